@@ -1,0 +1,30 @@
+import * as z from "zod";
+import { JudgedClaim } from "./claim.ts";
+import { Finding, Verdict } from "./finding.ts";
+import { ArgumentNode } from "./tagged.ts";
+import { Requirement } from "./task.ts";
+
+/** What the runs showed, by test title. Every figure is a floor. */
+export const TestSummary = z.object({
+  passedAtLeast: z.int(),
+  /** Failed on base code and passed every run at head. `weak` ones only failed to import or compile. */
+  fixed: z.array(z.object({ test: z.string(), weak: z.boolean() })),
+  regressed: z.array(z.string()),
+  alreadyFailing: z.array(z.string()),
+  flaky: z.array(z.string()),
+});
+export type TestSummary = z.infer<typeof TestSummary>;
+
+export const Decision = z.object({
+  verdict: Verdict,
+  findings: z.array(Finding),
+  claims: z.array(JudgedClaim),
+  /** Null when no run gave a whole report. */
+  tests: TestSummary.nullable(),
+  requirements: z.array(Requirement.extend({ shown: z.boolean() })),
+  /** Premises come before what rests on them; the last node is "this patch may be published". */
+  argument: z.array(ArgumentNode),
+  /** Names the patch and its blocking findings, wherever the patch is based. An approval cites it. */
+  digest: z.string(),
+});
+export type Decision = z.infer<typeof Decision>;

@@ -1,0 +1,88 @@
+import * as z from "zod";
+
+export const TestResult = z.object({
+  /** The runner's own id: unique in its suite, and the same in every run. */
+  id: z.string(),
+  /** The test's own name, without its file or groups. */
+  title: z.string(),
+  /** From the repository's root, where the runner tells. */
+  file: z.string().nullable(),
+  /** `broken` stands for a whole file or package that did not import or compile. */
+  status: z.enum(["passed", "failed", "skipped", "broken"]),
+  message: z.string().optional(),
+});
+export type TestResult = z.infer<typeof TestResult>;
+
+/** Why something could not be checked: the real error, and the setting or step that would fix it. */
+export const Trouble = z.object({
+  kind: z.enum(["sandbox", "no-runner", "install", "timeout", "memory", "output", "disk", "report"]),
+  error: z.string(),
+  remedy: z.string(),
+});
+export type Trouble = z.infer<typeof Trouble>;
+
+export const Run = z.object({
+  tree: z.string(),
+  command: z.string(),
+  /** The test files that it was limited to; null for the whole suite. */
+  files: z.array(z.string()).nullable(),
+  exitCode: z.int().nullable(),
+  /** Empty when there is trouble: from a broken report comes no figure. */
+  tests: z.array(TestResult),
+  trouble: Trouble.nullable(),
+  /** The end of the output, kept when the exit code is not 0. */
+  output: z.string().optional(),
+  at: z.string(),
+  milliseconds: z.number(),
+  cached: z.boolean(),
+});
+export type Run = z.infer<typeof Run>;
+
+/** One test command in one folder. The first of `base` and of `head` is the whole suite; the rest are repeats. */
+export const Suite = z.object({
+  /** From the repository's root; "." for the root itself. */
+  root: z.string(),
+  runner: z.string(),
+  base: z.array(Run),
+  head: z.array(Run),
+  baseTestsOnHead: z.array(Run),
+  headTestsOnBase: z.array(Run),
+  /** The changed tests at head, with the change to one file taken out. */
+  without: z.array(z.object({ path: z.string(), run: Run })),
+  canary: z.enum(["reported-failing", "reported-passing", "not-reported", "not-planted"]),
+  /** Set when the suite could not be set up at all. */
+  trouble: Trouble.nullable(),
+});
+export type Suite = z.infer<typeof Suite>;
+
+export const Evidence = z.object({
+  baseTree: z.string(),
+  headTree: z.string(),
+  suites: z.array(Suite),
+  /** Changed paths that no suite covers, because none was found for them. */
+  uncovered: z.array(z.string()),
+  /** Changed paths for which the policy says `tests: none`. */
+  exempt: z.array(z.string()),
+  trouble: Trouble.nullable(),
+});
+export type Evidence = z.infer<typeof Evidence>;
+
+/** A tree made from one side, with some paths as the other side has them (or lacks them) and some rewritten. */
+export interface Mix {
+  start: "base" | "head";
+  take: string[];
+  write: Record<string, string>;
+  /** The test files to run in it; null for the whole suite. */
+  files: string[] | null;
+}
+
+/** The runs that a patch needs. The gate plans them; the sandbox carries them out. */
+export interface RunPlan {
+  /** Every changed path that tests could depend on, which picks the suites. */
+  paths: string[];
+  /** Test files at head that are new or changed, and so repeated. */
+  changedTests: string[];
+  baseTestsOnHead: Mix | null;
+  headTestsOnBase: Mix | null;
+  without: { path: string; mix: Mix }[];
+}

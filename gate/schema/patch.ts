@@ -1,0 +1,41 @@
+import * as z from "zod";
+
+export const Revision = z.object({ commit: z.string(), tree: z.string() });
+export type Revision = z.infer<typeof Revision>;
+
+export const FileVersion = z.object({
+  path: z.string(),
+  kind: z.enum(["file", "executable", "symlink", "gitlink"]),
+  blob: z.string(),
+  /** The content as UTF-8 (a symlink's target). Null for a gitlink or a binary file. */
+  text: z.string().nullable(),
+});
+export type FileVersion = z.infer<typeof FileVersion>;
+
+/** `removed` lines from `baseStart` give way to `added` lines from `headStart`. No context; lines count from 1. */
+export const Hunk = z.object({ baseStart: z.int(), removed: z.int(), headStart: z.int(), added: z.int() });
+export type Hunk = z.infer<typeof Hunk>;
+
+/** One changed file. `base` is null for a new one, `head` for a deleted one; a rename's two paths differ. */
+export const Change = z.object({
+  /** The path at head, or at base for a deleted file. */
+  path: z.string(),
+  base: FileVersion.nullable(),
+  head: FileVersion.nullable(),
+  hunks: z.array(Hunk),
+});
+export type Change = z.infer<typeof Change>;
+
+/** A recent commit on the base that touched a path which the patch changes. */
+export const EarlierChange = z.object({
+  commit: z.string(),
+  subject: z.string(),
+  /** How many commits lie between it and the base. */
+  distance: z.int(),
+  path: z.string(),
+  blobBefore: z.string().nullable(),
+  blobAfter: z.string().nullable(),
+});
+export type EarlierChange = z.infer<typeof EarlierChange>;
+
+export const LIMITS = { files: 5000, diffBytes: 50 * 1024 * 1024, textBytes: 1024 * 1024 } as const;

@@ -1,0 +1,53 @@
+import * as z from "zod";
+
+const globs = z.array(z.string().min(1));
+
+const RuleSettings = z
+  .record(z.string(), z.enum(["off", "note", "escalate"]))
+  .describe("The effect of each named rule. Rules that enforce the constitution cannot be set.");
+
+export const TestSettings = z.strictObject({
+  directory: z.string().optional().describe("Where `setup` and `command` run, from the repository's root."),
+  setup: z.string().optional().describe("A shell command that installs dependencies. It can reach package registries."),
+  command: z.string().optional().describe("A shell command that runs the tests. It has no network."),
+  report: z.string().optional().describe("A glob of the JUnit or TAP files that `command` writes."),
+  timeout: z.number().positive().optional().describe("Minutes allowed for one install or test run."),
+});
+export type TestSettings = z.infer<typeof TestSettings>;
+
+const Tests = z.union([z.literal("none"), TestSettings]).describe("How to run the tests, or `none`.");
+
+export const Policy = z.strictObject({
+  rules: RuleSettings.default({}),
+  tests: Tests.optional(),
+  paths: z
+    .array(
+      z.strictObject({
+        match: z.union([z.string().min(1), globs]).describe("The globs that this entry applies to."),
+        rules: RuleSettings.optional(),
+        tests: Tests.optional(),
+      }),
+    )
+    .default([])
+    .describe("Settings for parts of the repository. The last entry that matches wins."),
+  pull_requests: z.enum(["agents", "all", "none"]).default("agents").describe("Whose pull requests are gated."),
+  agents: z.array(z.string()).default([]).describe("Logins of agents whose issues start a task."),
+  outsider_issues: z
+    .enum(["approve", "publish"])
+    .default("approve")
+    .describe("Whether a passing draft for an outsider's issue waits for approval."),
+  self_approval: z.boolean().default(false).describe("Lets a pull request's author approve its holds."),
+  paused: z.boolean().default(false).describe("The stop switch: no task starts or goes on while it is true."),
+  budget: z
+    .strictObject({
+      minutes: z.number().positive().default(20).describe("Minutes of installs and test runs for one draft."),
+      steps: z.int().positive().default(60).describe("Model calls for one draft."),
+      tokens: z.int().positive().default(3_000_000).describe("Model tokens for one task."),
+      tasks_per_day: z.int().positive().default(50).describe("Drafting tasks that a repository starts in a UTC day."),
+    })
+    .prefault({})
+    .describe("Limits on spending."),
+});
+export type Policy = z.infer<typeof Policy>;
+
+export const POLICY_PATH = ".github/assay.yml";

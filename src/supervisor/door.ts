@@ -1,0 +1,19 @@
+import type { Permit } from "../../gate/kernel/permit.ts";
+import type { Policy } from "../../gate/schema/policy.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
+import type { Publication } from "./events.ts";
+import type { TaskState } from "./state.ts";
+
+/**
+ * How the supervisor reaches the place that a task came from: GitHub, or a local repository.
+ * A method throws `Outage` to have the task wait; any other error holds the task and is shown.
+ */
+export interface Door {
+  /** Our own store of git objects, holding the task's base and any given head. */
+  repository(state: TaskState): Promise<Repository>;
+  policy(state: TaskState, repository: Repository): Promise<Policy>;
+  /** Publishes one commit of the permit's tree on the permit's base. Calling it again changes nothing. */
+  publish(permit: Permit, state: TaskState, repository: Repository): Promise<Publication>;
+  /** Makes the task's one comment or check run show `state`. Calling it again changes nothing. */
+  report(state: TaskState): Promise<void>;
+}

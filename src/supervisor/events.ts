@@ -1,0 +1,109 @@
+import * as z from "zod";
+import { Claim } from "../../gate/schema/claim.ts";
+import { Decision } from "../../gate/schema/decision.ts";
+import { Finding } from "../../gate/schema/finding.ts";
+import { Fingerprint } from "../../gate/schema/intent.ts";
+import { Usage } from "../../gate/schema/opinions.ts";
+import { Author } from "../../gate/schema/submission.ts";
+import { Task } from "../../gate/schema/task.ts";
+import { Place } from "./place.ts";
+
+/** The name of exact bytes in the trail's blob store. Events are redacted, so what must stay exact is a blob. */
+const blob = z.string();
+
+/** A patch that someone else wrote, to be gated as it is. */
+export const Given = z.object({
+  head: z.string(),
+  branch: z.string().nullable(),
+  description: z.string(),
+  claims: z.array(Claim),
+  /** An outsider's fork: scanned at once, and tested only after a person's `retried`. */
+  testsNeedConsent: z.boolean(),
+});
+export type Given = z.infer<typeof Given>;
+
+/** What a task starts from. Without `given`, the worker drafts. */
+export const Opening = z.object({
+  repository: z.string(),
+  place: Place,
+  /** Who triggered it. */
+  by: z.string(),
+  author: Author,
+  /** The commit to draft on, or the tip of the branch that a given patch is aimed at. */
+  base: z.string(),
+  task: Task.nullable(),
+  given: Given.nullable(),
+});
+export type Opening = z.infer<typeof Opening>;
+
+/** What the drafter submitted, apart from the patch. */
+export const DraftText = z.object({ title: z.string(), summary: z.string(), claims: z.array(Claim) });
+export type DraftText = z.infer<typeof DraftText>;
+
+/** `key` names the comment or click, so that one delivered twice acts once. */
+const person = { by: z.string(), key: z.string().optional() };
+
+/** What only a person does. */
+export const PersonEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("approved"), ...person, digest: z.string(), reason: z.string().optional() }),
+  z.object({ type: z.literal("redraft-requested"), ...person, guidance: z.string() }),
+  z.object({ type: z.literal("declined"), ...person, reason: z.string() }),
+  z.object({ type: z.literal("retried"), ...person }),
+  z.object({ type: z.literal("stopped"), ...person }),
+]);
+export type PersonEvent = z.infer<typeof PersonEvent>;
+
+export const Publication = z.object({
+  branch: z.string(),
+  commit: z.string(),
+  pullRequest: z.object({ number: z.int(), url: z.string() }).nullable(),
+});
+export type Publication = z.infer<typeof Publication>;
+
+export const MachineEvent = z.discriminatedUnion("type", [
+  /** `exact` holds the opening unredacted. */
+  z.object({ type: z.literal("opened"), opening: Opening, exact: blob }),
+  z.object({
+    type: z.literal("drafted"),
+    tree: z.string(),
+    patch: blob,
+    text: DraftText,
+    exact: blob,
+    withheld: z.array(Finding),
+    usage: Usage,
+    demo: z.boolean(),
+  }),
+  /** The honest zero. Its words are the model's own. */
+  z.object({
+    type: z.literal("gave-up"),
+    reason: z.string(),
+    missing: z.array(
+      z.object({ requirement: z.string(), missing: z.string().nullable(), from: z.string().nullable() }),
+    ),
+    usage: Usage,
+  }),
+  /** A step could not be done, or a person's word is needed first. It spends no redraft. */
+  z.object({ type: z.literal("interrupted"), findings: z.array(Finding), usage: Usage.optional() }),
+  z.object({
+    type: z.literal("decided"),
+    submission: blob,
+    decision: Decision,
+    line: z.string(),
+    fingerprint: Fingerprint,
+    changed: z.object({ files: z.int(), lines: z.int() }),
+    usage: z.array(Usage),
+  }),
+  /** An approval of the same digest, from an earlier task on the same branch. */
+  z.object({ type: z.literal("approval-carried"), from: z.string(), by: z.string(), digest: z.string() }),
+  z.object({ type: z.literal("published"), publication: Publication }),
+  /** A newer push or description took its place. */
+  z.object({ type: z.literal("superseded"), by: z.string() }),
+  z.object({ type: z.literal("outage"), service: z.string(), error: z.string() }),
+  /** The comment or check run shows everything up to this event. */
+  z.object({ type: z.literal("reported") }),
+]);
+export type MachineEvent = z.infer<typeof MachineEvent>;
+
+export const TaskEvent = z.discriminatedUnion("type", [...MachineEvent.options, ...PersonEvent.options]);
+export type TaskEvent = z.infer<typeof TaskEvent>;
+export type EventOf<Type extends TaskEvent["type"]> = Extract<TaskEvent, { type: Type }>;
