@@ -1,0 +1,119 @@
+import { isUtf8 } from "node:buffer";
+import { type Change, type FileVersion, type Hunk, LIMITS } from "../../gate/schema/patch.ts";
+import { records, TooMuchOutput } from "./command.ts";
+import { type RawChange, type RawSide, readRawChange } from "./raw-diff.ts";
+import { GITLINK_MODE, type Repository } from "./repository.ts";
+
+export interface Changes {
+  changes: Change[];
+  overLimit: string | null;
+}
+
+const KINDS: Record<string, FileVersion["kind"]> = {
+  "100755": "executable",
+  "120000": "symlink",
+  [GITLINK_MODE]: "gitlink",
+};
+const MEGABYTE = 1024 * 1024;
+/** Both sides of every changed file are held in memory, however small the diff. */
+const MOST_CONTENT_BYTES = 3 * LIMITS.diffBytes;
+
+const past = (limit: string): Changes => ({ changes: [], overLimit: limit });
+const DIFF_LIMIT = `${LIMITS.diffBytes / MEGABYTE} MB of diff`;
+
+/** Every changed file, whole on both sides; or nothing, and the limit that the patch is past. */
+export async function readChanges(repository: Repository, baseTree: string, headTree: string): Promise<Changes> {
+  const diff = ["diff-tree", "-r", "--find-renames", baseTree, headTree];
+  const raw = parseRaw(records(await repository.git([...diff, "-z", "--raw"])));
+  if (raw.length > LIMITS.files) return past(`${LIMITS.files.toLocaleString("en")} changed files`);
+
+  const ids = raw
+    .flatMap(({ base, head }) => [base, head])
+    .flatMap((side) => (side && side.mode !== GITLINK_MODE ? side.blob : []));
+  const sizeLimit = limitBySize(raw, await sizesOf(repository, ids));
+  if (sizeLimit) return past(sizeLimit);
+
+  try {
+    const [blobs, patch] = await Promise.all([
+      repository.readBlobs(ids),
+      repository.git([...diff, "-p", "-U0", "--full-index"], { maxBytes: LIMITS.diffBytes }),
+    ]);
+    const hunks = hunksByBlobs(patch.toString("latin1"));
+    return { changes: raw.map((change) => toChange(change, blobs, hunks)), overLimit: null };
+  } catch (error) {
+    if (error instanceof TooMuchOutput) return past(DIFF_LIMIT);
+    throw error;
+  }
+}
+
+function parseRaw(fields: string[]): RawChange[] {
+  const changes: RawChange[] = [];
+  for (let at = 0; at < fields.length; ) {
+    const { change, next } = readRawChange(fields, at);
+    changes.push(change);
+    at = next;
+  }
+  return changes;
+}
+
+async function sizesOf(repository: Repository, ids: string[]): Promise<Map<string, number>> {
+  const output = await repository.git(["cat-file", "--batch-check=%(objectsize)", "--buffer"], {
+    input: ids.join("\n"),
+  });
+  const sizes = output.toString().split("\n");
+  return new Map(ids.map((id, index) => [id, Number(sizes[index]) || 0]));
+}
+
+/** A diff is at least as large as the files' change in size, which is known without reading them. */
+function limitBySize(raw: RawChange[], sizes: Map<string, number>): string | null {
+  const size = (side: RawSide | null) => sizes.get(side?.blob ?? "") ?? 0;
+  const total = (measure: (change: RawChange) => number) => raw.reduce((sum, change) => sum + measure(change), 0);
+  if (total(({ base, head }) => Math.abs(size(head) - size(base))) > LIMITS.diffBytes) return DIFF_LIMIT;
+  const tooLarge = total(({ base, head }) => size(head) + size(base)) > MOST_CONTENT_BYTES;
+  return tooLarge ? `${MOST_CONTENT_BYTES / MEGABYTE} MB in the changed files, counting both sides` : null;
+}
+
+const pairOf = (base = "", head = ""): string => `${base.replace(/^0+$/, "")}..${head.replace(/^0+$/, "")}`;
+
+/** Keyed by blob ids, which need no unquoting. Content cannot pose as a header: its lines start with + or -. */
+function hunksByBlobs(patch: string): Map<string, Hunk[]> {
+  const byBlobs = new Map<string, Hunk[]>();
+  let current: Hunk[] = [];
+  for (const match of patch.matchAll(/\n(?:index (\w+)\.\.(\w+)|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?)/g)) {
+    const [, baseBlob, headBlob, baseStart, removed = "1", headStart, added = "1"] = match;
+    if (baseBlob) {
+      current = [];
+      byBlobs.set(pairOf(baseBlob, headBlob), current);
+    } else {
+      // Git numbers an empty side by the line before it.
+      const start = (line = "", count: string) => Number(line) + (count === "0" ? 1 : 0);
+      current.push({
+        baseStart: start(baseStart, removed),
+        removed: +removed,
+        headStart: start(headStart, added),
+        added: +added,
+      });
+    }
+  }
+  return byBlobs;
+}
+
+function toChange(raw: RawChange, blobs: Map<string, Buffer>, byBlobs: Map<string, Hunk[]>): Change {
+  const [base = null, head = null] = [raw.base, raw.head].map((side) => side && toVersion(side, blobs.get(side.blob)));
+  const change = { path: (head ?? base)?.path ?? "", base, head };
+  if (base?.blob === head?.blob && base?.kind !== "symlink" && head?.kind !== "symlink")
+    return { ...change, hunks: [] };
+  const hunks = byBlobs.get(pairOf(base?.blob, head?.blob));
+  if (hunks?.length) return { ...change, hunks };
+  // Git gives no lines for a file that changed its type or holds a NUL, so all of it counts as changed.
+  const whole = { baseStart: 1, removed: countLines(base), headStart: 1, added: countLines(head) };
+  return { ...change, hunks: whole.removed + whole.added > 0 ? [whole] : [] };
+}
+
+function toVersion({ path, mode, blob }: RawSide, bytes: Buffer | undefined): FileVersion {
+  const isBinary = !bytes || (bytes.includes(0) && !isUtf8(bytes));
+  return { path, kind: KINDS[mode] ?? "file", blob, text: isBinary ? null : bytes.toString() };
+}
+
+const countLines = (file: FileVersion | null): number =>
+  file?.text ? file.text.replace(/\n$/, "").split("\n").length : 0;

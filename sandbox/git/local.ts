@@ -1,0 +1,76 @@
+import { basename, dirname, resolve } from "node:path";
+import { InputError, messageOf } from "../../gate/schema/errors.ts";
+import { type GitOptions, git } from "./command.ts";
+
+const USUAL_DEFAULTS = ["refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master"].concat([
+  "refs/remotes/origin/main",
+  "refs/remotes/origin/master",
+  "refs/heads/trunk",
+  "refs/heads/develop",
+]);
+
+/** A user's own repository. Only its refs are read here; its objects are read through a `Repository`. */
+export class LocalRepository {
+  /** Shared by all its work trees. */
+  readonly gitDirectory: string;
+  readonly objectFormat: string;
+  readonly #worktreeGitDirectory: string;
+
+  private constructor(own: string, common: string, objectFormat: string) {
+    this.#worktreeGitDirectory = own;
+    this.gitDirectory = common;
+    this.objectFormat = objectFormat;
+  }
+
+  static async find(path: string): Promise<LocalRepository> {
+    const asked = ["--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format"];
+    // The user's own settings are read here alone, so that their `safe.directory` holds.
+    const env = { HOME: process.env.HOME ?? "", GIT_CONFIG_GLOBAL: undefined, GIT_CONFIG_NOSYSTEM: "0" };
+    const found = await git(["-C", path, "rev-parse", ...asked], { env }).catch((error: unknown) => {
+      const cause = messageOf(error).replace(/^fatal: (not a git repository.*)?/, "");
+      throw new InputError(`${resolve(path)} is not a git repository${cause && `: ${cause}`}`);
+    });
+    const [own = "", common = "", objectFormat = ""] = found.toString().split("\n");
+    return new LocalRepository(own, common, objectFormat);
+  }
+
+  /** Its folder, which names it in the trail and the caches. */
+  get path(): string {
+    return basename(this.gitDirectory) === ".git" ? dirname(this.gitDirectory) : this.gitDirectory;
+  }
+
+  async commitOf(revision: string): Promise<string> {
+    const asked = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`];
+    const commit = await this.#git(asked, { mayFindNothing: true }).catch(() => "");
+    if (!commit) throw new InputError(`unknown revision "${revision}" in ${this.path}`);
+    return commit;
+  }
+
+  /** The branch that a revision names, if it names one. */
+  async branchOf(revision: string): Promise<string | null> {
+    const asked = ["rev-parse", "--quiet", "--verify", "--symbolic-full-name", "--end-of-options", revision];
+    const name = await this.#git(asked, { mayFindNothing: true }).catch(() => "");
+    return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/.exec(name)?.[1] ?? null;
+  }
+
+  async defaultBranch(): Promise<string> {
+    const refs = (await this.#git(["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin"])).split(
+      "\n",
+    );
+    const branches = refs.filter((ref) => ref.startsWith("refs/heads/"));
+    const found = USUAL_DEFAULTS.find((ref) => refs.includes(ref)) ?? (branches.length === 1 ? branches[0] : undefined);
+    if (!found) throw new InputError(`cannot tell the default branch of ${this.path}: name it with --base`);
+    return found;
+  }
+
+  /** Adds a pack's objects and a new branch. The work tree, the index and every other ref stay as they are. */
+  async addBranch(name: string, commit: string, pack: Buffer): Promise<void> {
+    if ((await this.commitOf(`refs/heads/${name}`).catch(() => null)) === commit) return;
+    await this.#git(["unpack-objects", "-q"], { input: pack });
+    await this.#git(["update-ref", `refs/heads/${name}`, commit, ""]);
+  }
+
+  async #git(args: string[], options?: GitOptions): Promise<string> {
+    return (await git(["--git-dir", this.#worktreeGitDirectory, ...args], options)).toString().trim();
+  }
+}
