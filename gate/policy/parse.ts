@@ -1,0 +1,72 @@
+import { type Document, isMap, isNode, LineCounter, parseDocument } from "yaml";
+import type * as z from "zod";
+import { InputError } from "../schema/errors.ts";
+import { POLICY_PATH, Policy } from "../schema/policy.ts";
+import { ALL_RULES } from "../stages.ts";
+import { optionNames } from "./options.ts";
+import { suggestion } from "./suggestion.ts";
+
+interface Problem {
+  at: PropertyKey[];
+  message: string;
+}
+
+/** Reads a policy file. With no file, or an empty one, the defaults apply. */
+export function parsePolicy(text: string | null, source = POLICY_PATH): Policy {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text ?? "", { lineCounter, prettyErrors: false });
+  const refuse = (offset: number, message: string) =>
+    new InputError(`${source}, line ${lineCounter.linePos(offset).line}: ${message}`);
+  const [syntax] = document.errors;
+  if (syntax) throw refuse(syntax.pos[0], syntax.message);
+
+  const parsed = Policy.safeParse(document.toJS() ?? {});
+  const [problem] = parsed.success ? ruleProblems(parsed.data) : parsed.error.issues.map(schemaProblem);
+  if (problem) throw refuse(offsetOf(document, problem.at), problem.message);
+  return parsed.data as Policy;
+}
+
+function schemaProblem(issue: z.core.$ZodIssue): Problem {
+  if (issue.code === "unrecognized_keys") {
+    const [key = ""] = issue.keys;
+    return { at: [...issue.path, key], message: `there is no setting "${key}" here.${suggestion(key, optionNames())}` };
+  }
+  // Of a union's branches, the one that got furthest is the one that was meant.
+  const inner =
+    issue.code === "invalid_union" &&
+    issue.errors.flat().find((each) => each.path.length > 0 || each.code === "unrecognized_keys");
+  if (inner) return schemaProblem({ ...inner, path: [...issue.path, ...inner.path] });
+  const message =
+    issue.code === "invalid_union"
+      ? issue.errors
+          .flat()
+          .map((each) => each.message)
+          .join(", or ")
+      : issue.message;
+  return { at: issue.path, message: `${issue.path.join(".") || "the policy"}: ${message}` };
+}
+
+function* ruleProblems(policy: Policy): Iterable<Problem> {
+  const settings = [
+    { at: ["rules"], rules: policy.rules },
+    ...policy.paths.map(({ rules = {} }, index) => ({ at: ["paths", index, "rules"], rules })),
+  ];
+  for (const { at, rules } of settings) {
+    for (const id of Object.keys(rules)) {
+      const rule = ALL_RULES.find((each) => each.id === id);
+      const known = ALL_RULES.map((each) => each.id);
+      if (!rule) yield { at: [...at, id], message: `there is no rule "${id}".${suggestion(id, known)}` };
+      else if (rule.locked) yield { at: [...at, id], message: `${id} enforces the constitution, and cannot be set.` };
+    }
+  }
+}
+
+/** Where a setting's name stands, or the nearest thing around it. */
+function offsetOf(document: Document, at: PropertyKey[]): number {
+  if (at.length === 0) return 0;
+  const parent = document.getIn(at.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find((pair) => String(pair.key) === at.at(-1))?.key
+    : document.getIn(at, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, at.slice(0, -1));
+}

@@ -1,0 +1,18 @@
+import { derived } from "../derived.ts";
+import { globMatcher } from "../patch/globs.ts";
+import type { Policy } from "../schema/policy.ts";
+
+const entriesOf = derived((policy: Policy) =>
+  policy.paths.map(({ match, rules }) => ({ rules, matches: globMatcher(match) })),
+);
+
+/** What the policy says of a rule at a path, if anything. */
+export function ruleSetting(
+  policy: Policy,
+  rule: string,
+  path: string | undefined,
+): Policy["rules"][string] | undefined {
+  const entry =
+    path === undefined ? undefined : entriesOf(policy).findLast((each) => each.rules?.[rule] && each.matches(path));
+  return entry?.rules?.[rule] ?? policy.rules[rule];
+}
