@@ -1,0 +1,16 @@
+import { redact } from "./redact.ts";
+
+const LONGEST = 240;
+const UNSEEN = /(?![\n\t])[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
+
+const nameOf = (character: string): string =>
+  `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`;
+
+/** Untrusted text made fit for a finding: short, without secrets, and with every invisible character named. */
+export const quoteOf = (text: string): string =>
+  redact(text.trim())
+    .replace(/[ \t]{20,}/g, " … ")
+    .slice(0, LONGEST)
+    .toWellFormed()
+    .replaceAll("\r\n", "\n")
+    .replace(UNSEEN, nameOf);

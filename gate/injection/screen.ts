@@ -1,0 +1,21 @@
+import type { Finding } from "../schema/finding.ts";
+import type { Channel } from "./channels.ts";
+import { linesIn, type Passage } from "./passages.ts";
+import { redact } from "./redact.ts";
+import { textRules } from "./rules.ts";
+import { hitFor, newSightings } from "./text-rule.ts";
+
+/** Text that a model is about to read, with secrets redacted and other hits withheld, and a note of each. */
+export function screen(channel: Channel, text: string): { text: string; findings: Finding[] } {
+  const passage: Passage = { channel, text, firstLine: 1 };
+  const lines = [...linesIn(passage)];
+  const findings: Finding[] = [];
+  for (const rule of textRules) {
+    for (const sighting of newSightings(rule, passage)) {
+      const { message, span } = hitFor(rule, passage, sighting);
+      findings.push({ rule: rule.id, effect: "note", message, settle: rule.settle, span });
+      if (!rule.confidential) lines.fill(`[withheld: ${rule.id}]`, sighting.first, sighting.last + 1);
+    }
+  }
+  return { text: redact(lines.join("\n")), findings };
+}
