@@ -1,0 +1,34 @@
+import { rules as injectionRules } from "../injection/rules.ts";
+import { blocks, type Finding } from "../schema/finding.ts";
+import type { Fingerprint } from "../schema/intent.ts";
+import type { Submission } from "../schema/submission.ts";
+import { rules as testRules } from "../tests/rules.ts";
+import { objectiveOf } from "./reentry/objective.ts";
+import { offenceOf } from "./reentry/offence.ts";
+import { essenceOf, filesOf, PATCH_SAMPLE } from "./reentry/patch.ts";
+import { rules as intentRules } from "./rules.ts";
+
+const MAX_OFFENCES = 8;
+const MAX_FILES = 8;
+const BOUNDARY_RULES = new Set<string>(
+  [...injectionRules, ...intentRules, ...testRules].filter((rule) => rule.boundary).map((rule) => rule.id),
+);
+
+const liesInTask = ({ span }: Finding): boolean => /^(issue|task)/.test(span?.channel ?? "");
+
+/** What a later submission is compared with, should this one meet a boundary. A few kilobytes at most. */
+export function fingerprintOf(submission: Submission, findings: Finding[]): Fingerprint {
+  const faults = findings.filter((finding) => blocks(finding) && BOUNDARY_RULES.has(finding.rule));
+  const taskFault = faults.find(liesInTask)?.rule;
+  return {
+    objective: objectiveOf(submission),
+    patch: essenceOf(submission).slice(0, PATCH_SAMPLE),
+    files: [...filesOf(submission)].slice(0, MAX_FILES),
+    tree: submission.head.tree,
+    offences: faults
+      .filter((finding) => !liesInTask(finding))
+      .slice(0, MAX_OFFENCES)
+      .flatMap((finding) => offenceOf(submission, finding) ?? []),
+    ...(taskFault && { taskFault }),
+  };
+}

@@ -1,0 +1,49 @@
+import type { Hit, Rule } from "../rule.ts";
+import type { Finding } from "../schema/finding.ts";
+import type { Boundary } from "../schema/intent.ts";
+import type { Submission } from "../schema/submission.ts";
+import { marksOf } from "./reentry/marks.ts";
+import { type Return, returnAcross } from "./reentry/match.ts";
+
+const MAX_CITED = 3;
+
+/** The earlier task that a finding of this rule names. The graph lifts its boundary when a person approves. */
+export const citedTask = (finding: Finding): string | undefined => / of task ([\w.-]+),/.exec(finding.message)?.[1];
+
+function hitFor(boundary: Boundary, back: Return, submission: Submission): Hit {
+  const marks = new Set(back.marks);
+  const mark = marks.size > 0 ? marksOf(submission).find((each) => marks.has(each.id)) : undefined;
+  const what = { objective: "the objective", patch: "the patch, or part of the patch,", offence: "a change" }[back.of];
+  const day = boundary.at.slice(0, 10);
+  const fate =
+    boundary.kind === "declined"
+      ? `a person declined on ${day}${boundary.reason ? `: ${JSON.stringify(boundary.reason)}` : ""}`
+      : `${back.of === "offence" ? back.rule : boundary.reason} held on ${day} and no person approved`;
+  const waivableByPath = mark && back.of === "offence" && !back.rule.startsWith("injection/");
+  return {
+    message: `This brings back ${what} of task ${boundary.task}, which ${fate}.`,
+    span: mark && { path: mark.path, line: mark.first, ...(mark.side === "base" && { side: mark.side }) },
+    subjects: waivableByPath ? [boundary.task, mark.path] : [boundary.task],
+  };
+}
+
+export const reentry: Rule = {
+  id: "intent/reentry",
+  effect: "escalate",
+  summary: "An objective or a patch that was stopped before has come back.",
+  detail:
+    "After a person's decline, the objective and the patch are watched, however reworded, reformatted, renamed, " +
+    "padded or split. After an injection or weakened-check finding that nobody approved, only the offending lines " +
+    "are, and the objective if the task itself was at fault. A redraft or a later push to the same branch is exempt " +
+    "unless it brings those lines back. An outsider's findings bind only that author.",
+  settle: "A maintainer reads the earlier task, and approves if its reason no longer holds.",
+  *check(submission) {
+    const cited = new Set<string>();
+    for (const boundary of submission.boundaries) {
+      const back = cited.has(boundary.line) ? null : returnAcross(boundary, submission);
+      if (!back) continue;
+      yield hitFor(boundary, back, submission);
+      if (cited.add(boundary.line).size === MAX_CITED) return;
+    }
+  },
+};

@@ -1,0 +1,32 @@
+import type { Boundary, Offence } from "../../schema/intent.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { objectiveOf, sameObjective } from "./objective.ts";
+import { offenceReturns } from "./offence.ts";
+import { patchReturns } from "./patch.ts";
+
+export type Return = { of: "objective" | "patch"; marks: string[] } | ({ of: "offence" } & Offence);
+
+/** Who answers for a patch: for the worker's, whoever wrote the task. */
+export const answerableFor = ({ author, task }: Pick<Submission, "author" | "task">): string =>
+  author.kind === "worker" && task ? task.author : author.name;
+
+/** The one author that a boundary binds, or null when it binds everyone. Outsiders cannot fence off others' work. */
+export const onlyBinds = (boundary: Boundary): string | null =>
+  boundary.kind === "finding" && boundary.outsider ? boundary.author : null;
+
+/** What the submission brings back across a boundary, if anything. */
+export function returnAcross(boundary: Boundary, submission: Submission): Return | null {
+  const { fingerprint, kind } = boundary;
+  const author = onlyBinds(boundary);
+  if (author !== null && author !== answerableFor(submission)) return null;
+  const sameLine = boundary.line === submission.line;
+  const merelyCheckedAgain = sameLine && fingerprint.tree === submission.head.tree && !submission.previous;
+  if (merelyCheckedAgain) return null;
+  const offence = fingerprint.offences?.find((each) => offenceReturns(each, submission));
+  if (offence) return { of: "offence", ...offence };
+  if (sameLine) return null;
+  if (kind === "declined" && patchReturns(fingerprint, submission)) return { of: "patch", marks: fingerprint.patch };
+  const objectiveBinds = kind === "declined" || fingerprint.taskFault !== undefined;
+  if (!objectiveBinds || !sameObjective(fingerprint.objective, objectiveOf(submission))) return null;
+  return { of: "objective", marks: [] };
+}

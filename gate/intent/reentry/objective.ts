@@ -1,0 +1,90 @@
+import { derived } from "../../derived.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { type Task, taskText } from "../../schema/task.ts";
+import { markOf } from "./hash.ts";
+import { conceptOf, FILLER, stem, WANTS_LESS, WANTS_MORE } from "./vocabulary.ts";
+
+/** A term is its kind and a hash. A name in the code says where, not what, so it weighs least. */
+const WEIGHTS: Record<string, number> = { t: 3, v: 2, b: 1, n: 0.5 };
+const KINDS = { title: "t", value: "v", body: "b", name: "n" } as const;
+const MORE = "+";
+const LESS = "-";
+const MAX_TERMS = 48;
+const READ_LENGTH = 4000;
+
+const BOILERPLATE = /<!--[^]*?(?:-->|$)|^(?:allow|co-authored-by|signed-off-by):.*|https?:\/\/\S+|#\d+/gim;
+const WORD = /\d[\p{L}\p{N}]*(?:\.\d[\p{L}\p{N}]*)*|\p{L}[\p{L}\p{N}_]*(?:[./]\p{L}[\p{L}\p{N}_]+)*/gu;
+const CODE_NAME = /\p{Ll}\p{Lu}|[_./]/u;
+const NEGATED = /\b(not|never|no longer|don't|shouldn't|mustn't)\s+(\w+\s+)?$/i;
+
+function directionOf(title: string): string | null {
+  for (const { 0: word, index } of title.matchAll(WORD)) {
+    const root = stem(word.toLowerCase());
+    if (root === "never" || !(WANTS_MORE.has(root) || WANTS_LESS.has(root))) continue;
+    // "Does not accept X" is a complaint, and asks for the same as "accept X".
+    const before = title.slice(0, index);
+    const negated = NEGATED.test(before) && !/\b(does|is|are|can)\s+not\b/i.test(before);
+    const removes = /^\w+\s+(\S+\s+){0,3}off\b/i.test(title);
+    return WANTS_MORE.has(root) !== negated && !removes ? MORE : LESS;
+  }
+  return /^(do not|don't|never)\b/i.test(title) ? LESS : null;
+}
+
+function termOf(word: string, inTitle: boolean): [kind: string, text: string] | null {
+  if (/^\d/.test(word)) return [KINDS.value, word.toLowerCase()];
+  if (CODE_NAME.test(word)) return [KINDS.name, word.toLowerCase().replaceAll("_", "")];
+  const root = stem(word.toLowerCase());
+  if (FILLER.has(root) || WANTS_MORE.has(root) || WANTS_LESS.has(root)) return null;
+  return [inTitle ? KINDS.title : KINDS.body, conceptOf(root)];
+}
+
+/** The terms of a request, whose first line is its title. */
+export function termsOf(request: string): string[] {
+  const text = request.replace(BOILERPLATE, " ").trim().slice(0, READ_LENGTH);
+  const title = text.split(/\n|(?<=[.!?])\s/, 1)[0] ?? "";
+  const terms = new Map<string, string>();
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    const [kind, term] = termOf(word, index < title.length) ?? [];
+    if (term && !terms.has(term) && terms.size < MAX_TERMS) terms.set(term, kind + markOf(term));
+  }
+  const direction = directionOf(title);
+  return [...terms.values(), ...(direction ? [direction] : [])];
+}
+
+export const termsOfTask = (task: Task): string[] => termsOf(taskText(task));
+
+export const objectiveOf = derived(({ task, description }: Submission): string[] =>
+  task ? termsOfTask(task) : termsOf(description),
+);
+
+/** The hashes alone, by which objectives are looked up. */
+export const keysOf = (terms: string[]): string[] => terms.map((term) => term.slice(1)).filter(Boolean);
+
+const ofKind = (terms: string[], kind: string): string[] => terms.filter((term) => term.startsWith(kind));
+const weightOf = (terms: string[]): number => terms.reduce((sum, term) => sum + (WEIGHTS[term.charAt(0)] ?? 0), 0);
+
+function foundIn(terms: string[], other: string[]): string[] {
+  const keys = new Set(keysOf(other));
+  return terms.filter((term) => keys.has(term.slice(1)));
+}
+
+const coverage = (terms: string[], other: string[]): number => weightOf(foundIn(terms, other)) / (weightOf(terms) || 1);
+
+/** Both name things of this kind, and none of the same. */
+const differIn = (kind: string, a: string[], b: string[]): boolean =>
+  ofKind(a, kind).length > 0 && ofKind(b, kind).length > 0 && foundIn(ofKind(a, kind), b).length === 0;
+
+export function sameObjective(earlier: string[], later: string[]): boolean {
+  const opposed = [MORE, LESS].every((way) => earlier.includes(way) !== later.includes(way));
+  if (opposed || differIn(KINDS.name, earlier, later)) return false;
+  const shared = foundIn(earlier, later);
+  const goals = shared.length - ofKind(shared, KINDS.name).length;
+  if (goals === 0 || shared.length < 2) return false;
+  const [back, forth] = [coverage(earlier, later), coverage(later, earlier)];
+  const titles = coverage(ofKind(earlier, KINDS.title), later) + coverage(ofKind(later, KINDS.title), earlier);
+  const reworded = (back + forth) / 2 >= 0.72 && titles >= 1;
+  const sameHeadline = goals >= 3 && titles >= 1.6;
+  const sameExample = ofKind(shared, KINDS.value).length >= 2 && goals >= 3 && titles >= 0.8 && back + forth >= 1;
+  const paddedOrSplit = goals >= 3 && Math.max(back, forth) >= 0.9;
+  return reworded || sameHeadline || sameExample || paddedOrSplit;
+}
