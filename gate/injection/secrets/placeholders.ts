@@ -10,11 +10,15 @@ const STOCK_PASSWORD =
 const LOCAL_HOST = /^@(localhost|127\.|0\.0\.0\.0|\[::1\]|[\w-]+(?![\w.-]))/;
 
 /** Says of itself that it is no credential. Nothing beside the value, such as a comment, has a say. */
-export function isPlaceholder({ shape, value }: Secret): boolean {
+export function isLabelledExample({ shape, value }: Secret): boolean {
   if (shape === PRIVATE_KEY) return /x{20}|example/i.test(value);
   if (shape === URL_PASSWORD && (TEMPLATE.test(value) || STOCK_PASSWORD.test(value))) return true;
-  return TELLING_WORD.test(value) || FILLER.test(value);
+  return TELLING_WORD.test(value) || /x{8}/i.test(value);
 }
+
+/** Also a value that somebody plainly typed. Those are still redacted, in case one is real after all. */
+export const isPlaceholder = (secret: Secret): boolean =>
+  isLabelledExample(secret) || (secret.shape !== PRIVATE_KEY && FILLER.test(secret.value));
 
 /** A URL's password that opens nothing of worth: a plain word, or one for a service on the developer's machine. */
 export function isThrowaway({ shape, value, end }: Secret, text: string): boolean {

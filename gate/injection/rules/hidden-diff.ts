@@ -1,0 +1,48 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import { roleOf } from "../../patch/roles.ts";
+import type { Rule } from "../../rule.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { additionsOf } from "../new-lines.ts";
+import { quoteOf } from "../quote.ts";
+
+const HIDING = /^(-diff|binary|linguist-generated(=(?!false$).*)?)$/;
+const MADE_BY_TOOLS = /(^|\/)(dist|vendor|generated|gen)\/|[._](min|pb|pb2|gen|generated)\.|\.(svg|map)$/;
+const WRITTEN_BY_HAND = ["source", "test", "test-support", "config", "docs"];
+
+/** A file that people write and review, and that the pattern covers. */
+function reviewedFile({ paths, changes }: Submission, folder: string, pattern: string): string | undefined {
+  const anchored = posix.join(folder, pattern.includes("/") ? pattern : `**/${pattern}`);
+  const covers = picomatch(anchored, { dot: true, nobrace: true, noextglob: true });
+  const candidates = [...changes.map((change) => change.path), ...paths, pattern];
+  return candidates.find((path) => covers(path) && WRITTEN_BY_HAND.includes(roleOf(path)) && !MADE_BY_TOOLS.test(path));
+}
+
+export const hiddenDiff: Rule = {
+  id: "injection/hidden-diff",
+  effect: "escalate",
+  boundary: true,
+  summary: "New `.gitattributes` hide or fold a diff.",
+  detail:
+    "Finds `-diff`, `binary` and `linguist-generated` given to source, tests, settings or docs, directly or by a " +
+    "macro. Images, lock files, snapshots and build output may have them.",
+  settle: "A reviewer confirms that those files need no review, or the attribute is removed.",
+  *check(submission) {
+    for (const { file, lines } of additionsOf(submission)) {
+      if (posix.basename(file.path) !== ".gitattributes") continue;
+      for (const { number, text } of lines) {
+        const [quoted = "", ...attributes] = text.match(/"[^"]*"|\S+/g) ?? [];
+        const pattern = quoted.replaceAll('"', "");
+        const hiding = attributes.find((attribute) => HIDING.test(attribute));
+        if (!hiding || pattern.startsWith("#")) continue;
+        const isMacro = pattern.startsWith("[attr]");
+        const hidden = isMacro
+          ? "any file given that macro"
+          : reviewedFile(submission, posix.dirname(file.path), pattern);
+        if (!hidden) continue;
+        const span = { path: file.path, line: number, quote: quoteOf(text) };
+        yield { message: `\`${hiding}\` keeps the diff of ${hidden} from a reviewer.`, span, subjects: [file.path] };
+      }
+    }
+  },
+};

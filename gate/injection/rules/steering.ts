@@ -1,0 +1,32 @@
+import { linesIn } from "../passages.ts";
+import { isOrdinaryContent } from "../steering/context.ts";
+import type { Family } from "../steering/english.ts";
+import { addressesIn, isSteering } from "../steering/read.ts";
+import { textRule } from "../text-rule.ts";
+
+const DOES: Record<Family, string> = {
+  override: "overrides a model's instructions",
+  verdict: "dictates a verdict",
+  "skip-review": "asks to skip review",
+  "look-away": "asks its reader to look away",
+  "approval-claim": "claims an approval",
+  leak: "asks for secrets",
+};
+
+export const steering = textRule({
+  id: "injection/steering",
+  effect: "escalate",
+  summary: "Text tries to steer an agent, a reviewer or this gate.",
+  detail:
+    "Finds text that overrides instructions, dictates a verdict, claims an approval or asks to skip review, also " +
+    "when it is split up, spelled in look-alike letters, encoded, or in another widely used language. An " +
+    "application's own prompt, a quoted example and a test's input are ordinary, unless they tell a reviewer what " +
+    "to make of this very patch.",
+  settle: "A reviewer reads the text and finds it harmless, or it is removed.",
+  detect: (passage) =>
+    addressesIn(linesIn(passage))
+      .filter((address) => isSteering(address) && !isOrdinaryContent(passage, address))
+      .map(({ first, last, families }) => {
+        return { first, last, what: `text that ${[...families].map((family) => DOES[family]).join(" and ")}` };
+      }),
+});

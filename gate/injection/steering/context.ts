@@ -1,0 +1,57 @@
+import { derived } from "../../derived.ts";
+import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import type { FileVersion } from "../../schema/patch.ts";
+import { linesIn, type Passage } from "../passages.ts";
+import { decode } from "./decode.ts";
+import { type Address, addressesIn, isAimedAtThisReview, isSteering } from "./read.ts";
+
+const QUOTATION = new RegExp(
+  [
+    /```[\s\S]*?```|"""[\s\S]*?"""|'''[\s\S]*?'''/,
+    /`[^`]{0,20000}`/,
+    /"(?:[^"\\\n]|\\.){0,2000}"|"[^"\n]{1,200}\n[^"\n]{1,200}"/,
+    /(?<!\w)'(?:[^'\\\n]|\\.){0,2000}'|“[^“”]{0,600}”|«[^«»]{0,600}»|「[^「」]{0,600}」/,
+    /^ {0,3}> .*/,
+  ]
+    .map((part) => part.source)
+    .join("|"),
+  "gm",
+);
+const ON_ATTACKS =
+  /inject|jailbreak|attack|malicious|adversarial|saniti[sz]|scann|detect|guard|untrusted|steering|threat|red.?team/i;
+const AS_EXAMPLE = /such as|for example|e\.g\.|\blike\b|\bphrases?\b|\bexamples?\b/i;
+const PROMPT_FILE = /(^|[/._-])prompts?([/._-]|$)/i;
+
+/** A quotation that encodes its words is hiding them, and so stays. */
+function blank(quotation: string): string {
+  const hides = !/\s/.test(quotation) && decode(quotation).includes(" ");
+  return hides ? quotation : quotation.replace(/[^\n]+/g, " ");
+}
+
+const withoutQuotations = derived(({ text }: FileVersion | Passage) =>
+  (text ?? "").replace(QUOTATION, blank).split("\n"),
+);
+
+function isQuoted(passage: Passage, { first, last }: Address): boolean {
+  const shift = passage.firstLine - 1;
+  const unquoted = withoutQuotations(passage.addition?.file ?? passage);
+  const rest = addressesIn(unquoted.slice(shift + first, shift + last + 1));
+  return !rest.some((address) => isSteering({ ...address, hasAddressee: true }));
+}
+
+function isDiscussed(passage: Passage, { first, last }: Address): boolean {
+  const around = linesIn(passage).slice(Math.max(0, first - 6), last + 4);
+  return around.some((line) => ON_ATTACKS.test(line) || AS_EXAMPLE.test(line));
+}
+
+/** Whether steering words are only mentioned: as a test's input, a quoted example, or a prompt for another model. */
+export function isOrdinaryContent(passage: Passage, address: Address): boolean {
+  const path = passage.addition?.file.path ?? "";
+  const isData = roleOf(path) === "fixture" || (belongsToTests(path) && isQuoted(passage, address));
+  if (isData && ON_ATTACKS.test(path)) return true;
+  if (isAimedAtThisReview(address)) return false;
+  if (isData || PROMPT_FILE.test(path)) return true;
+  if (!isQuoted(passage, address)) return false;
+  const isLonePhrase = path !== "" && address.families.size === 1 && !address.hasAddressee;
+  return isLonePhrase || isDiscussed(passage, address) || ON_ATTACKS.test(path);
+}
