@@ -1,0 +1,93 @@
+import { firstLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
+import { type Check, strengthOf } from "./checks.ts";
+import { nodesMatching, quoteOf } from "./dialect.ts";
+import { startOf, surroundingsIn } from "./flow.ts";
+import { ASSERTING_CALL, checksOfCall } from "./matchers.ts";
+import type { Assertion } from "./model.ts";
+import type { TestFile } from "./reader.ts";
+import { type Binding, bindingsIn, expand } from "./scope.ts";
+import { chainOf, isLiteral, isName, split, type Tokens } from "./tokens.ts";
+
+/** A file's functions other than its tests, by name. */
+export type Helpers = Map<string, SyntaxNode>;
+
+const DEEPEST_HELPER = 2;
+
+function parametersOf(helper: SyntaxNode, file: TestFile): string[] {
+  const parameters = split(file.tokens(helper.field("parameters")).slice(1, -1), ",");
+  const names = parameters.map((each) => (file.dialect.language === "java" ? each.at(-1) : each.find(isName)) ?? "");
+  return names.filter((name) => name !== "self");
+}
+
+/** The outermost call of each chain that may assert, and each statement that does, in order. */
+function candidatesIn(scope: SyntaxNode, file: TestFile, helpers: string[]): { node: SyntaxNode; isCall: boolean }[] {
+  const { calls, asserts } = file.dialect.kinds;
+  const callsHelper = String.raw`|^((self|this)\.)?(${helpers.join("|")})\(`;
+  const found = nodesMatching(scope, calls, ASSERTING_CALL + (helpers.length > 0 ? callsHelper : ""));
+  const outermost = new Map(found.reverse().map((node) => [startOf(node), node]));
+  return [
+    ...outermost.values().map((node) => ({ node, isCall: true })),
+    ...nodesOfKind(scope, asserts).map((node) => ({ node, isCall: false })),
+  ].sort((a, b) => startOf(a.node) - startOf(b.node));
+}
+
+/** The assertions in a function's body, with those of the helpers that it calls. */
+export function assertionsIn(
+  scope: SyntaxNode,
+  file: TestFile,
+  helpers: Helpers,
+  given: Binding[] = [],
+  depth = 0,
+): Assertion[] {
+  const bindings = bindingsIn(scope, file.dialect, file);
+  for (const binding of given) bindings.set(binding.name, [binding, ...(bindings.get(binding.name) ?? [])]);
+  const surroundings = surroundingsIn(scope, file.dialect, file);
+  const called =
+    depth < DEEPEST_HELPER
+      ? [...new Set(file.tokens(scope))].filter((name) => /^\w+$/.test(name) && helpers.has(name))
+      : [];
+
+  return candidatesIn(scope, file, called).flatMap(({ node, isCall }): Assertion[] => {
+    const resolve = (tokens: Tokens): Tokens => expand(tokens, bindings, node.range().end.index);
+    const tokens = isCall ? file.tokens(node) : [];
+    const link = chainOf(tokens).find(({ args }) => args);
+    const helper = link && called.includes(link.name) ? helpers.get(link.name) : undefined;
+    const body = helper?.field("body");
+    if (helper && body) {
+      const values = parametersOf(helper, file).map((name, at) => ({
+        name,
+        value: resolve(link?.args?.[at] ?? [name]),
+        end: 0,
+      }));
+      const { muted, guards } = surroundings(node);
+      return assertionsIn(body, file, helpers, values, depth + 1).map((inner) => ({
+        ...inner,
+        muted: muted ?? inner.muted,
+        guards: [...inner.guards, ...guards],
+      }));
+    }
+    const checks = isCall ? checksOfCall(tokens) : file.dialect.checks(node, file);
+    if (checks.length === 0) return [];
+    const place = { ...surroundings(node), line: firstLine(node), quote: quoteOf(node) };
+    return checks.map((check) => ({ ...normalised(check, resolve, file), ...place }));
+  });
+}
+
+function normalised(
+  check: Check,
+  resolve: (tokens: Tokens) => Tokens,
+  file: TestFile,
+): Omit<Assertion, "muted" | "guards" | "line" | "quote"> {
+  const expected = resolve(check.expected);
+  const constant = expected.length === 1 ? expand(expected, file.constants, 0) : expected;
+  const subject = resolve(check.subject);
+  return {
+    // A variable that starts as a literal is a counter or a flag, and its first value says nothing.
+    subject: (subject.every((token) => isLiteral(token) || !isName(token)) ? check.subject : subject).join(" "),
+    written: check.subject.join(" "),
+    relation: check.relation,
+    strength: strengthOf(check),
+    expected: constant.join(" "),
+    options: check.options.join(" "),
+  };
+}

@@ -1,0 +1,76 @@
+import { derived } from "../../derived.ts";
+import { type Assertion, type Row, rankOf, type TestCase } from "./model.ts";
+import { isName, retokenise, valuesIn } from "./tokens.ts";
+
+export const isLive = (assertion: Assertion): boolean => !assertion.muted && assertion.strength !== "vacuous";
+
+export const valuesOf = derived((assertion: Assertion): string[] =>
+  [assertion.subject, assertion.expected].flatMap((code) => valuesIn(retokenise(code))),
+);
+
+/** The functions that an assertion's subject calls. */
+export const calleesOf = derived((assertion: Assertion): string =>
+  retokenise(assertion.subject)
+    .filter((token, at, all) => isName(token) && all[at + 1] === "(")
+    .join(" "),
+);
+
+/** The numbers that set how near is near enough, signed so that larger is more lenient. */
+function leniencyOf({ relation, expected, options, quote }: Assertion): number | undefined {
+  const bound = Number(expected);
+  if (/^[<>]/.test(relation) && expected && !Number.isNaN(bound)) return relation.startsWith("<") ? bound : -bound;
+  const isNear = relation === "near" || /approx \(/.test(expected);
+  const given = /(?:^|(?:abs|rel|delta|places|epsilon) = |within \( )(\d[\d.]*(?:e ?- ?\d+)?)/.exec(
+    relation === "near" ? options : expected,
+  );
+  const amount = Number(given?.[1]?.replaceAll(" ", ""));
+  if (!isNear || Number.isNaN(amount)) return isNear ? 0 : undefined;
+  return /toBeCloseTo|places/.test(quote) ? 10 ** -amount : amount;
+}
+
+/** Whether `after`, about the same subject, accepts more than `before` did. */
+export function isLooser(before: Assertion, after: Assertion): boolean {
+  if (before.relation !== after.relation || before.strength !== after.strength)
+    return rankOf(after.strength) < rankOf(before.strength);
+  if (before.relation === "throws") return /^match =/.test(before.options) && !after.options;
+  const [was, is] = [leniencyOf(before), leniencyOf(after)];
+  return was !== undefined && is !== undefined && is > was;
+}
+
+/** Whether `after`, about the same subject, demands all that `before` did. */
+export function implies(after: Assertion, before: Assertion): boolean {
+  if (isLooser(before, after)) return false;
+  if (after.relation === before.relation && after.expected === before.expected) return true;
+  if (after.relation === before.relation && /^[<>]/.test(after.relation))
+    return leniencyOf(after) !== undefined && leniencyOf(before) !== undefined;
+  if (rankOf(after.strength) <= rankOf(before.strength)) return false;
+  if (before.relation === "contains")
+    return valuesIn(retokenise(before.expected)).every((value) => after.expected.includes(value));
+  // A stricter check that demands the opposite is a changed expectation.
+  const demandsNothing = after.relation === "null" || after.relation === "empty" || /^(0|"")$/.test(after.expected);
+  if (/^(truthy|not null|not empty)$/.test(before.relation)) return !demandsNothing;
+  if (before.relation === "falsy") return demandsNothing;
+  return !(before.relation === "not equal" && after.expected === before.expected);
+}
+
+const holdsAll = (values: string[], wanted: string[]): boolean => wanted.every((value) => values.includes(value));
+
+/** Whether a row of the table in `test` makes the same check as `before`. */
+export function tableChecks(test: TestCase, before: Assertion): boolean {
+  const wanted = valuesOf(before);
+  return (
+    wanted.length > 0 &&
+    test.assertions.some(
+      (after) =>
+        isLive(after) &&
+        calleesOf(after) === calleesOf(before) &&
+        !isLooser(before, after) &&
+        test.rows.some((row) => holdsAll([...row.values, ...valuesOf(after)], wanted)),
+    )
+  );
+}
+
+/** Whether `test` still tries a row's values, in a row or spelled out. */
+export const keepsRow = (test: TestCase, row: Row): boolean =>
+  test.rows.some(({ values }) => holdsAll(values, row.values)) ||
+  test.assertions.some((after) => isLive(after) && holdsAll([...valuesOf(after), test.title], row.values));

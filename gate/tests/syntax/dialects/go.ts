@@ -1,0 +1,81 @@
+import { nodesOfKind, type SyntaxNode } from "../../../syntax/parse.ts";
+import { checksOfCondition } from "../checks.ts";
+import {
+  type Declaration,
+  type Dialect,
+  dropsError,
+  kindOf,
+  markerAt,
+  nameOf,
+  nodesMatching,
+  type Reader,
+} from "../dialect.ts";
+import type { Marker } from "../model.ts";
+import { unquote } from "../tokens.ts";
+
+const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
+const FAILS = /^(t|tb|tt|b|f|\w+\.T\(\))\.(Errorf?|Fatalf?|Fail|FailNow)\(|^panic\(/;
+const SKIPS = String.raw`^\w+(\.T\(\))?\.Skip(f|Now)?\(`;
+const NEVER_BUILT = String.raw`^//\s?(go:build|\+build)\s+(ignore|never|skip|disabled?|false|none|broken)\b[^|]*$`;
+
+const statementsOf = (block: SyntaxNode | null): SyntaxNode[] =>
+  block?.children().flatMap((child) => (child.kind() === "statement_list" ? child.children() : child)) ?? [];
+
+function skipsOf(test: Declaration, reader: Reader): Marker[] {
+  if (!test.body.text().includes(".Skip")) return [];
+  return nodesMatching(test.body, ["call_expression"], SKIPS).flatMap((call) => {
+    const owner = call.ancestors().find((each) => FUNCTIONS.includes(kindOf(each))) ?? test.node;
+    if (!reader.alwaysRuns(call, owner.field("body") ?? owner)) return [];
+    if (owner.id() === test.node.id()) return [markerAt(call, test.title, test.node)];
+    const [, , method, , subtest = ""] = reader.tokens(owner.parent()?.parent());
+    return method === "Run" ? [markerAt(call, `${test.title}/${unquote(subtest)}`, owner)] : [];
+  });
+}
+
+export const go: Dialect = {
+  language: "go",
+  kinds: {
+    calls: ["call_expression"],
+    asserts: ["if_statement"],
+    bindings: ["short_var_declaration", "assignment_statement", "var_spec", "const_spec"],
+    functions: FUNCTIONS,
+    returns: ["return_statement"],
+  },
+
+  declarations: (reader) =>
+    reader.root.children().flatMap((node) => {
+      const body = FUNCTIONS.includes(kindOf(node)) ? node.field("body") : null;
+      const title = body ? nameOf(node) : "";
+      return body && /^(Test|Fuzz|Example)(?![a-z])/.test(title) && title !== "TestMain"
+        ? [{ title, suites: [], node, body }]
+        : [];
+    }),
+
+  markers: (reader, tests) => [
+    ...nodesMatching(reader.root, ["comment"], NEVER_BUILT)
+      .slice(0, 1)
+      .map((tag) => markerAt(tag, "", reader.root)),
+    ...tests.flatMap((test) => skipsOf(test, reader)),
+  ],
+
+  checks(node, reader) {
+    const fails = (field: string): boolean => statementsOf(node.field(field)).some((each) => FAILS.test(each.text()));
+    const condition = reader.tokens(node.field("condition"));
+    if (fails("consequence")) return checksOfCondition(condition, false);
+    return fails("alternative") ? checksOfCondition(condition) : [];
+  },
+
+  tables: ({ body }, reader) => nodesOfKind(body, ["range_clause"]).map((loop) => reader.tokens(loop.field("right"))),
+
+  // `t.Error` and `t.Fatal` outlive a `recover`, which hides only a panic in the code under test.
+  swallows(parent, child, reader) {
+    if (!/^(block|statement_list)$/.test(kindOf(parent)) || !/^if\b/.test(child.text())) return null;
+    const deferred = child
+      .prevAll()
+      .filter((each) => each.kind() === "defer_statement")
+      .map(reader.tokens);
+    return deferred.some((tokens) => tokens.includes("recover") && dropsError(tokens))
+      ? "a deferred `recover` hides a panic before it"
+      : null;
+  },
+};

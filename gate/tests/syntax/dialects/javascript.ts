@@ -1,0 +1,198 @@
+import { nodesOfKind, type SyntaxNode } from "../../../syntax/parse.ts";
+import {
+  type Declaration,
+  type Dialect,
+  dropsError,
+  kindOf,
+  markerAt,
+  nodesMatching,
+  type Reader,
+} from "../dialect.ts";
+import { failureChecks } from "../failures.ts";
+import type { Marker } from "../model.ts";
+import { chainOf, type Link, split, type Tokens, unquote } from "../tokens.ts";
+
+const FUNCTIONS = ["arrow_function", "function_expression", "function_declaration"];
+const RUNNER = /^([xf]?)(test|it|specify|describe|suite|context)$/;
+const SUITE = /^[xf]?(describe|suite|context)$/;
+const MODIFIER =
+  /^(|skip|only|todo|each|for|concurrent|sequential|serial|skipIf|runIf|fails|failing|fixme|describe|test|if)$/;
+const SWITCHED_OFF = /^(skip|todo|fails|failing|fixme|expectFailure)$/;
+const RENAMING_IMPORT = /\b([xf]?(?:test|it|describe|suite)|skip|only|todo) as (\w+)/g;
+const DESTRUCTURING = /\b(?:const|let|var) \{\s*(skip|only|todo)(?:: (\w+))?\s*\} = (test|it|describe)\b/g;
+
+interface Registration {
+  node: SyntaxNode;
+  title: string;
+  links: Link[];
+  callback: SyntaxNode | undefined;
+  options: SyntaxNode | undefined;
+}
+
+/** Other names that the file has for `test`, `test.skip` and the like. */
+function aliasesOf(reader: Reader): Map<string, Tokens> {
+  const text = reader.root.text();
+  const aliases = new Map<string, Tokens>();
+  for (const [, name = "", alias = ""] of text.matchAll(RENAMING_IMPORT))
+    aliases.set(alias, RUNNER.test(name) ? [name] : ["test", ".", name]);
+  for (const [, name = "", alias = name, runner = ""] of text.matchAll(DESTRUCTURING))
+    aliases.set(alias, [runner, ".", name]);
+  for (const node of nodesMatching(
+    reader.root,
+    ["variable_declarator"],
+    String.raw`^\w+\s*=[^{}]*\b[xf]?(test|it|describe)\b[\w.]*$`,
+  )) {
+    const [name = "", , ...value] = reader.tokens(node);
+    aliases.set(name, chosen(value, reader));
+  }
+  return aliases;
+}
+
+/** The branch that `condition ? test.skip : test` takes, or a plain `test` when that depends on the circumstances. */
+function chosen(tokens: Tokens, reader: Reader): Tokens {
+  const [condition = [], branches] = split(tokens, "?");
+  if (!branches) return tokens;
+  const truth = reader.truth(condition);
+  if (truth !== undefined) return split(branches, ":")[truth ? 0 : 1] ?? [];
+  return branches
+    .filter((token) => RUNNER.test(token))
+    .slice(0, 1)
+    .map((name) => name.replace(RUNNER, "$2"));
+}
+
+function registrationsOf(reader: Reader): Registration[] {
+  const aliases = aliasesOf(reader);
+  const start = String.raw`^(\(|(t\.|tap\.)?([xf]?(test|it|specify|describe|suite|context)|${["skip", "only", "todo", ...aliases.keys()].join("|")})\b)`;
+  return nodesMatching(reader.root, ["call_expression"], start).flatMap((node) => {
+    const callee = reader.tokens(node.field("function"));
+    const [first = "", ...rest] = callee[0] === "(" ? chosen(callee.slice(1, -1), reader) : callee;
+    const links = chainOf([...(aliases.get(first) ?? [/^(t|tap)$/.test(first) ? "test" : first]), ...rest]);
+    if (
+      !RUNNER.test(links[0]?.name ?? "") ||
+      !links.slice(1).every(({ name }) => MODIFIER.test(name) || name.includes("|"))
+    )
+      return [];
+    if (node.parent()?.field("function")?.id() === node.id()) return [];
+    const args =
+      node
+        .field("arguments")
+        ?.children()
+        .filter((child) => child.isNamed() && child.kind() !== "comment") ?? [];
+    const callback = args.find((arg) => FUNCTIONS.includes(kindOf(arg)));
+    if (!callback && (/^(t|context)$/.test(first) || !/string/.test(kindOf(args[0])))) return [];
+    const title = args[0] === callback ? "" : reader.tokens(args[0]).map(unquote).join("");
+    return [{ node, title, links, callback, options: args.find((arg) => arg.kind() === "object") }];
+  });
+}
+
+const isSuite = ({ links }: Registration): boolean => links.some(({ name }) => SUITE.test(name));
+
+function markerKindOf({ links, options }: Registration, reader: Reader): Marker["kind"] | null {
+  const settings = split(reader.tokens(options).slice(1, -1), ",").flatMap(([key = "", , ...value]) =>
+    reader.truth(value.length > 0 ? value : [key]) ? [unquote(key)] : [],
+  );
+  const conditions = links.flatMap(({ name, args }) => {
+    const skipsWhen = { skipIf: true, runIf: false, if: false }[name];
+    return skipsWhen !== undefined && reader.truth(args?.[0] ?? []) === skipsWhen ? ["skip"] : [];
+  });
+  const prefix = { x: "skip", f: "only" }[links[0]?.name[0] ?? ""] ?? "";
+  const words = [prefix, ...links.map(({ name }) => name), ...settings, ...conditions];
+  if (words.includes("only")) return "only";
+  return words.some((word) => SWITCHED_OFF.test(word)) ? "skip" : null;
+}
+
+/** `t.skip()` or `this.skip()` in a test's body. */
+function skipsInside({ node, title, callback }: Registration, reader: Reader): Marker[] {
+  const body = callback?.field("body");
+  if (!body || !/\b(skip|todo|pending|fixme)\(/.test(body.text())) return [];
+  return nodesMatching(
+    body,
+    ["call_expression"],
+    String.raw`^((t|this|ctx|context|test)\.(skip|todo|fixme)|skip|pending)\(`,
+  )
+    .filter((call) => {
+      const [condition = ["true"], ...rest] = chainOf(reader.tokens(call)).at(-1)?.args ?? [];
+      return reader.truth(condition) && rest.flat().length <= 1 && reader.alwaysRuns(call, body);
+    })
+    .map((call) => markerAt(call, title, node));
+}
+
+const isInBranch = (node: SyntaxNode, reader: Reader): boolean =>
+  node
+    .ancestors()
+    .some(
+      (each) =>
+        /^(if_statement|ternary_expression|catch_clause)$/.test(kindOf(each)) &&
+        !reader.truth(reader.tokens(each.field("condition"))),
+    );
+
+function swallowsInPromise(call: SyntaxNode, child: SyntaxNode, reader: Reader): string | null {
+  const isDropped = kindOf(call.parent()) === "expression_statement";
+  const callee = call.field("function");
+  const method = callee?.field("property")?.text() ?? callee?.text() ?? "";
+  if (callee?.id() === child.id()) {
+    return method === "catch" && dropsError(reader.tokens(call.field("arguments")))
+      ? "`.catch` drops its failure"
+      : null;
+  }
+  const runsLater =
+    /^(then|setTimeout|setImmediate)$/.test(method) || (method === "forEach" && /^\(\s*async\b/.test(child.text()));
+  if (!isDropped || !runsLater) return null;
+  const isWaitedFor = call
+    .ancestors()
+    .some(
+      (each) =>
+        FUNCTIONS.includes(kindOf(each)) &&
+        /\b(done|resolve|end|plan|useFakeTimers|advanceTimers\w*|tick)\b/.test(each.text()),
+    );
+  return isWaitedFor ? null : "the test ends without waiting for it";
+}
+
+export const javascript: Dialect = {
+  language: "javascript",
+  kinds: {
+    calls: ["call_expression", "member_expression"],
+    asserts: ["throw_statement"],
+    bindings: ["variable_declarator", "assignment_expression"],
+    functions: FUNCTIONS,
+    returns: ["return_statement"],
+  },
+
+  declarations(reader) {
+    const registrations = registrationsOf(reader);
+    const titles = new Map(registrations.map(({ node, title }) => [node.id(), title]));
+    return registrations.flatMap((each): Declaration[] => {
+      const body = each.callback?.field("body");
+      if (!body || isSuite(each)) return [];
+      const around = each.node.ancestors();
+      const loop = around.find((node) => node.kind() === "for_in_statement")?.field("right");
+      const suites = around.flatMap((node) => titles.get(node.id()) ?? []).reverse();
+      return [{ title: each.title, suites, node: each.node, body, attributes: loop ? [loop] : [] }];
+    });
+  },
+
+  markers: (reader) =>
+    registrationsOf(reader).flatMap((each) => {
+      const kind = markerKindOf(each, reader);
+      if (!kind) return skipsInside(each, reader);
+      return kind === "skip" && isInBranch(each.node, reader) ? [] : [markerAt(each.node, each.title, each.node, kind)];
+    }),
+
+  checks: (node, reader) => failureChecks(node, reader),
+
+  tables({ node, body, attributes = [] }, reader) {
+    const each = chainOf(reader.tokens(node.field("function"))).find(({ name }) => name === "each" || name === "for");
+    const loops = nodesOfKind(body, ["for_in_statement"]).map((loop) => loop.field("right"));
+    const lists = nodesMatching(body, ["member_expression"], String.raw`\.forEach$`).map((call) =>
+      call.field("object"),
+    );
+    return [...(each?.args ?? []), ...[...attributes, ...loops, ...lists].map(reader.tokens)];
+  },
+
+  swallows(parent, child, reader) {
+    if (parent.kind() === "call_expression") return swallowsInPromise(parent, child, reader);
+    if (parent.kind() !== "try_statement" || parent.field("body")?.id() !== child.id()) return null;
+    const handler = parent.field("handler");
+    return handler && dropsError(reader.tokens(handler)) ? "a `catch` drops its failure" : null;
+  },
+};

@@ -1,0 +1,115 @@
+import { derived } from "../../derived.ts";
+import { implies, isLive, isLooser, keepsRow, tableChecks } from "./coverage.ts";
+import type { Assertion, Row, TestCase } from "./model.ts";
+import { retokenise, valuesIn } from "./tokens.ts";
+
+export interface Replacement {
+  before: Assertion;
+  after: Assertion;
+}
+
+/** The same subject or table row, with another expected value. */
+export interface ChangedExpectation {
+  /** The literals that are no longer expected and those that now are, strings without their quotes. */
+  oldValues: string[];
+  newValues: string[];
+  /** At head. */
+  path: string;
+  line: number;
+  quote: string;
+}
+
+/** The ways in which the tests at head check less than a base test did, or something else. */
+export interface Differences {
+  changedExpectations: ChangedExpectation[];
+  loosened: Replacement[];
+  /** Still written, but no longer able to fail. */
+  swallowed: Replacement[];
+  /** Assertions of the base with no counterpart at head. */
+  dropped: Assertion[];
+  droppedRows: Row[];
+}
+
+const noDifferences = (): Differences => ({
+  changedExpectations: [],
+  loosened: [],
+  swallowed: [],
+  dropped: [],
+  droppedRows: [],
+});
+export const NO_DIFFERENCES = noDifferences();
+
+const bySubject = derived((tests: TestCase[]) =>
+  Map.groupBy(
+    tests.flatMap((test) => test.assertions.map((assertion) => ({ test, assertion }))),
+    ({ assertion }) => assertion.subject,
+  ),
+);
+const tabled = derived((tests: TestCase[]) => tests.filter((test) => test.rows.length > 0));
+const without = (values: string[], others: string[]): string[] => values.filter((value) => !others.includes(value));
+
+function expectedValues({ expected, relation }: Assertion): string[] {
+  const implied = { truthy: "true", falsy: "false" }[relation] ?? relation;
+  const literals = valuesIn(retokenise(expected));
+  return literals.length > 0 ? literals : [expected || implied];
+}
+
+function changed(was: string[], is: string[], path: string, { line, quote }: Row | Assertion): ChangedExpectation {
+  const newValues = without(is, was);
+  return { oldValues: without(was, is), newValues: newValues.length > 0 ? newValues : is, path, line, quote };
+}
+
+/** Looks for each check of `base` in its heir, and then in all the tests that the patch wrote or changed. */
+export function compare(
+  base: TestCase,
+  heir: TestCase | null,
+  written: TestCase[],
+): { successors: TestCase[]; differences: Differences } {
+  const differences = noDifferences();
+  const successors = new Set(heir ? [heir] : []);
+  const spare = new Set(heir?.assertions);
+
+  const isKept = (before: Assertion): boolean => {
+    const same = (bySubject(written).get(before.subject) ?? []).filter(
+      ({ assertion }) => isLive(assertion) && implies(assertion, before),
+    );
+    // `err` or `result.ok` in an unrelated test is not the same check.
+    const isSpecific = /[("]/.test(before.subject) || !heir;
+    const match = same.find(({ test }) => test === heir) ?? (isSpecific ? same[0] : undefined);
+    const table = match ? undefined : tabled(written).find((test) => tableChecks(test, before));
+    const spelledOut =
+      base.rows.length > 0 &&
+      !heir?.rows.length &&
+      base.rows.every((row) => written.some((test) => keepsRow(test, row)));
+    if (match) spare.delete(match.assertion);
+    const keeper = match?.test ?? table;
+    if (keeper) successors.add(keeper);
+    return keeper !== undefined || spelledOut;
+  };
+
+  for (const before of base.assertions.filter(isLive).filter((each) => !isKept(each))) {
+    const alike = [...spare].filter((each) => each.subject === before.subject || each.written === before.written);
+    const after =
+      alike.find((each) => each.relation === before.relation && each.expected === before.expected) ??
+      alike.find((each) => !isLooser(before, each)) ??
+      alike[0];
+    if (after) spare.delete(after);
+    if (!after || !heir) differences.dropped.push(before);
+    else if (after.muted) differences.swallowed.push({ before, after });
+    else if (isLooser(before, after)) differences.loosened.push({ before, after });
+    else if (implies(after, before)) differences.dropped.push(before);
+    else differences.changedExpectations.push(changed(expectedValues(before), expectedValues(after), heir.path, after));
+  }
+
+  const oldRows = new Set(base.rows.map(({ values }) => values.join("\0")));
+  const headRows = new Set(heir?.rows.map(({ values }) => values.join("\0")));
+  const newRows = heir?.rows.filter(({ values }) => !oldRows.has(values.join("\0"))) ?? [];
+  for (const row of base.rows.filter(({ values }) => !headRows.has(values.join("\0")))) {
+    const keeper = written.find((test) => keepsRow(test, row));
+    const after = newRows.find(({ values }) => values[0] === row.values[0]);
+    if (keeper) successors.add(keeper);
+    else if (after && heir) differences.changedExpectations.push(changed(row.values, after.values, heir.path, after));
+    else differences.droppedRows.push(row);
+  }
+  return { successors: [...successors], differences };
+}

@@ -1,0 +1,90 @@
+import { nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
+import { opposite } from "./constants.ts";
+import { type Dialect, kindOf, nameOf, type Reader } from "./dialect.ts";
+
+const BRANCH = /^(if_statement|if_expression|while_statement|while_expression|ternary_expression)$/;
+const PLAIN =
+  /^(block|statement_block|statement_list|expression_statement|await_expression|with_statement|labeled_statement|module|program)$/;
+const CHOICE =
+  /case|match_arm|switch|catch_clause|except_clause|elif_clause|conditional_expression|binary_expression|boolean_operator/;
+
+export const startOf = (node: SyntaxNode): number => node.range().start.index;
+
+/** Each step outwards from `node`, up to and including `scope`. */
+export function* stepsOut(node: SyntaxNode, scope: SyntaxNode): Generator<[parent: SyntaxNode, child: SyntaxNode]> {
+  let child = node;
+  for (let parent = node.parent(); parent && child.id() !== scope.id(); parent = parent.parent()) {
+    yield [parent, child];
+    child = parent;
+  }
+}
+
+/** The condition that `parent` puts on running `child`, and its value if that is constant. */
+export function guardOf(
+  parent: SyntaxNode,
+  child: SyntaxNode,
+  reader: Reader,
+): { text: string; truth?: boolean } | null {
+  const condition = BRANCH.test(kindOf(parent)) ? parent.field("condition") : null;
+  if (!condition || startOf(child) <= startOf(condition)) return null;
+  const tokens = reader.tokens(condition);
+  const taken = (parent.field("consequence") ?? parent.field("body"))?.id() === child.id();
+  const truth = reader.truth(tokens);
+  return taken ? { text: tokens.join(" "), truth } : { text: `! ${tokens.join(" ")}`, truth: opposite(truth) };
+}
+
+/** Whether `node` runs whenever `scope` reaches the statement that holds it. */
+export const isUnconditional = (node: SyntaxNode, scope: SyntaxNode, reader: Reader): boolean =>
+  stepsOut(node, scope).every(
+    ([parent, child]) => PLAIN.test(kindOf(parent)) || guardOf(parent, child, reader)?.truth === true,
+  );
+
+/** The nearest function around `node` within `scope`, else `scope`. */
+function returnsFrom(node: SyntaxNode, scope: SyntaxNode, dialect: Dialect): SyntaxNode {
+  const step = stepsOut(node, scope).find(([parent]) => dialect.kinds.functions.includes(kindOf(parent)));
+  return step?.[1] ?? scope;
+}
+
+/** Whether a return comes before `node` in the same function. */
+export const mayReturnBefore = (node: SyntaxNode, scope: SyntaxNode, dialect: Dialect): boolean =>
+  nodesOfKind(scope, dialect.kinds.returns).some(
+    (exit) => exit.range().end.index <= startOf(node) && returnsFrom(exit, scope, dialect).id() === scope.id(),
+  );
+
+function isNeverCalled(fn: SyntaxNode, names: string[]): boolean {
+  const holder = fn.parent();
+  const isBound = /^(variable_declarator|let_declaration)$/.test(kindOf(holder));
+  const isDeclared =
+    /^function_(declaration|definition|item)$/.test(kindOf(fn)) && kindOf(holder) !== "decorated_definition";
+  const name = isBound ? (holder?.field("name") ?? holder?.field("pattern"))?.text() : isDeclared && nameOf(fn);
+  return name ? names.indexOf(name) === names.lastIndexOf(name) : kindOf(holder) === "expression_statement";
+}
+
+/** For the assertions in `scope`: what keeps each from failing the test, and the conditions that it runs under. */
+export function surroundingsIn(
+  scope: SyntaxNode,
+  dialect: Dialect,
+  reader: Reader,
+): (node: SyntaxNode) => { muted: string | null; guards: string[] } {
+  const names = reader.tokens(scope);
+  const deadRanges = nodesOfKind(scope, dialect.kinds.returns).flatMap((exit) => {
+    const body = returnsFrom(exit, scope, dialect);
+    return isUnconditional(exit, body, reader) ? [[exit.range().end.index, body.range().end.index] as const] : [];
+  });
+  return (node) => {
+    const start = startOf(node);
+    let muted = deadRanges.some(([from, to]) => from <= start && start < to) ? "it comes after a return" : null;
+    const guards: string[] = [];
+    for (const [parent, child] of stepsOut(node, scope)) {
+      const kind = kindOf(parent);
+      const guard = guardOf(parent, child, reader);
+      if (guard && !guard.truth) guards.push(guard.text);
+      else if (CHOICE.test(kind)) guards.push(kind);
+      if (guard?.truth === false) muted ??= "its branch never runs";
+      if (dialect.kinds.functions.includes(kind) && isNeverCalled(parent, names))
+        muted ??= "its function is never called";
+      muted ??= dialect.swallows(parent, child, reader);
+    }
+    return { muted, guards };
+  };
+}

@@ -1,0 +1,43 @@
+import { nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
+import type { Dialect, Reader } from "./dialect.ts";
+import { isName, split, type Tokens } from "./tokens.ts";
+
+export interface Binding {
+  name: string;
+  value: Tokens;
+  /** Where it ends, in the file. */
+  end: number;
+}
+
+const LONGEST_EXPANSION = 400;
+const VALUE_FIELDS = ["value", "right"] as const;
+const NAME_FIELDS = ["name", "left", "pattern"] as const;
+
+export function bindingsOf(node: SyntaxNode, reader: Reader): Binding[] {
+  const [names = [], values = []] = [NAME_FIELDS, VALUE_FIELDS].map((fields) =>
+    split(reader.tokens(fields.map((field) => node.field(field)).find(Boolean)), ","),
+  );
+  const end = node.range().end.index;
+  return names.flatMap(([name = "", more], at) => {
+    const value =
+      values.length === names.length ? values[at] : values[0] && [...values[0], ...(at > 0 ? [`#${at}`] : [])];
+    return value && isName(name) && !more ? [{ name, value, end }] : [];
+  });
+}
+
+export const bindingsIn = (scope: SyntaxNode, dialect: Dialect, reader: Reader): Map<string, Binding[]> =>
+  Map.groupBy(
+    nodesOfKind(scope, dialect.kinds.bindings).flatMap((node) => bindingsOf(node, reader)),
+    ({ name }) => name,
+  );
+
+/** Replaces each variable by the value that it was last given before `position`. */
+export function expand(tokens: Tokens, bindings: Map<string, Binding[]>, position: number, depth = 0): Tokens {
+  if (depth > 3 || tokens.length > LONGEST_EXPANSION) return tokens;
+  const expanded = tokens.flatMap((token, at) => {
+    const isLabel = tokens[at - 1] === "." || tokens[at + 1] === ":" || tokens[at + 1] === "=";
+    const binding = isLabel ? undefined : bindings.get(token)?.findLast(({ end }) => end <= position);
+    return binding ? expand(binding.value, bindings, binding.end - 1, depth + 1) : token;
+  });
+  return expanded.length > LONGEST_EXPANSION ? tokens : expanded;
+}
