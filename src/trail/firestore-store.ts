@@ -1,0 +1,126 @@
+import {
+  type DocumentReference,
+  type DocumentSnapshot,
+  FieldPath,
+  FieldValue,
+  Firestore,
+  GrpcStatus,
+  type Query,
+  Timestamp,
+} from "@google-cloud/firestore";
+import * as z from "zod";
+import { messageOf, Outage } from "../../gate/schema/errors.ts";
+import { sha256 } from "./record.ts";
+import type { Entry, FeedFilter, TrailStore } from "./store.ts";
+
+/** A document holds 1 MiB, so anything longer is cut into parts. */
+const PART_BYTES = 900_000;
+const PAGE = 300;
+
+const EventDocument = z.object({
+  position: z.int(),
+  written: z.instanceof(Timestamp),
+  body: z.string().optional(),
+  bodyBlob: z.string().optional(),
+});
+const PartDocument = z.object({ parts: z.int().positive(), bytes: z.instanceof(Uint8Array) });
+
+/** It needs only the rights to create and to read. */
+export class FirestoreStore implements TrailStore {
+  readonly #firestore: Firestore;
+
+  constructor(projectId: string, databaseId?: string) {
+    this.#firestore = new Firestore({ projectId, databaseId, ignoreUndefinedProperties: true });
+  }
+
+  async create({ body, ...entry }: Entry): Promise<boolean> {
+    // Ids that start with a hash spread the writes; increasing ones would make a hotspot.
+    const id = `${sha256(entry.task).slice(0, 8)}-${entry.task}-${String(entry.position).padStart(8, "0")}`;
+    const document = this.#firestore.collection("events").doc(id);
+    const bodyBlob = Buffer.byteLength(body) > PART_BYTES ? `event-${sha256(body)}` : undefined;
+    if (bodyBlob) await this.putBlob(bodyBlob, Buffer.from(body));
+    const content = bodyBlob ? { bodyBlob } : { body };
+    if (await created(document, { ...entry, ...content, written: FieldValue.serverTimestamp() })) return true;
+    // The SDK repeats a write whose reply was lost, so the record that is there may be this one.
+    return (await this.#bodyOf(await reached(document.get()))) === body;
+  }
+
+  async read(task: string): Promise<string[]> {
+    const { docs } = await reached(this.#firestore.collection("events").where("task", "==", task).get());
+    return Promise.all(docs.map((document) => this.#bodyOf(document)));
+  }
+
+  async *feed({ repository, types, after }: FeedFilter): AsyncIterable<{ body: string; cursor: string }> {
+    let query: Query = this.#firestore.collection("events");
+    if (repository !== undefined) query = query.where("repository", "==", repository);
+    if (types) query = query.where("type", "in", types);
+    query = query.orderBy("written").orderBy(FieldPath.documentId()).limit(PAGE);
+    for (let cursor = after, full = true; full; ) {
+      const [seconds, nanoseconds, id] = cursor?.split(" ") ?? [];
+      const page = cursor ? query.startAfter(new Timestamp(Number(seconds), Number(nanoseconds)), id) : query;
+      const { docs } = await reached(page.get());
+      for (const document of docs) {
+        const { written } = EventDocument.parse(document.data());
+        cursor = `${written.seconds} ${written.nanoseconds} ${document.id}`;
+        yield { body: await this.#bodyOf(document), cursor };
+      }
+      full = docs.length === PAGE;
+    }
+  }
+
+  /** The first part is written last, so a blob that can be found is whole. */
+  async putBlob(name: string, bytes: Buffer): Promise<void> {
+    const parts = Math.max(1, Math.ceil(bytes.length / PART_BYTES));
+    for (let index = parts - 1; index >= 0; index--) {
+      await created(this.#part(name, index), {
+        parts,
+        bytes: bytes.subarray(index * PART_BYTES, (index + 1) * PART_BYTES),
+      });
+    }
+  }
+
+  async getBlob(name: string): Promise<Buffer | null> {
+    const pieces: Uint8Array[] = [];
+    for (let parts = 1; pieces.length < parts; ) {
+      const document = await reached(this.#part(name, pieces.length).get());
+      if (!document.exists) return null;
+      const part = PartDocument.parse(document.data());
+      pieces.push(part.bytes);
+      parts = part.parts;
+    }
+    return Buffer.concat(pieces);
+  }
+
+  /** Firestore keeps no count. The role that cannot delete is the guard here. */
+  async countRemoved(): Promise<number> {
+    return 0;
+  }
+
+  close(): Promise<void> {
+    return this.#firestore.terminate();
+  }
+
+  #part(name: string, index: number): DocumentReference {
+    return this.#firestore.collection("blobs").doc(`${name}-${index}`);
+  }
+
+  async #bodyOf(document: DocumentSnapshot): Promise<string> {
+    const { body, bodyBlob } = EventDocument.parse(document.data());
+    return body ?? String(await this.getBlob(bodyBlob ?? ""));
+  }
+}
+
+const outage = (cause: unknown): Outage => new Outage("trail", `Firestore: ${messageOf(cause)}`, { cause });
+
+const reached = <Answer>(request: Promise<Answer>): Promise<Answer> =>
+  request.catch((error: unknown) => Promise.reject(outage(error)));
+
+async function created(document: DocumentReference, data: object): Promise<boolean> {
+  try {
+    await document.create(data);
+    return true;
+  } catch (error) {
+    if ((error as { code?: number }).code === GrpcStatus.ALREADY_EXISTS) return false;
+    throw outage(error);
+  }
+}

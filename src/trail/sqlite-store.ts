@@ -1,0 +1,88 @@
+import { DatabaseSync } from "node:sqlite";
+import { messageOf, Outage } from "../../gate/schema/errors.ts";
+import type { Entry, FeedFilter, TrailStore } from "./store.ts";
+
+const PAGE = 500;
+const UNIQUE_VIOLATION = 2067;
+
+const appendOnly = (table: string): string[] =>
+  ["UPDATE", "DELETE"].map(
+    (verb) => `CREATE TRIGGER IF NOT EXISTS no_${verb}_${table} BEFORE ${verb} ON ${table}
+      BEGIN SELECT RAISE(ABORT, 'the trail is append-only'); END`,
+  );
+
+const SCHEMA = [
+  "PRAGMA journal_mode = WAL",
+  "PRAGMA synchronous = FULL",
+  "BEGIN IMMEDIATE",
+  `CREATE TABLE IF NOT EXISTS events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, task TEXT NOT NULL, position INTEGER NOT NULL,
+    repository TEXT NOT NULL, type TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (task, position))`,
+  "CREATE INDEX IF NOT EXISTS events_by_repository ON events (repository, id)",
+  "CREATE TABLE IF NOT EXISTS blobs (name TEXT PRIMARY KEY, bytes BLOB NOT NULL)",
+  ...appendOnly("events"),
+  ...appendOnly("blobs"),
+  "COMMIT",
+];
+
+export class SqliteStore implements TrailStore {
+  readonly #database: DatabaseSync;
+
+  constructor(file: string) {
+    this.#database = new DatabaseSync(file, { timeout: 30_000 });
+    this.#database.exec(SCHEMA.join(";\n"));
+  }
+
+  async create({ task, position, repository, type, body }: Entry): Promise<boolean> {
+    const insert = "INSERT INTO events (task, position, repository, type, body) VALUES (?, ?, ?, ?, ?)";
+    try {
+      this.#database.prepare(insert).run(task, position, repository, type, body);
+      return true;
+    } catch (error) {
+      if ((error as { errcode?: number }).errcode === UNIQUE_VIOLATION) return false;
+      throw new Outage("trail", `the trail could not be written: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  async read(task: string): Promise<string[]> {
+    const rows = this.#database.prepare("SELECT body FROM events WHERE task = ? ORDER BY position").all(task);
+    return rows.map((row) => String(row.body));
+  }
+
+  async *feed({ repository, types, after = "0" }: FeedFilter): AsyncIterable<{ body: string; cursor: string }> {
+    const conditions = [
+      "id > ?",
+      ...(repository === undefined ? [] : ["repository = ?"]),
+      ...(types ? [`type IN (${types.map(() => "?").join()})`] : []),
+    ];
+    const page = this.#database.prepare(
+      `SELECT id, body FROM events WHERE ${conditions.join(" AND ")} ORDER BY id LIMIT ${PAGE}`,
+    );
+    for (let last = Number(after), full = true; full; ) {
+      const rows = page.all(last, ...(repository === undefined ? [] : [repository]), ...(types ?? []));
+      for (const row of rows) {
+        last = Number(row.id);
+        yield { body: String(row.body), cursor: String(last) };
+      }
+      full = rows.length === PAGE;
+    }
+  }
+
+  async putBlob(name: string, bytes: Buffer): Promise<void> {
+    this.#database.prepare("INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING").run(name, bytes);
+  }
+
+  async getBlob(name: string): Promise<Buffer | null> {
+    const row = this.#database.prepare("SELECT bytes FROM blobs WHERE name = ?").get(name);
+    return row ? Buffer.from(row.bytes as Uint8Array) : null;
+  }
+
+  async countRemoved(): Promise<number> {
+    const query = "SELECT seq - (SELECT count(*) FROM events) AS removed FROM sqlite_sequence WHERE name = 'events'";
+    return Number(this.#database.prepare(query).get()?.removed ?? 0);
+  }
+
+  async close(): Promise<void> {
+    this.#database.close();
+  }
+}

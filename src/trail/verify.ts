@@ -1,0 +1,31 @@
+import { messageOf, Outage } from "../../gate/schema/errors.ts";
+import { ChainCheck, type Expectations, type Verification } from "./chain-check.ts";
+import type { Trail } from "./trail.ts";
+
+const BLOB_FIELDS = ["exact", "patch", "submission"];
+
+export function parseOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+/** Checks every chain in a store, and every blob that an event names. */
+export async function verifyTrail(trail: Trail, expected: Expectations): Promise<Verification> {
+  const check = new ChainCheck(expected);
+  for await (const { body } of trail.store.feed({})) {
+    const record = check.add(parseOrNull(body));
+    for (const name of BLOB_FIELDS.map((field) => record?.event[field])) {
+      if (typeof name !== "string") continue;
+      await trail.getBlob(name).catch((error: unknown) => {
+        if (error instanceof Outage) throw error;
+        check.problems.push(`task ${record?.task}: ${messageOf(error)}`);
+      });
+    }
+  }
+  const removed = await trail.store.countRemoved();
+  if (removed !== 0) check.problems.push(`the store's count of events is off by ${removed}, so some were dropped`);
+  return check.finish();
+}
