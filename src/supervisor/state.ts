@@ -8,6 +8,8 @@ import { firstRoute, nextRoute, type Route } from "./transitions.ts";
 export interface TaskState extends Route {
   id: string;
   opening: Opening;
+  /** The blob that holds the opening unredacted. */
+  exactOpening: string;
   records: TrailRecord[];
   /** The hash of the last record. */
   head: string;
@@ -38,6 +40,7 @@ export function foldTask(records: TrailRecord[]): TaskState {
     ...firstRoute(opening.given === null),
     id: first.task,
     opening,
+    exactOpening: first.event.exact,
     records: [first],
     head: first.hash,
     drafts: [],

@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { Sandbox } from "../sandbox/sandbox.ts";
+import { type Models, modelsFromEnvironment } from "../worker/models.ts";
+import { IntentGraph } from "./intent/graph.ts";
+import type { Door } from "./supervisor/door.ts";
+import { Supervisor } from "./supervisor/supervisor.ts";
+import { openTrail } from "./trail/open.ts";
+import type { Trail } from "./trail/trail.ts";
+
+export interface AssemblyOptions {
+  dataDirectory: string;
+  env: NodeJS.ProcessEnv;
+  door: Door;
+  /** False only for the CLI's `--no-sandbox`. */
+  isolate?: boolean;
+  onProgress?: (text: string) => void;
+}
+
+export interface Assembly {
+  supervisor: Supervisor;
+  trail: Trail;
+  sandbox: Sandbox;
+  models: Models | null;
+  close(): Promise<void>;
+}
+
+/** Joins the parts behind a door. The App and the CLI differ in nothing else. */
+export async function assemble({
+  dataDirectory,
+  env,
+  door,
+  isolate = true,
+  onProgress,
+}: AssemblyOptions): Promise<Assembly> {
+  const models = await modelsFromEnvironment(env);
+  const trail = await openTrail(dataDirectory, env);
+  const graph = new IntentGraph(trail, dataDirectory);
+  const sandbox = new Sandbox({ cacheDirectory: join(dataDirectory, "cache"), isolate, onProgress });
+  const supervisor = new Supervisor({ trail, door, sandbox, models, graph, demo: env.ASSAY_DEMO === "1", onProgress });
+  const close = async () => {
+    graph.close();
+    await trail.close();
+  };
+  return { supervisor, trail, sandbox, models, close };
+}

@@ -1,0 +1,45 @@
+import { screen } from "../../gate/injection/screen.ts";
+import type { Opinions } from "../../gate/schema/opinions.ts";
+import type { Submission } from "../../gate/schema/submission.ts";
+import { planRuns } from "../../gate/tests/plan.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { askAdversary } from "../../worker/adversary.ts";
+import type { Models } from "../../worker/models.ts";
+import { askReader } from "../../worker/reader.ts";
+import type { IntentGraph } from "../intent/graph.ts";
+import { withLookups } from "./snapshot.ts";
+
+export interface Instruments {
+  sandbox: Sandbox;
+  models: Models | null;
+  graph: IntentGraph;
+}
+
+/** Completes a snapshot: the runs that it needs, the models' opinions, and the boundaries that it may cross. */
+export async function assess(
+  { sandbox, models, graph }: Instruments,
+  repository: Repository,
+  snapshot: Submission,
+  signal?: AbortSignal,
+): Promise<Submission> {
+  if (snapshot.overLimit) return snapshot;
+  const { base, head, policy } = snapshot;
+  const plan = planRuns(snapshot);
+  const evidence = plan && (await sandbox.gatherEvidence({ repository, base, head, plan, policy, signal }));
+  signal?.throwIfAborted();
+  const tested = { ...snapshot, evidence };
+  const opinions = models ? await opinionsOn(tested, models, signal) : tested.opinions;
+  const complete = { ...tested, opinions, boundaries: await graph.boundariesFor(snapshot) };
+  // A model may point at something that has not been looked up yet.
+  return models ? withLookups(repository, complete) : complete;
+}
+
+async function opinionsOn(submission: Submission, models: Models, signal?: AbortSignal): Promise<Opinions> {
+  const hasProse = submission.author.kind === "other" && submission.description.trim() !== "";
+  const [adversary, reader] = await Promise.all([
+    askAdversary({ model: models.adversary, submission, screen, signal }),
+    hasProse ? askReader({ model: models.reader, submission, screen, signal }) : null,
+  ]);
+  return { adversary, reader };
+}

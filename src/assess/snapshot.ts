@@ -1,0 +1,74 @@
+import pLimit from "p-limit";
+import { pathsOf } from "../../gate/patch/lines.ts";
+import type { Lookups } from "../../gate/schema/lookups.ts";
+import { LIMITS } from "../../gate/schema/patch.ts";
+import type { Submission } from "../../gate/schema/submission.ts";
+import { taskText } from "../../gate/schema/task.ts";
+import { wantedBy } from "../../gate/wanted.ts";
+import { readChanges } from "../../sandbox/git/changes.ts";
+import { readCommits, readEarlierChanges } from "../../sandbox/git/history.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
+
+/** A patch and what is said of it, before anything has been read from git. */
+export type Proposal = Pick<
+  Submission,
+  "base" | "head" | "branch" | "line" | "author" | "task" | "description" | "claims" | "policy"
+> &
+  Partial<Pick<Submission, "commits" | "requirements" | "previous" | "withheld" | "demo">>;
+
+const SEARCHES_AT_ONCE = 4;
+
+/** Reads all that the gate needs from git. No test has run and no model has been asked. */
+export async function snapshot(repository: Repository, proposal: Proposal): Promise<Submission> {
+  const { base, head } = proposal;
+  const [{ changes, overLimit }, commits, entries, earlier] = await Promise.all([
+    textLimit(proposal) ?? readChanges(repository, base.tree, head.tree),
+    proposal.commits ?? readCommits(repository, ["--reverse", `${base.commit}..${head.commit}`]),
+    repository.listFiles(base.tree),
+    readEarlierChanges(repository, base.commit),
+  ]);
+  const changed = new Set(changes.flatMap(pathsOf));
+  const submission: Submission = {
+    at: new Date().toISOString(),
+    repository: repository.name,
+    requirements: [],
+    previous: null,
+    withheld: [],
+    demo: false,
+    ...proposal,
+    commits: commits.map(({ commit, message }) => ({ commit, message })),
+    changes,
+    overLimit,
+    paths: entries.map((entry) => entry.path),
+    earlier: earlier.filter((change) => changed.has(change.path)),
+    lookups: { files: {}, searches: {}, blobs: {} },
+    evidence: null,
+    opinions: { adversary: null, reader: null },
+    boundaries: [],
+  };
+  return overLimit ? submission : withLookups(repository, submission);
+}
+
+function textLimit({ task, description }: Proposal): { changes: []; overLimit: string } | null {
+  const texts = { task: task ? taskText(task) : "", description };
+  const long = Object.entries(texts).find(([, text]) => Buffer.byteLength(text) > LIMITS.textBytes);
+  return long ? { changes: [], overLimit: `1 MB of ${long[0]}` } : null;
+}
+
+/** Fetches what the rules want and the submission lacks. */
+export async function withLookups(repository: Repository, submission: Submission): Promise<Submission> {
+  const { base, head, lookups: known } = submission;
+  const wanted = wantedBy(submission);
+  const lacking = (kind: keyof Lookups) => wanted[kind].filter((key) => !Object.hasOwn(known[kind], key));
+  const [files, searches, blobs] = await Promise.all([
+    repository.readFiles(base.tree, lacking("files")),
+    pLimit(SEARCHES_AT_ONCE).map(lacking("searches"), async (text) => [text, await repository.search(head.tree, text)]),
+    repository.readBlobs(lacking("blobs")),
+  ]);
+  const lookups = {
+    files: { ...known.files, ...Object.fromEntries(files) },
+    searches: { ...known.searches, ...Object.fromEntries(searches) },
+    blobs: { ...known.blobs, ...Object.fromEntries([...blobs].map(([id, bytes]) => [id, bytes.toString()])) },
+  };
+  return { ...submission, lookups };
+}

@@ -1,0 +1,83 @@
+import { decide, scan } from "../../gate/decide.ts";
+import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
+import { freezeRequirements } from "../../gate/kernel/requirements.ts";
+import { countChangedLines } from "../../gate/patch/lines.ts";
+import type { Finding } from "../../gate/schema/finding.ts";
+import type { Submission } from "../../gate/schema/submission.ts";
+import { assess } from "../assess/assess.ts";
+import { type Proposal, snapshot } from "../assess/snapshot.ts";
+import { branchFor } from "../report/commit-message.ts";
+import type { Trail } from "../trail/trail.ts";
+import { DraftText, type Given } from "./events.ts";
+import { restoreDraft } from "./restore-draft.ts";
+import type { TaskState } from "./state.ts";
+import type { Step, StepInput } from "./step.ts";
+
+const AWAITS_CONSENT: Finding = {
+  rule: "tests/unchecked",
+  effect: "escalate",
+  message: "This patch comes from an outsider's fork, so its tests have not been run.",
+  settle: "Read the patch, then reply `/assay retry` to run its tests in the sandbox.",
+};
+
+export const assessStep: Step = async (parts, input) => {
+  const { state, opening, repository, signal } = input;
+  const proposal = opening.given ? await givenProposal(opening.given, input) : await draftProposal(parts.trail, input);
+  const read = await snapshot(repository, proposal);
+  if (opening.given?.testsNeedConsent && !state.records.some(({ event }) => event.type === "retried")) {
+    return { type: "interrupted", findings: [AWAITS_CONSENT, ...scan(read).findings] };
+  }
+  const submission = await assess(parts, repository, read, signal);
+  const decision = decide(submission);
+  return {
+    type: "decided",
+    submission: await parts.trail.putBlob(JSON.stringify(submission)),
+    decision,
+    line: submission.line,
+    fingerprint: fingerprintOf(submission, decision.findings),
+    changed: { files: submission.changes.length, lines: countChangedLines(submission.changes) },
+    usage: Object.values(submission.opinions).flatMap((opinion) => opinion?.usage ?? []),
+  };
+};
+
+async function givenProposal(given: Given, { opening, repository, policy }: StepInput): Promise<Proposal> {
+  const { place, author, task } = opening;
+  const { branch, description, claims } = given;
+  const mergeBase = await repository.mergeBase(opening.base, given.head);
+  const [base, head] = await Promise.all([repository.resolve(mergeBase), repository.resolve(given.head)]);
+  const line = place.kind === "pull-request" ? `pull/${place.number}` : (branch ?? head.commit);
+  return { base, head, branch, line, author, task, description, claims, policy };
+}
+
+async function draftProposal(trail: Trail, { state, opening, repository, policy }: StepInput): Promise<Proposal> {
+  const { author, task } = opening;
+  const { draft, base } = await restoreDraft(trail, repository, state);
+  const { title, summary, claims } = await trail.getJson(draft.exact, DraftText);
+  return {
+    base,
+    head: { tree: draft.tree, commit: await repository.commitTree(draft.tree, base.commit, "Draft") },
+    branch: branchFor(state),
+    line: state.id,
+    author,
+    task,
+    requirements: task ? freezeRequirements(task) : [],
+    description: `${title}\n\n${summary}`,
+    commits: [],
+    claims,
+    policy,
+    previous: previousDraft(state),
+    withheld: draft.withheld,
+    demo: draft.demo,
+  };
+}
+
+/** The last decision before the newest draft. A retry of that draft's own checks does not count. */
+function previousDraft({ records }: TaskState): Submission["previous"] {
+  const events = records.map(({ event }) => event);
+  const earlier = events.slice(
+    0,
+    events.findLastIndex(({ type }) => type === "drafted"),
+  );
+  const decided = earlier.findLast((event) => event.type === "decided");
+  return decided ? { findings: decided.decision.findings, changedLines: decided.changed.lines } : null;
+}

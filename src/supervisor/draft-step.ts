@@ -1,0 +1,48 @@
+import { screen } from "../../gate/injection/screen.ts";
+import { freezeRequirements } from "../../gate/kernel/requirements.ts";
+import { InputError } from "../../gate/schema/errors.ts";
+import { blocks } from "../../gate/schema/finding.ts";
+import { LIMITS } from "../../gate/schema/patch.ts";
+import { taskText } from "../../gate/schema/task.ts";
+import { draft } from "../../worker/drafter.ts";
+import { interrupted, type Step } from "./step.ts";
+
+export const NO_MODEL = "no model is configured: set GEMINI_API_KEY, or see docs/worker.md for other providers";
+const TRY_AGAIN = "Mend the cause, then retry.";
+
+export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress }, input) => {
+  const { state, opening, repository, policy, signal } = input;
+  const { task } = opening;
+  if (!models || !task) throw new InputError(task ? NO_MODEL : "there is no task to draft for");
+  if (Buffer.byteLength(taskText(task)) > LIMITS.textBytes)
+    return interrupted("The task is past the limit of 1 MB.", "Shorten the task.");
+
+  const base = await repository.resolve(opening.base);
+  const earlier = state.drafts.at(-1);
+  const patch = earlier && (await trail.getBlob(earlier.patch));
+  const startTree = patch ? await repository.applyPatch(base.tree, patch) : base.tree;
+  const findings = state.decided?.decision.findings.filter(blocks) ?? [];
+  const previous =
+    patch || state.guidance ? { findings, guidance: state.guidance, patch: patch?.toString() ?? "" } : null;
+  const spent = state.usage.reduce((sum, usage) => sum + (usage.tokens ?? 0), 0);
+  const budget = { ...policy.budget, tokens: policy.budget.tokens - spent };
+
+  onProgress?.(earlier ? "Redrafting" : "Drafting a patch");
+  const workbench = await sandbox.openWorkbench({ repository, base, startTree, policy, signal });
+  const request = { model: models.drafter, workbench, task, requirements: freezeRequirements(task), previous, budget };
+  const result = await draft({ ...request, screen, signal, onProgress }).finally(() => workbench.close());
+
+  const { usage } = result;
+  if (result.kind === "gave-up") return { type: "gave-up", reason: result.reason, missing: result.missing, usage };
+  if (result.kind === "failed")
+    return { ...interrupted(`The worker gave no draft: ${result.error}`, TRY_AGAIN), usage };
+  const { tree, title, summary, claims, withheld } = result;
+  if (tree === base.tree)
+    return { ...interrupted("The worker's draft changes nothing.", "Ask for a redraft, with guidance."), usage };
+  const text = { title, summary, claims };
+  const blobs = {
+    patch: await trail.putBlob(await repository.patch(base.tree, tree)),
+    exact: await trail.putBlob(JSON.stringify(text)),
+  };
+  return { type: "drafted", tree, text, ...blobs, withheld, usage, demo };
+};

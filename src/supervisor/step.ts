@@ -1,0 +1,32 @@
+import type { Policy } from "../../gate/schema/policy.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
+import type { Instruments } from "../assess/assess.ts";
+import type { Trail } from "../trail/trail.ts";
+import type { Door } from "./door.ts";
+import type { EventOf, MachineEvent, Opening } from "./events.ts";
+import type { TaskState } from "./state.ts";
+
+export interface Parts extends Instruments {
+  trail: Trail;
+  door: Door;
+  /** The model is a recording. */
+  demo: boolean;
+  onProgress?: (text: string) => void;
+}
+
+export interface StepInput {
+  state: TaskState;
+  /** Exact, where the state's own copy is redacted. */
+  opening: Opening;
+  repository: Repository;
+  policy: Policy;
+  signal: AbortSignal;
+}
+
+/** Does one piece of a task's work and says what came of it. It never routes, and can name no person's event. */
+export type Step = (parts: Parts, input: StepInput) => Promise<MachineEvent>;
+
+export const interrupted = (message: string, settle: string): EventOf<"interrupted"> => ({
+  type: "interrupted",
+  findings: [{ rule: "kernel/unchecked", effect: "escalate", message, settle }],
+});
