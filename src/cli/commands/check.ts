@@ -1,0 +1,25 @@
+import { readLocalPatch } from "../local-patch.ts";
+import { advanceLocally, newTaskId, taskResult } from "../local-task.ts";
+import type { PatchOptions } from "../options.ts";
+import type { Result } from "../result.ts";
+import { withRepository } from "../with-repository.ts";
+
+export const check = (options: PatchOptions): Promise<Result> =>
+  withRepository(options.repo, async (local, repository) => {
+    const { baseTip, proposal } = await readLocalPatch(local, repository, options);
+    const { head, branch, description, claims, author, task } = proposal;
+    const state = await advanceLocally(local, repository, options, async ({ supervisor }) => {
+      const id = newTaskId();
+      await supervisor.open(id, {
+        repository: repository.name,
+        place: { kind: "local", path: local.path },
+        by: author.name,
+        author,
+        base: baseTip,
+        task,
+        given: { head: head.commit, branch, description, claims, testsNeedConsent: false },
+      });
+      return id;
+    });
+    return taskResult(state);
+  });

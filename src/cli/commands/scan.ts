@@ -1,0 +1,14 @@
+import { scan as scanSubmission, verdictOf } from "../../../gate/decide.ts";
+import { snapshot } from "../../assess/snapshot.ts";
+import { scanText } from "../../report/terminal.ts";
+import { readLocalPatch } from "../local-patch.ts";
+import type { PatchOptions } from "../options.ts";
+import { EXIT, type Result } from "../result.ts";
+import { withRepository } from "../with-repository.ts";
+
+export const scan = (options: PatchOptions): Promise<Result> =>
+  withRepository(options.repo, async (local, repository) => {
+    const { proposal } = await readLocalPatch(local, repository, options);
+    const scanned = scanSubmission(await snapshot(repository, proposal));
+    return { json: scanned, text: () => scanText(scanned), exitCode: EXIT[verdictOf(scanned.findings)] };
+  });

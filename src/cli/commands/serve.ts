@@ -1,0 +1,6 @@
+import { serve as serveApp } from "../../github/serve.ts";
+import { type CommonOptions, dataDirectoryOf } from "../options.ts";
+
+export async function serve(options: CommonOptions): Promise<undefined> {
+  await serveApp({ dataDirectory: dataDirectoryOf(options), env: process.env });
+}

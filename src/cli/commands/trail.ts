@@ -1,0 +1,77 @@
+import { pipeline } from "node:stream/promises";
+import { InputError } from "../../../gate/schema/errors.ts";
+import { count, outcomeOf } from "../../report/outcome.ts";
+import { oneLine, visible } from "../../report/quoting.ts";
+import { taskText } from "../../report/terminal.ts";
+import { describeEvent } from "../../report/timeline.ts";
+import { applyRecord, foldTask, type TaskState } from "../../supervisor/state.ts";
+import { exportLines } from "../../trail/export.ts";
+import { taskJson } from "../local-task.ts";
+import type { CommonOptions } from "../options.ts";
+import type { Result } from "../result.ts";
+import { taskIn, withTrail } from "../with-trail.ts";
+
+export const list = (options: CommonOptions): Promise<Result> =>
+  withTrail(options, async (trail) => {
+    const states = new Map<string, TaskState>();
+    for await (const { record } of trail.feed()) {
+      const state = states.get(record.task);
+      states.set(record.task, state ? applyRecord(state, record) : foldTask([record]));
+    }
+    const tasks = [...states.values()].map(row);
+    const fabrications = tasks.reduce((sum, task) => sum + task.fabrications, 0);
+    const lines = tasks.map(({ task, at, verdict, status, title }) =>
+      visible(`${task}  ${at.slice(0, 16)}Z  ${(verdict ?? "").padEnd(8)}  ${status.padEnd(10)}  ${title}`),
+    );
+    const total = `${count(tasks.length, "task")}, ${count(fabrications, "caught fabrication")}`;
+    return { json: { tasks, fabrications }, text: () => [...lines, total].join("\n"), exitCode: 0 };
+  });
+
+function row(state: TaskState) {
+  const { repository, task, given } = state.opening;
+  return {
+    task: state.id,
+    repository,
+    at: state.records[0]?.at ?? "",
+    status: state.status,
+    verdict: outcomeOf(state).verdict,
+    title: oneLine(task?.title ?? given?.branch ?? given?.head ?? "", 70),
+    fabrications: state.decisions.flatMap(({ decision }) => decision.claims).filter((claim) => claim.fabricated).length,
+  };
+}
+
+export const show = (options: CommonOptions & { patch?: boolean }, id: string): Promise<Result> =>
+  withTrail(options, async (trail) => {
+    const state = await taskIn(trail, id);
+    if (options.patch) {
+      const draft = state.drafts.at(-1);
+      if (!draft) throw new InputError(`task ${id} has no draft`);
+      const patch = (await trail.getBlob(draft.patch)).toString();
+      return { json: { task: id, patch }, text: () => visible(patch.trimEnd()), exitCode: 0 };
+    }
+    const events = state.records.map(({ position, at, hash, event }) =>
+      visible(`${String(position).padStart(3)}  ${at}  ${hash.slice(0, 8)}  ${describeEvent(event)}`),
+    );
+    return {
+      json: { ...taskJson(state), events: state.records },
+      text: () => `${taskText(state)}\n\n${events.join("\n")}`,
+      exitCode: 0,
+    };
+  });
+
+/** Written as it is read, and not redacted again: a changed byte would break the chain. */
+export const exportTrail = (options: CommonOptions): Promise<undefined> =>
+  withTrail(options, async (trail) => {
+    const [start, between, end] = options.json ? ['{"events":[', ",", "]}"] : ["", "\n", ""];
+    async function* text(): AsyncIterable<string> {
+      let before = "";
+      yield start;
+      for await (const line of exportLines(trail)) {
+        yield before + line;
+        before = between;
+      }
+      yield end || before ? `${end}\n` : "";
+    }
+    await pipeline(text, process.stdout, { end: false });
+    return undefined;
+  });

@@ -1,0 +1,60 @@
+import { randomBytes } from "node:crypto";
+import type { LocalRepository } from "../../sandbox/git/local.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
+import { type Assembly, assemble } from "../assemble.ts";
+import { outcomeOf } from "../report/outcome.ts";
+import { taskText } from "../report/terminal.ts";
+import type { TaskState } from "../supervisor/state.ts";
+import { localDoor } from "./local-door.ts";
+import { type CommonOptions, dataDirectoryOf } from "./options.ts";
+import { printProgress } from "./print.ts";
+import { EXIT, type Result } from "./result.ts";
+
+export const newTaskId = (): string => randomBytes(5).toString("hex");
+
+/** Lets `start` open or answer a task, then advances that task. Ctrl-C ends its runs and cleans up after them. */
+export async function advanceLocally(
+  local: LocalRepository,
+  repository: Repository,
+  options: CommonOptions,
+  start: (assembly: Assembly) => Promise<string>,
+): Promise<TaskState> {
+  const door = localDoor(local, repository);
+  const settings = { dataDirectory: dataDirectoryOf(options), env: process.env, isolate: options.sandbox };
+  const assembly = await assemble({ ...settings, door, onProgress: printProgress });
+  const interruption = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"])
+    process.once(name, () => interruption.abort(new Error(`interrupted by ${name}`)));
+  try {
+    return await assembly.supervisor.advance(await start(assembly), interruption.signal);
+  } finally {
+    await assembly.close();
+  }
+}
+
+export function taskJson(state: TaskState): object {
+  const { verdict, headline, findings, claims, digest } = outcomeOf(state);
+  const { tests = null, requirements = [], argument = [] } = state.decided?.decision ?? {};
+  const drafting = { drafts: state.drafts.length, branch: state.publication?.branch ?? null, gaveUp: state.gaveUp };
+  const { id: task, status, usage, head: trailHead } = state;
+  return {
+    task,
+    verdict,
+    status,
+    headline,
+    findings,
+    claims,
+    tests,
+    requirements,
+    argument,
+    digest,
+    ...(state.byWorker && drafting),
+    usage,
+    trailHead,
+  };
+}
+
+export function taskResult(state: TaskState): Result {
+  const { verdict } = outcomeOf(state);
+  return { json: taskJson(state), text: () => taskText(state), exitCode: EXIT[verdict ?? "noResult"] };
+}

@@ -1,0 +1,139 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { messageOf } from "../../gate/schema/errors.ts";
+import { EXIT, type Result } from "./result.ts";
+
+const program = new Command("assay")
+  .description("Lets a patch become a pull request only on evidence that it gathered itself.")
+  .addHelpText("after", "\nExit codes: 0 PASS or nothing blocking, 1 REJECT, 2 ESCALATE, 3 wrong usage or no result.")
+  .option("--json", "print one JSON document")
+  .option(
+    "--data <directory>",
+    "where the trail, keys and caches are kept (default: $ASSAY_DATA, or ~/.local/share/assay)",
+  )
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: () => {} })
+  .exitOverride();
+
+/** A command's code loads only when it is called. */
+function runs<Options>(
+  command: Command,
+  load: () => Promise<(options: Options, ...args: string[]) => Promise<Result | undefined>>,
+): void {
+  command.action(async () => {
+    const result = await (await load())(command.optsWithGlobals() as Options, ...command.args);
+    if (!result) return;
+    const { print } = await import("./print.ts");
+    print(result, program.opts().json === true);
+  });
+}
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
+  return Number(text);
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const REPO = ["--repo <directory>", "the repository", "."] as const;
+const BASE = ["--base <revision>", "the branch that the patch is for (default: the default branch)"] as const;
+const HEAD = ["--head <revision>", "the patch's last commit", "HEAD"] as const;
+const NO_SANDBOX = [
+  "--no-sandbox",
+  "run the repository's code unconfined; only for a runner that is itself disposable",
+] as const;
+
+const onPatch = (name: string, description: string): Command =>
+  program
+    .command(name)
+    .description(description)
+    .option(...REPO)
+    .option(...BASE)
+    .option(...HEAD)
+    .option("--task <file>", "what was asked for; its first line is the title")
+    .option("--description <file>", "what the author says of the patch")
+    .option("--claims <file>", "typed claims, as a JSON array");
+
+runs(
+  onPatch("check", "run the whole gate on a local branch").option(...NO_SANDBOX),
+  async () => (await import("./commands/check.ts")).check,
+);
+runs(
+  onPatch("scan", "run only what needs no test run; nothing is logged"),
+  async () => (await import("./commands/scan.ts")).scan,
+);
+runs(
+  program
+    .command("backtest")
+    .description("scan past commits, to see what the gate would have said")
+    .option(...REPO)
+    .option(...HEAD)
+    .option("--last <count>", "how many non-merge commits", wholeNumber, 100),
+  async () => (await import("./commands/backtest.ts")).backtest,
+);
+runs(
+  program
+    .command("run")
+    .description("draft a patch for a task and gate it; PASS leaves a branch")
+    .option(...REPO)
+    .option(...BASE)
+    .requiredOption("--task <file>", "what to do; its first line is the title")
+    .option(...NO_SANDBOX),
+  async () => (await import("./commands/run.ts")).run,
+);
+runs(
+  program
+    .command("resolve")
+    .description("answer a local escalation")
+    .argument("<task>")
+    .argument("<answer>", "approve, decline, redraft or retry")
+    .option("--reason <text>", "why; for a redraft, the guidance")
+    .option(...NO_SANDBOX),
+  async () => (await import("./commands/resolve.ts")).resolve,
+);
+
+const trail = program.command("trail").description("read, check and recompute the trail");
+const trailCommands = () => import("./commands/trail.ts");
+runs(trail.command("list").description("list the tasks"), async () => (await trailCommands()).list);
+runs(
+  trail
+    .command("show")
+    .description("show a task's events")
+    .argument("<task>")
+    .option("--patch", "print its newest draft instead"),
+  async () => (await trailCommands()).show,
+);
+runs(
+  trail.command("export").description("print every event as JSON Lines"),
+  async () => (await trailCommands()).exportTrail,
+);
+runs(
+  trail
+    .command("verify")
+    .description("check every chain and signature")
+    .option("--file <file>", "check an export instead")
+    .option("--key <key>", "a public key that may have signed (repeatable)", collect)
+    .option("--head <hash>", "a hash from a comment, which must be in the trail (repeatable)", collect),
+  async () => (await import("./commands/verify.ts")).verify,
+);
+runs(
+  trail.command("replay").description("recompute a task's verdicts from its stored submissions").argument("<task>"),
+  async () => (await import("./commands/replay.ts")).replay,
+);
+runs(
+  program.command("serve").description("run the GitHub App"),
+  async () => (await import("./commands/serve.ts")).serve,
+);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => process.exit());
+
+try {
+  if (Number.parseInt(process.versions.node, 10) < 24)
+    throw new Error(`Assay needs Node 24 or later, and this is ${process.version}`);
+  await program.parseAsync();
+} catch (error) {
+  const isHelp = error instanceof CommanderError && error.code.startsWith("commander.help");
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.noResult;
+  if (!isHelp)
+    (await import("./print.ts")).printError(messageOf(error).replace(/^error: /, ""), process.argv.includes("--json"));
+}

@@ -1,0 +1,23 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export interface CommonOptions {
+  json?: boolean;
+  data?: string;
+  /** False with `--no-sandbox`. */
+  sandbox?: boolean;
+}
+
+export interface PatchOptions extends CommonOptions {
+  repo: string;
+  base?: string;
+  head: string;
+  task?: string;
+  description?: string;
+  claims?: string;
+}
+
+export function dataDirectoryOf({ data }: CommonOptions): string {
+  const { ASSAY_DATA, XDG_DATA_HOME } = process.env;
+  return resolve(data || ASSAY_DATA || join(XDG_DATA_HOME || join(homedir(), ".local/share"), "assay"));
+}

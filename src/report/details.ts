@@ -1,0 +1,65 @@
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
+import type { Usage } from "../../gate/schema/opinions.ts";
+import type { TaskState } from "../supervisor/state.ts";
+import { count, type Outcome, whereIs } from "./outcome.ts";
+import { block, code, sentence } from "./quoting.ts";
+
+const MOST_FOLDED = 25;
+
+export function list<Item>(items: Item[], most: number, line: (item: Item) => string): string {
+  const lines = items.slice(0, most).map((item) => `- ${line(item)}`);
+  return [...lines, ...(items.length > most ? [`- and ${items.length - most} more`] : [])].join("\n");
+}
+
+const folded = (title: string, body: string): string[] =>
+  body ? [`<details><summary>${title}</summary>\n\n${body}\n\n</details>`] : [];
+
+/** What a reader may unfold, most useful first. */
+export function detailsOf(state: TaskState, { findings, claims }: Outcome): string[] {
+  const rejected = state.decisions
+    .filter((each) => each !== state.decided)
+    .flatMap((each) => each.decision.findings.filter(blocks));
+  const summary = state.drafts.at(-1)?.text.summary;
+  const argument = (state.decided?.decision.argument ?? []).toReversed();
+  return [
+    ...folded(count(findings.length, "finding"), list(findings, MOST_FOLDED, finding)),
+    ...folded(
+      count(claims.length, "claim"),
+      list(
+        claims,
+        MOST_FOLDED,
+        (claim) => `**${claim.status}**: ${sentence(claim.statement, 200)} ${sentence(claim.reason, 200)}`,
+      ),
+    ),
+    ...folded(
+      "What was verified, asserted or unknown",
+      list(
+        argument,
+        MOST_FOLDED,
+        (node) =>
+          `**${node.holds.tag}**${node.holds.value === false ? " (does not hold)" : ""}: ${sentence(node.statement, 200)}`,
+      ),
+    ),
+    ...folded("Earlier findings", list(rejected, 10, finding)),
+    ...folded("The model's summary (its own unverified words)", summary ? block(summary) : ""),
+    ...folded(
+      "Model use",
+      list(state.usage, 10, (usage) => sentence(describeUsage(usage))),
+    ),
+  ];
+}
+
+function finding({ rule, effect, message, span, waivedBy }: Finding): string {
+  const where = whereIs(span);
+  const waiver = waivedBy ? ` Waived by ${code(waivedBy)}.` : "";
+  const quote = span?.quote ? `\n  ${code(span.quote)}` : "";
+  return `**${effect}** ${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message, 800)}${waiver}${quote}`;
+}
+
+export function describeUsage({ model, version, calls, tokens, milliseconds }: Usage): string {
+  const spent = tokens === null ? "tokens not reported" : count(tokens, "token");
+  return `${version ?? model}: ${count(calls, "call")}, ${spent}, ${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+export const trailLine = (state: TaskState): string =>
+  `<sub>Task \`${state.id}\` · trail head \`${state.head.slice(0, 16)}\` (event ${state.records.length})</sub>`;

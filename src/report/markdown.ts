@@ -1,0 +1,91 @@
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
+import type { TaskState } from "../supervisor/state.ts";
+import { titleFor } from "./commit-message.ts";
+import { detailsOf, list, trailLine } from "./details.ts";
+import { type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
+import { block, code, sentence } from "./quoting.ts";
+
+/** GitHub's smallest limit is 65,535 bytes; the rest is room for a marker. */
+const MOST_BYTES = 60_000;
+const HOLDS_ON_SCREEN = 5;
+const OWNER = /^@[\w-]+(\/[\w.-]+)?$/;
+
+/** The task's one comment: the verdict, why, and what to do; the rest is folded. */
+export function commentFor(state: TaskState): string {
+  const outcome = outcomeOf(state);
+  const pullRequest = state.publication?.pullRequest;
+  const lead = [
+    heading(state, outcome),
+    state.outage && block(state.outage.error, 500),
+    state.declined?.reason && block(state.declined.reason, 500),
+    pullRequest && `Opened #${pullRequest.number}.`,
+    ...(outcome.verdict ? [holds(outcome), honestZero(state), shown(outcome), commands(state, outcome)] : []),
+  ];
+  return fitted(lead, pullRequest || !outcome.verdict ? [] : detailsOf(state, outcome), state);
+}
+
+export function pullRequestFor(state: TaskState): { title: string; body: string } {
+  const outcome = outcomeOf(state);
+  const { place } = state.opening;
+  const verified = outcome.claims.filter((claim) => claim.status === "verified");
+  const lead = [
+    heading(state, outcome),
+    shown(outcome),
+    verified.length > 0 && `**Verified claims**\n${list(verified, 6, (claim) => sentence(claim.statement, 200))}`,
+    holds(outcome),
+    place.kind === "issue" && `Closes #${place.number}.`,
+  ];
+  return { title: titleFor(state), body: fitted(lead, detailsOf(state, outcome), state) };
+}
+
+function heading(state: TaskState, { verdict, headline }: Outcome): string {
+  const demo = state.drafts.at(-1)?.demo
+    ? "\n\n> Demo data: this draft is a recording. The evidence was gathered for real."
+    : "";
+  return `### Assay${verdict ? ` ${verdict}` : ""}: ${sentence(headline)}${demo}`;
+}
+
+function shown(outcome: Outcome): string {
+  const lines = outcome.shown.length > 0 ? `**Shown**\n${list(outcome.shown, 8, sentence)}` : "";
+  return outcome.verdict === "PASS" ? `${lines}\n\n${PASS_MEANS}` : lines;
+}
+
+function holds({ findings }: Outcome): string {
+  const blocking = findings.filter(blocks);
+  return blocking.length > 0 ? `**Held for**\n${list(blocking, HOLDS_ON_SCREEN, hold)}` : "";
+}
+
+function hold({ rule, message, settle, span, owners = [] }: Finding): string {
+  const where = whereIs(span);
+  // Owners come from the base's CODEOWNERS, and are the one mention that is meant.
+  const named = owners.slice(0, 5).map((owner) => (OWNER.test(owner) ? owner : code(owner)));
+  const who = named.join(", ") || "anyone with write access";
+  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle (${who}): ${sentence(settle)}`;
+}
+
+function honestZero({ gaveUp }: TaskState): string {
+  if (!gaveUp) return "";
+  const lines = list(gaveUp.missing, 10, ({ requirement, missing, from }) => {
+    const needs = missing ? `missing ${code(missing)}` : "not shown";
+    return `${code(requirement, 120)}: ${needs}${from ? `, from ${code(from, 60)}` : ""}`;
+  });
+  return `**In the model's own unverified words**\n${block(gaveUp.reason, 1000)}\n${lines}`;
+}
+
+function commands({ status, byWorker }: TaskState, { digest }: Outcome): string {
+  if (status !== "held" && status !== "stopped") return "";
+  const offered = [digest && `approve ${digest}`, byWorker && "redraft <guidance>", "decline <reason>", "retry"];
+  const spelled = offered.flatMap((command) => (command ? `\`/assay ${command}\`` : []));
+  return `${byWorker ? "No pull request was opened. " : ""}With write access, reply ${spelled.join(" · ")}`;
+}
+
+/** Whole sections are left out to fit, because a cut could leave a fence open. */
+function fitted(lead: unknown[], details: string[], state: TaskState): string {
+  const footer = trailLine(state);
+  let text = "";
+  for (const section of [...lead.filter(Boolean), ...details]) {
+    const longer = `${text}${section}\n\n`;
+    if (Buffer.byteLength(longer + footer) <= MOST_BYTES) text = longer;
+  }
+  return text + footer;
+}

@@ -1,0 +1,79 @@
+import { styleText } from "node:util";
+import type { JudgedClaim } from "../../gate/schema/claim.ts";
+import type { Decision } from "../../gate/schema/decision.ts";
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
+import type { TaskState } from "../supervisor/state.ts";
+import { describeUsage } from "./details.ts";
+import { count, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
+import { oneLine, visible } from "./quoting.ts";
+
+const COLOURS = {
+  PASS: "green",
+  REJECT: "red",
+  ESCALATE: "yellow",
+  reject: "red",
+  escalate: "yellow",
+  note: "dim",
+  verified: "green",
+  refuted: "red",
+  unverified: "dim",
+} as const;
+
+const label = (word: keyof typeof COLOURS, width = 0): string => styleText([COLOURS[word], "bold"], word.padEnd(width));
+const indented = (text: string, by: number): string => visible(text).replace(/^/gm, " ".repeat(by));
+const paragraphs = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join("\n\n");
+
+export function taskText(state: TaskState): string {
+  const { verdict, headline, shown, findings, claims } = outcomeOf(state);
+  return paragraphs(
+    `${verdict ? `${label(verdict)}: ` : ""}${visible(headline)}${state.drafts.at(-1)?.demo ? " (demo data)" : ""}`,
+    shown.map((line) => indented(line, 2)).join("\n"),
+    ...findings.map(findingText),
+    honestZero(state),
+    claims.map(claimText).join("\n"),
+    state.usage.map((usage) => indented(describeUsage(usage), 2)).join("\n"),
+    verdict === "PASS" && styleText("dim", PASS_MEANS),
+    nextSteps(state),
+  );
+}
+
+export function scanText({ findings, claims }: Pick<Decision, "findings" | "claims">): string {
+  const blocking = findings.filter(blocks).length;
+  const lead = blocking > 0 ? `${count(blocking, "blocking finding")}.` : "Nothing blocking.";
+  return paragraphs(
+    `${lead} No test was run; \`assay check\` runs them.`,
+    ...findings.map(findingText),
+    claims.map(claimText).join("\n"),
+  );
+}
+
+function findingText(finding: Finding): string {
+  const { rule, effect, message, settle, span, waivedBy, owners } = finding;
+  const who = owners ? ` (${owners.join(", ")})` : "";
+  const body = [
+    message,
+    span?.quote && `> ${oneLine(span.quote, 160)}`,
+    waivedBy && `Waived by ${waivedBy}`,
+    blocks(finding) && `To settle${who}: ${settle}`,
+  ];
+  return `  ${label(effect)} ${rule}  ${visible(whereIs(span))}\n${indented(body.filter(Boolean).join("\n"), 4)}`;
+}
+
+const claimText = ({ status, statement, reason }: JudgedClaim): string =>
+  `  ${label(status, 10)} ${visible(oneLine(status === "verified" ? statement : `${statement} ${reason}`, 240))}`;
+
+function honestZero({ gaveUp }: TaskState): string {
+  if (!gaveUp) return "";
+  const lines = gaveUp.missing.map(
+    ({ requirement, missing, from }) =>
+      `- ${oneLine(requirement, 100)}: ${missing ?? "not shown"}${from ? ` (from ${from})` : ""}`,
+  );
+  return indented([`In the model's own unverified words: ${gaveUp.reason}`, ...lines].join("\n"), 2);
+}
+
+function nextSteps({ id, status, publication, drafts, opening }: TaskState): string {
+  if (publication) return `Task ${id} is on the branch ${publication.branch}`;
+  if (status !== "held" || opening.place.kind !== "local") return `Task ${id}`;
+  const read = drafts.length > 0 ? `\n  assay trail show ${id} --patch` : "";
+  return `Task ${id} is held. To answer it:${read}\n  assay resolve ${id} approve|decline`;
+}

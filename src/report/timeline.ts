@@ -1,0 +1,29 @@
+import { blocks } from "../../gate/schema/finding.ts";
+import type { TaskEvent } from "../supervisor/events.ts";
+import { oneLine } from "./quoting.ts";
+
+/** An event in one line. */
+export const describeEvent = (event: TaskEvent): string => oneLine(`${event.type} ${particulars(event)}`, 200);
+
+function particulars(event: TaskEvent): string {
+  switch (event.type) {
+    case "opened":
+      return `by ${event.opening.by}, on ${event.opening.base.slice(0, 10)}`;
+    case "drafted":
+      return `"${event.text.title}"`;
+    case "decided":
+      return [event.decision.verdict, ...new Set(event.decision.findings.filter(blocks).map(({ rule }) => rule))].join(
+        " ",
+      );
+    case "interrupted":
+      return event.findings[0]?.message ?? "";
+    case "published":
+      return event.publication.pullRequest?.url ?? event.publication.branch;
+    case "outage":
+      return `of ${event.service}: ${event.error}`;
+    case "redraft-requested":
+      return `by ${event.by}: ${event.guidance}`;
+    default:
+      return ["by" in event && `by ${event.by}`, "reason" in event && event.reason].filter(Boolean).join(": ");
+  }
+}
