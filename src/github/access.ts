@@ -1,0 +1,68 @@
+import { createAppAuth } from "@octokit/auth-app";
+import type { Octokit } from "@octokit/rest";
+import * as z from "zod";
+import { Permit } from "../../gate/kernel/permit.ts";
+import { createClient } from "./client.ts";
+import type { AppCredentials } from "./settings.ts";
+
+/** One repository, as an installation of the App reaches it. `repository` is "owner/name". */
+export const Target = z.object({ installation: z.int(), repositoryId: z.int(), repository: z.string() });
+export type Target = z.infer<typeof Target>;
+
+/** A token for one repository, and a client that uses it. */
+export interface Session {
+  api: Octokit["rest"];
+  repo: { owner: string; repo: string };
+  token: string;
+  appId: number;
+}
+
+/** Each use, with the least that it needs. None of them can change code. */
+const PERMISSIONS = {
+  "read-code": { metadata: "read", contents: "read" },
+  "read-issues": { metadata: "read", issues: "read" },
+  comment: { metadata: "read", issues: "write" },
+} as const;
+
+/** Holds the App's key, and mints a token for each use. */
+export class Access {
+  readonly #credentials: AppCredentials;
+
+  constructor(credentials: AppCredentials) {
+    this.#credentials = credentials;
+  }
+
+  session(target: Target, use: keyof typeof PERMISSIONS): Promise<Session> {
+    return this.#mint(target, PERMISSIONS[use]);
+  }
+
+  /** The only way to a token that can write code. It is revoked when `use` ends. */
+  async publishing<Result>(
+    { permit, target, workflows }: { permit: Permit; target: Target; workflows: boolean },
+    use: (session: Session) => Promise<Result>,
+  ): Promise<Result> {
+    if (!Permit.isGenuine(permit) || permit.repository !== target.repository) {
+      throw new Error(`nothing is published to ${target.repository} without the kernel's permit for it`);
+    }
+    const permissions = { metadata: "read", contents: "write", pull_requests: "write" } as const;
+    const session = await this.#mint(target, workflows ? { ...permissions, workflows: "write" } : permissions);
+    try {
+      return await use(session);
+    } finally {
+      // It lapses within the hour anyway, so a failure here must not hide the outcome.
+      await session.api.apps.revokeInstallationAccessToken().catch(() => {});
+    }
+  }
+
+  async #mint(target: Target, permissions: Record<string, "read" | "write">): Promise<Session> {
+    const { appId, privateKey, baseUrl } = this.#credentials;
+    const asApp = await createAppAuth({ appId, privateKey })({ type: "app" });
+    const { data } = await createClient(baseUrl, asApp.token).rest.apps.createInstallationAccessToken({
+      installation_id: target.installation,
+      repository_ids: [target.repositoryId],
+      permissions,
+    });
+    const [owner = "", repo = ""] = target.repository.split("/");
+    return { api: createClient(baseUrl, data.token).rest, repo: { owner, repo }, token: data.token, appId };
+  }
+}

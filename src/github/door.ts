@@ -1,0 +1,53 @@
+import type { Permit } from "../../gate/kernel/permit.ts";
+import type { Policy } from "../../gate/schema/policy.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
+import { branchFor, commitMessageFor } from "../report/commit-message.ts";
+import { commentFor, pullRequestFor } from "../report/markdown.ts";
+import type { Door } from "../supervisor/door.ts";
+import type { Publication } from "../supervisor/events.ts";
+import type { TaskState } from "../supervisor/state.ts";
+import type { Access, Target } from "./access.ts";
+import { showComment } from "./comments.ts";
+import { Mirrors } from "./mirrors.ts";
+import { readPolicy } from "./policy.ts";
+import { publish } from "./publish.ts";
+
+export class GitHubDoor implements Door {
+  readonly #access: Access;
+  readonly #mirrors: Mirrors;
+
+  constructor(access: Access, dataDirectory: string) {
+    this.#access = access;
+    this.#mirrors = new Mirrors(access, dataDirectory);
+  }
+
+  async repository(state: TaskState): Promise<Repository> {
+    const { base, given } = state.opening;
+    return this.#mirrors.holding(placeOf(state).target, given ? [base, given.head] : [base]);
+  }
+
+  async policy(state: TaskState): Promise<Policy> {
+    return readPolicy(await this.#access.session(placeOf(state).target, "read-code"));
+  }
+
+  async publish(permit: Permit, state: TaskState, repository: Repository): Promise<Publication> {
+    const { target, baseBranch } = placeOf(state);
+    const words = { branch: branchFor(state), message: commitMessageFor(state), ...pullRequestFor(state) };
+    return publish(this.#access, permit, repository, { target, baseBranch, ...words });
+  }
+
+  async report(state: TaskState): Promise<void> {
+    const { target, number } = placeOf(state);
+    await showComment(await this.#access.session(target, "comment"), number, `task:${state.id}`, commentFor(state));
+  }
+}
+
+function placeOf({ id, opening: { place, repository } }: TaskState): {
+  target: Target;
+  number: number;
+  baseBranch: string;
+} {
+  if (place.kind === "local") throw new Error(`task ${id} belongs to a local repository, not to GitHub`);
+  const { installation, repositoryId, number, baseBranch } = place;
+  return { target: { installation, repositoryId, repository }, number, baseBranch };
+}

@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
+import { messageOf, Outage } from "../../gate/schema/errors.ts";
+import { Repository } from "../../sandbox/git/repository.ts";
+import type { Access, Target } from "./access.ts";
+
+/** git's words for a server that is failing or limiting us, and for a connection that failed or broke. */
+const SERVER_TROUBLE = /(?:returned error:|HTTP) (?:5\d\d|429)/;
+const CONNECTION_TROUBLE = /could not resolve|failed to connect|time(?:d )?out|reset by|empty reply|hung up|early EOF/i;
+
+/** Our copies of repositories, one bare store each. */
+export class Mirrors {
+  readonly #access: Access;
+  readonly #directory: string;
+  readonly #turns = new Map<number, LimitFunction>();
+
+  constructor(access: Access, dataDirectory: string) {
+    this.#access = access;
+    this.#directory = join(dataDirectory, "mirrors");
+  }
+
+  /** The mirror, once it holds these commits. Fetches into one mirror take turns. */
+  holding(target: Target, commits: string[]): Promise<Repository> {
+    const inTurn = this.#turns.get(target.repositoryId) ?? pLimit(1);
+    this.#turns.set(target.repositoryId, inTurn);
+    return inTurn(async () => {
+      const mirror = await Repository.mirror(join(this.#directory, `${target.repositoryId}.git`), target.repository);
+      const missing: string[] = [];
+      for (const commit of commits) await mirror.resolve(keptAs(commit)).catch(() => missing.push(commit));
+      if (missing.length > 0) await this.#fetch(mirror, target, missing);
+      return mirror;
+    });
+  }
+
+  async #fetch(mirror: Repository, target: Target, commits: string[]): Promise<void> {
+    const { api, repo, token } = await this.#access.session(target, "read-code");
+    const url = (await api.repos.get(repo)).data.clone_url;
+    try {
+      await mirror.fetch({ url, token, refs: commits.map((commit) => `${commit}:${keptAs(commit)}`) });
+    } catch (error) {
+      const message = messageOf(error).trim();
+      if (!SERVER_TROUBLE.test(message) && !CONNECTION_TROUBLE.test(message)) throw error;
+      throw new Outage("github", `could not fetch ${target.repository}: ${message}`);
+    }
+  }
+}
+
+/** git writes the ref last, so it shows that a fetch was whole; it also keeps the next fetch small. */
+const keptAs = (commit: string): string => `refs/assay/${commit}`;

@@ -1,0 +1,105 @@
+import { isUtf8 } from "node:buffer";
+import type { RestEndpointMethodTypes } from "@octokit/rest";
+import type { Permit } from "../../gate/kernel/permit.ts";
+import { InputError, messageOf } from "../../gate/schema/errors.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
+import type { Publication } from "../supervisor/events.ts";
+import type { Access, Session, Target } from "./access.ts";
+import { statusOf, unlessMissing } from "./failures.ts";
+
+type Entry = RestEndpointMethodTypes["git"]["createTree"]["parameters"]["tree"][number];
+
+/** The words and names that go with a permit's tree. */
+export interface Proposal {
+  target: Target;
+  branch: string;
+  baseBranch: string;
+  message: string;
+  title: string;
+  body: string;
+}
+
+/** One commit of the permit's tree, a branch and a draft pull request. Whatever exists already is not made again. */
+export async function publish(
+  access: Access,
+  permit: Permit,
+  repository: Repository,
+  proposal: Proposal,
+): Promise<Publication> {
+  const { target, branch, message } = proposal;
+  const baseTree = (await repository.resolve(permit.base)).tree;
+  const entries = await changedEntries(repository, baseTree, permit.tree);
+  const workflows = entries.some(({ path }) => path?.startsWith(".github/workflows/"));
+
+  const publishing = access.publishing({ permit, target, workflows }, async (session) => {
+    const { api, repo } = session;
+    let commit = await publishedCommit(session, permit, branch);
+    if (!commit) {
+      const tree = await uploadTree(session, repository, baseTree, entries);
+      if (tree !== permit.tree) throw new Error(`GitHub built the tree ${tree}, but the permit is for ${permit.tree}`);
+      // GitHub signs a commit only when it names no author or committer.
+      commit = (await api.git.createCommit({ ...repo, message, tree, parents: [permit.base] })).data.sha;
+      await api.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha: commit });
+    }
+    const { number, html_url } = await ensurePullRequest(session, proposal);
+    return { branch, commit, pullRequest: { number, url: html_url } };
+  });
+  return publishing.catch((error) => {
+    if (!workflows || statusOf(error) !== 422 || !/permissions/i.test(messageOf(error))) throw error;
+    throw new InputError("this patch changes a workflow, so the App needs the permission Workflows: write");
+  });
+}
+
+/** Removals first, so that a file can give way to a folder of its name. */
+async function changedEntries(repository: Repository, baseTree: string, tree: string): Promise<Entry[]> {
+  const byPath = async (id: string) => new Map((await repository.listFiles(id)).map((file) => [file.path, file]));
+  const [before, after] = await Promise.all([byPath(baseTree), byPath(tree)]);
+  const entry = (path: string, mode: string, sha: string | null) =>
+    ({ path, mode, type: mode === "160000" ? "commit" : "blob", sha }) as Entry;
+  const removed = [...before.values()].filter(({ path }) => !after.has(path));
+  const written = [...after.values()].filter(
+    ({ path, mode, blob }) => before.get(path)?.blob !== blob || before.get(path)?.mode !== mode,
+  );
+  return [
+    ...removed.map(({ path, mode }) => entry(path, mode, null)),
+    ...written.map(({ path, mode, blob }) => entry(path, mode, blob)),
+  ];
+}
+
+/** Text travels inside the one request for the tree, since GitHub limits how many writes an App makes a minute. */
+async function uploadTree({ api, repo }: Session, repository: Repository, baseTree: string, entries: Entry[]) {
+  const blobs = await repository.readBlobs(entries.flatMap(({ type, sha }) => (type === "blob" && sha ? [sha] : [])));
+  const tree: Entry[] = [];
+  for (const { sha, ...entry } of entries) {
+    const bytes = sha ? blobs.get(sha) : undefined;
+    if (bytes?.length && isUtf8(bytes)) {
+      tree.push({ ...entry, content: bytes.toString() });
+      continue;
+    }
+    if (bytes) await api.git.createBlob({ ...repo, content: bytes.toString("base64"), encoding: "base64" });
+    tree.push({ ...entry, sha });
+  }
+  return (await api.git.createTree({ ...repo, base_tree: baseTree, tree })).data.sha;
+}
+
+/** The branch's commit, if an earlier attempt got that far. A branch that holds anything else is never moved. */
+async function publishedCommit({ api, repo }: Session, permit: Permit, branch: string): Promise<string | null> {
+  const ref = await unlessMissing(api.git.getRef({ ...repo, ref: `heads/${branch}` }));
+  if (!ref) return null;
+  const { sha, tree, parents } = (await api.git.getCommit({ ...repo, commit_sha: ref.object.sha })).data;
+  if (tree.sha === permit.tree && parents.length === 1 && parents[0]?.sha === permit.base) return sha;
+  throw new InputError(`the branch ${branch} already holds other work; rename or delete it, then retry`);
+}
+
+async function ensurePullRequest({ api, repo }: Session, { branch, baseBranch, title, body }: Proposal) {
+  const [existing] = (await api.pulls.list({ ...repo, head: `${repo.owner}:${branch}`, state: "all" })).data;
+  if (existing) return existing;
+  const request = { ...repo, head: branch, base: baseBranch, title, body };
+  try {
+    return (await api.pulls.create({ ...request, draft: true })).data;
+  } catch (error) {
+    // Some plans have no draft pull requests.
+    if (statusOf(error) !== 422 || !/draft pull requests/i.test(messageOf(error))) throw error;
+    return (await api.pulls.create(request)).data;
+  }
+}

@@ -1,0 +1,61 @@
+import { createPrivateKey } from "node:crypto";
+import { getPrivateKey } from "@probot/get-private-key";
+import * as z from "zod";
+import { InputError, messageOf } from "../../gate/schema/errors.ts";
+
+const Variables = z.object({
+  // Without one, Probot would accept deliveries signed with its well-known default.
+  WEBHOOK_SECRET: z.string("set it to the App's webhook secret; without one anybody could forge a delivery"),
+  APP_ID: z.coerce.number("set it to the App's numeric id").int().positive(),
+  WEBHOOK_PATH: z.string().startsWith("/").default("/api/github/webhooks"),
+  HOST: z.string().default("localhost"),
+  PORT: z.coerce.number().int().min(1).max(65_535).default(3000),
+  GHE_HOST: z.string().optional(),
+  GHE_PROTOCOL: z.enum(["https", "http"]).default("https"),
+  LOG_LEVEL: z.enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"]).default("info"),
+  LOG_FORMAT: z.enum(["json", "pretty"]).optional(),
+  NODE_ENV: z.string().optional(),
+  ASSAY_CONCURRENCY: z.coerce.number().int().positive().default(2),
+});
+
+export interface AppCredentials {
+  appId: number;
+  privateKey: string;
+  baseUrl: string;
+}
+
+export interface Settings {
+  credentials: AppCredentials;
+  secret: string;
+  listen: { host: string; port: number; webhookPath: string };
+  log: { level: string; format: "json" | "pretty" };
+  /** How many tasks are worked on at once. */
+  concurrency: number;
+}
+
+/** Reads Probot's own variables. A blank one counts as unset. */
+export function readSettings(env: NodeJS.ProcessEnv): Settings {
+  const parsed = Variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value?.trim())));
+  if (!parsed.success) {
+    throw new InputError(parsed.error.issues.map(({ path, message }) => `${path.join()}: ${message}`).join("\n"));
+  }
+  const set = parsed.data;
+  const baseUrl = set.GHE_HOST ? `${set.GHE_PROTOCOL}://${set.GHE_HOST}/api/v3` : "https://api.github.com";
+  return {
+    credentials: { appId: set.APP_ID, privateKey: readPrivateKey(env), baseUrl },
+    secret: set.WEBHOOK_SECRET,
+    listen: { host: set.HOST, port: set.PORT, webhookPath: set.WEBHOOK_PATH },
+    log: { level: set.LOG_LEVEL, format: set.LOG_FORMAT ?? (set.NODE_ENV === "production" ? "json" : "pretty") },
+    concurrency: set.ASSAY_CONCURRENCY,
+  };
+}
+
+function readPrivateKey(env: NodeJS.ProcessEnv): string {
+  try {
+    const key = getPrivateKey({ env });
+    if (!key) throw new Error("neither is set");
+    return createPrivateKey(key).export({ type: "pkcs8", format: "pem" }).toString();
+  } catch (error) {
+    throw new InputError(`PRIVATE_KEY or PRIVATE_KEY_PATH must give the App's private key: ${messageOf(error)}`);
+  }
+}

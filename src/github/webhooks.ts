@@ -1,0 +1,14 @@
+import type { Probot } from "probot";
+import type { Queue } from "../queue/queue.ts";
+import { type Delivery, READERS } from "./deliveries.ts";
+
+/** Probot answers GitHub once its handlers end, so a delivery is stored before it is acknowledged. */
+export function storeDeliveries(probot: Probot, queue: Queue<Delivery>): void {
+  for (const name of Object.keys(READERS) as (keyof typeof READERS)[]) {
+    probot.on(name, async ({ id, payload }) => {
+      const delivery = READERS[name](id, payload);
+      if (!delivery) return;
+      await queue.add({ key: id, lane: `${delivery.target.repositoryId}#${delivery.issue.number}`, payload: delivery });
+    });
+  }
+}
