@@ -1,0 +1,64 @@
+import * as z from "zod";
+import type { HostedRepository } from "./git.ts";
+import { type Call, found, Refusal, type Route } from "./http.ts";
+
+const NewBlob = z.object({ content: z.string(), encoding: z.enum(["utf-8", "base64"]).default("utf-8") });
+const NewTree = z.object({
+  base_tree: z.string().optional(),
+  tree: z.array(
+    z.object({ path: z.string(), mode: z.string(), sha: z.string().nullish(), content: z.string().optional() }),
+  ),
+});
+/** Strict, because GitHub does not sign a commit that names its own author or committer. */
+const NewCommit = z.strictObject({ message: z.string(), tree: z.string(), parents: z.array(z.string()) });
+const NewRef = z.object({ ref: z.string().startsWith("refs/"), sha: z.string() });
+
+/** Contents and the git data API. */
+export function gitRoutes(repository: HostedRepository): Route[] {
+  const read = (path: string, answer: Route["answer"]): Route => ({
+    method: "GET",
+    path,
+    needs: ["contents", "read"],
+    answer,
+  });
+  const create = <Body>(path: string, schema: z.ZodType<Body>, answer: (body: Body, call: Call) => unknown): Route => ({
+    method: "POST",
+    path,
+    needs: ["contents", "write"],
+    answer: (call) => answer(schema.parse(call.body), call),
+  });
+
+  return [
+    read("/contents/:path", ({ params }) => {
+      const blob = found(repository.lookUp(`${params.ref ?? "HEAD"}:${params.path}`));
+      const content = repository.bytes(["cat-file", "blob", blob]).toString("base64");
+      return { type: "file", encoding: "base64", content };
+    }),
+    read("/git/ref/:ref", ({ params }) => ({ object: { sha: found(repository.lookUp(`refs/${params.ref}`)) } })),
+    read("/git/commits/:sha", ({ params }) => {
+      const commit = found(repository.lookUp(`${params.sha}`));
+      const [sha, tree, ...parents] = repository.git(["log", "-1", "--format=%H %T %P", commit]).split(" ");
+      return { sha, tree: { sha: tree }, parents: parents.map((parent) => ({ sha: parent })) };
+    }),
+    create("/git/blobs", NewBlob, ({ content, encoding }) => ({
+      sha: repository.writeBlob(Buffer.from(content, encoding)),
+    })),
+    create("/git/trees", NewTree, ({ base_tree, tree }, call) => {
+      if (tree.some(({ path }) => path.startsWith(".github/workflows/"))) call.need("workflows", "write");
+      const entries = tree.map(({ path, mode, sha = null, content }) => ({
+        path,
+        mode,
+        sha: content === undefined ? sha : repository.writeBlob(content),
+      }));
+      return { sha: repository.writeTree(base_tree, entries) };
+    }),
+    create("/git/commits", NewCommit, ({ tree, parents, message }) => ({
+      sha: repository.writeCommit(tree, parents, message),
+    })),
+    create("/git/refs", NewRef, ({ ref, sha }) => {
+      if (repository.lookUp(ref)) throw new Refusal(422, "Reference already exists");
+      repository.git(["update-ref", ref, sha]);
+      return { ref, object: { sha } };
+    }),
+  ];
+}

@@ -1,0 +1,83 @@
+import { APP_ID, REPOSITORY_ID } from "./tokens.ts";
+
+export interface User {
+  login: string;
+  type: "User" | "Bot";
+}
+
+export interface Issue {
+  number: number;
+  title: string;
+  body: string;
+  user: User;
+  updated_at: string;
+}
+
+export interface Comment {
+  id: number;
+  issue: number;
+  body: string;
+  user: User;
+  updated_at: string;
+  performed_via_github_app: { id: number } | null;
+}
+
+export interface PullRequest extends Issue {
+  html_url: string;
+  draft: boolean;
+  head: { ref: string; sha: string };
+  base: { ref: string };
+}
+
+export const APP_LOGIN = "assay[bot]";
+
+export const userNamed = (login: string): User => ({ login, type: login.endsWith("[bot]") ? "Bot" : "User" });
+
+/** What the stand-in knows about its one repository, apart from the code. */
+export class Project {
+  readonly owner = "sample";
+  readonly fullName = `${this.owner}/project`;
+  /** Anybody else can only read. */
+  readonly roles = new Map([["maintainer", "admin"]]);
+  readonly issues: Issue[] = [];
+  readonly comments: Comment[] = [];
+  readonly pullRequests: PullRequest[] = [];
+  allowsDrafts = true;
+  /** The stand-in's address, once it listens. */
+  url = "";
+  #lastTime = 0;
+
+  describe(): object {
+    const clone_url = `${this.url}/${this.fullName}.git`;
+    return { id: REPOSITORY_ID, full_name: this.fullName, default_branch: "main", clone_url };
+  }
+
+  /** Never the same twice, so that order is plain. */
+  now(): string {
+    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
+    return new Date(this.#lastTime).toISOString();
+  }
+
+  /** Issues and pull requests share their numbers. */
+  newIssue(by: string, { title, body }: { title: string; body: string }): Issue {
+    const number = this.issues.length + this.pullRequests.length + 1;
+    return { number, title, body, user: userNamed(by), updated_at: this.now() };
+  }
+
+  addComment(issue: number, by: string, body: string): Comment {
+    const comment: Comment = {
+      id: this.comments.length + 1,
+      issue,
+      body,
+      user: userNamed(by),
+      updated_at: this.now(),
+      performed_via_github_app: by === APP_LOGIN ? { id: APP_ID } : null,
+    };
+    this.comments.push(comment);
+    return comment;
+  }
+
+  appCommentsOn(issue: number): Comment[] {
+    return this.comments.filter((comment) => comment.issue === issue && comment.user.login === APP_LOGIN);
+  }
+}

@@ -1,0 +1,121 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import * as z from "zod";
+import { messageOf } from "../../gate/schema/errors.ts";
+import { HostedRepository } from "./git.ts";
+import { gitRoutes } from "./git-routes.ts";
+import { type Call, Refusal, type Route } from "./http.ts";
+import { Project } from "./project.ts";
+import { projectRoutes } from "./project-routes.ts";
+import { APP_ID, INSTALLATION_ID, Tokens } from "./tokens.ts";
+import { Webhooks } from "./webhooks.ts";
+
+const API = "/api/v3";
+
+/** Fails the next request that matches. With `afterEffect` the call is carried out, and only its answer is lost. */
+export interface Fault {
+  request: RegExp;
+  refusal: Refusal;
+  afterEffect?: boolean;
+}
+
+/** As much of GitHub Enterprise as Assay uses, on loopback, for one private repository. */
+export class GitHubStandIn {
+  readonly project = new Project();
+  readonly tokens = new Tokens();
+  readonly webhooks = new Webhooks(this.project);
+  readonly repository: HostedRepository;
+  /** Each request so far, as "METHOD /path". */
+  readonly requests: string[] = [];
+  readonly faults: Fault[] = [];
+  readonly #routes: (Route & { pattern: URLPattern })[];
+  readonly #server = createServer((request, response) => {
+    this.#handle(request, response).catch((error) => refuse(response, error));
+  });
+
+  private constructor(directory: string) {
+    this.repository = new HostedRepository(directory);
+    this.#routes = [...gitRoutes(this.repository), ...projectRoutes(this.project, this.repository)].map((route) => ({
+      ...route,
+      pattern: new URLPattern({ pathname: `${API}/repos/${this.project.fullName}${route.path}` }),
+    }));
+  }
+
+  /** Hosts `files` on main, in a new bare repository at `directory`. */
+  static async start(directory: string, files: Record<string, string>): Promise<GitHubStandIn> {
+    const github = new GitHubStandIn(directory);
+    github.repository.commit(files, "Start the project");
+    await once(github.#server.listen(0, "127.0.0.1"), "listening");
+    github.project.url = `http://127.0.0.1:${(github.#server.address() as AddressInfo).port}`;
+    return github;
+  }
+
+  /** Probot's variables for an App that is installed here. */
+  get env(): Record<string, string> {
+    return {
+      APP_ID: String(APP_ID),
+      PRIVATE_KEY: this.tokens.privateKey,
+      WEBHOOK_SECRET: this.webhooks.secret,
+      GHE_HOST: new URL(this.project.url).host,
+      GHE_PROTOCOL: "http",
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#server.closeAllConnections();
+    await once(this.#server.close(), "close");
+  }
+
+  async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const url = new URL(request.url ?? "/", this.project.url);
+    const body = await buffer(request);
+    const fault = this.#record(`${request.method} ${url.pathname}`);
+    if (fault && !fault.afterEffect) throw fault.refusal;
+
+    const gitRoot = `/${this.project.fullName}.git`;
+    if (url.pathname.startsWith(`${gitRoot}/`)) {
+      this.tokens.require(request.headers.authorization ?? "", "contents", "read");
+      return this.repository.serve(request, url.pathname.slice(gitRoot.length), url.search.slice(1), body, response);
+    }
+    const answer = this.#answer(request, url, body.length > 0 ? JSON.parse(body.toString()) : undefined);
+    if (fault) throw fault.refusal;
+    sendJson(response, request.method === "POST" ? 201 : 200, answer);
+  }
+
+  #record(request: string): Fault | undefined {
+    this.requests.push(request);
+    const index = this.faults.findIndex((fault) => fault.request.test(request));
+    return index < 0 ? undefined : this.faults.splice(index, 1)[0];
+  }
+
+  #answer({ method, headers: { authorization = "" } }: IncomingMessage, url: URL, body: unknown): unknown {
+    switch (`${method} ${url.pathname}`) {
+      case `POST ${API}/app/installations/${INSTALLATION_ID}/access_tokens`:
+        return { token: this.tokens.mint(authorization, body).token };
+      case `DELETE ${API}/installation/token`:
+        this.tokens.grantFor(authorization).revoked = true;
+        return {};
+    }
+    const need: Call["need"] = (permission, level) => this.tokens.require(authorization, permission, level);
+    for (const route of this.#routes) {
+      const groups = route.method === method && route.pattern.exec(url.href)?.pathname.groups;
+      if (!groups) continue;
+      need(...route.needs);
+      const named = Object.entries(groups).map(([name, value = ""]) => [name, decodeURIComponent(value)]);
+      return route.answer({ params: Object.fromEntries([...url.searchParams, ...named]), body, need });
+    }
+    throw new Refusal(404, "Not Found");
+  }
+}
+
+function refuse(response: ServerResponse, error: unknown): void {
+  const message = messageOf(error);
+  if (error instanceof Refusal) sendJson(response, error.status, { message }, error.headers);
+  else sendJson(response, error instanceof z.ZodError ? 422 : 400, { message });
+}
+
+function sendJson(response: ServerResponse, status: number, body: unknown, headers = {}): void {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+}

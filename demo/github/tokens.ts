@@ -1,0 +1,78 @@
+import { generateKeyPairSync, randomBytes, verify } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { parse } from "yaml";
+import * as z from "zod";
+import { type Level, Refusal } from "./http.ts";
+
+export const APP_ID = 4242;
+export const INSTALLATION_ID = 7;
+export const REPOSITORY_ID = 1001;
+
+const Permissions = z.record(z.string(), z.enum(["read", "write"]));
+type Permissions = z.infer<typeof Permissions>;
+
+/** The stand-in installs the App from its real manifest, so a permission or event missing there shows here. */
+export const MANIFEST = z
+  .object({ default_permissions: Permissions, default_events: z.array(z.string()) })
+  .parse(parse(readFileSync(new URL("../../app.yml", import.meta.url), "utf8")));
+
+const TokenRequest = z.object({ repository_ids: z.array(z.int()).optional(), permissions: Permissions.optional() });
+const Claims = z.object({ iss: z.coerce.number(), exp: z.number() });
+
+export interface Grant {
+  token: string;
+  repositories: number[] | "all";
+  permissions: Permissions;
+  revoked: boolean;
+}
+
+const covers = (held: Permissions, permission: string, level: Level): boolean =>
+  held[permission] === "write" || held[permission] === level;
+
+/** The App's key, and the installation tokens minted with it. */
+export class Tokens {
+  readonly grants: Grant[] = [];
+  readonly installed: Permissions = { ...MANIFEST.default_permissions };
+  readonly #keys = generateKeyPairSync("rsa", { modulusLength: 2048 });
+
+  get privateKey(): string {
+    return this.#keys.privateKey.export({ type: "pkcs1", format: "pem" }).toString();
+  }
+
+  mint(authorization: string, request: unknown): Grant {
+    this.verifyApp(authorization);
+    const { repository_ids, permissions = this.installed } = TokenRequest.parse(request ?? {});
+    if (!Object.entries(permissions).every(([name, level]) => covers(this.installed, name, level))) {
+      throw new Refusal(422, "The permissions requested are not granted to this installation.");
+    }
+    const token = ["ghs", randomBytes(18).toString("hex")].join("_");
+    const grant: Grant = { token, repositories: repository_ids ?? "all", permissions, revoked: false };
+    this.grants.push(grant);
+    return grant;
+  }
+
+  verifyApp(authorization: string): void {
+    const [header, claims = "", signature = ""] = authorization.replace(/^bearer /i, "").split(".");
+    const signed = Buffer.from(`${header}.${claims}`);
+    if (verify("sha256", signed, this.#keys.publicKey, Buffer.from(signature, "base64url"))) {
+      const { iss, exp } = Claims.parse(JSON.parse(Buffer.from(claims, "base64url").toString()));
+      if (iss === APP_ID && exp * 1000 > Date.now()) return;
+    }
+    throw new Refusal(401, "A JSON web token could not be decoded");
+  }
+
+  /** The API sends a token as it is; git sends it as the password of basic authentication. */
+  grantFor(authorization: string): Grant {
+    const [scheme, value = ""] = authorization.split(" ");
+    const token = scheme?.toLowerCase() === "basic" ? Buffer.from(value, "base64").toString().split(":")[1] : value;
+    const grant = this.grants.find((candidate) => candidate.token === token && !candidate.revoked);
+    if (!grant) throw new Refusal(401, "Bad credentials", { "www-authenticate": 'Basic realm="GitHub"' });
+    return grant;
+  }
+
+  require(authorization: string, permission: string, level: Level): void {
+    const { repositories, permissions } = this.grantFor(authorization);
+    if (repositories !== "all" && !repositories.includes(REPOSITORY_ID)) throw new Refusal(404, "Not Found");
+    if (!covers(permissions, permission, level)) throw new Refusal(403, "Resource not accessible by integration");
+  }
+}

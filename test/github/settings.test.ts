@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+import { Tokens } from "../../demo/github/tokens.ts";
+import { InputError } from "../../gate/schema/errors.ts";
+import { readSettings } from "../../src/github/settings.ts";
+
+const ENV = { APP_ID: "1", WEBHOOK_SECRET: "sample", PRIVATE_KEY: new Tokens().privateKey };
+
+test.each([
+  ["WEBHOOK_SECRET", undefined],
+  ["WEBHOOK_SECRET", " "],
+  ["APP_ID", undefined],
+  ["APP_ID", "assay"],
+  ["PRIVATE_KEY", "not a key"],
+  ["PORT", "http"],
+])("%s=%j is refused by name", (name, value) => {
+  const read = () => readSettings({ ...ENV, [name]: value });
+  expect(read).toThrow(InputError);
+  expect(read).toThrow(name);
+});
+
+test("GHE_HOST moves the API", () => {
+  expect(readSettings(ENV).credentials.baseUrl).toBe("https://api.github.com");
+  const { credentials } = readSettings({ ...ENV, GHE_HOST: "git.example.invalid" });
+  expect(credentials.baseUrl).toBe("https://git.example.invalid/api/v3");
+});

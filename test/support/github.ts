@@ -1,0 +1,16 @@
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { GitHubStandIn } from "../../demo/github/stand-in.ts";
+import { INSTALLATION_ID, REPOSITORY_ID } from "../../demo/github/tokens.ts";
+import { SAMPLE_FILES } from "../../demo/sample.ts";
+import { Access } from "../../src/github/access.ts";
+import { readSettings } from "../../src/github/settings.ts";
+import { scratchFolder } from "./repository.ts";
+
+/** The GitHub stand-in, hosting the demo's sample repository and `files`, until the running test ends. */
+export async function startGitHub(files = {}) {
+  const github = await GitHubStandIn.start(join(scratchFolder(), "hosted.git"), { ...SAMPLE_FILES, ...files });
+  onTestFinished(() => github.close());
+  const target = { installation: INSTALLATION_ID, repositoryId: REPOSITORY_ID, repository: github.project.fullName };
+  return { github, target, access: new Access(readSettings(github.env).credentials) };
+}
