@@ -1,5 +1,5 @@
 import { redact } from "../../gate/injection/redact.ts";
-import { InputError } from "../../gate/schema/errors.ts";
+import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
 import { eventFor } from "./commands.ts";
 import { showComment } from "./comments.ts";
 import type { Delivery, DeliveryOf } from "./deliveries.ts";
@@ -48,8 +48,7 @@ async function answer(services: Services, delivery: DeliveryOf<"command">): Prom
   const event = eventFor(delivery.command, { by: delivery.sender.login, key: `comment-${delivery.comment}` });
   const task = (await tasksOf(services, delivery)).at(-1);
   if (!task) throw new InputError('This issue has no task. Start one with "/assay draft".');
-  const { status } = await services.supervisor.act(task.id, event);
-  if (status === "stopped" || status === "declined") services.runner.interrupt(task.id);
+  await services.supervisor.act(task.id, event);
   await services.runner.wake(task.id);
 }
 
@@ -65,13 +64,14 @@ async function explainingRefusal<Request extends Delivery>(
   try {
     await handle(services, delivery);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (error instanceof Outage) throw error;
     const session = await services.access.session(delivery.target, "comment");
-    await showComment(session, delivery.issue.number, `reply:${delivery.id}`, refusal(delivery, error));
+    await showComment(session, delivery.issue.number, `reply:${delivery.id}`, refusal(delivery, messageOf(error)));
+    if (!(error instanceof InputError)) throw error;
   }
 }
 
 /** The reason can quote a policy file, so it is an indented block: text that mentions nobody and renders nothing. */
-function refusal({ sender }: Delivery, { message }: InputError): string {
-  return `@${sender.login} Assay did not do that:\n\n${redact(message).slice(0, 2000).replace(/^/gm, "    ")}`;
+function refusal({ sender }: Delivery, reason: string): string {
+  return `@${sender.login} Assay did not do that:\n\n${redact(reason).slice(0, 2000).replace(/^/gm, "    ")}`;
 }

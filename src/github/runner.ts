@@ -6,7 +6,6 @@ import type { Supervisor } from "../supervisor/supervisor.ts";
 export class Runner {
   readonly #supervisor: Supervisor;
   readonly #wakeUps: Queue<string>;
-  readonly #working = new Map<string, AbortController>();
 
   constructor(supervisor: Supervisor, wakeUps: Queue<string>) {
     this.#supervisor = supervisor;
@@ -14,7 +13,7 @@ export class Runner {
   }
 
   start(): void {
-    this.#wakeUps.work((task, closing) => this.#advance(task, closing));
+    this.#wakeUps.work((task, closing) => this.#supervisor.advance(task, closing));
   }
 
   async wake(task: string): Promise<void> {
@@ -26,23 +25,6 @@ export class Runner {
     for (const task of await this.#supervisor.unfinished()) {
       const state = await this.#supervisor.state(task);
       if (state?.opening.place.kind !== "local") await this.wake(task);
-    }
-  }
-
-  /** Cuts short a step whose result is no longer wanted. */
-  interrupt(task: string): void {
-    this.#working.get(task)?.abort();
-  }
-
-  async #advance(task: string, closing: AbortSignal): Promise<void> {
-    const interruption = new AbortController();
-    this.#working.set(task, interruption);
-    try {
-      await this.#supervisor.advance(task, AbortSignal.any([closing, interruption.signal]));
-    } catch (error) {
-      if (!interruption.signal.aborted) throw error;
-    } finally {
-      this.#working.delete(task);
     }
   }
 }

@@ -10,7 +10,7 @@ export interface Job<Payload> {
 }
 
 /** `signal` aborts when the queue closes. A job may run more than once, so a handler must be idempotent. */
-export type Handler<Payload> = (payload: Payload, signal: AbortSignal) => Promise<void>;
+export type Handler<Payload> = (payload: Payload, signal: AbortSignal) => Promise<unknown>;
 
 export interface QueueOptions<Payload> {
   name: string;
