@@ -1,0 +1,51 @@
+import { onTestFinished } from "vitest";
+import { installApp } from "../../demo/installed-app.ts";
+import { playDrafts } from "../../demo/recorded-model.ts";
+import { startGitHub } from "./github.ts";
+import { scratchFolder } from "./repository.ts";
+
+/** The real App on the GitHub stand-in, with a model that plays `drafts`. People's acts wait until the App rests. */
+export async function startApp({ drafts = [], files = {}, env = {} } = {}) {
+  const { github } = await startGitHub(files);
+  const model = await playDrafts(drafts);
+  onTestFinished(() => model.close());
+  const dataDirectory = scratchFolder();
+  const install = () => installApp(github, dataDirectory, { LOG_LEVEL: "error", ...model.env, ...env });
+  let app = await install();
+  onTestFinished(() => app.close());
+
+  const settled = async (act) => {
+    const result = await act;
+    await app.settled();
+    return result;
+  };
+  const open = async (issue, by = "maintainer") => (await settled(github.webhooks.openIssue(by, issue))).number;
+  const label = (number, by = "maintainer") => settled(github.webhooks.label(number, by));
+  return {
+    github,
+    model,
+    dataDirectory,
+    settled,
+    open,
+    label,
+    comment: (number, body, by = "maintainer") => settled(github.webhooks.comment(number, by, body)),
+    task: (number, ordinal) => app.task(number, ordinal),
+    said: (number) => github.project.appCommentsOn(number).map(({ body }) => body),
+    /** Opens an issue as `by`, and has the maintainer label it. */
+    async start(issue, by) {
+      const number = await open(issue, by);
+      await label(number);
+      return number;
+    },
+    async restart() {
+      await app.close();
+      app = await install();
+    },
+  };
+}
+
+export const verdicts = (task) => task.decisions.map(({ decision }) => decision.verdict);
+
+/** Tokens that could have pushed. */
+export const writeTokens = (github) =>
+  github.tokens.grants.filter(({ permissions }) => permissions.contents === "write");
