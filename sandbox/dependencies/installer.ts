@@ -1,0 +1,105 @@
+import { hash } from "node:crypto";
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
+import type { Install } from "../ecosystems/ecosystem.ts";
+import { Workspace } from "../isolation/workspace.ts";
+import type { Job } from "../job.ts";
+import { remember } from "../remember.ts";
+import type { Project } from "../runs/project.ts";
+import type { TreeView } from "../tree-view.ts";
+import { endOf, TroubleError } from "../trouble.ts";
+import { applyLayer, harvest, type Layer } from "./layer.ts";
+
+interface Needs {
+  tree: TreeView;
+  install: Install;
+  key: string;
+}
+
+/** Provides one project's dependencies for any tree. Only what the base installs outlives the job. */
+export class Installer {
+  readonly #job: Job;
+  readonly #project: Project;
+  readonly #needs = new Map<string, Promise<Needs | null>>();
+
+  constructor(job: Job, project: Project) {
+    this.#job = job;
+    this.#project = project;
+  }
+
+  /** Names the dependencies that a tree gets. */
+  async keyFor(tree: string): Promise<string | null> {
+    return (await this.#needsOf(tree))?.key ?? null;
+  }
+
+  /** Waits until a tree's dependencies are installed. */
+  async layerFor(tree: string): Promise<Layer | null> {
+    const needs = await this.#needsOf(tree);
+    return needs && remember(this.#job.layers, needs.key, () => this.#obtain(needs));
+  }
+
+  /** Adds a tree's dependencies to a checked-out workspace. Returns the paths that they take up in it. */
+  async furnish(workspace: Workspace, tree: string): Promise<string[]> {
+    const [needs, layer] = await Promise.all([this.#needsOf(tree), this.layerFor(tree)]);
+    if (!needs || !layer) return [];
+    const { bubblewrap } = this.#job.jail.settings;
+    if (bubblewrap || !needs.install.boundToPath) {
+      return applyLayer(layer, workspace, bubblewrap?.overlays ? "overlay" : "copy");
+    }
+    await this.#run(needs.install, workspace);
+    return layer.added;
+  }
+
+  #needsOf(id: string): Promise<Needs | null> {
+    return remember(this.#needs, id, async () => {
+      const tree = await this.#job.view(id);
+      const install = await this.#project.install(tree);
+      if (!install) return null;
+      const inputs = install.inputs === "tree" ? id : install.inputs.map((path) => [path, tree.files.get(path)]);
+      const parts = [this.#job.cacheScope(this.#project.toolchains), install.command, install.directory, inputs];
+      return { tree, install, key: hash("sha256", JSON.stringify(parts)) };
+    });
+  }
+
+  async #obtain(needs: Needs): Promise<Layer> {
+    const { layerCache, base } = this.#job;
+    const cached = await layerCache.get(needs.key);
+    if (cached) return cached;
+    const baseNeeds = await this.#needsOf(base.tree);
+    if (baseNeeds?.key === needs.key) return layerCache.put(needs.key, await this.#install(baseNeeds, null));
+    // The patch may be the very thing that mends the base's install.
+    const start = await this.layerFor(base.tree).catch(() => null);
+    // What was built from the base's source must not pass for this tree's.
+    return this.#install(needs, needs.install.inputs === "tree" ? null : start);
+  }
+
+  async #install({ tree, install }: Needs, start: Layer | null): Promise<Layer> {
+    const { repository, scratch } = this.#job;
+    this.#job.progress(`Installing dependencies${install.directory === "." ? "" : ` in ${install.directory}`}`);
+    await using workspace = await Workspace.create(scratch);
+    await repository.checkout(tree.id, workspace.places.tree);
+    if (start) await applyLayer(start, workspace, "copy");
+    await this.#run(install, workspace);
+    return await harvest(workspace, tree, install, await mkdtemp(join(scratch, "layer-")));
+  }
+
+  async #run({ command, directory }: Install, workspace: Workspace): Promise<void> {
+    const { jail, signal } = this.#job;
+    const { toolchains, ecosystems, timeout } = this.#project;
+    const registries = await Promise.all(ecosystems.map((each) => each.registries(jail.settings.env)));
+    const time = this.#job.timeLimit("The install", timeout);
+    const finished = await jail.run(workspace, { script: command, directory, toolchains, registries, time, signal });
+    if (finished.trouble) throw new TroubleError(finished.trouble);
+    if (finished.exitCode === 0) return;
+    const refused = finished.refusedHosts.slice(0, 5).join(", ");
+    const setup = `Mend the install, or give a working one as tests.setup in ${POLICY_PATH}.`;
+    throw new TroubleError({
+      kind: "install",
+      error: `The install failed with exit code ${finished.exitCode}:\n${endOf(finished.output, 2000)}`,
+      remedy: refused
+        ? `It was refused ${refused}; the operator can allow hosts in ASSAY_REGISTRY_HOSTS. ${setup}`
+        : setup,
+    });
+  }
+}

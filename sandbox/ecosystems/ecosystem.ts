@@ -1,0 +1,91 @@
+import type { TestResult } from "../../gate/schema/evidence.ts";
+import type { Places } from "../isolation/workspace.ts";
+import type { TreeView } from "../tree-view.ts";
+
+/**
+ * All that the sandbox knows of one language's tools. Every path is from the repository's root.
+ * Commands are `sh` scripts, and can use $HOME, $TMPDIR, $ASSAY_TREE, $ASSAY_OUT and $ASSAY_TOOLS (sandbox/inside/).
+ */
+export interface Ecosystem {
+  name: string;
+  /** Whether a path is this language's source or manifest. */
+  owns(path: string): boolean;
+  /** The operator's tools; null when they are not installed. */
+  toolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null>;
+  registries(env: NodeJS.ProcessEnv): Promise<Registries>;
+  /** Null when there is nothing to install. Asked of each tree that is run. */
+  install(tree: TreeView, root: string): Promise<Install | null>;
+  /**
+   * How the base runs the tests of the project in the folder `root`; null when there is none.
+   * `command` is the policy's, if it gives one: return null unless it calls a known runner.
+   * Throws `TroubleError` for a project whose tests cannot be read.
+   */
+  runner(base: TreeView, root: string, command?: string): Promise<Runner | null>;
+}
+
+export interface Toolchain {
+  /** Differs whenever the tools do. It is part of every cache key. */
+  identity: string;
+  /** Host folders to show read-only, at the same paths. /usr is always there. */
+  mounts: string[];
+  path(places: Places): string[];
+  env(places: Places): Record<string, string>;
+}
+
+export interface Registries {
+  /** Reached over HTTPS. */
+  hosts: string[];
+  mirrors: Mirror[];
+}
+
+export interface Mirror {
+  /** It may hold a login, which the sandbox never sees. */
+  url: string;
+  authorization?: string;
+  /** The variables that point an installer at the proxy's address for this mirror. */
+  env(localUrl: string): Record<string, string>;
+}
+
+/**
+ * What it leaves in $HOME is kept, so download and build caches belong there. Later runs get a throwaway view of it.
+ * The command must also work on top of the base's finished install.
+ */
+export interface Install {
+  command: string;
+  directory: string;
+  /** The manifests, lock files and settings that decide the result; "tree" if any file might. */
+  inputs: string[] | "tree";
+  /** Whether to keep a file or folder that the install added to the tree. */
+  keeps(path: string): boolean;
+  /** True if the result holds its own absolute path. Without a sandbox that path varies, so each run installs again. */
+  boundToPath?: boolean;
+}
+
+export interface Runner {
+  name: string;
+  /** What a person would type in the project's folder to run the tests. */
+  usualCommand: string;
+  /** Runs in the project's folder. `files` are test files to limit it to; null for the whole suite. */
+  invocation(files: string[] | null, tree: TreeView): Invocation;
+  /** The test file's text with one more test, named `name`, whose assertion fails. Null if this file cannot take one. */
+  plantCanary?(path: string, text: string, name: string): string | null;
+}
+
+export interface Invocation {
+  command: string;
+  /** What it really is limited to: null if it has to run the whole suite. */
+  files: string[] | null;
+  /** Throws if the report is missing or cut off. Equal ids are numbered afterwards. */
+  read(run: RunOutput): Promise<TestResult[]>;
+}
+
+export interface RunOutput {
+  exitCode: number | null;
+  stdout: string;
+  /** Both streams. */
+  output: string;
+  /** The texts of the files that the run wrote, by a glob from $ASSAY_OUT or from the repository's root. */
+  reports(place: "out" | "tree", glob: string): Promise<string[]>;
+  /** A path as the runner printed it (absolute, or from the project's folder), from the repository's root. */
+  pathOf(printed: string): string;
+}

@@ -1,0 +1,14 @@
+import type { Ecosystem } from "../ecosystem.ts";
+import { installFor } from "./install.ts";
+import { npmRegistries } from "./registries.ts";
+import { runnerFor } from "./runner.ts";
+import { nodeToolchain } from "./toolchain.ts";
+
+export const javascript: Ecosystem = {
+  name: "Node.js",
+  owns: (path) => /\.([cm]?[jt]sx?|vue|svelte|astro)$|(^|\/)package(-lock)?\.json$/.test(path),
+  toolchain: nodeToolchain,
+  registries: npmRegistries,
+  install: installFor,
+  runner: runnerFor,
+};

@@ -1,0 +1,52 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Mirror, Registries } from "../ecosystem.ts";
+
+const HOSTS = ["registry.npmjs.org", "registry.yarnpkg.com"];
+const REGISTRY_SETTING = /^(@[^:]+:)?registry$/;
+
+type Settings = Map<string, string>;
+
+export async function npmRegistries(env: NodeJS.ProcessEnv): Promise<Registries> {
+  const settings = await operatorSettings(env);
+  const mirrors = [...settings]
+    .filter(([name, url]) => REGISTRY_SETTING.test(name) && !HOSTS.includes(URL.parse(url)?.host ?? ""))
+    .map(
+      ([name, url]): Mirror => ({
+        url,
+        authorization: authorizationFor(new URL(url), settings),
+        env: (localUrl) => ({ [`npm_config_${name}`]: localUrl }),
+      }),
+    );
+  return { hosts: HOSTS, mirrors };
+}
+
+/** The operator's .npmrc, under their npm_config_registry variable. */
+async function operatorSettings(env: NodeJS.ProcessEnv): Promise<Settings> {
+  const variable = (name: string) => env[`npm_config_${name}`] || env[`NPM_CONFIG_${name.toUpperCase()}`];
+  const file = variable("userconfig") ?? join(env.HOME ?? "/", ".npmrc");
+  const text = await readFile(file, "utf8").catch(() => "");
+  const settings: Settings = new Map();
+  for (const [, name = "", value = ""] of text.matchAll(/^\s*([^\s=;#]+)[ \t]*=(.*)$/gm)) {
+    const unquoted = value.trim().replace(/^(["'])(.*)\1$/, "$2");
+    settings.set(
+      name,
+      unquoted.replace(/\$\{(\w+)\}/g, (_, key: string) => env[key] ?? ""),
+    );
+  }
+  const registry = variable("registry");
+  return registry ? settings.set("registry", registry) : settings;
+}
+
+/** npm keys a login by the registry's address, or by any folder above it. */
+function authorizationFor({ host, pathname }: URL, settings: Settings): string | undefined {
+  const folders = pathname.split("/").filter(Boolean);
+  for (let depth = folders.length; depth >= 0; depth--) {
+    const address = `//${[host, ...folders.slice(0, depth)].join("/")}`;
+    const setting = (name: string) => settings.get(`${address}/:${name}`) ?? settings.get(`${address}:${name}`);
+    if (setting("_authToken")) return `Bearer ${setting("_authToken")}`;
+    if (setting("_auth")) return `Basic ${setting("_auth")}`;
+    if (setting("username")) return `Basic ${btoa(`${setting("username")}:${atob(setting("_password") ?? "")}`)}`;
+  }
+  return undefined;
+}

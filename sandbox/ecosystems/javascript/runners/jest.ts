@@ -1,0 +1,26 @@
+import { parseJestJson } from "../../../reports/jest-json.ts";
+import type { Framework } from "./framework.ts";
+
+const SWITCHES =
+  /^--(no-.*|ci|coverage|verbose|silent|runInBand|forceExit|detectOpenHandles|passWithNoTests|colors|watch(All)?)$|^-[iu]$/;
+
+export const jest: Framework = {
+  name: "jest",
+  starts: (program) => /^jest(\.js)?$/.test(program),
+  takesValue: (flag) => !SWITCHES.test(flag),
+  replaces: [
+    ["--ci", "--json", "--outputFile", "--coverage", "--collectCoverage", "--passWithNoTests"],
+    ["--watch", "--watchAll", "-u", "--updateSnapshot", "--bail"],
+  ].flat(),
+  arguments: ({ options, report, targets, limited }) => [
+    ...targets,
+    ...options,
+    `--ci --coverage=false --json --outputFile=${report}`,
+    ...(limited ? ["--runTestsByPath --passWithNoTests"] : []),
+  ],
+  parse: parseJestJson,
+  canary: (name, isModule) =>
+    isModule
+      ? `import * as ${name} from "@jest/globals";\n${name}.test("${name}", () => { ${name}.expect(1).toBe(2); });`
+      : `test("${name}", () => { expect(1).toBe(2); });`,
+};

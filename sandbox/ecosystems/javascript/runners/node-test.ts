@@ -1,0 +1,32 @@
+import { parseNodeEvents } from "../../../reports/node-events.ts";
+import type { Framework } from "./framework.ts";
+
+const VALUE_FLAGS = new Set(
+  [
+    ["-r", "--require", "--import", "--loader", "--experimental-loader", "-C", "--conditions", "--env-file"],
+    ["--env-file-if-exists", "--disable-warning", "--tsconfig", "--test-reporter", "--test-reporter-destination"],
+    ["--test-concurrency", "--test-timeout", "--test-name-pattern", "--test-skip-pattern", "--test-shard"],
+    ["--test-isolation", "--test-global-setup", "--test-coverage-include", "--test-coverage-exclude"],
+  ].flat(),
+);
+const COVERAGE_FLOORS = ["--test-coverage-lines", "--test-coverage-branches", "--test-coverage-functions"];
+
+export const nodeTest: Framework = {
+  name: "node:test",
+  starts: (program, args) => ["node", "tsx"].includes(program) && args.includes("--test"),
+  takesValue: (flag) => VALUE_FLAGS.has(flag) || COVERAGE_FLOORS.includes(flag),
+  replaces: ["--test-reporter", "--test-reporter-destination", "--watch", ...COVERAGE_FLOORS],
+  arguments: ({ options, report, targets }) => [
+    ...options,
+    `--test-reporter="$ASSAY_TOOLS/node-reporter.mjs" --test-reporter-destination=${report}`,
+    "--test-reporter=spec --test-reporter-destination=stdout",
+    ...targets,
+  ],
+  parse: parseNodeEvents,
+  canary(name, isModule) {
+    const load = (binding: string, from: string): string =>
+      isModule ? `import ${binding} from "${from}";` : `const ${binding} = require("${from}");`;
+    const test = `${name}_test("${name}", () => { ${name}_assert.equal(1, 2); });`;
+    return [load(`${name}_test`, "node:test"), load(`${name}_assert`, "node:assert/strict"), test].join("\n");
+  },
+};

@@ -1,0 +1,24 @@
+import { parseJestJson } from "../../../reports/jest-json.ts";
+import type { Framework } from "./framework.ts";
+
+const SWITCHES = /^--(no-.*|run|watch|coverage|typecheck|globals|dom|silent|passWithNoTests|isolate|update)$|^-[wu]$/;
+
+export const vitest: Framework = {
+  name: "vitest",
+  starts: (program, [subcommand]) => /^vitest(\.mjs)?$/.test(program) && subcommand !== "bench",
+  takesValue: (flag) => !SWITCHES.test(flag),
+  replaces: [
+    ["run", "watch", "dev", "--run", "--watch", "-w", "--update", "-u", "--bail", "--passWithNoTests"],
+    ["--reporter", "--outputFile", "--coverage", "--coverage.enabled"],
+  ].flat(),
+  arguments: ({ options, report, targets, limited }) => [
+    "run",
+    ...targets,
+    ...options,
+    `--coverage.enabled=false --reporter=default --reporter=json --outputFile.json=${report}`,
+    ...(limited ? ["--passWithNoTests"] : []),
+  ],
+  parse: parseJestJson,
+  canary: (name) =>
+    `import * as ${name} from "vitest";\n${name}.test("${name}", () => { ${name}.expect(1).toBe(2); });`,
+};

@@ -1,0 +1,34 @@
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import type { Toolchain } from "../ecosystem.ts";
+import { findProgram, identityOf } from "../programs.ts";
+
+/** Where a package manager that the repository asks for is installed, from $HOME. */
+export const MANAGER_FOLDER = ".package-manager";
+
+export async function nodeToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
+  const found = findProgram("node", env);
+  if (!found) return null;
+  const node = await behindShim(realpathSync(found), env);
+  const prefix = dirname(dirname(node));
+  return {
+    identity: identityOf(node),
+    mounts: [dirname(node), join(prefix, "lib"), join(prefix, "include")].filter((path) => !path.startsWith("/usr/")),
+    path: ({ home }) => [join(home, MANAGER_FOLDER, "node_modules", ".bin"), dirname(node)],
+    env: ({ tmp }) => ({
+      npm_config_cache: join(tmp, "npm-cache"),
+      npm_config_update_notifier: "false",
+      npm_config_audit: "false",
+      npm_config_fund: "false",
+      // Native addons build against the local headers, since nodejs.org is no registry.
+      npm_config_nodedir: prefix,
+    }),
+  };
+}
+
+/** Version managers put a shim on PATH, which needs the operator's home to find the real program. */
+async function behindShim(program: string, env: NodeJS.ProcessEnv): Promise<string> {
+  if (program.endsWith("/bin/node")) return program;
+  return (await execa(program, ["-p", "process.execPath"], { env, extendEnv: false, cwd: "/" })).stdout;
+}

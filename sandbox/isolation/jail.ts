@@ -1,0 +1,101 @@
+import { delimiter, join } from "node:path";
+import type { Registries, Toolchain } from "../ecosystems/ecosystem.ts";
+import type { Limits } from "../limits.ts";
+import { certificateSettings } from "../network/certificates.ts";
+import { INSIDE_FILES } from "../own-files.ts";
+import { bubblewrapArguments, INSIDE, INSIDE_TOOLS, RELAY_PORT } from "./bubblewrap.ts";
+import { type Finished, runCapped, type TimeLimit } from "./process.ts";
+import type { Places, Workspace } from "./workspace.ts";
+
+const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
+
+/** What this machine's bubblewrap can do. */
+export interface Bubblewrap {
+  program: string;
+  overlays: boolean;
+  forbidNamespaces: boolean;
+}
+
+export interface JailSettings {
+  /** Null runs commands unconfined, with the same environment and caps. */
+  bubblewrap: Bubblewrap | null;
+  limits: Limits;
+  hidden: string[];
+  /** The operator's. A command sees none of it but the certificates. */
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Command {
+  script: string;
+  /** From the repository's root. */
+  directory: string;
+  toolchains: Toolchain[];
+  /** What it may reach. Without this it has only its own loopback. */
+  registries?: Registries[];
+  time: TimeLimit;
+  signal?: AbortSignal;
+}
+
+/** Runs untrusted shell commands in a workspace. */
+export class Jail {
+  readonly settings: JailSettings;
+
+  constructor(settings: JailSettings) {
+    this.settings = settings;
+  }
+
+  /** A workspace's folders as its commands see them. */
+  placesOf(workspace: Workspace): Places {
+    return this.settings.bubblewrap ? INSIDE : workspace.places;
+  }
+
+  async run(workspace: Workspace, command: Command): Promise<Finished & { refusedHosts: string[] }> {
+    const { bubblewrap, limits, hidden } = this.settings;
+    await using proxy = command.registries ? await this.#startProxy(command.registries) : null;
+    const certificates = proxy ? certificateSettings(this.settings.env) : {};
+    const env = { ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
+    const launch = { env, limits, folder: workspace.folder, time: command.time, signal: command.signal };
+    const shell = ["-c", command.script];
+    const confinement = async ({ forbidNamespaces }: Bubblewrap) => ({
+      places: workspace.places,
+      overlays: await workspace.mountableOverlays(),
+      readOnly: [...command.toolchains.flatMap(({ mounts }) => mounts), ...new Set(Object.values(certificates))],
+      directory: command.directory,
+      proxySocket: proxy?.socket ?? null,
+      hidden,
+      forbidNamespaces,
+      limits,
+    });
+    const start = bubblewrap
+      ? {
+          program: bubblewrap.program,
+          args: bubblewrapArguments(await confinement(bubblewrap), ["sh", ...shell]),
+          cwd: "/",
+        }
+      : { program: "/bin/sh", args: shell, cwd: join(workspace.places.tree, command.directory) };
+    return { ...(await runCapped({ ...launch, ...start })), refusedHosts: [...(proxy?.refusedHosts ?? [])] };
+  }
+
+  async #startProxy(registries: Registries[]) {
+    const { startProxy } = await import("../network/proxy.ts");
+    return startProxy(registries, this.settings.env, this.settings.bubblewrap ? RELAY_PORT : null);
+  }
+
+  #environment(workspace: Workspace, toolchains: Toolchain[]): Record<string, string> {
+    const places = this.placesOf(workspace);
+    const path = [...toolchains.flatMap((toolchain) => toolchain.path(places)), ...SYSTEM_PATH];
+    return {
+      PATH: [...new Set(path)].join(delimiter),
+      HOME: places.home,
+      TMPDIR: places.tmp,
+      USER: "sandbox",
+      LANG: "C.UTF-8",
+      TZ: "UTC",
+      CI: "true",
+      ASSAY_TREE: places.tree,
+      ASSAY_OUT: places.out,
+      ASSAY_TOOLS: this.settings.bubblewrap ? INSIDE_TOOLS : INSIDE_FILES,
+      ...Object.fromEntries(toolchains.flatMap((toolchain) => Object.entries(toolchain.env(places)))),
+    };
+  }
+}

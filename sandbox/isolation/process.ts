@@ -1,0 +1,92 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { stripVTControlCharacters } from "node:util";
+import type { Trouble } from "../../gate/schema/evidence.ts";
+import { type Limits, MEGABYTE } from "../limits.ts";
+import { meterFor, watch } from "./watchdog.ts";
+
+const PIPE_GRACE_MS = 2000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface TimeLimit {
+  milliseconds: number;
+  trouble: Trouble;
+}
+
+export interface Launch {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** The folder whose size is capped. */
+  folder: string;
+  limits: Limits;
+  time: TimeLimit;
+  signal?: AbortSignal;
+}
+
+export interface Finished {
+  exitCode: number | null;
+  stdout: string;
+  /** Both streams, as they came, without colours. */
+  output: string;
+  /** The limit that stopped it. */
+  trouble: Trouble | null;
+}
+
+/** Runs a program under the caps, and ends whatever it started. Throws only if it cannot start or is cancelled. */
+export async function runCapped({ program, args, cwd, env, folder, limits, time, signal }: Launch): Promise<Finished> {
+  signal?.throwIfAborted();
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const { pid } = child;
+  if (pid === undefined) throw (await once(child, "error"))[0];
+
+  let trouble: Trouble | null = null;
+  let exited = false;
+  const kill = (): void => {
+    if (!exited) killGroup(pid);
+  };
+  const stop = (reason: Trouble): void => {
+    trouble ??= reason;
+    kill();
+  };
+  const meter = meterFor(limits, stop);
+
+  const stdout: Buffer[] = [];
+  const output: Buffer[] = [];
+  let bytes = 0;
+  const keepIn = (lists: Buffer[][]) => (chunk: Buffer) => {
+    bytes += chunk.length;
+    meter("ASSAY_SANDBOX_OUTPUT_MB", bytes / MEGABYTE);
+    if (!trouble) for (const list of lists) list.push(chunk);
+  };
+  child.stdout.on("data", keepIn([stdout, output]));
+  child.stderr.on("data", keepIn([output]));
+
+  const stopWatching = watch(pid, folder, meter);
+  let timer = setTimeout(() => stop(time.trouble), Math.min(time.milliseconds, LONGEST_TIMER_MS));
+  signal?.addEventListener("abort", kill);
+  child.on("exit", () => {
+    kill();
+    exited = true;
+    clearTimeout(timer);
+    // Without a sandbox, a daemon that left the group could hold the pipes open for ever.
+    timer = setTimeout(() => child.stdio.map((pipe) => pipe?.destroy()), PIPE_GRACE_MS);
+  });
+  await once(child, "close");
+  clearTimeout(timer);
+  stopWatching();
+  signal?.removeEventListener("abort", kill);
+  signal?.throwIfAborted();
+  return { exitCode: child.exitCode, stdout: textOf(stdout), output: textOf(output), trouble };
+}
+
+const textOf = (chunks: Buffer[]): string => stripVTControlCharacters(Buffer.concat(chunks).toString());
+
+function killGroup(pid: number): void {
+  try {
+    process.kill(-pid, "SIGKILL");
+  } catch {
+    // The whole group has ended already.
+  }
+}

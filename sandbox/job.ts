@@ -1,0 +1,72 @@
+import type { Revision } from "../gate/schema/patch.ts";
+import { POLICY_PATH, type Policy } from "../gate/schema/policy.ts";
+import type { LayerCache } from "./dependencies/cache.ts";
+import type { Layer } from "./dependencies/layer.ts";
+import type { Toolchain } from "./ecosystems/ecosystem.ts";
+import type { Repository } from "./git/repository.ts";
+import { removeFolder } from "./isolation/folders.ts";
+import type { Jail } from "./isolation/jail.ts";
+import type { TimeLimit } from "./isolation/process.ts";
+import { remember } from "./remember.ts";
+import type { RunCache } from "./runs/run-cache.ts";
+import { type TreeView, viewTree } from "./tree-view.ts";
+
+const MINUTE_MS = 60_000;
+/** Raise this when cached installs or results from an earlier version must not be used. */
+const CACHE_FORMAT = 1;
+
+export interface JobRequest {
+  repository: Repository;
+  base: Revision;
+  policy: Policy;
+  signal?: AbortSignal;
+}
+
+export interface Facilities {
+  jail: Jail;
+  layerCache: LayerCache;
+  runCache: RunCache;
+  /** Lets only a few test runs go at once. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+  progress(text: string): void;
+}
+
+/** One gathering of evidence, or one workbench: what its installs and runs share. */
+export interface Job extends JobRequest, Facilities, AsyncDisposable {
+  /** Removed when the job ends. */
+  scratch: string;
+  layers: Map<string, Promise<Layer>>;
+  view(tree: string): Promise<TreeView>;
+  /** The time left for a command that starts now, given the policy's timeout in minutes. */
+  timeLimit(what: string, timeout: number | undefined): TimeLimit;
+  /** What must be the same for a cached install or result to apply. */
+  cacheScope(toolchains: Toolchain[]): unknown;
+}
+
+export function startJob(request: JobRequest, facilities: Facilities, scratch: string): Job {
+  const { repository, policy } = request;
+  const deadline = Date.now() + policy.budget.minutes * MINUTE_MS;
+  const views = new Map<string, Promise<TreeView>>();
+  const isolated = facilities.jail.settings.bubblewrap !== null;
+  return {
+    ...request,
+    ...facilities,
+    scratch,
+    layers: new Map(),
+    view: (tree) => remember(views, tree, () => viewTree(repository, tree)),
+    timeLimit(what, timeout = Number.POSITIVE_INFINITY) {
+      const left = Math.max(0, deadline - Date.now());
+      return timeout * MINUTE_MS < left
+        ? timeLimit(what, timeout, "tests.timeout")
+        : { ...timeLimit(what, policy.budget.minutes, "budget.minutes"), milliseconds: left };
+    },
+    cacheScope: (toolchains) => [CACHE_FORMAT, repository.name, isolated, toolchains.map(({ identity }) => identity)],
+    [Symbol.asyncDispose]: () => removeFolder(scratch),
+  };
+}
+
+export function timeLimit(what: string, minutes: number, setting: string): TimeLimit {
+  const error = `${what} was stopped at the time limit (${setting}: ${minutes} min).`;
+  const remedy = `If nothing hangs, raise ${setting} in ${POLICY_PATH}.`;
+  return { milliseconds: minutes * MINUTE_MS, trouble: { kind: "timeout", error, remedy } };
+}

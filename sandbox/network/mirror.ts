@@ -1,0 +1,43 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+import type { Mirror } from "../ecosystems/ecosystem.ts";
+
+/** A mirror, with the address that installs know it by. */
+export interface MirrorRoute {
+  mirror: Mirror;
+  localUrl: string;
+}
+
+/** The Basic header for a URL that holds a login. */
+export function loginIn({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64")}`;
+}
+
+/** Reads from a mirror on an install's behalf, so that the mirror's login stays outside the sandbox. */
+export async function readFromMirror(
+  { mirror, localUrl }: MirrorRoute,
+  path: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const url = new URL(mirror.url);
+  const root = url.origin + url.pathname.replace(/\/?$/, "/");
+  const authorization = mirror.authorization ?? loginIn(url);
+  const answer = await fetch(root + path, {
+    method: request.method,
+    headers: { accept: request.headers.accept ?? "*/*", ...(authorization && { authorization }) },
+  });
+  const type = answer.headers.get("content-type") ?? "application/octet-stream";
+  response.writeHead(answer.status, { "content-type": type });
+  // An error page may repeat the request's headers.
+  if (!answer.ok || !answer.body) {
+    await answer.body?.cancel();
+    response.end();
+  } else if (/json|html/.test(type)) {
+    // An index links to its own downloads, which need the login too.
+    response.end((await answer.text()).replaceAll(root, localUrl));
+  } else {
+    await pipeline(answer.body, response);
+  }
+}

@@ -1,0 +1,60 @@
+import { XMLParser, XMLValidator } from "fast-xml-parser";
+import * as z from "zod";
+import type { TestResult } from "../../gate/schema/evidence.ts";
+import { testResult } from "./results.ts";
+
+/** An element with only text is parsed as that text. */
+const element = <Shape extends z.ZodType>(shape: Shape) =>
+  z.array(z.preprocess((value) => (typeof value === "string" ? { "#text": value } : value), shape)).default([]);
+
+const Detail = element(z.object({ "@message": z.string().optional(), "#text": z.string().optional() }));
+
+const Case = z.object({
+  "@name": z.string(),
+  "@classname": z.string().default(""),
+  "@file": z.string().optional(),
+  failure: Detail,
+  error: Detail,
+  skipped: Detail,
+});
+
+const Group = z.object({
+  "@name": z.string().default(""),
+  "@file": z.string().optional(),
+  testcase: element(Case),
+  testsuite: z.array(z.unknown()).default([]),
+  testsuites: z.array(z.unknown()).default([]),
+});
+
+const parser = new XMLParser({
+  ignoreAttributes: false,
+  attributeNamePrefix: "@",
+  parseTagValue: false,
+  htmlEntities: true,
+  isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
+});
+
+export function parseJunit(report: string, pathOf: (printed: string) => string): TestResult[] {
+  const xml = report.trim();
+  const validity = XMLValidator.validate(xml);
+  if (validity !== true) throw new Error(`The JUnit report is not whole: ${validity.err.msg}`);
+  const { testsuite, testsuites } = Group.parse(parser.parse(xml));
+  if (testsuite.length + testsuites.length === 0) throw new Error("The XML report is not JUnit.");
+
+  const casesIn = (node: unknown, above: string[], fileAbove?: string): TestResult[] => {
+    const group = Group.parse(node || {});
+    const groupFile = group["@file"] ?? fileAbove;
+    const tests = group.testcase.map((test) => {
+      const file = test["@file"] ?? groupFile;
+      const groups = [...new Set([...above, test["@classname"]])].filter((name) => name && name !== file);
+      const [fault] = [...test.failure, ...test.error];
+      const unfailed = test.skipped.length > 0 ? "skipped" : "passed";
+      const message = fault?.["@message"] || fault?.["#text"];
+      return testResult(file ? pathOf(file) : null, [...groups, test["@name"]], fault ? "failed" : unfailed, message);
+    });
+    return [...tests, ...group.testsuite.flatMap((inner) => casesIn(inner, [...above, nameOf(inner)], groupFile))];
+  };
+  return [...testsuites.flatMap((all) => casesIn(all, [])), ...testsuite.flatMap((one) => casesIn(one, [nameOf(one)]))];
+}
+
+const nameOf = (node: unknown): string => Group.pick({ "@name": true }).parse(node || {})["@name"];

@@ -1,0 +1,75 @@
+import type { TestSettings } from "../../gate/schema/policy.ts";
+import { customInstall, customRunner } from "../ecosystems/custom.ts";
+import type { Ecosystem, Install, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
+import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
+import type { TreeView } from "../tree-view.ts";
+import { TroubleError } from "../trouble.ts";
+
+/** A folder with tests, and how the base installs and runs them. */
+export interface Project {
+  root: string;
+  runner: Runner;
+  /** Those whose tools and registries its commands may use. */
+  ecosystems: Ecosystem[];
+  toolchains: Toolchain[];
+  timeout: number | undefined;
+  /** The policy's glob of reports, from `root`. */
+  report: string | undefined;
+  install(tree: TreeView): Promise<Install | null>;
+}
+
+export interface Site {
+  base: TreeView;
+  root: string;
+  settings: TestSettings;
+  env: NodeJS.ProcessEnv;
+}
+
+/** The project that an ecosystem recognises in a folder. */
+export async function detectedProject(site: Site, ecosystem: Ecosystem): Promise<Project | null> {
+  const runner = await ecosystem.runner(site.base, site.root, site.settings.command);
+  if (!runner) return null;
+  const toolchain = await ecosystem.toolchain(site.env);
+  if (!toolchain) {
+    const remedy = `Install ${ecosystem.name} on the machine that runs Assay, and put it on PATH.`;
+    throw new TroubleError({ kind: "no-runner", error: `${ecosystem.name} is not installed.`, remedy });
+  }
+  const others = site.settings.setup ? ECOSYSTEMS.filter((each) => each !== ecosystem) : [];
+  return projectOf(site, runner, [ecosystem, ...others], [toolchain, ...(await toolchainsOf(others, site.env))]);
+}
+
+/** The project that the policy's `command` describes. */
+export async function configuredProject(site: Site, command: string): Promise<Project> {
+  const { report } = site.settings;
+  for (const ecosystem of report ? [] : ECOSYSTEMS) {
+    const project = await detectedProject(site, ecosystem);
+    if (project) return project;
+  }
+  return projectOf(
+    site,
+    customRunner(command, site.root, report),
+    ECOSYSTEMS,
+    await toolchainsOf(ECOSYSTEMS, site.env),
+  );
+}
+
+export async function toolchainsOf(ecosystems: Ecosystem[], env: NodeJS.ProcessEnv): Promise<Toolchain[]> {
+  return (await Promise.all(ecosystems.map((each) => each.toolchain(env)))).filter((each) => each !== null);
+}
+
+function projectOf(
+  { root, settings }: Site,
+  runner: Runner,
+  ecosystems: Ecosystem[],
+  toolchains: Toolchain[],
+): Project {
+  const install = async (tree: TreeView): Promise<Install | null> => {
+    if (settings.setup !== undefined) return settings.setup.trim() ? customInstall(settings.setup, root) : null;
+    for (const ecosystem of ecosystems) {
+      const found = await ecosystem.install(tree, root);
+      if (found) return found;
+    }
+    return null;
+  };
+  return { root, runner, ecosystems, toolchains, timeout: settings.timeout, report: settings.report, install };
+}

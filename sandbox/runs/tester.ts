@@ -1,0 +1,136 @@
+import { hash } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import picomatch from "picomatch";
+import { messageOf } from "../../gate/schema/errors.ts";
+import type { Run } from "../../gate/schema/evidence.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
+import { Installer } from "../dependencies/installer.ts";
+import type { Invocation, RunOutput } from "../ecosystems/ecosystem.ts";
+import { filesWithin, readWithin, writeWithin } from "../isolation/confined.ts";
+import type { Finished } from "../isolation/process.ts";
+import { Workspace } from "../isolation/workspace.ts";
+import type { Job } from "../job.ts";
+import { withUniqueIds } from "../reports/results.ts";
+import { endOf, troubleOf } from "../trouble.ts";
+import type { Project } from "./project.ts";
+
+type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "milliseconds">;
+
+/** Runs one project's tests, each time on a fresh copy of a tree. Trouble comes back in the run. */
+export class Tester {
+  readonly job: Job;
+  readonly project: Project;
+  readonly #installer: Installer;
+
+  constructor(job: Job, project: Project) {
+    this.job = job;
+    this.project = project;
+    this.#installer = new Installer(job, project);
+  }
+
+  /** `edits` are written over the tree, so a run with any is not evidence. */
+  async run(tree: string, files: string[] | null, edits: Record<string, string> = {}): Promise<Run> {
+    const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
+    try {
+      const invocation = this.project.runner.invocation(files, await this.job.view(tree));
+      await this.#installer.layerFor(tree);
+      const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, edits));
+      return { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };
+    } catch (error) {
+      const trouble = troubleOf(error);
+      return { ...about, exitCode: null, tests: [], trouble, milliseconds: 0, at: new Date().toISOString() };
+    }
+  }
+
+  /** The whole suite on the base, from the cache if it is there. */
+  async runBase(): Promise<Run> {
+    const { base, runCache } = this.job;
+    const key = await this.#baseKey().catch(() => null);
+    const cached = key && (await runCache.get(key));
+    if (cached) return cached;
+    const run = await this.run(base.tree, null);
+    // A failure that no test accounts for could not be rerun by name.
+    const explained = run.exitCode === 0 || run.tests.some(isRed);
+    if (key && !run.trouble && explained) await runCache.put(key, run);
+    return run;
+  }
+
+  async #baseKey(): Promise<string> {
+    const { tree } = this.job.base;
+    const { root, runner, toolchains, report } = this.project;
+    const { command } = runner.invocation(null, await this.job.view(tree));
+    const parts = [this.job.cacheScope(toolchains), tree, root, command, report, await this.#installer.keyFor(tree)];
+    return hash("sha256", JSON.stringify(parts));
+  }
+
+  async #carryOut(invocation: Invocation, tree: string, edits: Record<string, string>): Promise<Outcome> {
+    const { jail, repository, scratch, signal } = this.job;
+    const { root, toolchains, timeout } = this.project;
+    signal?.throwIfAborted();
+    await using workspace = await Workspace.create(scratch);
+    await repository.checkout(tree, workspace.places.tree);
+    await this.#installer.furnish(workspace, tree);
+    for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
+    await this.#removeOldReports(workspace);
+
+    const started = Date.now();
+    const time = this.job.timeLimit("The test run", timeout);
+    const finished = await jail.run(workspace, {
+      script: invocation.command,
+      directory: root,
+      toolchains,
+      time,
+      signal,
+    });
+    const { exitCode, trouble } = finished;
+    const output = exitCode === 0 ? {} : { output: endOf(finished.output) };
+    const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output };
+    if (trouble) return outcome;
+    try {
+      return { ...outcome, tests: withUniqueIds(await invocation.read(this.#outputOf(finished, workspace))) };
+    } catch (cause) {
+      const error = `${messageOf(cause).slice(0, 500)} The command ended with exit code ${exitCode}:\n${endOf(finished.output, 2000)}`;
+      const remedy = `Mend the test command, or set tests.command and tests.report (JUnit or TAP) in ${POLICY_PATH}.`;
+      return { ...outcome, trouble: { kind: "report", error, remedy } };
+    }
+  }
+
+  /** A report that was committed says nothing of this run. */
+  async #removeOldReports({ places }: Workspace): Promise<void> {
+    const { root, report } = this.project;
+    if (!report) return;
+    for (const path of await matchingFiles(places.tree, join(root, report))) await rm(join(places.tree, path));
+  }
+
+  #outputOf({ exitCode, stdout, output }: Finished, workspace: Workspace): RunOutput {
+    const { tree } = this.job.jail.placesOf(workspace);
+    return {
+      exitCode,
+      stdout,
+      output,
+      async reports(place, glob) {
+        const texts: string[] = [];
+        for (const folder of workspace.foldersBehind(place)) {
+          for (const path of await matchingFiles(folder.host, glob, folder.prefix)) {
+            texts.push((await readWithin(folder.host, path)) ?? "");
+          }
+        }
+        return texts;
+      },
+      pathOf: (printed) =>
+        relative(
+          tree,
+          resolve(tree, this.project.root, printed.startsWith("file://") ? fileURLToPath(printed) : printed),
+        ),
+    };
+  }
+}
+
+export const isRed = ({ status }: Run["tests"][number]): boolean => status === "failed" || status === "broken";
+
+async function matchingFiles(folder: string, glob: string, prefix = ""): Promise<string[]> {
+  const matches = picomatch(glob, { dot: true });
+  return (await filesWithin(folder)).filter((path) => matches(join(prefix, path)));
+}

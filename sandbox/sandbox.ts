@@ -1,0 +1,107 @@
+import { mkdir, mkdtemp, realpath } from "node:fs/promises";
+import { availableParallelism, homedir } from "node:os";
+import { dirname, join } from "node:path";
+import pLimit from "p-limit";
+import { InputError } from "../gate/schema/errors.ts";
+import type { Evidence, RunPlan, Trouble } from "../gate/schema/evidence.ts";
+import type { Revision } from "../gate/schema/patch.ts";
+import { LayerCache } from "./dependencies/cache.ts";
+import { entriesByAge, removeFolder } from "./isolation/folders.ts";
+import { Jail } from "./isolation/jail.ts";
+import { probeBubblewrap } from "./isolation/probe.ts";
+import { type Facilities, type Job, type JobRequest, startJob } from "./job.ts";
+import { type Limits, limitsFrom } from "./limits.ts";
+import { gather } from "./runs/gather.ts";
+import { RunCache } from "./runs/run-cache.ts";
+import { troubleOf } from "./trouble.ts";
+import { openWorkbench, type Workbench } from "./workbench.ts";
+
+/** Scratch folders this old were left by a process that was killed. */
+const ABANDONED_MS = 24 * 60 * 60_000;
+
+export interface SandboxOptions {
+  cacheDirectory: string;
+  /** False runs untrusted code unconfined. */
+  isolate: boolean;
+  onProgress?(text: string): void;
+  /** The operator's environment, for toolchains, mirrors and limits. Defaults to this process's. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Installs, tests and runs commands on untrusted trees. */
+export class Sandbox {
+  readonly #options: SandboxOptions;
+  readonly #env: NodeJS.ProcessEnv;
+  readonly #limits: Limits;
+  #ready: Promise<{ facilities: Facilities; scratch: string }> | undefined;
+
+  constructor(options: SandboxOptions) {
+    this.#options = options;
+    this.#env = options.env ?? process.env;
+    this.#limits = limitsFrom(this.#env);
+  }
+
+  /** Trouble is part of the evidence. It throws only when `signal` cancels it. */
+  async gatherEvidence({ head, plan, ...request }: JobRequest & { head: Revision; plan: RunPlan }): Promise<Evidence> {
+    try {
+      await using job = await this.#startJob(request);
+      const evidence = await gather(job, head.tree, plan);
+      request.signal?.throwIfAborted();
+      return evidence;
+    } catch (error) {
+      request.signal?.throwIfAborted();
+      const nothing = { suites: [], uncovered: [], exempt: [] };
+      return { baseTree: request.base.tree, headTree: head.tree, ...nothing, trouble: troubleOf(error) };
+    }
+  }
+
+  /** Throws `InputError` where no sandbox works. */
+  async openWorkbench({ startTree, ...request }: JobRequest & { startTree: string }): Promise<Workbench> {
+    const trouble = await this.selfTest();
+    if (trouble) throw new InputError(`${trouble.error} ${trouble.remedy}`);
+    const job = await this.#startJob(request);
+    try {
+      return await openWorkbench(job, startTree);
+    } catch (error) {
+      await job[Symbol.asyncDispose]();
+      throw error;
+    }
+  }
+
+  selfTest(): Promise<Trouble | null> {
+    return this.#prepared().then(() => null, troubleOf);
+  }
+
+  async #startJob(request: JobRequest): Promise<Job> {
+    const { facilities, scratch } = await this.#prepared();
+    return startJob(request, facilities, await mkdtemp(join(scratch, "job-")));
+  }
+
+  /** A failure is not remembered, so a server notices when the machine is mended. */
+  #prepared(): Promise<{ facilities: Facilities; scratch: string }> {
+    this.#ready ??= this.#prepare().catch((error) => {
+      this.#ready = undefined;
+      throw error;
+    });
+    return this.#ready;
+  }
+
+  async #prepare(): Promise<{ facilities: Facilities; scratch: string }> {
+    const { cacheDirectory, isolate, onProgress = () => {} } = this.#options;
+    await mkdir(join(cacheDirectory, "scratch"), { recursive: true, mode: 0o700 });
+    const cache = await realpath(cacheDirectory);
+    const scratch = join(cache, "scratch");
+    for (const { path, age } of await entriesByAge(scratch)) if (age > ABANDONED_MS) await removeFolder(path);
+
+    const settings = { limits: this.#limits, env: this.#env, hidden: [homedir(), dirname(cache)] };
+    const facilities = {
+      jail: new Jail({ ...settings, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
+      layerCache: new LayerCache(join(cache, "dependencies"), this.#limits.ASSAY_CACHE_MB),
+      runCache: new RunCache(join(cache, "base-runs")),
+      // Unconfined runs share ports and files, so they take turns.
+      inTurn: pLimit(isolate ? Math.min(2 * availableParallelism(), 8) : 1),
+      progress: onProgress,
+    };
+    return { facilities, scratch };
+  }
+}

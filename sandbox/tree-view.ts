@@ -1,0 +1,18 @@
+import type { Repository } from "./git/repository.ts";
+import { remember } from "./remember.ts";
+
+/** A git tree to look at without checking it out. */
+export interface TreeView {
+  id: string;
+  /** Each path from the repository's root, with its blob id. */
+  files: ReadonlyMap<string, string>;
+  read(path: string): Promise<string | null>;
+}
+
+export async function viewTree(repository: Repository, id: string): Promise<TreeView> {
+  const files = new Map((await repository.listFiles(id)).map(({ path, blob }) => [path, blob]));
+  const texts = new Map<string, Promise<string | null>>();
+  const read = async (path: string): Promise<string | null> =>
+    files.has(path) ? remember(texts, path, () => repository.readFile(id, path)) : null;
+  return { id, files, read };
+}

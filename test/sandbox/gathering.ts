@@ -1,0 +1,50 @@
+import { onTestFinished } from "vitest";
+import { Policy } from "../../gate/schema/policy.ts";
+import { Repository } from "../../sandbox/git/repository.ts";
+import { Sandbox } from "../../sandbox/sandbox.ts";
+import { sampleRepository, scratchFolder } from "../support/repository.ts";
+
+export const manifest = (fields = {}) =>
+  JSON.stringify({ name: "sample", version: "1.0.0", type: "module", scripts: { test: "node --test" }, ...fields });
+
+export const nodeTests = (body) =>
+  `import { describe, test } from "node:test";\nimport assert from "node:assert/strict";\n${body}\n`;
+
+export const statuses = (run) => Object.fromEntries(run.tests.map(({ id, status }) => [id, status]));
+
+/** A repository with `files` as its base, and a sandbox with an empty cache. */
+export async function sandboxed(files, { policy = {}, env = {}, isolate = true } = {}) {
+  const sample = sampleRepository(files);
+  const repository = await Repository.overLocal(sample.path, "sample/project");
+  onTestFinished(() => repository.close());
+  const base = await repository.resolve(sample.git("rev-parse", "HEAD"));
+  const cacheDirectory = scratchFolder();
+  const progress = [];
+  const onProgress = (text) => progress.push(text);
+  const sandbox = new Sandbox({ cacheDirectory, isolate, onProgress, env: { ...process.env, ...env } });
+  const request = { repository, base, policy: Policy.parse(policy) };
+
+  /** The evidence for one change to the base. Changed files with "test" in their paths are the changed tests. */
+  const gather = async (change, { plan = {}, signal } = {}) => {
+    sample.git("checkout", "-q", "--detach", base.commit);
+    const head = await repository.resolve(sample.commit(change));
+    const paths = Object.keys(change);
+    const changedTests = paths.filter((path) => /test/i.test(path) && change[path] !== null);
+    const headTestsOnBase = changedTests.length
+      ? { start: "base", take: changedTests, write: {}, files: changedTests }
+      : null;
+    const whole = { paths, changedTests, headTestsOnBase, baseTestsOnHead: null, without: [], ...plan };
+    return sandbox.gatherEvidence({ ...request, head, plan: whole, signal });
+  };
+  const suite = async (change, options) => {
+    const evidence = await gather(change, options);
+    if (evidence.trouble) throw new Error(evidence.trouble.error);
+    return evidence.suites[0];
+  };
+  const workbench = async () => {
+    const opened = await sandbox.openWorkbench({ ...request, startTree: base.tree });
+    onTestFinished(() => opened.close());
+    return opened;
+  };
+  return { sandbox, repository, base, cacheDirectory, progress, gather, suite, workbench };
+}
