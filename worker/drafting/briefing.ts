@@ -1,0 +1,72 @@
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
+import type { Requirement, Task } from "../../gate/schema/task.ts";
+import type { Workbench } from "../../sandbox/workbench.ts";
+import { clip } from "../clip.ts";
+import { FIRST_DRAFT, REDRAFT } from "../prompts.ts";
+import type { Read } from "../screen.ts";
+import { sections, taskSections } from "../sections.ts";
+import { repositoryMap } from "./repository-map.ts";
+
+export interface EarlierDraft {
+  findings: Finding[];
+  guidance: string | null;
+  patch: string;
+}
+
+export interface Assignment {
+  workbench: Workbench;
+  task: Task;
+  requirements: Requirement[];
+  previous: EarlierDraft | null;
+}
+
+const INSTRUCTIONS = /^(\.github\/|docs\/)?(AGENTS|GEMINI|CLAUDE|CONTRIBUTING|copilot-instructions)(\.(md|rst|txt))?$/i;
+
+/** The drafter's first message. Each part has a share of the model's room, and all of it is screened. */
+export async function briefing(assignment: Assignment, read: Read, room: number): Promise<string> {
+  const { workbench, task, requirements, previous } = assignment;
+  const paths = await workbench.listFiles();
+  const listed = requirements.map(({ id, text }) => `${id}: ${text}`).join("\n");
+  // What is the same for every task in a repository comes first, where a provider can cache it.
+  const material = sections({
+    repository_map: read("file-name", repositoryMap(paths, room / 40)),
+    contributor_instructions: read("repository-file", await instructions(assignment, paths, room / 25)),
+    test_command: read(
+      "repository-file",
+      workbench.testCommand ?? "None was found. See how the project runs its tests.",
+    ),
+    ...taskSections(task, read, room / 10),
+    requirements: read("issue-body", clip(listed, room / 10)),
+    ...(previous && {
+      earlier_patch: read("added-lines", clip(previous.patch, room / 12)),
+      findings: read("command-output", clip(previous.findings.filter(blocks).map(describe).join("\n"), room / 10)),
+      reviewer_guidance: read("issue-comment", clip(previous.guidance ?? "", room / 25)),
+    }),
+  });
+  return `${material}\n\n${previous ? REDRAFT : FIRST_DRAFT}`;
+}
+
+async function instructions({ workbench, previous }: Assignment, paths: string[], limit: number): Promise<string> {
+  // Only the base may instruct: a file that the earlier draft touched would be the model instructing itself.
+  const headers = previous?.patch.split("\n").filter((line) => line.startsWith("diff --git ")) ?? [];
+  const fromBase = (path: string): boolean => !headers.some((header) => header.endsWith(` b/${path}`));
+  const pathByText = new Map<string, string>();
+  for (const path of paths.filter((each) => INSTRUCTIONS.test(each) && fromBase(each)).sort()) {
+    // The workbench refuses a link that leaves the tree, which is then simply no instruction.
+    const text = await workbench.readFile(path).catch(() => null);
+    if (text?.trim() && !pathByText.has(text)) pathByText.set(text, path);
+  }
+  return [...pathByText].map(([text, path]) => `${path}:\n${clip(text, limit / pathByText.size)}`).join("\n\n");
+}
+
+function describe({ rule, effect, message, settle, span }: Finding): string {
+  const place = [span?.path ?? span?.channel, span?.line].filter(Boolean).join(":");
+  return [
+    `- ${rule} (${effect}): ${message}`,
+    place && `  at: ${place}${span?.side === "base" ? " (before your change)" : ""}`,
+    span?.quote && `  quote: ${span.quote}`,
+    `  to settle: ${settle}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

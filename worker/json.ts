@@ -1,0 +1,24 @@
+import * as z from "zod";
+import type { JsonSchema } from "./model.ts";
+
+/** The value that a text spells, or undefined when it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A schema for a model to follow, without the keywords that Gemini does not take. */
+export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, {
+    override({ jsonSchema }) {
+      for (const keyword of ["minLength", "maxLength", "default", "minimum", "maximum"]) delete jsonSchema[keyword];
+    },
+  });
+  return json;
+}

@@ -1,0 +1,33 @@
+import type { Usage } from "../gate/schema/opinions.ts";
+import type { Model, Question, Reply } from "./model.ts";
+
+const CHARACTERS_PER_TOKEN = 4;
+
+/** Asks a model and counts what that costs. */
+export class Meter {
+  readonly #model: Model;
+  readonly #started = performance.now();
+  #version: string | null = null;
+  #reported: number | null = null;
+  calls = 0;
+  /** Tokens against the budget. Where the provider gives no count it is estimated, so it is never shown. */
+  charged = 0;
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  async ask(question: Question): Promise<Reply> {
+    this.calls++;
+    const reply = await this.#model.ask(question);
+    this.#version = reply.version ?? this.#version;
+    if (reply.tokens !== null) this.#reported = (this.#reported ?? 0) + reply.tokens;
+    this.charged += reply.tokens ?? JSON.stringify([question, reply.native]).length / CHARACTERS_PER_TOKEN;
+    return reply;
+  }
+
+  usage(): Usage {
+    const milliseconds = Math.round(performance.now() - this.#started);
+    return { model: this.#model.id, version: this.#version, calls: this.calls, tokens: this.#reported, milliseconds };
+  }
+}

@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { type Opinions, Pointer } from "../gate/schema/opinions.ts";
+import { clip } from "./clip.ts";
+import { Meter } from "./meter.ts";
+import { consult, type OpinionRequest } from "./opinions/consult.ts";
+import { READER } from "./prompts.ts";
+import { screened } from "./screen.ts";
+import { sections } from "./sections.ts";
+
+const optionalText = z.string().min(1).optional().catch(undefined);
+
+/** A pointer needs only its sentence, which may come bare or as a `quote`. Code checks everything else. */
+const LoosePointer = z.union([
+  z.string().transform((sentence): Pointer => ({ sentence, kind: "other" })),
+  z
+    .object({
+      sentence: optionalText,
+      quote: optionalText,
+      kind: Pointer.shape.kind.catch("other"),
+      name: optionalText,
+      path: optionalText,
+    })
+    .transform(({ quote, sentence = quote, ...rest }): unknown => ({ sentence, ...rest }))
+    .pipe(Pointer),
+]);
+const Answer = z.object({ claims: z.array(LoosePointer) });
+
+/** Asks a model to point at what a description asserts. It sees nothing else, and judges nothing. */
+export async function askReader(request: OpinionRequest): Promise<NonNullable<Opinions["reader"]>> {
+  const { model, submission, screen } = request;
+  const description = screened(screen).read("description", clip(submission.description, model.room / 2));
+  if (description.trim() === "") return { claims: [], usage: new Meter(model).usage(), error: null };
+  const { items, ...answered } = await consult(request, {
+    system: READER,
+    material: sections({ description }),
+    schema: z.object({ claims: z.array(Pointer) }),
+    itemsOf: (answer) => Answer.safeParse(answer).data?.claims ?? null,
+  });
+  return { claims: items, ...answered };
+}
