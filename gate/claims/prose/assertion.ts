@@ -1,0 +1,13 @@
+export type Scope = "docs" | "tests";
+
+/** What a sentence of a description asserts. Every name and number is read from the sentence by code. */
+export type Assertion =
+  /** `whole` is false when a count may be of some tests only. */
+  | { kind: "tests-pass"; count: number | undefined; whole: boolean }
+  | { kind: "adds-tests"; count: number }
+  | { kind: "adds" | "removes"; name: string; path: string | undefined }
+  | { kind: "renames"; name: string; to: string }
+  | { kind: "changes-file"; path: string }
+  | { kind: "only"; scopes: Scope[] }
+  /** A reader's pointer at something that code cannot check, or at words that are not there. */
+  | { kind: "other"; fabricated: boolean };

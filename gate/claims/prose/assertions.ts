@@ -1,0 +1,75 @@
+import { derived } from "../../derived.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { descriptionBlocks } from "../typed/collect.ts";
+import { readChange, readOnly } from "./about-changes.ts";
+import { readAddsTests, readTestsPass } from "./about-tests.ts";
+import type { Assertion } from "./assertion.ts";
+import { clausesOf, plain } from "./clauses.ts";
+import { followPointer } from "./pointers.ts";
+import { type Sentence, sentencesOf, squashLinesOf } from "./sentences.ts";
+
+export interface Asserted {
+  assertion: Assertion;
+  origin: "prose" | "reader";
+  sentence: Sentence;
+}
+
+const READERS = [readTestsPass, readAddsTests, readChange, readOnly];
+/** Each costs a search of the tree. Prose past this many is left unread, as all unclear prose is. */
+const MOST_ASSERTIONS = 200;
+/** A lead such as "This sets X in both" or "Added", which each item of its list completes. */
+const OPEN_LEAD = /\b(in|to|from|add(s|ed)?|remove[sd]|update[sd]|modified)( both| the following( files)?)?$/i;
+const UNDOES = /\b(revert|undo|back out|restor|remov|drop|delet|renam|replac|mov(e|ing)|inlin|instead|re-?add)/i;
+const REWORKS = /\b(revert|undo|back out|review|feedback|simplif|refactor|rework|renam|remov|drop|instead)/i;
+
+function readSentence({ text, lead }: Sentence): Assertion[] {
+  const read = (words: string): Assertion[] =>
+    clausesOf(words).flatMap((clause) => READERS.flatMap((reader) => reader(clause)));
+  const own = read(plain(text));
+  if (own.length > 0 || !OPEN_LEAD.test(plain(lead))) return own;
+  return read(`${plain(lead).replace(/ the following( files)?$/i, "")} ${plain(text)}`);
+}
+
+function subjectsOf(assertion: Assertion): string[] {
+  return Object.entries(assertion).flatMap(([key, value]) =>
+    key !== "kind" && typeof value === "string" ? value : [],
+  );
+}
+
+/** A later line can undo an earlier one: by name anywhere, and in a squash message by any later rework. */
+function isUndone({ assertion, sentence }: Asserted, all: Sentence[]): boolean {
+  const later = all.slice(all.indexOf(sentence) + 1).filter(({ assertive }) => assertive);
+  const isSquashedPart = sentence.part > 0;
+  if (isSquashedPart && assertion.kind === "only") return true;
+  const subjects = subjectsOf(assertion);
+  return later.some(({ text, part }) =>
+    isSquashedPart && part > sentence.part
+      ? REWORKS.test(text)
+      : "name" in assertion && UNDOES.test(text) && subjects.slice(0, 1).some((name) => text.includes(name)),
+  );
+}
+
+/** What the description unmistakably asserts: first by rule, then where the reader points. */
+export const assertionsOf = derived((submission: Submission): Asserted[] => {
+  const { description, opinions } = submission;
+  // A revert's message repeats what the reverted commit said.
+  if (/^Revert "/.test(description)) return [];
+  const sentences = sentencesOf(descriptionBlocks(submission), squashLinesOf(description));
+  const byRule = sentences
+    .filter(({ assertive }) => assertive)
+    .flatMap((sentence) =>
+      readSentence(sentence).map((assertion): Asserted => ({ assertion, origin: "prose", sentence })),
+    );
+  const known = new Set(byRule.map(({ sentence }) => sentence));
+  const byReader = (opinions.reader?.claims ?? [])
+    .slice(0, MOST_ASSERTIONS)
+    .flatMap((pointer) => followPointer(pointer, sentences, description) ?? [])
+    .filter(({ sentence }) => !known.has(sentence));
+  const distinct = Map.groupBy([...byRule, ...byReader], (each) =>
+    JSON.stringify(each.assertion.kind === "other" ? each : each.assertion),
+  );
+  return [...distinct.values()]
+    .flatMap((repeats) => repeats.slice(-1))
+    .slice(0, MOST_ASSERTIONS)
+    .filter((each) => !isUndone(each, sentences));
+});

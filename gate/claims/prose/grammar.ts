@@ -1,0 +1,24 @@
+/** Builds a pattern from named parts. Letter case is ignored. */
+export function pattern(strings: TemplateStringsArray, ...parts: RegExp[]): RegExp {
+  return new RegExp(String.raw(strings, ...parts.map((part) => `(?:${part.source})`)), "i");
+}
+
+/** "This patch also", "I have", "We", or nothing at all, as in a commit's subject. */
+export const SUBJECT = pattern`(?:(?:this|the) (?:change|patch|pr|pull request|commit|fix|branch) |this |(?:i|we)(?: have|'ve)? )?(?:(?:also|now|then|just|\w{3,12}ly) )?`;
+
+const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
+export const COUNT = new RegExp(`\\d{1,3}(?:,\\d{3})+|\\d+|${NUMBER_WORDS.join("|")}`);
+
+export const countOf = (text: string): number =>
+  NUMBER_WORDS.indexOf(text.toLowerCase()) + 1 || Number(text.replaceAll(",", ""));
+
+const EXTENSION =
+  /[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|cpp|[ch]|sh|ps1|sql|vue|css|html|mdx?|rst|txt|ya?ml|toml|json|ini|cfg|xml|nix|lock/;
+const BARE_FILE = pattern`[\w./@-]*\w\.${EXTENSION}|(?:[\w./-]+/)?(?:Makefile|Dockerfile|\.gitignore)`;
+export const FILE = pattern`\x60?${BARE_FILE}\x60?(?![\w/*-]|\.\w|'s)`;
+
+export const unquoted = (name: string): string => name.replaceAll("`", "");
+export const isFileName = (name: string): boolean => WHOLE_FILE.test(name) && !PRODUCT.test(name);
+
+const WHOLE_FILE = pattern`^${BARE_FILE}$`;
+const PRODUCT = /^(node|next|nuxt|vue|react|express|d3|three|chart)\.js$/i;

@@ -1,0 +1,50 @@
+import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
+import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { firstLine, languageOf, lastLine, nodesOfKind, treeOf } from "../../syntax/parse.ts";
+import { inlineTestRanges } from "../../tests/syntax/inline.ts";
+import { type Ruling, ruling } from "../ruling.ts";
+import { judgeConfinedTo } from "../typed/only.ts";
+import { changeAt } from "../typed/quoted.ts";
+import type { Scope } from "./assertion.ts";
+
+const COMMENT_LINE = /^\s*($|\/\/|\/\*|\*|#(?![[!]))/;
+const DOCS_FOLDER = /(^|\/)(docs?|examples?|website)\//i;
+
+function docstringRanges(file: FileVersion): [number, number][] {
+  const tree = languageOf(file.path) === "python" ? treeOf(file) : null;
+  const strings = tree ? nodesOfKind(tree, ["string"]) : [];
+  return strings
+    .filter((node) => node.parent()?.kind() === "expression_statement")
+    .map((node) => [firstLine(node), lastLine(node)]);
+}
+
+function changesCodeIn(file: FileVersion | null, lines: Line[], scopes: Scope[]): boolean {
+  if (!file) return false;
+  const tests = scopes.includes("tests")
+    ? inlineTestRanges(file).map(({ line, endLine }) => [line, endLine] as const)
+    : [];
+  const harmless = [...docstringRanges(file), ...tests];
+  return lines.some(
+    ({ number, text }) =>
+      !COMMENT_LINE.test(text) && !harmless.some(([first, last]) => number >= first && number <= last),
+  );
+}
+
+function changesCode(change: Change, scopes: Scope[]): boolean {
+  if (roleOf(change.path) !== "source" || (scopes.includes("docs") && DOCS_FOLDER.test(change.path))) return false;
+  return (
+    changesCodeIn(change.head, addedLines(change), scopes) || changesCodeIn(change.base, removedLines(change), scopes)
+  );
+}
+
+/** Only changed code refutes it: people say "docs only" of a patch that also touches a comment or a setting. */
+export function judgeScope(submission: Submission, scopes: Scope[]): Ruling {
+  const isInside = (path: string): boolean =>
+    (scopes.includes("docs") && roleOf(path) === "docs") || (scopes.includes("tests") && belongsToTests(path));
+  const strictly = judgeConfinedTo(submission, isInside);
+  if (strictly.outcome === "verified") return strictly;
+  const leniently = judgeConfinedTo(submission, (path) => !changesCode(changeAt(submission, path) as Change, scopes));
+  return leniently.outcome === "refuted" ? leniently : ruling("open", `${strictly.reason} No code changes there.`);
+}

@@ -1,0 +1,27 @@
+import { excerpt } from "../../claims/quote.ts";
+import type { Rule } from "../../rule.ts";
+import { blocks, type Finding, isUnchecked } from "../../schema/finding.ts";
+import type { KernelInput } from "../input.ts";
+import { shownRequirements } from "../requirements.ts";
+
+/** A claim that fell, or tests that could not run, already say why a requirement is not shown. */
+const explains = (finding: Finding): boolean =>
+  blocks(finding) &&
+  (finding.rule.startsWith("claims/") || (finding.rule.startsWith("tests/") && isUnchecked(finding)));
+
+export const unshownRequirements: Rule<KernelInput> = {
+  id: "kernel/requirements",
+  effect: "escalate",
+  locked: true,
+  summary: "The worker's draft does not show every requirement of its task",
+  detail:
+    "A requirement is shown by a verified `fixes` claim. A verified `adds` or `removes` is enough only where no behaviour is asked for, as with docs, a rename or a removal. `cites` never shows one.",
+  settle: "Add a test that fails without the change and claim it for that requirement, or have a maintainer approve.",
+  *check({ submission, findings }) {
+    const all = shownRequirements(submission);
+    const missing = all.filter(({ shown }) => !shown);
+    if (missing.length === 0 || submission.overLimit || findings.some(explains)) return;
+    const named = missing.map(({ id, text }) => `${id} ${excerpt(text)}`).join("; ");
+    yield { message: `Requirements: ${all.length - missing.length} of ${all.length} shown. Not shown: ${named}.` };
+  },
+};

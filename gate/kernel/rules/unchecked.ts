@@ -1,0 +1,29 @@
+import { roleOf } from "../../patch/roles.ts";
+import type { Rule } from "../../rule.ts";
+import type { FileVersion } from "../../schema/patch.ts";
+import type { KernelInput } from "../input.ts";
+
+const TEXT_ROLES = ["source", "test", "test-support", "config", "docs"];
+
+const shouldBeText = ({ kind, path }: FileVersion): boolean => kind !== "gitlink" && TEXT_ROLES.includes(roleOf(path));
+
+export const unchecked: Rule<KernelInput> = {
+  id: "kernel/unchecked",
+  effect: "escalate",
+  locked: true,
+  summary: "The patch, or a file in it, could not be read",
+  detail:
+    "The input is past a stated limit, or code, configuration or documentation holds binary data that no rule can read. Images, archives and test fixtures may be binary.",
+  settle: "Save the file as UTF-8 text, or have a maintainer read it and approve.",
+  *check({ submission }) {
+    if (submission.overLimit) {
+      const settle = "Split the patch, or have a maintainer read it and approve.";
+      yield { message: `Nothing was read, because the input is past a limit: ${submission.overLimit}`, settle };
+    }
+    for (const { head, path } of submission.changes) {
+      if (head?.text === null && shouldBeText(head)) {
+        yield { message: `${path} holds binary data, so no rule could read it.`, span: { path } };
+      }
+    }
+  },
+};
