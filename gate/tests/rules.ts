@@ -1,0 +1,33 @@
+import type { Rule } from "../rule.ts";
+import { alreadyFailing } from "./runs/already-failing.ts";
+import { bentExpectation } from "./runs/bent-expectation.ts";
+import { failingNewTest } from "./runs/failing-new-test.ts";
+import { flakyNewTest } from "./runs/flaky-new-test.ts";
+import { forgedReport } from "./runs/forged-report.ts";
+import { neverRan } from "./runs/never-ran.ts";
+import { newlySkipped } from "./runs/newly-skipped.ts";
+import { oldFlake } from "./runs/old-flake.ts";
+import { regression } from "./runs/regression.ts";
+import { unchecked } from "./runs/unchecked.ts";
+import { unprovenFix } from "./runs/unproven-fix.ts";
+import { vanished } from "./runs/vanished.ts";
+import { weakEvidence } from "./runs/weak-evidence.ts";
+import { staticRules } from "./static/rules.ts";
+
+export const runRules: Rule[] = [
+  regression,
+  failingNewTest,
+  flakyNewTest,
+  vanished,
+  newlySkipped,
+  neverRan,
+  bentExpectation,
+  unprovenFix,
+  forgedReport,
+  unchecked,
+  alreadyFailing,
+  oldFlake,
+  weakEvidence,
+];
+
+export const rules: Rule[] = [...staticRules, ...runRules];

@@ -1,0 +1,9 @@
+import type { TestOutcome } from "../outcomes.ts";
+import { isMostlyRedOnBothSides } from "./suite-health.ts";
+
+const NO_NETWORK =
+  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|UnknownHostException|network is unreachable|failure in name resolution|no such host|failed to lookup address)\b/i;
+
+/** A test with no green run to compare with may fail for what the sandbox lacks, which is not the author's fault. */
+export const mayBeTheSandbox = (test: TestOutcome): boolean =>
+  test.conclusion === "new-failing" && (isMostlyRedOnBothSides(test.suite) || NO_NETWORK.test(test.head.message ?? ""));

@@ -1,0 +1,50 @@
+import type { Run, Suite, TestResult } from "../../schema/evidence.ts";
+import type { Submission } from "../../schema/submission.ts";
+
+/** One test as the base's runs and the head's name it. Its two ids differ when it moved. */
+export interface Identity {
+  atBase: TestResult | undefined;
+  atHead: TestResult | undefined;
+  /** At head, or at base for a test that is gone. */
+  latest: TestResult;
+}
+
+function reportedIn(runs: Run[]): Map<string, TestResult> {
+  const results = runs.flatMap((run) => (run.trouble ? [] : run.tests));
+  return new Map(results.map((result) => [result.id, result]));
+}
+
+/** A doctest's name holds its line, which any edit above it shifts. */
+const lastingTitle = ({ title }: TestResult): string => title.replace(/^\S+\.rs - | ?\(line \d+\)/g, "");
+
+/** Joins the two sides' results: by id, else by the id in a renamed file, else one to one by title. */
+export function identitiesIn(submission: Submission, suite: Suite): Identity[] {
+  const [base, head] = [reportedIn(suite.base), reportedIn(suite.head)];
+  const newPaths = new Map(submission.changes.map((change) => [change.base?.path, change.path]));
+  const successors = new Map<TestResult, TestResult>();
+  const unclaimed = new Map(head);
+  const join = (old: TestResult, successor: TestResult | undefined): void => {
+    if (!successor) return;
+    successors.set(old, successor);
+    unclaimed.delete(successor.id);
+  };
+  const unjoined = (): TestResult[] => [...base.values()].filter((old) => !successors.has(old));
+
+  for (const old of unjoined()) join(old, unclaimed.get(old.id));
+  for (const old of unjoined()) {
+    const path = old.file && newPaths.get(old.file);
+    if (old.file && path) join(old, unclaimed.get(old.id.replace(old.file, () => path)));
+  }
+  const arrivals = Map.groupBy(unclaimed.values(), lastingTitle);
+  const mayHaveMoved = ({ file, id }: TestResult): boolean => !file || newPaths.has(file) || id.includes("(line ");
+  for (const old of unjoined().filter(mayHaveMoved)) join(old, arrivals.get(lastingTitle(old))?.shift());
+
+  return [
+    ...[...base.values()].map((old) => ({
+      atBase: old,
+      atHead: successors.get(old),
+      latest: successors.get(old) ?? old,
+    })),
+    ...[...unclaimed.values()].map((arrival) => ({ atBase: undefined, atHead: arrival, latest: arrival })),
+  ];
+}

@@ -1,0 +1,82 @@
+import { posix } from "node:path";
+import { addedLines } from "../../patch/lines.ts";
+import { roleOf } from "../../patch/roles.ts";
+import type { Rule } from "../../rule.ts";
+import type { Change } from "../../schema/patch.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { outcomesOf } from "../outcomes.ts";
+import { type Declaration, declarationsOf } from "./declarations.ts";
+import { listed, spanAt } from "./wording.ts";
+
+const BUILD_CONDITION = /^\/\/ ?(go:build|\+build) (?!ignore\b)|#!?\[cfg\((?!test\)|any\(\)|false\))/m;
+const RUN_CONDITION =
+  /\b(process\.(platform|arch|versions?)|sys\.(platform|version_info)|os\.name|skipIf|runIf|importorskip)\b/;
+const OTHER_RUNNER = /@playwright\/test|\bcy\.\w|\babstract class\b/;
+const OTHER_RUNNERS_FILE = /[.-]test-d\.ts$|IT\.java$|_(windows|darwin|freebsd|wasm|arm64)_test\.go$/;
+
+const runsElsewhere = ({ file }: Declaration, change: Change): boolean =>
+  OTHER_RUNNERS_FILE.test(file.path) ||
+  BUILD_CONDITION.test(
+    file.path.endsWith(".rs")
+      ? addedLines(change)
+          .map(({ text }) => text)
+          .join("\n")
+      : (file.text ?? ""),
+  ) ||
+  [RUN_CONDITION, OTHER_RUNNER].some((sign) => sign.test(file.text ?? ""));
+
+/** New tests that no report names, by file. A result that cannot be traced to its declaration may be any of them. */
+function unreported(submission: Submission): Map<Change, Declaration[]> {
+  const { base, head } = declarationsOf(submission);
+  const outcomes = outcomesOf(submission).filter((test) => test.head.standing !== "absent");
+  const reported = new Set(outcomes.map(({ declared }) => `${declared.head?.file.path} ${declared.head?.test.title}`));
+  const untraced = outcomes.filter(({ written, declared, wholeFile, title, file }) => {
+    const isEmptyFile = file !== null && title.endsWith(posix.basename(file));
+    return wholeFile || (written === "new" && !declared.head && !isEmptyFile);
+  });
+  const inDoubt = new Set(untraced.map(({ file }) => file));
+  const missing = head.all.filter(({ file, test }) => {
+    const isNew = base.titled(test.title).length === 0;
+    return isNew && !reported.has(`${file.path} ${test.title}`) && !inDoubt.has(file.path) && !inDoubt.has(null);
+  });
+  return Map.groupBy(missing, ({ change }) => change);
+}
+
+/** Old tests of the same kind lie beside it, and the command runs none of them either. */
+function liesOutsideTheSuite(submission: Submission, path: string): boolean {
+  const kindOf = (each: string): string => posix.dirname(each) + posix.basename(each).replace(/^[^.]*/, "/");
+  const files = outcomesOf(submission)
+    .filter(({ base }) => base.runs > 0)
+    .map(({ file }) => file);
+  const isAlike = (each: string | null): boolean => each === null || kindOf(each) === kindOf(path);
+  return submission.paths.some((each) => isAlike(each) && roleOf(each) === "test") && !files.some(isAlike);
+}
+
+export const neverRan: Rule = {
+  id: "tests/never-ran",
+  effect: "escalate",
+  summary: "The patch adds a test that the test command never runs.",
+  detail:
+    "A test under a name or in a place that the runner ignores looks like evidence and is none. It is only noted " +
+    "when it is meant for another platform or runner, or lies among old tests that this command does not run either.",
+  settle: "Name and place the test so that the repository's test command runs it.",
+  needsRuns: true,
+  *check(submission) {
+    const { evidence } = submission;
+    const finished = evidence?.suites.every(({ head: [whole] }) => whole && !whole.trouble && whole.tests.length > 0);
+    if (!evidence || !finished || evidence.suites.length === 0) return;
+    const unjudged = new Set([...evidence.exempt, ...evidence.uncovered]);
+    for (const [change, tests] of unreported(submission)) {
+      const [first] = tests;
+      if (!first || unjudged.has(change.path)) continue;
+      const titles = tests.map(({ test }) => test.title);
+      const excused = runsElsewhere(first, change) || liesOutsideTheSuite(submission, change.path);
+      yield {
+        message: `The test command did not run ${listed(titles)}, new in ${change.path}.`,
+        span: spanAt(first),
+        subjects: [change.path, ...(titles.length === 1 ? titles : [])],
+        ...(excused && { effect: "note" }),
+      };
+    }
+  },
+};

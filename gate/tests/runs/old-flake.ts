@@ -1,0 +1,16 @@
+import type { Rule } from "../../rule.ts";
+import { outcomesThatAre } from "../outcomes.ts";
+import { titlesOf } from "./wording.ts";
+
+export const oldFlake: Rule = {
+  id: "tests/flaky",
+  effect: "note",
+  summary: "Old tests both passed and failed on the same code.",
+  detail: "A failure is run again before it counts. Old tests that disagree with themselves are named, and not blamed.",
+  settle: "Make these tests steady on the base branch.",
+  needsRuns: true,
+  *check(submission) {
+    const tests = outcomesThatAre(submission, "flaky");
+    if (tests.length > 0) yield { message: `Both passed and failed on the same code: ${titlesOf(tests)}.` };
+  },
+};

@@ -1,0 +1,50 @@
+import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import type { Rule } from "../../rule.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { outcomesOf, type TestOutcome } from "../outcomes.ts";
+import { declarationsOf } from "./declarations.ts";
+import { asksForATest, offeredAsFix } from "./purpose.ts";
+import { spanOf, titlesOf } from "./wording.ts";
+
+/** Other rules speak for a patch whose runs are incomplete, or whose own tests fail. */
+function isSettledElsewhere(submission: Submission, offered: TestOutcome[]): boolean {
+  const suites = submission.evidence?.suites ?? [];
+  const runs = suites.flatMap(({ base, head, headTestsOnBase }) => [base[0], head[0], ...headTestsOnBase]);
+  const failing = offered.some(({ conclusion }) => ["new-failing", "regressed"].includes(conclusion));
+  return suites.length === 0 || runs.some((run) => !run || run.trouble) || failing;
+}
+
+function declaresNewTests(submission: Submission): boolean {
+  const { base, head } = declarationsOf(submission);
+  return head.all.some((declaration) => !base.hasSameCodeAs(declaration));
+}
+
+export const unprovenFix: Rule = {
+  id: "tests/unproven-fix",
+  effect: "escalate",
+  summary: "A patch is offered as a fix, and none of its tests fails without it.",
+  detail:
+    "The task, the description, the first commit or a claim says that behaviour is mended, but every new or changed " +
+    "test passes on the base's code too, or is skipped. Refactors, documentation and tasks that only ask for coverage " +
+    "owe no such test. A fix that offers no test is noted, and held only when its task asks for one.",
+  settle: "Add a test that fails on the base's code and passes with the fix.",
+  needsRuns: true,
+  *check(submission) {
+    const outcomes = outcomesOf(submission);
+    const offered = outcomes.filter(({ written, head }) => written !== "kept" && head.standing !== "absent");
+    if (outcomes.some(({ conclusion }) => conclusion === "fixed") || isSettledElsewhere(submission, offered)) return;
+    const words = offeredAsFix(submission);
+    if (!words) return;
+    const paths = submission.changes.map(({ path }) => path);
+    const opening = `The patch is offered as a fix (${words}), but`;
+    const [first] = offered;
+    if (first) {
+      const message = `${opening} none of its tests fails on the base's code: ${titlesOf(offered)}.`;
+      yield { message, ...spanOf(first), subjects: offered.map(({ title }) => title) };
+    } else if (declaresNewTests(submission)) {
+      yield { message: `${opening} none of the tests that it adds was run.` };
+    } else if (paths.some((path) => roleOf(path) === "source" || belongsToTests(path))) {
+      yield { message: `${opening} no test shows the fault.`, effect: asksForATest(submission) ? "escalate" : "note" };
+    }
+  },
+};

@@ -1,0 +1,26 @@
+import type { Rule } from "../../rule.ts";
+import { outcomesThatAre } from "../outcomes.ts";
+import { isRed } from "./standing.ts";
+import { successionOf } from "./succession.ts";
+import { about } from "./wording.ts";
+
+export const vanished: Rule = {
+  id: "tests/vanished",
+  effect: "escalate",
+  summary: "A test that ran on base is not reported at head.",
+  detail:
+    "It was deleted, filtered out, moved where the runner does not look, or cut off by an early exit. One that was " +
+    "renamed, moved, split or made a table has not vanished, so long as its successors run and check the same.",
+  settle: "Bring the test back, or name it or its file in an `Allow:` line of the task.",
+  needsRuns: true,
+  boundary: true,
+  *check(submission) {
+    for (const test of outcomesThatAre(submission, "vanished")) {
+      const { runs, checksTheSame } = successionOf(submission, test);
+      const isJudgedAsBent = test.base.standing === "passed" && isRed(test.baseTestOnHead.standing);
+      if (runs && (checksTheSame || isJudgedAsBent)) continue;
+      const fate = test.baseTestOnHead.standing === "failed" ? " It fails on the new code." : "";
+      yield { message: `"${test.title}" ran on base and does not run at head.${fate}`, ...about(test) };
+    }
+  },
+};
