@@ -41,7 +41,7 @@ export class Access {
     { permit, target, workflows }: { permit: Permit; target: Target; workflows: boolean },
     use: (session: Session) => Promise<Result>,
   ): Promise<Result> {
-    if (!Permit.isGenuine(permit) || permit.repository !== target.repository) {
+    if (!(permit instanceof Permit) || permit.repository !== target.repository) {
       throw new Error(`nothing is published to ${target.repository} without the kernel's permit for it`);
     }
     const permissions = { metadata: "read", contents: "write", pull_requests: "write" } as const;
