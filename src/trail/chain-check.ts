@@ -53,6 +53,10 @@ export class ChainCheck {
     return isSignedBy(key, text, signature);
   }
 
+  tasks(): Iterable<string> {
+    return this.#tips.keys();
+  }
+
   finish(): Verification {
     const keys = [...this.#keys];
     const keysPinned = this.#expected.keys.length > 0;

@@ -18,7 +18,6 @@ const PART_BYTES = 900_000;
 const PAGE = 300;
 
 const EventDocument = z.object({
-  position: z.int(),
   written: z.instanceof(Timestamp),
   body: z.string().optional(),
   bodyBlob: z.string().optional(),
@@ -47,7 +46,9 @@ export class FirestoreStore implements TrailStore {
 
   async read(task: string): Promise<string[]> {
     const { docs } = await reached(this.#firestore.collection("events").where("task", "==", task).get());
-    return Promise.all(docs.map((document) => this.#bodyOf(document)));
+    // Sorted here, so that the query needs no composite index.
+    const inOrder = docs.toSorted((one, other) => one.get("position") - other.get("position"));
+    return Promise.all(inOrder.map((document) => this.#bodyOf(document)));
   }
 
   async *feed({ repository, types, after }: FeedFilter): AsyncIterable<{ body: string; cursor: string }> {

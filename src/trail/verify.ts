@@ -1,5 +1,6 @@
 import { messageOf, Outage } from "../../gate/schema/errors.ts";
 import { ChainCheck, type Expectations, type Verification } from "./chain-check.ts";
+import { Envelope } from "./record.ts";
 import type { Trail } from "./trail.ts";
 
 const BLOB_FIELDS = ["exact", "patch", "submission"];
@@ -24,6 +25,14 @@ export async function verifyTrail(trail: Trail, expected: Expectations): Promise
         check.problems.push(`task ${record?.task}: ${messageOf(error)}`);
       });
     }
+  }
+  for (const task of check.tasks()) {
+    // A task is read by another index than the feed, so that order is checked too.
+    const positions = (await trail.store.read(task)).map(
+      (body) => Envelope.safeParse(parseOrNull(body)).data?.position,
+    );
+    const isInOrder = positions.length > 0 && positions.every((position, index) => position === index + 1);
+    if (!isInOrder) check.problems.push(`task ${task}: its events read back out of order`);
   }
   const removed = await trail.store.countRemoved();
   if (removed !== 0) check.problems.push(`the store's count of events is off by ${removed}, so some were dropped`);

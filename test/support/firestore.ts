@@ -5,14 +5,14 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 
 const EMULATOR =
-  process.env.FIRESTORE_EMULATOR_JAR ??
-  "/usr/lib/google-cloud-sdk/platform/cloud-firestore-emulator/cloud-firestore-emulator.jar";
+  process.env.FIRESTORE_EMULATOR ??
+  "/usr/lib/google-cloud-sdk/platform/cloud-firestore-emulator/cloud_firestore_emulator";
 
 export const hasFirestoreEmulator = existsSync(EMULATOR);
 
 if (!hasFirestoreEmulator) {
   process.stderr.write(
-    "\n!!! FIRESTORE TESTS SKIPPED: install google-cloud-cli-firestore-emulator, or set FIRESTORE_EMULATOR_JAR !!!\n\n",
+    "\n!!! FIRESTORE TESTS SKIPPED: install google-cloud-cli-firestore-emulator, or set FIRESTORE_EMULATOR !!!\n\n",
   );
 }
 
@@ -27,8 +27,8 @@ export async function freePort() {
 /** Google's emulator on loopback. The SDK reads its address from this process's environment, so that is set too. */
 export async function startFirestore() {
   const port = await freePort();
-  const quickStart = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
-  const emulator = spawn("java", [...quickStart, "-jar", EMULATOR, "--host=127.0.0.1", `--port=${port}`]);
+  const env = { ...process.env, JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC" };
+  const emulator = spawn(EMULATOR, ["start", "--host=127.0.0.1", `--port=${port}`], { env });
   const exited = once(emulator, "exit");
   let output = "";
   await new Promise((resolve, reject) => {

@@ -16,7 +16,8 @@ export function scratchFolder() {
 /** A real repository with `files` committed on main. In `commit`, null deletes a file. */
 export function sampleRepository(files, path = scratchFolder()) {
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: "/dev/null" };
-  const git = (...args) => execFileSync("git", ["-C", path, ...IDENTITY, ...args], { env, encoding: "utf8" }).trim();
+  const git = (...args) =>
+    execFileSync("git", ["-C", path, ...IDENTITY, ...args], { env, encoding: "utf8", stdio: "pipe" }).trim();
   const commit = (changed, message = "Apply the change") => {
     for (const [name, content] of Object.entries(changed)) {
       mkdirSync(dirname(join(path, name)), { recursive: true });
