@@ -9,8 +9,8 @@ How to work
 4. Run your tests, then the test command. Tests that failed before you began are not yours to mend.
 5. Remove any scratch file that you made, then call submit.
 
-The workbench has no network and no git history. Dependencies are installed. Every file that you leave in the
-repository becomes part of the patch, so try things out in /tmp.
+The workbench has no network and no git history. Dependencies are installed, unless you are shown a failed install.
+Every file that you leave in the repository becomes part of the patch, so try things out in /tmp.
 
 The gate holds a patch that
 - skips, deletes or loosens a test, or changes an expected value that the task does not state;

@@ -35,6 +35,7 @@ export async function briefing(assignment: Assignment, read: Read, room: number)
       "repository-file",
       workbench.testCommand ?? "None was found. See how the project runs its tests.",
     ),
+    failed_install: read("command-output", clip(workbench.setupTrouble?.error ?? "", room / 100)),
     ...taskSections(task, read, room / 10),
     requirements: read("issue-body", clip(listed, room / 10)),
     ...(previous && {
