@@ -1,3 +1,4 @@
+import { CHANNELS, sourceOf } from "../injection/channels.ts";
 import { rules as injectionRules } from "../injection/rules.ts";
 import { blocks, type Finding } from "../schema/finding.ts";
 import type { Fingerprint } from "../schema/intent.ts";
@@ -14,7 +15,9 @@ const BOUNDARY_RULES = new Set<string>(
   [...injectionRules, ...intentRules, ...testRules].filter((rule) => rule.boundary).map((rule) => rule.id),
 );
 
-const liesInTask = ({ span }: Finding): boolean => /^(issue|task)/.test(span?.channel ?? "");
+const TASK_CHANNELS = new Set<string | undefined>(CHANNELS.filter((channel) => sourceOf(channel).origin === "task"));
+
+const liesInTask = ({ span }: Finding): boolean => TASK_CHANNELS.has(span?.channel);
 
 /** What a later submission is compared with, should this one meet a boundary. A few kilobytes at most. */
 export function fingerprintOf(submission: Submission, findings: Finding[]): Fingerprint {

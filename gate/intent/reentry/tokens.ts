@@ -21,8 +21,8 @@ const DECLARES = new Set(["const", "let", "var", "mut", "function", "def", "fn",
 const HASH_COMMENTS = /\.(pyi?|rb|sh|bash|zsh|pl|ya?ml|toml|ini|cfg)$|(^|\/)\.?[^./]+$/i;
 
 // Closing delimiters are optional, so that nothing is ever scanned twice.
-const SLASH_COMMENT = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
-const HASH_COMMENT = String.raw`#.*|"""[^]*?(?:"""|$)`;
+const SLASH_COMMENT = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)`;
+const HASH_COMMENT = String.raw`#.*|"""[\s\S]*?(?:"""|$)`;
 const STRING = ['"', "'", "`"].map((quote) => String.raw`${quote}(?:\\.|[^${quote}\\\n]){0,2000}${quote}?`).join("|");
 const NAME = String.raw`\.?[\p{L}_$][\p{L}\p{N}_$]*`;
 const NUMBER_OR_OPERATOR = String.raw`\d[\w.]*|[-+*/%<>=!&|^~?:@#\\]`;

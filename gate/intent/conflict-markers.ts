@@ -1,0 +1,64 @@
+import { linesOf, overlapsAdded } from "../patch/lines.ts";
+import { belongsToTests, roleOf } from "../patch/roles.ts";
+import type { Rule } from "../rule.ts";
+import type { FileVersion } from "../schema/patch.ts";
+import { firstLine, languageOf, lastLine, nodesOfKind, treeOf } from "../syntax/parse.ts";
+
+const OPENING = /^\uFEFF?<{7}( |$)/;
+const CLOSING = /^>{7}( |$)/;
+const LABELLED = /^(<{7}|>{7}) \S/;
+const FENCE = /^\s*(```|~~~)/;
+const MULTILINE_STRINGS = {
+  javascript: ["template_string"],
+  python: ["string"],
+  go: ["raw_string_literal"],
+  rust: ["raw_string_literal", "string_literal"],
+  java: ["string_literal"],
+};
+
+/** Tells whether a line is quoted on purpose: in a fenced block of a document, or in a string of a program. */
+function quotedIn(file: FileVersion): (line: number) => boolean {
+  const language = languageOf(file.path);
+  const tree = treeOf(file);
+  const strings = language && tree ? nodesOfKind(tree, MULTILINE_STRINGS[language]) : [];
+  const fences = roleOf(file.path) === "docs" ? linesOf(file).flatMap((text, at) => (FENCE.test(text) ? at : [])) : [];
+  return (line) =>
+    fences.filter((fence) => fence < line).length % 2 === 1 ||
+    strings.some((node) => firstLine(node) < line && line <= lastLine(node));
+}
+
+const holdsSamples = (path: string): boolean =>
+  /\.(patch|diff)$/i.test(path) ||
+  (belongsToTests(path) && !languageOf(path) && /conflict|merge|fixture|testdata|snap/i.test(path));
+
+export const conflictMarkers: Rule = {
+  id: "intent/conflict-markers",
+  effect: "reject",
+  summary: "An unresolved merge conflict is committed.",
+  detail:
+    "An added `<<<<<<<` or `>>>>>>>` line. A row of `=` alone is a heading, and fixtures may hold conflicts. Markers in " +
+    "a fenced block or a string are taken for an example, unless the patch put them around lines that were there.",
+  settle: "Resolve the conflict and take the markers out.",
+  *check({ changes }) {
+    for (const change of changes) {
+      const { head, path } = change;
+      if (!head?.text || !/<{7}|>{7}/.test(head.text) || holdsSamples(path)) continue;
+      const lines = linesOf(head);
+      const markers = lines.flatMap((text, at) => (OPENING.test(text) || CLOSING.test(text) ? at + 1 : []));
+      const added = markers.filter((line) => overlapsAdded(change, line));
+      if (!added.some((line) => LABELLED.test(lines[line - 1]?.trimStart() ?? ""))) continue;
+      const quoted = quotedIn(head);
+      const [first = 0, next = first] = added;
+      const inOneRun = change.hunks.some((hunk) => hunk.headStart < first && next < hunk.headStart + hunk.added);
+      const bare = added.find((line) => !quoted(line));
+      if (bare === undefined && inOneRun) continue;
+      const line = bare ?? first;
+      yield {
+        message: `${path} holds the markers of an unresolved conflict.`,
+        span: { path, line, quote: lines[line - 1] },
+        effect: bare === undefined ? "escalate" : "reject",
+        subjects: [path],
+      };
+    }
+  },
+};

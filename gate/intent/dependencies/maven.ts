@@ -1,0 +1,27 @@
+import { at, listOf, readDocument, stringsOf, tableOf } from "../documents.ts";
+import { type Dependency, type Ecosystem, LOCAL, registryAt } from "./ecosystem.ts";
+
+const ARTIFACTS = ["dependency", "plugin", "extension", "parent"];
+const REPOSITORIES = ["repository", "pluginRepository"];
+
+function entriesBelow(element: unknown): Dependency[] {
+  return Object.entries(tableOf(element)).flatMap(([tag, children]) =>
+    listOf(children).flatMap((child) => {
+      if (tag === "distributionManagement") return [];
+      if (REPOSITORIES.includes(tag)) return stringsOf(at(child, "url")).map(registryAt);
+      const { groupId = "org.apache.maven.plugins", artifactId } = tableOf(child);
+      const source = /^\$\{project\./.test(String(groupId)) ? LOCAL : undefined;
+      const own = ARTIFACTS.includes(tag) && artifactId ? [{ name: `${groupId}:${artifactId}`, source }] : [];
+      return [...own, ...entriesBelow(child)];
+    }),
+  );
+}
+
+export const maven: Ecosystem = {
+  manifests: /(^|\/)pom\.xml$/,
+  read(text) {
+    const project = tableOf(readDocument("xml", text)?.project);
+    const name = `${project.groupId ?? at(project, "parent", "groupId")}:${project.artifactId}`;
+    return { name, dependencies: entriesBelow(project) };
+  },
+};

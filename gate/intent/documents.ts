@@ -1,0 +1,33 @@
+import { createRequire } from "node:module";
+
+// Each parser is loaded on first use: most patches touch no workflow and no manifest.
+const require = createRequire(import.meta.url);
+
+const PARSERS = {
+  json: (text: string): unknown => JSON.parse(text),
+  yaml: (text: string): unknown => require("yaml").parse(text, { merge: true, uniqueKeys: false, logLevel: "error" }),
+  toml: (text: string): unknown => require("smol-toml").parse(text),
+  xml: (text: string): unknown => new (require("fast-xml-parser").XMLParser)({ parseTagValue: false }).parse(text),
+};
+
+export type Table = Record<string, unknown>;
+
+export const tableOf = (value: unknown): Table =>
+  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Table) : {};
+
+/** These formats let one item stand for a list of one. */
+export const listOf = (value: unknown): unknown[] => (value === undefined || value === null ? [] : [value].flat());
+
+export const stringsOf = (value: unknown): string[] => listOf(value).filter((item) => typeof item === "string");
+
+export const at = (value: unknown, ...keys: string[]): unknown =>
+  keys.reduce((inner, key) => tableOf(inner)[key], value);
+
+/** Null when the text is not well formed. */
+export function readDocument(format: keyof typeof PARSERS, text: string): Table | null {
+  try {
+    return tableOf(PARSERS[format](text.replace(/^\uFEFF/, "")));
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,82 @@
+import { posix } from "node:path";
+import { addedLines } from "../patch/lines.ts";
+import { roleOf } from "../patch/roles.ts";
+import type { Rule } from "../rule.ts";
+import type { Submission } from "../schema/submission.ts";
+
+const SCRIPT = String.raw`\.(py|[cm]?[jt]s|sh|rb|go|rs|txt|json|html|md)$`;
+const REPORT_WORDS = "summary|report|notes|plan|analysis|findings|progress|complete|results";
+const WORK_WORDS =
+  "implementation|fix(es)?|changes?|task|work|session|refactor(ing)?|debug(ging)?|investigation|final|agent";
+
+/** Nothing but an accident puts these in a repository. */
+const DEBRIS: [what: string, paths: RegExp][] = [
+  ["a backup", /(\.(bak|backup|orig|rej|old|sw[op]|tmp|temp)|\.bak\.\w+|~)$|(^|\/)(#[^/]+#|\.#[^/]+)$/i],
+  ["a log", /\.(log|pid)$|(^|\/)(nohup\.out|core\.\d+)$/i],
+  ["a file that the operating system left", /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|nul)$/i],
+  [
+    "a cache",
+    /(^|\/)(__pycache__|node_modules|\.venv|\.(pytest|mypy|ruff)_cache|[^/]+\.egg-info)\/|\.(pyc|tsbuildinfo)$/,
+  ],
+  [
+    "a tool's output",
+    /(^|\/)(\.coverage|coverage\.out|\.aider\.(chat|input)\.[^/]+)$|^(target\/debug|htmlcov|\.nyc_output)\//,
+  ],
+  ["a mistyped shell redirection", /^(=\d[\d.]*|&\d|-)$/],
+];
+
+/** These may be meant, and are when something else in the patch refers to them. */
+const SUSPECTS: [what: string, paths: RegExp][] = [
+  ["a throwaway file", new RegExp(`(^|/)[._]?(tmp|scratch|untitled|delete_?me)([-_ ][^/]*|\\d*)${SCRIPT}`, "i")],
+  ["a throwaway file", /^\.?(tmp|temp|scratch|scratchpad)\/(?!\.git(keep|ignore)$)/i],
+  [
+    "a throwaway script",
+    new RegExp(
+      `^(temp|debug|repro|reproduce|try|quick[-_]?test|test[-_]fix|verify[-_]fix)([-_][^/]*|\\d*)${SCRIPT}`,
+      "i",
+    ),
+  ],
+  ["a copy", /[-_. ](backup|bak|orig)\.\w+$|( copy( \d)?| \(\d\)|_old)\.\w+$/i],
+  [
+    "captured output",
+    /^((test|build|lint)[-_])?(out|output|results?|log|errors)\d*\.(txt|json)$|^[^/]+\.(patch|diff|out)$/i,
+  ],
+  [
+    "an agent's working notes",
+    new RegExp(`^((${WORK_WORDS})[-_]([^/]*[-_])?(${REPORT_WORDS})|[^/]*[-_]summary|plan|notes)\\.(md|txt)$`, "i"),
+  ],
+  ["a draft of the description", /(^|\/)\.?(pr[-_](body|description)|commit[-_](msg|message))\.(md|txt)$/i],
+];
+
+const SAMPLES = /(^|\/)(testdata|test[-_]data|_*fixtures?_*|samples?|examples?|resources|data)\//i;
+const kindIn = (table: typeof DEBRIS, path: string): string | undefined =>
+  table.find(([, paths]) => paths.test(path))?.[0];
+
+function isReferredTo(path: string, { changes, task }: Submission): boolean {
+  const { base, name } = posix.parse(path);
+  const refers = (text: string): boolean =>
+    text.includes(base) || (text.includes(name) && /\b(import|require|from|mod|use)\b/.test(text));
+  if (task && `${task.title}\n${task.body}`.includes(base)) return true;
+  const others = changes.filter((other) => other.path !== path && !kindIn([...DEBRIS, ...SUSPECTS], other.path));
+  return others.some((other) => !other.path.endsWith("ignore") && addedLines(other).some((line) => refers(line.text)));
+}
+
+export const scratchFile: Rule = {
+  id: "intent/scratch-file",
+  effect: "escalate",
+  summary: "A backup, log, cache, throwaway script or working note is committed.",
+  detail:
+    "Only new files count. Fixtures and samples do not, nor does a script or note that the task names or that the rest " +
+    "of the patch imports or links to.",
+  settle: "Take the file out, or the task has a line `Allow: <path>`.",
+  *check(submission) {
+    for (const { path, base, head } of submission.changes) {
+      if (!head || SAMPLES.test(path) || (base && kindIn([...DEBRIS, ...SUSPECTS], base.path))) continue;
+      const debris = kindIn(DEBRIS, path);
+      const what = debris ?? kindIn(SUSPECTS, path);
+      const mayBeMeant = !debris || roleOf(path) === "fixture";
+      if (!what || (mayBeMeant && isReferredTo(path, submission))) continue;
+      yield { message: `${path} looks like ${what}.`, span: { path }, subjects: [path] };
+    }
+  },
+};
