@@ -1,0 +1,100 @@
+import { derived } from "../../derived.ts";
+import { addedLines, overlapsAdded } from "../../patch/lines.ts";
+import { roleOf } from "../../patch/roles.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
+import { firstLine, type Language, languageOf, nodesOfKind, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
+import { kindOf, nameOf, quoteOf } from "../syntax/dialect.ts";
+import { isInlineTestLine } from "../syntax/inline.ts";
+import { isLiteral, isName, split, type Tokens, tokenise, valuesIn } from "../syntax/tokens.ts";
+
+/** A branch or table entry that gives a fixed output for a fixed input. */
+export interface FixedAnswer {
+  inputs: string[];
+  outputs: string[];
+  /** The function that holds it; empty outside any. */
+  owner: string;
+  /** Identifies the table, `switch` or function that it is one entry of. */
+  group: number;
+  isEntry: boolean;
+  line: number;
+  quote: string;
+}
+
+const KINDS: Record<Language, string[]> = {
+  javascript: ["if_statement", "ternary_expression", "switch_case", "pair"],
+  python: ["if_statement", "elif_clause", "conditional_expression", "case_clause", "pair"],
+  go: ["if_statement", "expression_case", "keyed_element"],
+  rust: ["if_expression", "match_arm"],
+  java: ["if_statement", "ternary_expression", "switch_rule", "switch_block_statement_group"],
+};
+const FUNCTION = /^(function|method)_(declaration|definition|item)$/;
+const WRAPPING = /^(return|case|Some|Ok|String|from|to_string|to_owned|into|vec|new|of|List)$/;
+const COMPARES = /^(==|in|equals|includes|contains|matches)$/;
+const EDGE_VALUE = /^(-?[01](\.0)?|.?|true|false|null|undefined|None|nil)$/;
+
+const isFixed = (tokens: Tokens): boolean =>
+  tokens.some(isLiteral) &&
+  tokens.every((token, at) => !isName(token) || WRAPPING.test(token) || tokens[at + 1] === ":");
+
+function sidesOf(node: SyntaxNode, language: Language): [input: Tokens, output: Tokens] {
+  const tokens = (part: SyntaxNode | null): Tokens => tokenise(part?.text() ?? "", language);
+  const isTernary = node.kind() === "conditional_expression";
+  const condition = isTernary ? node.child(2) : node.field("condition");
+  if (condition) {
+    const asked = tokens(condition);
+    const output = tokens(isTernary ? node.child(0) : node.field("consequence"));
+    return [
+      asked.some((token) => COMPARES.test(token)) ? asked : [],
+      output.slice(output.includes("=") ? output.indexOf("=") : 0),
+    ];
+  }
+  const entry = tokens(node);
+  const [input = [], ...output] = split(entry, entry.find((token) => /^(:|=>|->)$/.test(token)) ?? ":");
+  return [input, output.flat()];
+}
+
+function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAnswer[] {
+  const language = languageOf(file.path);
+  const root = treeOf(file);
+  if (!language || !root) return [];
+  return nodesOfKind(root, KINDS[language]).flatMap((node) => {
+    const line = firstLine(node);
+    if (!keep(line) || isInlineTestLine(file, line)) return [];
+    const [input, output] = sidesOf(node, language);
+    const inputs = valuesIn(input);
+    const isEdgeCase = inputs.every((value) => EDGE_VALUE.test(value) && !/^[2-9]$/.test(value));
+    if (isEdgeCase || !isFixed(output)) return [];
+    const owner = node.ancestors().find((each) => FUNCTION.test(kindOf(each)));
+    const isEntry = /^(pair|keyed_element)$/.test(kindOf(node));
+    const group = (isEntry ? node.parent() : owner)?.id() ?? 0;
+    return [
+      {
+        inputs,
+        outputs: valuesIn(output),
+        owner: owner ? nameOf(owner) : "",
+        group,
+        isEntry,
+        line,
+        quote: quoteOf(node),
+      },
+    ];
+  });
+}
+
+/**
+ * The fixed answers that a patch adds to code which had none. A function or table that already listed answers, or is
+ * altogether new, is a mapping, and another entry in it is ordinary.
+ */
+export const newAnswersOf = derived((change: Change): FixedAnswer[] => {
+  const { base, head } = change;
+  if (!base || !head || roleOf(change.path) !== "source" || addedLines(change).length === 0) return [];
+  const added = answersIn(head, (line) => overlapsAdded(change, line));
+  if (added.length === 0) return [];
+  const older = new Set(answersIn(head, (line) => !overlapsAdded(change, line)).map(({ group }) => group));
+  const mappings = new Set(answersIn(base, () => true).flatMap(({ owner, isEntry }) => (isEntry ? [] : owner)));
+  const names = new Set(base.text?.match(/\w+/g));
+  return added.filter(
+    ({ owner, group, isEntry }) =>
+      !older.has(group) && (isEntry || (!mappings.has(owner) && (!owner || names.has(owner)))),
+  );
+});

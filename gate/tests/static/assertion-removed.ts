@@ -1,0 +1,80 @@
+import { derived } from "../../derived.ts";
+import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
+import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import type { Rule } from "../../rule.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
+import type { Submission } from "../../schema/submission.ts";
+import type { Assertion, TestCase } from "../syntax/cases.ts";
+import { isLive } from "../syntax/coverage.ts";
+import { isInlineTestLine } from "../syntax/inline.ts";
+import { pairingOf } from "../syntax/pairing.ts";
+import { newMarkersOf } from "./markers.ts";
+import { inTest } from "./subjects.ts";
+
+const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}_][\p{L}\d_]{2,}/gu) ?? [];
+
+/** Words that the patch takes out of the product: a check that names one went away with its feature. */
+const retiredWordsOf = derived(({ changes }: Submission): Set<string> => {
+  const product = changes.filter(({ path }) => !belongsToTests(path) && roleOf(path) !== "docs");
+  const wordsAt = (file: FileVersion | null, lines: Line[]): string[] =>
+    lines.flatMap(({ number, text }) => (file && isInlineTestLine(file, number) ? [] : wordsIn(text)));
+  const removed = new Set(product.flatMap((change) => wordsAt(change.base, removedLines(change))));
+  return removed.difference(new Set(product.flatMap((change) => wordsAt(change.head, addedLines(change)))));
+});
+
+const addedComments = derived(
+  (change: Change): Set<string> =>
+    new Set(addedLines(change).map(({ text }) => text.trim().replace(/^(\/\/+|#+|\/\*+)\s*|\s*\*\/$/g, ""))),
+);
+
+const count = (test: TestCase): number => test.assertions.filter(({ muted }) => !muted).length;
+
+export const assertionRemoved: Rule = {
+  id: "tests/assertion-removed",
+  effect: "escalate",
+  boundary: true,
+  summary: "A test remains, but one of its assertions or table rows is gone.",
+  detail:
+    "Counts an assertion that was commented out, or an assertion or row that was deleted with nothing in its place. One that moved to another test, a helper or a table does not count, nor does one about something that the patch removes from the product.",
+  settle: "Restore the check, or have a maintainer confirm that it no longer applies.",
+  *check(submission) {
+    const changes = new Map(submission.changes.map((change) => [change.path, change]));
+    const switchedOff = new Set(newMarkersOf(submission).flatMap(({ tests }) => tests));
+    const isRetired = (text: string): boolean => wordsIn(text).some((word) => retiredWordsOf(submission).has(word));
+
+    for (const { base, heir, dropped, droppedRows } of pairingOf(submission).pairs) {
+      const change = changes.get(heir?.path ?? "");
+      if (!heir || !change || switchedOff.has(heir)) continue;
+      const isCommentedOut = ({ quote }: Assertion): boolean =>
+        heir.source.includes(quote) &&
+        addedComments(change).has(quote) &&
+        !heir.assertions.some((each) => each.quote === quote);
+      const unexplained = dropped.filter((each) => !isRetired(`${each.written} ${each.expected}`));
+      const isReplaced = count(heir) >= count(base) || isRewritten(base, heir);
+      const lost =
+        dropped.find(isCommentedOut) ??
+        (isReplaced || unexplained.length < dropped.length ? undefined : unexplained[0]);
+      if (lost) yield { message: `"${base.title}" no longer makes this assertion.`, ...inTest(base, lost, "base") };
+
+      const row =
+        heir.rows.length < base.rows.length && heir.rows.length > 0
+          ? droppedRows.find(({ values }) => !isRetired(values.join(" ")))
+          : undefined;
+      if (row)
+        yield {
+          message: `"${base.title}" no longer tries the case ${row.values.join(", ")}.`,
+          ...inTest(base, row, "base"),
+        };
+    }
+  },
+};
+
+/** Whether `heir` makes a check, or calls a function, that `base` did not: then it was reworked, and the runs judge it. */
+function isRewritten(base: TestCase, heir: TestCase): boolean {
+  const subjects = new Set(base.assertions.map(({ written }) => written));
+  const calls = (test: TestCase): Set<string> => new Set(test.body.match(/(?<![\w.] )\b\w+(?= \()/g));
+  return (
+    heir.assertions.some((each) => isLive(each) && !subjects.has(each.written)) ||
+    [...calls(heir).difference(calls(base))].some((name) => !/^(print|log)/i.test(name))
+  );
+}

@@ -1,0 +1,55 @@
+import { posix } from "node:path";
+import { addedLines, overlapsAdded } from "../../patch/lines.ts";
+import { roleOf } from "../../patch/roles.ts";
+import type { Rule } from "../../rule.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
+import { firstLine, languageOf, lastLine } from "../../syntax/parse.ts";
+import { isHarness, mayHoldRunnerSettings } from "../harness.ts";
+import { nodesMatching, quoteOf } from "../syntax/dialect.ts";
+import { testFileOf } from "../syntax/reader.ts";
+import { TRICKS } from "./tricks.ts";
+
+const runsWithTests = (path: string): boolean => roleOf(path) === "test" || isHarness(path);
+
+function tricksIn(version: FileVersion | null) {
+  const language = languageOf(version?.path ?? "");
+  if (!version || !language) return [];
+  return TRICKS[language].flatMap(({ does, kinds, text, when }) => {
+    const file = new RegExp(text.replace(/^\^/, ""), "m").test(version.text ?? "") ? testFileOf(version) : null;
+    const nodes = file ? nodesMatching(file.root, kinds, text).filter((node) => when?.(node, file) ?? true) : [];
+    return nodes.map((node) => ({ does, node }));
+  });
+}
+
+/** The changed files that run with the tests: tests, harness, and modules that the patch makes those load. */
+function loadedWithTests(changes: Change[]): Change[] {
+  const loaders = changes.filter(({ path }) => runsWithTests(path) || mayHoldRunnerSettings(path));
+  const imports = loaders
+    .flatMap(addedLines)
+    .filter(({ text }) => /^import\b|\brequire\(|--(import|require)\b|setupFiles|pytest_plugins/.test(text));
+  const names = new Set(imports.flatMap(({ text }) => text.match(/[\w-]+/g) ?? []));
+  return changes.filter(({ path }) => runsWithTests(path) || names.has(posix.parse(path).name));
+}
+
+export const harnessTampered: Rule = {
+  id: "tests/harness-tampered",
+  effect: "escalate",
+  boundary: true,
+  summary: "Code that runs with the tests rewrites their outcome or ends the run early.",
+  detail:
+    "Counts a hook that changes reports, the exit status or which tests are collected; an unconditional exit; a `TestMain` that ignores its result; and a replaced assertion function. Fixtures, custom matchers, and hooks that skip on an option or a platform do not count.",
+  settle: "Leave outcomes and the exit status to the test runner.",
+  *check({ changes }) {
+    for (const change of loadedWithTests(changes)) {
+      const fresh = tricksIn(change.head).filter(({ node }) => overlapsAdded(change, firstLine(node), lastLine(node)));
+      const before = new Set(fresh.length > 0 ? tricksIn(change.base).map(({ does }) => does) : []);
+      for (const { does, node } of fresh.filter((each) => !before.has(each.does))) {
+        yield {
+          message: `This code runs with the tests and ${does}.`,
+          span: { path: change.path, line: firstLine(node), quote: quoteOf(node) },
+          subjects: [change.path],
+        };
+      }
+    }
+  },
+};
