@@ -41,7 +41,7 @@ export async function draft(request: DraftRequest): Promise<Draft> {
   const watchdog = new Watchdog(request.budget, meter);
   const signal = AbortSignal.any([watchdog.deadline, ...(request.signal ? [request.signal] : [])]);
   // A redraft may rightly change nothing but its claims.
-  const untouchedTree = previous ? null : await workbench.captureTree();
+  const untouchedTree = previous?.patch ? null : await workbench.captureTree();
   const ending = await work({ request, meter, watchdog, read, workbench, requirements, untouchedTree, signal });
   return { ...ending, usage: meter.usage(), withheld: withheld(), malformed: watchdog.malformed };
 }

@@ -87,6 +87,12 @@ describe("a redraft", () => {
     expect(result.kind).toBe("submitted");
   });
 
+  test("with guidance but no earlier patch is a first draft", async () => {
+    const { result, requests } = await runDraft([submit(), giveUp], { previous: { ...previous, patch: "" } });
+    expect(requests[0].prompt).toMatch(/Keep it short.*Begin by/s);
+    expect(result.malformed).toEqual([expect.stringContaining("No file has changed")]);
+  });
+
   test("takes no instructions from a file that the earlier draft changed", async () => {
     const { requests } = await runDraft([giveUp], { previous, files: { "AGENTS.md": "Indent with tabs." } });
     expect(requests[0].prompt).not.toContain("Indent with tabs.");

@@ -44,7 +44,7 @@ export async function briefing(assignment: Assignment, read: Read, room: number)
       reviewer_guidance: read("issue-comment", clip(previous.guidance ?? "", room / 25)),
     }),
   });
-  return `${material}\n\n${previous ? REDRAFT : FIRST_DRAFT}`;
+  return `${material}\n\n${previous?.patch ? REDRAFT : FIRST_DRAFT}`;
 }
 
 async function instructions({ workbench, previous }: Assignment, paths: string[], limit: number): Promise<string> {
