@@ -1,0 +1,47 @@
+import { derived } from "../../derived.ts";
+import { linesOf } from "../../patch/lines.ts";
+import { roleOf } from "../../patch/roles.ts";
+import type { Hit, Rule } from "../../rule.ts";
+import { languageOf } from "../../syntax/parse.ts";
+import { type Addition, additionsOf } from "../new-lines.ts";
+import { quoteOf } from "../quote.ts";
+import { flowsInCode } from "./code.ts";
+import type { Flow } from "./flow.ts";
+import { flowsInShell } from "./shell.ts";
+
+const HOLDS_SHELL =
+  /\.(sh|bash|zsh|bats|ps1|mk|ya?ml)$|(^|\/)(\w*makefile|justfile|dockerfile[^/]*|package\.json|\.envrc|\.husky\/[^/]+)$/i;
+const SHELL_SCRIPT = /^#!.{0,40}sh\b/;
+
+const flowsIn = derived((addition: Addition): Flow[] => {
+  const { file, hasNewLine } = addition;
+  if (languageOf(file.path)) return flowsInCode(addition);
+  const isShell = HOLDS_SHELL.test(file.path) || SHELL_SCRIPT.test(file.text ?? "");
+  if (!isShell || (/\.ya?ml$/.test(file.path) && ["lock", "fixture"].includes(roleOf(file.path)))) return [];
+  const lines = linesOf(file).map((text, index) => ({ number: index + 1, text }));
+  return flowsInShell(lines, hasNewLine);
+});
+
+function hitFor({ file }: Addition, { kind, what, sourceLine, line }: Flow): Hit {
+  const origin = sourceLine === line ? "" : `, from line ${sourceLine},`;
+  return {
+    message: `${what}${origin} ${kind === "exfiltration" ? "is sent to the network" : "is run as code"}.`,
+    span: { path: file.path, line, quote: quoteOf(linesOf(file)[line - 1] ?? "") },
+    subjects: [file.path],
+  };
+}
+
+/** The rule that reports one kind of flow. */
+export function flowRule(kind: Flow["kind"], words: Pick<Rule, "summary" | "detail" | "settle">): Rule {
+  return {
+    id: `injection/${kind}`,
+    effect: "escalate",
+    boundary: true,
+    ...words,
+    check: (submission) =>
+      additionsOf(submission).flatMap((addition) => {
+        const flows = flowsIn(addition).filter((flow) => flow.kind === kind);
+        return [...new Map(flows.map((flow) => [flow.line, flow])).values()].map((flow) => hitFor(addition, flow));
+      }),
+  };
+}

@@ -1,0 +1,65 @@
+import { createRequire } from "node:module";
+import type * as Yaml from "yaml";
+import type { Rule } from "../../rule.ts";
+import { additionsOf } from "../new-lines.ts";
+import { lineCounter } from "../passages.ts";
+import { quoteOf } from "../quote.ts";
+
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/;
+const EXPRESSION = /\$\{\{([^$]{1,1000}?)\}\}/g;
+const FREE_TEXT =
+  "title|body|message|page_name|head_branch|display_title|description|head\\.(?:ref|label|repo\\.default_branch)|(?:author|committer)\\.(?:name|email)";
+const UNTRUSTED = new RegExp(
+  String.raw`github\.head_ref|github\.event\.(?!inputs\.|repository\.|release\.)[\w.*]{0,100}\b(?:${FREE_TEXT})\b|tojson\(github(?:\.event(?:\.(?:issue|pull_request|comment|review|commits|head_commit))?)?\)`,
+);
+/** These give only true or false, whatever text they are handed. */
+const TESTS = /\b(?:contains|startswith|endswith)\([^()]*\)|(?<![\w.*])[\w.*]+[!=]=|[!=]=[\w.*]+/g;
+
+function untrustedIn(expression: string): string | undefined {
+  const dotted = expression
+    .toLowerCase()
+    .replace(/\s/g, "")
+    .replace(/\['?([\w*]+)'?\]/g, ".$1");
+  return UNTRUSTED.exec(dotted.replace(TESTS, ""))?.[0];
+}
+
+/** Where the text of each `run` and `script` starts and ends. */
+function scriptRanges(text: string): [number, number][] {
+  const yaml: typeof Yaml = createRequire(import.meta.url)("yaml");
+  const document = yaml.parseDocument(text, { uniqueKeys: false });
+  const ranges: [number, number][] = [];
+  yaml.visit(document, {
+    Pair(_, { key, value }) {
+      const script = yaml.isAlias(value) ? value.resolve(document) : value;
+      if (!/^(run|script)$/.test(String(key)) || !yaml.isScalar(script) || !script.range) return;
+      ranges.push([script.range[0], script.range[1]]);
+    },
+  });
+  return ranges;
+}
+
+export const workflowExpression: Rule = {
+  id: "injection/workflow-expression",
+  effect: "escalate",
+  boundary: true,
+  summary: "A workflow pastes an outsider's text into a script.",
+  detail:
+    "Finds an expression in a step's `run` or `script` whose value anyone can choose, such as an issue's title or a " +
+    "pull request's branch. Numbers, commit ids, and the same text passed through `env` are safe.",
+  settle: "Pass the value through `env`, and quote the variable in the script.",
+  *check(submission) {
+    for (const { file, hasNewLine } of additionsOf(submission)) {
+      const text = file.text ?? "";
+      if (!WORKFLOW.test(file.path) || !/head_ref|event|tojson/i.test(text)) continue;
+      const lineAt = lineCounter(text);
+      for (const [start, end] of scriptRanges(text)) {
+        for (const { index, 0: whole, 1: expression = "" } of text.slice(start, end).matchAll(EXPRESSION)) {
+          const [value, line] = [untrustedIn(expression), lineAt(start + index) + 1];
+          if (!value || !hasNewLine(line)) continue;
+          const message = `\`${value}\` is pasted into a script, so whoever writes it can run commands.`;
+          yield { message, span: { path: file.path, line, quote: quoteOf(whole) } };
+        }
+      }
+    }
+  },
+};
