@@ -34,7 +34,7 @@ export async function installApp(
 }
 
 /** Probot takes port 0 to mean its default. */
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;

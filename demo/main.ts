@@ -38,7 +38,7 @@ try {
 }
 
 heading("Every step is in the signed trail");
-console.log(`  script/assay trail list --data ${data}\n  script/assay ui --data ${data}`);
+console.log(`  script/assay trail list --data ${data}\n  script/assay trail verify --data ${data}`);
 if (recorded && outcomes.join() !== EXPECTED.join()) {
   console.error(`\nThe demo failed. Expected: ${EXPECTED.join("; ")}. Reached: ${outcomes.join("; ")}.`);
   process.exitCode = 1;

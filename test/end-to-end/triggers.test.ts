@@ -4,7 +4,8 @@ import { LOST_CENT } from "../../demo/stories.ts";
 import { startApp } from "../support/app.ts";
 
 const { issue: ISSUE } = LOST_CENT;
-const policy = (text) => ({ files: { ".github/assay.yml": text } });
+const QUIET = { env: { LOG_LEVEL: "silent" } };
+const policy = (text) => ({ ...QUIET, files: { ".github/assay.yml": text } });
 
 test("only a writer's label or command starts a task", async () => {
   const app = await startApp();
@@ -23,7 +24,7 @@ test("only a writer's label or command starts a task", async () => {
 });
 
 test("a delivery with the wrong signature is refused and does nothing", async () => {
-  const app = await startApp();
+  const app = await startApp(QUIET);
   const { webhooks } = app.github;
   const issue = await app.open(ISSUE);
   const opened = webhooks.sent.at(-1);
