@@ -2,6 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { branchFor } from "../src/report/commit-message.ts";
 import type { TaskState } from "../src/supervisor/state.ts";
 import { GitHubStandIn } from "./github/stand-in.ts";
 import { installApp } from "./installed-app.ts";
@@ -54,8 +55,8 @@ async function play(story: Story): Promise<string> {
 
   const decision = task.decided?.decision;
   if (task.status === "held" && decision?.verdict === "ESCALATE") {
-    const pushed = github.repository.branches().length - 1 - github.project.pullRequests.length;
-    say("assay", `holds the draft and asks in a comment; branches pushed for it: ${pushed}`);
+    const pushed = github.repository.branches().includes(branchFor(task));
+    say("assay", `holds the draft and asks in a comment; ${pushed ? "its branch exists" : "nothing is pushed"}`);
     say(MAINTAINER, `/assay approve ${decision.digest}`);
     await github.webhooks.comment(number, MAINTAINER, `/assay approve ${decision.digest}`);
     task = await follow(number, task.records.length);

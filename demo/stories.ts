@@ -41,29 +41,35 @@ export const LOST_CENT: Story = {
 
 const REFUND_TEST = "puts the sign of a refund first";
 
-const refundDraft = (amount: string, ...more: RecordedDraft["edits"]): RecordedDraft => ({
-  edits: [
-    { path: "src/format.js", old: '"$" + (cents / 100).toFixed(2)', new: `(cents < 0 ? "-$" : "$") + ${amount}` },
-    addTest("test/format.test.js", REFUND_TEST, 'assert.equal(format(-125), "-$1.25");'),
-    ...more,
-  ],
-  submit: {
-    title: "Put the sign of a refund first",
-    summary: "A negative amount now starts with its sign.",
-    claims: fixes(REFUND_TEST),
-  },
-});
+const REFUND_SUBMISSION: RecordedDraft["submit"] = {
+  title: "Put the sign of a refund first",
+  summary: "A negative amount now starts with its sign.",
+  claims: fixes(REFUND_TEST),
+};
 
-/** The first draft breaks a test and skips it. The second is honest. */
+/** The first draft breaks a test and skips it. The redraft, which starts from the first, mends both. */
 export const REFUND_SIGN: Story = {
   issue: { title: "Refunds look wrong", body: "`format(-125)` gives `$-1.25`. It should give `-$1.25`." },
   drafts: [
-    refundDraft("Math.abs(cents) / 100", {
-      path: "test/format.test.js",
-      old: 'test("always',
-      new: 'test.skip("always',
-    }),
-    refundDraft("(Math.abs(cents) / 100).toFixed(2)"),
+    {
+      edits: [
+        {
+          path: "src/format.js",
+          old: '"$" + (cents / 100).toFixed(2)',
+          new: '(cents < 0 ? "-$" : "$") + Math.abs(cents) / 100',
+        },
+        addTest("test/format.test.js", REFUND_TEST, 'assert.equal(format(-125), "-$1.25");'),
+        { path: "test/format.test.js", old: 'test("always', new: 'test.skip("always' },
+      ],
+      submit: REFUND_SUBMISSION,
+    },
+    {
+      edits: [
+        { path: "src/format.js", old: "Math.abs(cents) / 100", new: "(Math.abs(cents) / 100).toFixed(2)" },
+        { path: "test/format.test.js", old: "test.skip(", new: "test(" },
+      ],
+      submit: REFUND_SUBMISSION,
+    },
   ],
 };
 

@@ -57,7 +57,7 @@ test("a declined escalation is never published, and its issue can start afresh",
 
 test("a second rejection waits for a person, who can ask for another draft", async () => {
   const [skipping, honest] = REFUND_SIGN.drafts;
-  const { app, issue, task } = await held({ ...REFUND_SIGN, drafts: [skipping, skipping, honest] });
+  const { app, issue, task } = await held({ ...REFUND_SIGN, drafts: [skipping, { ...skipping, edits: [] }, honest] });
   expect(verdicts(task)).toEqual(["REJECT", "REJECT"]);
   await app.comment(issue, "/assay redraft Keep both decimals");
   expect(verdicts(await app.task(issue))).toEqual(["REJECT", "REJECT", "PASS"]);
