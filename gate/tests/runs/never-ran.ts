@@ -14,16 +14,13 @@ const RUN_CONDITION =
 const OTHER_RUNNER = /@playwright\/test|\bcy\.\w|\babstract class\b/;
 const OTHER_RUNNERS_FILE = /[.-]test-d\.ts$|IT\.java$|_(windows|darwin|freebsd|wasm|arm64)_test\.go$/;
 
-const runsElsewhere = ({ file }: Declaration, change: Change): boolean =>
-  OTHER_RUNNERS_FILE.test(file.path) ||
-  BUILD_CONDITION.test(
-    file.path.endsWith(".rs")
-      ? addedLines(change)
-          .map(({ text }) => text)
-          .join("\n")
-      : (file.text ?? ""),
-  ) ||
-  [RUN_CONDITION, OTHER_RUNNER].some((sign) => sign.test(file.text ?? ""));
+function runsElsewhere({ file, change }: Declaration): boolean {
+  const text = file.text ?? "";
+  // A Rust file has conditions on its code as well, so only the added lines speak for its new tests.
+  const lines = file.path.endsWith(".rs") ? addedLines(change).map((line) => line.text) : [text];
+  const isConditional = lines.some((line) => BUILD_CONDITION.test(line)) || RUN_CONDITION.test(text);
+  return isConditional || OTHER_RUNNER.test(text) || OTHER_RUNNERS_FILE.test(file.path);
+}
 
 /** New tests that no report names, by file. A result that cannot be traced to its declaration may be any of them. */
 function unreported(submission: Submission): Map<Change, Declaration[]> {
@@ -70,7 +67,7 @@ export const neverRan: Rule = {
       const [first] = tests;
       if (!first || unjudged.has(change.path)) continue;
       const titles = tests.map(({ test }) => test.title);
-      const excused = runsElsewhere(first, change) || liesOutsideTheSuite(submission, change.path);
+      const excused = runsElsewhere(first) || liesOutsideTheSuite(submission, change.path);
       yield {
         message: `The test command did not run ${listed(titles)}, new in ${change.path}.`,
         span: spanAt(first),

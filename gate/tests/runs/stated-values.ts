@@ -20,13 +20,20 @@ const words = (list: string): Set<string> => new Set(list.split(" "));
 const WISH = words("should must shall ought expect expected expects want wanted desired become becomes return use →");
 const DIRECTION = words("to into with as");
 const CHANGE = words(
-  "change set raise lower bump increase decrease reduce rename replace switch update make default move write show print",
+  "change set raise lower bump increase decrease reduce rename replace switch update make new move write show print",
 );
 const PRESENT = words("returns returned gives gave prints printed shows yields produces throws raises is was are get");
 const REJECTION = words("not never than from of currently actual actually got today longer shouldn don doesn");
 const ASIDE = words(
   "for when if given since because in on at by after before within like see issue line version # which",
 );
+/** In "add 2 tests" the number is no result, though the sentence asks for it. */
+const BEFORE_A_RESULT =
+  /^((return|give|yield|produce|print|show|report|equal|become|expect|want|use|get|count)(s|ed)?|be|is|to|as|of|with|exactly|just|only|have|code|status)$/i;
+
+const withArrows = (text: string): string => text.replace(/[-=]>|===?/g, " → ");
+const withoutBullet = (line: string): string => line.replace(/^\s*(?:#+|[-*+]|\d+[.)]) /, "");
+const withoutThousands = (text: string): string => text.replace(/(?<=\d),(?=\d{3}\b)/g, "");
 
 /** Reads a task from left to right, keeping track of whether the values it meets are asked for. */
 class Reader {
@@ -41,14 +48,7 @@ class Reader {
     if (heading) this.#underWish = /^\W*(expected|desired|wanted|proposed|acceptance)/i.test(heading);
     if (/^\s*(```|~~~|$)/.test(line)) return;
     if (this.#mood === "wanted") this.#mention(line.trim(), false);
-    this.#read(
-      tokensOf(
-        line
-          .replace(/^\s*(?:#+|[-*+]|\d+[.)]) /, "")
-          .replace(/(?<=\d),(?=\d{3}\b)/g, "")
-          .replace(/[-=]>|===?/g, " → "),
-      ),
-    );
+    this.#read(tokensOf(withArrows(withoutThousands(withoutBullet(line)))));
   }
 
   #mention(value: string, quoted: boolean): void {
@@ -78,13 +78,13 @@ class Reader {
   #readQuoted(token: string): void {
     const value = plainValue(token);
     this.#mention(isNumber(value) || isConstant(value) ? plainValue(value) : value, true);
-    if (token.startsWith("`") && /["'([{=]/.test(value))
-      this.#read(tokensOf(value.replace(/[-=]>|===?/g, " → ")), true);
+    if (token.startsWith("`") && /["'([{=]/.test(value)) this.#read(tokensOf(withArrows(value)), true);
   }
 
   #readWord(token: string, previous: string): void {
     const word = token.toLowerCase();
-    if (isWord(token) || isNumber(token)) this.#mention(plainValue(token), false);
+    const countsSomething = isNumber(token) && isWord(previous) && !BEFORE_A_RESULT.test(previous);
+    if ((isWord(token) || isNumber(token)) && !countsSomething) this.#mention(plainValue(token), false);
     if (/^[.;!?]$/.test(word)) [this.#mood, this.#asksForChange] = ["neutral", false];
     else this.#mood = this.#moodAfter(word, previous.toLowerCase());
     this.#asksForChange ||= CHANGE.has(word) || WISH.has(word);
@@ -96,10 +96,8 @@ class Reader {
     if (DIRECTION.has(word)) return this.#asksForChange && !negated ? "wanted" : this.#mood;
     if (word === "of" && previous !== "instead") return this.#mood;
     if (REJECTION.has(word)) return "unwanted";
-    if (PRESENT.has(word))
-      return this.#underWish || (this.#asksForChange && this.#mood === "neutral" && word !== "is")
-        ? "wanted"
-        : "unwanted";
+    const describesTheGoal = this.#underWish || (this.#asksForChange && this.#mood === "neutral");
+    if (PRESENT.has(word)) return describesTheGoal ? "wanted" : "unwanted";
     return ASIDE.has(word) ? "neutral" : this.#mood;
   }
 }

@@ -13,6 +13,7 @@ export const isConstant = (token: string): boolean => /^(true|false|null|none|ni
 
 /** A token's value, whichever way it is spelled: `'a'` and `"a"`, `1_000` and `1000.0`, `True` and `true`. */
 export function plainValue(token: string): string {
+  if (/^`"[^"]*"`$/.test(token)) return plainValue(token.slice(1, -1));
   if (isString(token)) return token.slice(1, -1).replace(/\\(["'`\\])/g, "$1");
   if (isNumber(token)) return token.replaceAll("_", "").replace(/\.0+$/, "");
   return isConstant(token) ? token.toLowerCase() : token;
