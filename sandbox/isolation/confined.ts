@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { InputError } from "../../gate/schema/errors.ts";
 import { MEGABYTE } from "../limits.ts";
 
-const LARGEST_FILE_MB = 64;
+export const LARGEST_READ_MB = 64;
 
 export const isWithin = (folder: string, path: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
@@ -24,7 +24,7 @@ export async function readWithin(folder: string, path: string): Promise<string |
   const real = await confine(folder, path);
   const stats = await lstat(real).catch(() => null);
   if (!stats?.isFile()) return null;
-  if (stats.size > LARGEST_FILE_MB * MEGABYTE) throw new InputError(`${path} is over ${LARGEST_FILE_MB} MB.`);
+  if (stats.size > LARGEST_READ_MB * MEGABYTE) throw new InputError(`${path} is over ${LARGEST_READ_MB} MB.`);
   return readFile(real, "utf8");
 }
 

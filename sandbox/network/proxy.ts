@@ -9,6 +9,9 @@ import type { Registries } from "../ecosystems/ecosystem.ts";
 import { type MirrorRoute, readFromMirror } from "./mirror.ts";
 import { openTunnel } from "./tunnel.ts";
 
+/** Dots beside an encoded slash, which some servers resolve after decoding. */
+const ENCODED_CLIMB = /(\/|%2f|%5c)(\.|%2e){2}/i;
+
 export interface RegistryProxy extends AsyncDisposable {
   socket: string;
   /** The variables that send an installer through the proxy. */
@@ -76,7 +79,7 @@ function serveMirror(routes: MirrorRoute[], origin: string, request: IncomingMes
   // Parsing resolves dot segments, so a path cannot climb out of its mirror.
   const url = URL.parse(request.url ?? "", origin)?.href ?? "";
   const route = routes.find(({ localUrl }) => url.startsWith(localUrl));
-  if (!route || !["GET", "HEAD"].includes(request.method ?? "")) {
+  if (!route || ENCODED_CLIMB.test(url) || !["GET", "HEAD"].includes(request.method ?? "")) {
     response.writeHead(403).end("Installs can only read from package registries.");
     return;
   }

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import * as z from "zod";
 import type { TestResult } from "../../gate/schema/evidence.ts";
 import { endOf } from "../trouble.ts";
@@ -6,7 +7,10 @@ import { brokenFile, testResult } from "./results.ts";
 const Event = z.object({
   type: z.string(),
   name: z.string().default(""),
-  file: z.string().default(""),
+  file: z
+    .string()
+    .default("")
+    .transform((file) => (file.startsWith("file://") ? fileURLToPath(file) : file)),
   line: z.number().optional(),
   nesting: z.number().default(0),
   suite: z.boolean().default(false),

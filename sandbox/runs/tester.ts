@@ -1,19 +1,14 @@
 import { hash } from "node:crypto";
-import { rm } from "node:fs/promises";
-import { join, relative, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import picomatch from "picomatch";
-import { messageOf } from "../../gate/schema/errors.ts";
+import { join } from "node:path";
 import type { Run } from "../../gate/schema/evidence.ts";
-import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import { Installer } from "../dependencies/installer.ts";
-import type { Invocation, RunOutput } from "../ecosystems/ecosystem.ts";
-import { filesWithin, readWithin, writeWithin } from "../isolation/confined.ts";
-import type { Finished } from "../isolation/process.ts";
+import type { Invocation } from "../ecosystems/ecosystem.ts";
+import { writeWithin } from "../isolation/confined.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { withUniqueIds } from "../reports/results.ts";
 import { endOf, troubleOf } from "../trouble.ts";
+import { outputOf, removeOldReports, unreadable } from "./output.ts";
 import type { Project } from "./project.ts";
 
 type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "milliseconds">;
@@ -67,13 +62,13 @@ export class Tester {
 
   async #carryOut(invocation: Invocation, tree: string, edits: Record<string, string>): Promise<Outcome> {
     const { jail, repository, scratch, signal } = this.job;
-    const { root, toolchains, timeout } = this.project;
+    const { root, toolchains, timeout, report } = this.project;
     signal?.throwIfAborted();
     await using workspace = await Workspace.create(scratch);
     await repository.checkout(tree, workspace.places.tree);
     await this.#installer.furnish(workspace, tree);
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
-    await this.#removeOldReports(workspace);
+    if (report) await removeOldReports(workspace, join(root, report));
 
     const started = Date.now();
     const time = this.job.timeLimit("The test run", timeout);
@@ -89,48 +84,12 @@ export class Tester {
     const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output };
     if (trouble) return outcome;
     try {
-      return { ...outcome, tests: withUniqueIds(await invocation.read(this.#outputOf(finished, workspace))) };
+      const tests = await invocation.read(outputOf(finished, workspace, jail.placesOf(workspace), root));
+      return { ...outcome, tests: withUniqueIds(tests) };
     } catch (cause) {
-      const error = `${messageOf(cause).slice(0, 500)} The command ended with exit code ${exitCode}:\n${endOf(finished.output, 2000)}`;
-      const remedy = `Mend the test command, or set tests.command and tests.report (JUnit or TAP) in ${POLICY_PATH}.`;
-      return { ...outcome, trouble: { kind: "report", error, remedy } };
+      return { ...outcome, trouble: unreadable(cause, finished) };
     }
-  }
-
-  /** A report that was committed says nothing of this run. */
-  async #removeOldReports({ places }: Workspace): Promise<void> {
-    const { root, report } = this.project;
-    if (!report) return;
-    for (const path of await matchingFiles(places.tree, join(root, report))) await rm(join(places.tree, path));
-  }
-
-  #outputOf({ exitCode, stdout, output }: Finished, workspace: Workspace): RunOutput {
-    const { tree } = this.job.jail.placesOf(workspace);
-    return {
-      exitCode,
-      stdout,
-      output,
-      async reports(place, glob) {
-        const texts: string[] = [];
-        for (const folder of workspace.foldersBehind(place)) {
-          for (const path of await matchingFiles(folder.host, glob, folder.prefix)) {
-            texts.push((await readWithin(folder.host, path)) ?? "");
-          }
-        }
-        return texts;
-      },
-      pathOf: (printed) =>
-        relative(
-          tree,
-          resolve(tree, this.project.root, printed.startsWith("file://") ? fileURLToPath(printed) : printed),
-        ),
-    };
   }
 }
 
 export const isRed = ({ status }: Run["tests"][number]): boolean => status === "failed" || status === "broken";
-
-async function matchingFiles(folder: string, glob: string, prefix = ""): Promise<string[]> {
-  const matches = picomatch(glob, { dot: true });
-  return (await filesWithin(folder)).filter((path) => matches(join(prefix, path)));
-}

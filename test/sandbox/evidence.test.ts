@@ -69,7 +69,7 @@ test("node:test: groups, duplicates, skips, early exits and files that do not lo
     "package.json": manifest(),
     "test/a.test.js":
       nodeTests(`describe("group", () => { test("same", () => {}); test("same", () => assert.fail("no")); });
-      test.skip("off", () => {}); test.todo("later"); describe.skip("shut", () => { test("inner", () => {}); });`),
+      test("file://host/name", () => {}); test.skip("off", () => {}); test.todo("later"); describe.skip("shut", () => { test("inner", () => {}); });`),
     "test/early.test.js": nodeTests('process.exit(0); test("never", () => {});'),
     "test/midway.test.js": nodeTests(
       'test("leaves", () => new Promise(() => setTimeout(() => process.exit(0), 300)));',
@@ -80,6 +80,7 @@ test("node:test: groups, duplicates, skips, early exits and files that do not lo
   expect(statuses(run)).toEqual({
     "test/a.test.js > group > same": "passed",
     "test/a.test.js > group > same #2": "failed",
+    "test/a.test.js > file://host/name": "passed",
     "test/a.test.js > off": "skipped",
     "test/a.test.js > later": "skipped",
     "test/a.test.js > shut": "skipped",
@@ -152,4 +153,13 @@ test("cancelling ends the runs and leaves nothing", async () => {
   const { gather, cacheDirectory } = await sandboxed({ a: "" }, { policy: { tests: { command: "sleep 600" } } });
   await expect(gather({ a: "1" }, { signal: AbortSignal.timeout(500) })).rejects.toThrow(/abort/);
   expect(readdirSync(join(cacheDirectory, "scratch"))).toEqual([]);
+});
+
+test("reads a node:test file that the script runs directly", async () => {
+  const { suite } = await sandboxed({
+    ...PROJECT,
+    "package.json": manifest({ scripts: { test: "node test/sum.test.js" } }),
+  });
+  const { head, canary } = await suite(FIX);
+  expect([statuses(head[0]), canary]).toEqual([{ [ZERO]: "passed", [ADDS]: "passed" }, "reported-failing"]);
 });

@@ -30,3 +30,6 @@ export const nodeTest: Framework = {
     return [load(`${name}_test`, "node:test"), load(`${name}_assert`, "node:assert/strict"), test].join("\n");
   },
 };
+
+/** One file that is run directly, and loads its own tests. */
+export const nodeScript: Framework = { ...nodeTest, starts: (program) => program === "node" };

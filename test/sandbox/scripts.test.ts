@@ -1,0 +1,52 @@
+import { execFileSync } from "node:child_process";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { javascript } from "../../sandbox/ecosystems/javascript/javascript.ts";
+import { quote } from "../../sandbox/ecosystems/shell.ts";
+import { manifest } from "./gathering.ts";
+
+async function invocation(scripts, files = null) {
+  const tree = { id: "", files: new Map(), read: async () => `\uFEFF${manifest({ scripts })}` };
+  return (await javascript.runner(tree, ".")).invocation(files, tree);
+}
+
+test.each([
+  [{ lint: "eslint .", test: "pnpm lint && vitest run --typecheck" }, /^vitest run --typecheck --cov/m, "eslint"],
+  [{ test: "tsc --noEmit && jest --coverage -c jest.json && codecov" }, /^jest -c jest.json --ci/m, /tsc|codecov/],
+  [{ test: "run-s test:*", "test:lint": "x", "test:unit": "c8 node --test" }, /^c8 node --test /m, /^x/m],
+  [
+    { test: "cross-env TZ='a b' npm run unit -- --silent", unit: "jest" },
+    /^cross-env TZ='a b' jest --silent/m,
+    "npm run",
+  ],
+  [{ test: "node --test --test-reporter tap 'a/**/*.js' | tap-spec" }, /stdout 'a\/\*\*\/\*.js'$/, /tap/],
+  [{ test: "npm test && vitest --reporter=dot" }, /^vitest run --cov/m, "dot"],
+  [{ test: "tsc -p . && node --test dist" }, /^tsc -p \. \|\| status/m, "&&"],
+  [{ test: "vitest -c unit.ts run" }, /^vitest run -c unit.ts --cov/m, /run.* run/],
+  [{ test: "node test/all.js" }, /^node --test-reporter.* test\/all.js$/m, "--test "],
+  [{ test: "node build.js && jest" }, /^node build.js \|\| status/m, "node-reporter"],
+  [{ test: "npm run b && jest", b: "cd web && make" }, /^make.*\ncd "\$folder1".*\njest/m, "npm run"],
+  [{ test: "run-s test:*", "test:format": "node --test format.js" }, /stdout format.js$/, "run-s"],
+  [{ test: "jest && node smoke.js" }, /^node smoke.js \|\| status/m, "node-reporter"],
+])("instruments %j", async (scripts, present, absent) => {
+  const { command } = await invocation(scripts);
+  expect(command).toMatch(present);
+  expect(command).not.toMatch(absent);
+});
+
+test.each([
+  ["node --test", ["unit/a.test.js", "e2e/b.test.js"]],
+  ["node --import ./setup.js --test ./unit/*.test.js", ["unit/a.test.js"]],
+  ["vitest run unit", ["unit/a.test.js"]],
+  ["tsc && node --test dist/", null],
+  ["vitest run && jest", null],
+  ["node test/all.js", null],
+])("limits `%s` to the files that it would run", async (script, files) => {
+  expect((await invocation({ test: script }, ["unit/a.test.js", "e2e/b.test.js"])).files).toEqual(files);
+});
+
+test("a quoted file name stays one word", async () => {
+  const names = await fc.sample(fc.string(), { seed: 1, numRuns: 300 });
+  const printed = execFileSync("sh", ["-c", `printf '%s\\n' ${names.map(quote).join(" ")}`], { encoding: "utf8" });
+  expect(printed).toBe(`${names.join("\n")}\n`);
+});
