@@ -14,7 +14,7 @@ const WRITTEN_BY_HAND = ["source", "test", "test-support", "config", "docs"];
 function reviewedFile({ paths, changes }: Submission, folder: string, pattern: string): string | undefined {
   const anchored = posix.join(folder, pattern.includes("/") ? pattern : `**/${pattern}`);
   const covers = picomatch(anchored, { dot: true, nobrace: true, noextglob: true });
-  const candidates = [...changes.map((change) => change.path), ...paths, pattern];
+  const candidates = [...changes.map((change) => change.path), ...paths, posix.join(folder, pattern)];
   return candidates.find((path) => covers(path) && WRITTEN_BY_HAND.includes(roleOf(path)) && !MADE_BY_TOOLS.test(path));
 }
 
