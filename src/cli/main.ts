@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { messageOf } from "../../gate/schema/errors.ts";
 import { EXIT, type Result } from "./result.ts";
@@ -128,8 +127,6 @@ runs(
 process.stdout.on("error", () => process.exit());
 
 try {
-  if (Number.parseInt(process.versions.node, 10) < 24)
-    throw new Error(`Assay needs Node 24 or later, and this is ${process.version}`);
   await program.parseAsync();
 } catch (error) {
   const isHelp = error instanceof CommanderError && error.code.startsWith("commander.help");
