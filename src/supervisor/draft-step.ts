@@ -32,17 +32,17 @@ export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress
   const request = { model: models.drafter, workbench, task, requirements: freezeRequirements(task), previous, budget };
   const result = await draft({ ...request, screen, signal, onProgress }).finally(() => workbench.close());
 
-  const { usage } = result;
-  if (result.kind === "gave-up") return { type: "gave-up", reason: result.reason, missing: result.missing, usage };
+  const session = { usage: result.usage, withheld: result.withheld, malformed: result.malformed };
+  if (result.kind === "gave-up") return { type: "gave-up", reason: result.reason, missing: result.missing, ...session };
   if (result.kind === "failed")
-    return { ...interrupted(`The worker gave no draft: ${result.error}`, TRY_AGAIN), usage };
-  const { tree, title, summary, claims, withheld } = result;
+    return { ...interrupted(`The worker gave no draft: ${result.error}`, TRY_AGAIN), ...session };
+  const { tree, title, summary, claims } = result;
   if (tree === base.tree)
-    return { ...interrupted("The worker's draft changes nothing.", "Ask for a redraft, with guidance."), usage };
+    return { ...interrupted("The worker's draft changes nothing.", "Ask for a redraft, with guidance."), ...session };
   const text = { title, summary, claims };
   const blobs = {
     patch: await trail.putBlob(await repository.patch(base.tree, tree)),
     exact: await trail.putBlob(JSON.stringify(text)),
   };
-  return { type: "drafted", tree, text, ...blobs, withheld, usage, demo };
+  return { type: "drafted", tree, text, ...blobs, ...session, demo };
 };

@@ -60,6 +60,15 @@ export const Publication = z.object({
 });
 export type Publication = z.infer<typeof Publication>;
 
+/** What a drafting session leaves behind, however it ends. */
+const session = {
+  usage: Usage,
+  /** What the scanner kept from the model. */
+  withheld: z.array(Finding),
+  /** Replies that were no valid tool call. */
+  malformed: z.array(z.string()),
+};
+
 export const MachineEvent = z.discriminatedUnion("type", [
   /** `exact` holds the opening unredacted. */
   z.object({ type: z.literal("opened"), opening: Opening, exact: blob }),
@@ -69,8 +78,7 @@ export const MachineEvent = z.discriminatedUnion("type", [
     patch: blob,
     text: DraftText,
     exact: blob,
-    withheld: z.array(Finding),
-    usage: Usage,
+    ...session,
     demo: z.boolean(),
   }),
   /** The honest zero. Its words are the model's own. */
@@ -80,10 +88,10 @@ export const MachineEvent = z.discriminatedUnion("type", [
     missing: z.array(
       z.object({ requirement: z.string(), missing: z.string().nullable(), from: z.string().nullable() }),
     ),
-    usage: Usage,
+    ...session,
   }),
   /** A step could not be done, or a person's word is needed first. It spends no redraft. */
-  z.object({ type: z.literal("interrupted"), findings: z.array(Finding), usage: Usage.optional() }),
+  z.object({ type: z.literal("interrupted"), findings: z.array(Finding), ...z.object(session).partial().shape }),
   z.object({
     type: z.literal("decided"),
     submission: blob,
