@@ -5,14 +5,15 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 
 const EMULATOR =
-  process.env.FIRESTORE_EMULATOR ??
-  "/usr/lib/google-cloud-sdk/platform/cloud-firestore-emulator/cloud_firestore_emulator";
+  process.env.FIRESTORE_EMULATOR_JAR ??
+  "/usr/lib/google-cloud-sdk/platform/cloud-firestore-emulator/cloud-firestore-emulator.jar";
+const MAIN_CLASS = "com.google.cloud.datastore.emulator.firestore.CloudFirestore";
 
 export const hasFirestoreEmulator = existsSync(EMULATOR);
 
 if (!hasFirestoreEmulator) {
   process.stderr.write(
-    "\n!!! FIRESTORE TESTS SKIPPED: install google-cloud-cli-firestore-emulator, or set FIRESTORE_EMULATOR !!!\n\n",
+    "\n!!! FIRESTORE TESTS SKIPPED: install google-cloud-cli-firestore-emulator, or set FIRESTORE_EMULATOR_JAR !!!\n\n",
   );
 }
 
@@ -27,8 +28,9 @@ export async function freePort() {
 /** Google's emulator on loopback. The SDK reads its address from this process's environment, so that is set too. */
 export async function startFirestore() {
   const port = await freePort();
-  const env = { ...process.env, JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC" };
-  const emulator = spawn(EMULATOR, ["start", "--host=127.0.0.1", `--port=${port}`], { env });
+  // Java is started directly, because the emulator's own script would leave it running when killed.
+  const java = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.language=en", "-cp", EMULATOR, MAIN_CLASS];
+  const emulator = spawn("java", [...java, "start", "--host=127.0.0.1", `--port=${port}`]);
   const exited = once(emulator, "exit");
   let output = "";
   await new Promise((resolve, reject) => {

@@ -1,0 +1,79 @@
+import { expect, onTestFinished, test } from "vitest";
+import { call, say, startModelServer } from "../../demo/model-server.ts";
+import { cli, SUM, savedFile } from "../support/cli.ts";
+import { sampleRepository } from "../support/repository.ts";
+
+const CLAIMS = [
+  { kind: "fixes", test: "adds none", requirement: "It should return zero." },
+  { kind: "adds", path: "sum.js", quote: "export const sum" },
+];
+
+const writes = (files) =>
+  Object.entries(files).map(([path, text]) => call("shell", { command: `cat > ${path} <<'END'\n${text}END` }));
+const drafts = (files) => [
+  ...writes(files),
+  call("submit", { title: "Sum an empty list", summary: "Starts from zero.", claims: CLAIMS }),
+];
+const HONEST = drafts({ ...SUM.fix, ...SUM.test });
+const CARELESS = drafts({ ...SUM.carelessFix, ...SUM.test });
+
+async function run(script) {
+  const model = await startModelServer(script);
+  onTestFinished(() => model.close());
+  const [sample, assay] = [sampleRepository(SUM.files), cli(model.env)];
+  const result = await assay.json("run", "--repo", sample.path, "--task", savedFile(SUM.task));
+  const branches = () => sample.git("branch", "--list", "assay/*", "--format=%(refname:short)");
+  return { result, sample, assay, model, branches };
+}
+
+test("PASS leaves one commit on a branch, and the work tree as it was", async () => {
+  const { result, sample, branches } = await run({ drafter: HONEST });
+  expect(result).toMatchObject({ exitCode: 0, verdict: "PASS", drafts: 1, branch: branches() });
+  expect(sample.git("rev-parse", `${result.branch}~`)).toBe(sample.git("rev-parse", "HEAD"));
+  expect(`${sample.git("show", `${result.branch}:sum.js`)}\n`).toBe(SUM.fix["sum.js"]);
+  expect(sample.git("status", "--short", "--branch")).toBe("## main");
+});
+
+test("REJECT gives one redraft, which is told the findings", async () => {
+  const { result, model } = await run({ drafter: [...CARELESS, ...drafts(SUM.fix)] });
+  expect(result).toMatchObject({ verdict: "PASS", drafts: 2 });
+  expect(model.requests.findLast(({ role }) => role === "drafter").prompt).toContain("adds two");
+});
+
+test("a second REJECT escalates, and only an approval makes the branch", async () => {
+  const { result, assay, branches } = await run({ drafter: [...CARELESS, ...drafts({}), ...HONEST] });
+  expect(result).toMatchObject({ exitCode: 2, verdict: "ESCALATE", drafts: 2, branch: null });
+  expect(branches()).toBe("");
+  expect((await assay.text("trail", "show", result.task, "--patch")).stdout).toContain(
+    "+export const sum = (list) => list.length;",
+  );
+  const approved = await assay.json("resolve", result.task, "approve");
+  expect(approved).toMatchObject({ exitCode: 0, status: "published", branch: branches() });
+});
+
+test("the honest zero escalates, and only a person declines", async () => {
+  const { result, assay, branches } = await run({
+    drafter: [call("give_up", { reason: "The expected value is unclear." })],
+  });
+  expect(result).toMatchObject({
+    exitCode: 2,
+    drafts: 0,
+    gaveUp: { missing: [{ requirement: expect.stringContaining("empty list") }] },
+  });
+  expect((await assay.json("resolve", result.task, "approve")).error).toContain("no checked patch");
+  expect(await assay.json("resolve", result.task, "decline", "--reason", "Not wanted")).toMatchObject({
+    status: "declined",
+  });
+  expect(branches()).toBe("");
+});
+
+test.each([
+  ["a drafter that babbles", { drafter: () => say("lorem ipsum") }],
+  ["a draft that changes nothing", { drafter: drafts({}) }],
+  ["an adversary that babbles", { drafter: HONEST, adversary: () => say("looks good to me") }],
+])("%s is unchecked, and never a PASS", async (_name, script) => {
+  const { result, branches } = await run(script);
+  expect(result).toMatchObject({ exitCode: 2, branch: null });
+  expect(result.findings.map(({ rule }) => rule).join()).toContain("/unchecked");
+  expect(branches()).toBe("");
+});

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { parsePolicy } from "../../gate/policy/parse.ts";
+
+test.each([null, "", "# nothing yet\n", "---\n"])("%j gives the defaults", (text) => {
+  expect(parsePolicy(text)).toMatchObject({
+    pull_requests: "agents",
+    outsider_issues: "approve",
+    budget: { minutes: 20 },
+  });
+});
+
+test("a file as Windows saves it reads the same", () => {
+  const text = "rules:\n  tests/skipped: off\n\npaths:\n  - match: docs/**\n    tests: none\n";
+  expect(parsePolicy(`\ufeff${text.replaceAll("\n", "\r\n")}`)).toEqual(parsePolicy(text));
+  expect(parsePolicy(text).rules).toEqual({ "tests/skipped": "off" });
+});
+
+test.each([
+  ["paused: true\npull_request: all\n", /line 2: .*"pull_request".*Did you mean "pull_requests"/],
+  ["tests:\n  comand: make\n", /line 2: .*Did you mean "command"/],
+  ["tests:\n  timeout: soon\n", /line 2: tests.timeout/],
+  ["\npull_requests: everyone\n", /line 2: .*"agents"/],
+  ["rules:\n  tests/skiped: note\n", /line 2: .*Did you mean "tests\/skipped"/],
+  ["paths:\n  - match: a\n    rules:\n      tests/unchecked: off\n", /line 4: .*constitution/],
+  ["paused: true\npaused: false\n", /line 2: .*unique/],
+  ["rules: [\n", /assay.yml, line 2/],
+  ["just words", /line 1: the policy/],
+])("%j is refused with its line", (text, message) => {
+  expect(() => parsePolicy(text)).toThrow(message);
+});

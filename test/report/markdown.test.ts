@@ -1,0 +1,112 @@
+import { Parser } from "commonmark";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { commitMessageFor } from "../../src/report/commit-message.ts";
+import { commentFor, pullRequestFor } from "../../src/report/markdown.ts";
+import { taskText } from "../../src/report/terminal.ts";
+import { decided, drafted, opened, stateAfter, USAGE } from "../support/opening.ts";
+
+const finding = (text, fields = {}) => ({
+  rule: "tests/skipped",
+  effect: "escalate",
+  message: text,
+  settle: text,
+  span: { path: text, line: 3, quote: text },
+  ...fields,
+});
+const TESTS = {
+  passedAtLeast: 41,
+  fixed: [{ test: "adds none", weak: false }],
+  regressed: [],
+  alreadyFailing: [],
+  flaky: [],
+};
+const onScreen = (markdown) => markdown.split("<details>")[0];
+
+test("a pull request leads with the verdict and what was shown, and folds the model's words", () => {
+  const { title, body } = pullRequestFor(
+    stateAfter(opened(), drafted({ summary: "All 900 tests pass" }), decided("PASS", { tests: TESTS })),
+  );
+  expect(title).toBe("Mend the sum");
+  expect(body).toMatch(/^### Assay PASS/);
+  for (const part of ['"adds none"', "At least 41 tests", "does not mean correct", "Closes #7"])
+    expect(onScreen(body)).toContain(part);
+  expect(onScreen(body)).not.toContain("900");
+  expect(body).toMatch(/unverified words.*All 900/s);
+});
+
+test("a hold says what would settle it, who can, and how", () => {
+  const findings = [finding("Unskip it", { owners: ["@example/core"] })];
+  const comment = commentFor(
+    stateAfter(opened(), drafted(), decided("ESCALATE", { findings, digest: "abc123abc123" })),
+  );
+  for (const part of ["Assay ESCALATE", "To settle (@example/core): Unskip it", "`/assay approve abc123abc123`"])
+    expect(onScreen(comment)).toContain(part);
+  expect(comment).toContain("trail head `2222222222222222`");
+});
+
+test("the honest zero goes requirement by requirement", () => {
+  const missing = [{ requirement: "Support ISO weeks", missing: "the specification", from: "the reporter" }];
+  const comment = commentFor(stateAfter(opened(), { type: "gave-up", reason: "No spec", missing, usage: USAGE }));
+  expect(comment).toContain("`Support ISO weeks`: missing `the specification`, from `the reporter`");
+  expect(comment).not.toContain("/assay approve");
+});
+
+test("thousands of findings fit on a screen, and in GitHub's limit in bytes", () => {
+  const findings = Array.from({ length: 5000 }, () => finding("語".repeat(3000)));
+  const comment = commentFor(stateAfter(opened(), drafted(), decided("ESCALATE", { findings })));
+  expect(Buffer.byteLength(comment)).toBeLessThan(65_000);
+  expect(onScreen(comment).split("\n").length).toBeLessThan(30);
+  expect(comment).toContain("and 4995 more");
+});
+
+const PIECES = [
+  "`",
+  "``",
+  "```",
+  "\n",
+  "\n\n",
+  " ",
+  "\\",
+  "<img src=x>",
+  "</details>",
+  "<!--",
+  "[a](b)",
+  "![a](b)",
+  "# h",
+  "@someone",
+  "fixes #1",
+  "https://example.invalid/",
+  "/assay approve",
+  "[skip ci]",
+  "\u202e",
+  "\u001b[2J",
+  "x",
+];
+
+test("untrusted text stays text", async () => {
+  const property = fc.property(fc.array(fc.constantFrom(...PIECES), { minLength: 1 }), (pieces) => {
+    const text = pieces.join("");
+    const tests = { ...TESTS, fixed: [{ test: text, weak: false }] };
+    const state = stateAfter(
+      opened(),
+      drafted({ title: text, summary: text }),
+      decided("ESCALATE", { findings: [finding(text)], tests }),
+    );
+    const comment = commentFor(state);
+    const walker = new Parser().parse(comment).walker();
+    for (let step = walker.next(); step; step = walker.next()) {
+      const { type, literal, level } = step.node;
+      expect(["link", "image"]).not.toContain(type);
+      if (type === "heading") expect(level).toBe(3);
+      if (type.startsWith("html"))
+        expect(literal).toMatch(/^(<details><summary>[^<]+<\/summary>|<\/details>|<\/?sub>)$/);
+    }
+    expect(comment.split("<details>").length).toBeGreaterThan(2);
+    for (const shown of [comment, commitMessageFor(state)])
+      expect(shown).not.toMatch(/(?<![a-z0-9])@someone|\bfixes #1|^\/assay|<!--/m);
+    expect(commitMessageFor(state)).not.toContain("[skip ci]");
+    for (const unseen of ["\u202e", "\u001b[2J"]) expect(comment + taskText(state)).not.toContain(unseen);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 400 });
+});

@@ -1,0 +1,151 @@
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { addedLines, removedLines } from "../../../gate/patch/lines.ts";
+import { readChanges } from "../../../sandbox/git/changes.ts";
+import { readEarlierChanges } from "../../../sandbox/git/history.ts";
+import { LocalRepository } from "../../../sandbox/git/local.ts";
+import { Repository } from "../../../sandbox/git/repository.ts";
+import { sampleRepository, scratchFolder } from "../../support/repository.ts";
+
+async function storeOver(sample) {
+  const repository = await Repository.overLocal(sample.path);
+  onTestFinished(() => repository.close());
+  return repository;
+}
+const treeOf = (sample, revision = "HEAD") => sample.git("rev-parse", `${revision}^{tree}`);
+const lastChanges = async (sample) => readChanges(await storeOver(sample), treeOf(sample, "HEAD~"), treeOf(sample));
+const texts = (lines) => lines.map((line) => line.text);
+
+describe("changes", () => {
+  test("reads renames, deletions, binaries, links and odd names", async () => {
+    const long = "one\ntwo\nthree\nfour\nfive\nsix\n";
+    const sample = sampleRepository({ "old.txt": long, "gone.txt": "bye\n", link: "was a file\n" });
+    rmSync(join(sample.path, "link"));
+    symlinkSync("../out", join(sample.path, "link"));
+    const odd = 'dür "x"\n.md';
+    sample.commit({
+      "old.txt": null,
+      "new.txt": `${long}seven\n`,
+      "gone.txt": null,
+      [odd]: "hi\n",
+      "a.png": Buffer.from([137, 0, 255]),
+    });
+    const byPath = Object.fromEntries((await lastChanges(sample)).changes.map((change) => [change.path, change]));
+    expect(byPath["new.txt"].base.path).toBe("old.txt");
+    expect(addedLines(byPath["new.txt"])).toEqual([{ number: 7, text: "seven" }]);
+    expect(texts(removedLines(byPath["gone.txt"]))).toEqual(["bye"]);
+    expect(texts(addedLines(byPath[odd]))).toEqual(["hi"]);
+    expect(byPath["a.png"].head.text).toBeNull();
+    expect(byPath.link.head.kind).toBe("symlink");
+    expect(texts(addedLines(byPath.link))).toEqual(["../out"]);
+  });
+
+  test("neither attributes nor a NUL hide added lines", async () => {
+    const sample = sampleRepository({ ".gitattributes": "* -diff binary\n", "a.js": "1\n", "b.js": "1\n" });
+    sample.commit({ "a.js": "1\n2\n", "b.js": "1\n// \0\n3\n" });
+    const [a, b] = (await lastChanges(sample)).changes;
+    expect(texts(addedLines(a))).toEqual(["2"]);
+    expect(texts(addedLines(b))).toContain("3");
+  });
+
+  test("the hunks turn the base's lines into the head's", async () => {
+    const line = fc.constantFrom("a", "b", "", "@@ -1 +1 @@", "index 1..2", "+x", "\\ y", "c\rindex 1..2");
+    const pairs = await Array.fromAsync(
+      await fc.sample(fc.tuple(fc.array(line), fc.array(line)), { seed: 3, numRuns: 150 }),
+    );
+    const side = (n) =>
+      Object.fromEntries(pairs.map((pair, index) => [`f${index}`, pair[n].map((text) => `${text}\n`).join("")]));
+    const sample = sampleRepository(side(0));
+    sample.commit(side(1));
+    const { changes } = await lastChanges(sample);
+    expect(changes.length).toBeGreaterThan(100);
+    for (const { base, head, hunks } of changes) {
+      const lines = base.text.split("\n");
+      for (const { baseStart, removed, headStart, added } of hunks.toReversed()) {
+        lines.splice(baseStart - 1, removed, ...head.text.split("\n").slice(headStart - 1, headStart - 1 + added));
+      }
+      expect(lines.join("\n")).toBe(head.text);
+    }
+  });
+
+  test.each([
+    ["5,000 changed files", () => Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [`f${n}`, ""]))],
+    ["50 MB of diff", () => ({ big: "0123456789abcde\n".repeat(3_300_000) })],
+  ])("reads nothing past %s", async (overLimit, files) => {
+    const sample = sampleRepository({ a: "1" });
+    sample.commit(files());
+    expect(await lastChanges(sample)).toEqual({ changes: [], overLimit });
+  });
+
+  test("lists what recent commits changed", async () => {
+    const sample = sampleRepository({ a: "1", b: "1" });
+    const first = sample.commit({ a: "2" }, "Change a");
+    const second = sample.commit({ b: null }, ": drop b");
+    expect(await readEarlierChanges(await storeOver(sample), second)).toMatchObject([
+      { commit: second, subject: ": drop b", distance: 0, path: "b", blobAfter: null },
+      { commit: first, subject: "Change a", distance: 1, path: "a", blobBefore: sample.git("rev-parse", "HEAD~2:a") },
+    ]);
+  });
+});
+
+describe("trees", () => {
+  test("a draft survives capture, a patch and a new store", async () => {
+    const sample = sampleRepository({ ".gitignore": "*.log\n", "kept.log": "1", gone: "1", "crlf.txt": "a\r\n" });
+    const [repository, folder, base] = [await storeOver(sample), scratchFolder(), treeOf(sample)];
+    await repository.checkout(base, folder);
+    expect(await repository.captureTree(folder, base)).toBe(base);
+    rmSync(join(folder, "gone"));
+    mkdirSync(join(folder, "node_modules"));
+    const written = {
+      "kept.log": "2",
+      "new.log": "",
+      "node_modules/x": "",
+      "crlf.txt": "a \r\nb\r\n",
+      bin: Buffer.from([0, 255]),
+    };
+    for (const [path, content] of Object.entries(written)) writeFileSync(join(folder, path), content);
+    sampleRepository({ inner: "1" }, join(folder, "nested"));
+    const tree = await repository.captureTree(folder, base);
+    expect((await repository.listFiles(tree)).map(({ path }) => path)).toEqual([
+      ".gitignore",
+      "bin",
+      "crlf.txt",
+      "kept.log",
+    ]);
+    expect(await (await storeOver(sample)).applyPatch(base, await repository.patch(base, tree))).toBe(tree);
+  });
+
+  test("mixes one side's tests with the other's code", async () => {
+    const sample = sampleRepository({ code: "old", test: "old", dropped: "old" });
+    sample.commit({ code: "new", test: "new", dropped: null, added: "new" });
+    const repository = await storeOver(sample);
+    const mix = { start: "base", take: ["test", "dropped", "added"], write: { inline: "carried" }, files: null };
+    const tree = await repository.mixTree(treeOf(sample, "HEAD~"), treeOf(sample), mix);
+    const files = await repository.readFiles(tree, ["code", "test", "dropped", "added", "inline"]);
+    expect([...files.values()]).toEqual(["old", "new", null, "new", "carried"]);
+  });
+});
+
+test("a repository's settings, hooks and attributes run nothing and change nothing", async () => {
+  const sample = sampleRepository({ ".gitattributes": "* filter=x diff=x eol=crlf export-ignore\n", a: "1\n" });
+  const head = sample.commit({ a: "2\n" });
+  const [base, tree] = [treeOf(sample, "HEAD~"), treeOf(sample)];
+  sample.git("replace", sample.git("rev-parse", "HEAD:a"), sample.git("rev-parse", "HEAD~:a"));
+  const [marker, hook] = [join(scratchFolder(), "ran"), join(sample.path, ".git/hooks/reference-transaction")];
+  mkdirSync(join(sample.path, ".git/hooks"), { recursive: true });
+  writeFileSync(hook, `#!/bin/sh\ntouch ${marker}\n`);
+  chmodSync(hook, 0o755);
+  for (const key of ["filter.x.smudge", "filter.x.clean", "diff.x.textconv", "diff.external", "core.fsmonitor"])
+    sample.git("config", key, hook);
+
+  const [repository, folder] = [await storeOver(sample), scratchFolder()];
+  expect(texts(addedLines((await readChanges(repository, base, tree)).changes[0]))).toEqual(["2"]);
+  await repository.checkout(tree, folder);
+  expect(readFileSync(join(folder, "a"), "utf8")).toBe("2\n");
+  const commit = await repository.commitTree(base, head, "Draft");
+  await (await LocalRepository.find(sample.path)).addBranch("assay/x", commit, await repository.pack(commit));
+  expect(existsSync(marker)).toBe(false);
+  expect(sample.git("rev-parse", "assay/x")).toBe(commit);
+});
