@@ -5,6 +5,7 @@ import { type Mention, mentionsOf, requestsFor } from "./stated-values.ts";
 import { callAt, isConstant, isNumber, isString, isWord, plainValue } from "./values.ts";
 
 const MOST_TOKENS_CHANGED = 200;
+const LOOKS_LIKE_CODE = /.[A-Z_]/;
 const isLiteral = (token: string): boolean => isString(token) || isNumber(token) || isConstant(token);
 const sameValue = (a: string, b: string): boolean => plainValue(a) === plainValue(b);
 
@@ -23,12 +24,16 @@ function statedIn(submission: Submission, { before, after }: Rewrite): string[] 
   if ([...gained, ...lost].every((token) => /^[,;]$/.test(token))) return [];
 
   const values = gained.some(isLiteral) ? gained.filter(isLiteral) : gained.filter(isWord);
-  // A task that quotes the old text and the new one means them wherever they appear.
-  const namesOldText = lost.some((token) => isString(token) && mentionsOf(submission).has(plainValue(token)));
+  const namesTheOld = lost.some(
+    (token) => (isString(token) || isWord(token)) && mentionsOf(submission).has(plainValue(token)),
+  );
   const isStated = (token: string): boolean =>
-    requestsFor(submission, token).some(
-      (mention) => !isLiteral(token) || (namesOldText && isString(token)) || !isForOtherInput(mention, before),
-    );
+    requestsFor(submission, token).some((mention) => {
+      if (!isLiteral(token))
+        return (mention.quoted || LOOKS_LIKE_CODE.test(token)) && (namesTheOld || mention.mood === "wanted");
+      // A task that quotes the old text and the new one means them wherever they appear.
+      return (namesTheOld && isString(token)) || !isForOtherInput(mention, before);
+    });
   if (values.length > 0 && values.every(isStated)) return values;
 
   const bareText = after.join("");

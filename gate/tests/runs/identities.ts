@@ -17,6 +17,9 @@ function reportedIn(runs: Run[]): Map<string, TestResult> {
 /** A doctest's name holds its line, which any edit above it shifts. */
 const lastingTitle = ({ title }: TestResult): string => title.replace(/^\S+\.rs - | ?\(line \d+\)/g, "");
 
+/** An untouched file may put a time, a port or a random number in a title. */
+const withoutNumbers = ({ id, file }: TestResult): string => `${file} ${id.replace(/\d+/g, "0")}`;
+
 /** Joins the two sides' results: by id, else by the id in a renamed file, else one to one by title. */
 export function identitiesIn(submission: Submission, suite: Suite): Identity[] {
   const [base, head] = [reportedIn(suite.base), reportedIn(suite.head)];
@@ -35,9 +38,12 @@ export function identitiesIn(submission: Submission, suite: Suite): Identity[] {
     const path = old.file && newPaths.get(old.file);
     if (old.file && path) join(old, unclaimed.get(old.id.replace(old.file, () => path)));
   }
-  const arrivals = Map.groupBy(unclaimed.values(), lastingTitle);
-  const mayHaveMoved = ({ file, id }: TestResult): boolean => !file || newPaths.has(file) || id.includes("(line ");
-  for (const old of unjoined().filter(mayHaveMoved)) join(old, arrivals.get(lastingTitle(old))?.shift());
+  const joinBy = (key: (result: TestResult) => string, eligible: (old: TestResult) => boolean): void => {
+    const arrivals = Map.groupBy(unclaimed.values(), key);
+    for (const old of unjoined().filter(eligible)) join(old, arrivals.get(key(old))?.shift());
+  };
+  joinBy(lastingTitle, ({ file, id }) => !file || newPaths.has(file) || id.includes("(line "));
+  joinBy(withoutNumbers, ({ file }) => file !== null && !newPaths.has(file));
 
   return [
     ...[...base.values()].map((old) => ({

@@ -68,3 +68,8 @@ test("only a test that never failed at head is fixed, and only one that never fa
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("a title that holds the time is the same test in an untouched file", () => {
+  const input = patch({ base: [run({ "reads 1700000001": "passed" })], head: [run({ "reads 1700000942": "passed" })] });
+  expect(outcomesOf(input)).toMatchObject([{ conclusion: "passing", written: "kept" }]);
+});

@@ -33,6 +33,7 @@ test.each([
 
 test.each([
   [count(3), count(2), "Round up"],
+  ["expect(f(1)).toBe(3)", "expect(f(1)).not.toBe(3)", "It should not crash."],
   [count(3), count(2), "It should return 25."],
   [count(3), count(2), "It should return 2.5."],
   [count(3), count(2), "This should work as it did in v2.0.1, see #2. There are 2 callers."],
