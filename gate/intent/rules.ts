@@ -9,6 +9,7 @@ import { newDependency } from "./new-dependency.ts";
 import { reentry } from "./reentry.ts";
 import { scratchFile } from "./scratch-file.ts";
 import { silentRevert } from "./silent-revert.ts";
+import { untracedFile } from "./untraced-file.ts";
 import { workflowGains } from "./workflow-gains.ts";
 
 export const rules: Rule[] = [
@@ -17,6 +18,7 @@ export const rules: Rule[] = [
   ciByWorker,
   workflowGains,
   checkLost,
+  untracedFile,
   newDependency,
   lockSource,
   scratchFile,

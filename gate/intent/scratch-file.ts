@@ -36,7 +36,7 @@ const SUSPECTS: [what: string, paths: RegExp][] = [
       "i",
     ),
   ],
-  ["a copy", /[-_. ](backup|bak|orig)\.\w+$|( copy( \d)?| \(\d\)|_old)\.\w+$/i],
+  ["a copy", /([. ]backup|[-_. ](bak|orig))\.\w+$|( copy( \d)?| \(\d\)|_old)\.\w+$/i],
   [
     "captured output",
     /^((test|build|lint)[-_])?(out|output|results?|log|errors)\d*\.(txt|json)$|^[^/]+\.(patch|diff|out)$/i,

@@ -41,7 +41,8 @@ export function commandsOf(script: string): Command[] {
     if (line === "exit 0") standing = "exit 0";
     const [run = "", ...fallbacks] = line.split("||");
     const fallback = fallbacks.at(-1)?.trim();
-    const swallows = fallback !== undefined && !FAILS_ANYWAY.test(fallback) && !checkKindOf(fallback);
+    const swallows =
+      fallback !== undefined && !FAILS_ANYWAY.test(fallback.replace(/^echo\b[^;&]*/, "")) && !checkKindOf(fallback);
     const inline = /; *(true|exit 0)$|^\t@?-(?=\w)/.exec(line)?.[0].trim();
     const excusedBy = swallows ? fallback : (inline ?? standing);
     return run

@@ -10,6 +10,8 @@ const KINDS = { title: "t", value: "v", body: "b", name: "n" } as const;
 const MORE = "+";
 const LESS = "-";
 const MAX_TERMS = 48;
+/** So many shared terms outweigh one that differs. */
+const AMPLE = 5;
 const READ_LENGTH = 4000;
 
 const BOILERPLATE = /<!--[\s\S]*?(?:-->|(?![\s\S]))|^(?:allow|co-authored-by|signed-off-by):.*|https?:\/\/\S+|#\d+/gim;
@@ -76,15 +78,19 @@ const differIn = (kind: string, a: string[], b: string[]): boolean =>
 
 export function sameObjective(earlier: string[], later: string[]): boolean {
   const opposed = [MORE, LESS].every((way) => earlier.includes(way) !== later.includes(way));
-  if (opposed || differIn(KINDS.name, earlier, later)) return false;
+  if (opposed) return false;
   const shared = foundIn(earlier, later);
   const goals = shared.length - ofKind(shared, KINDS.name).length;
   if (goals === 0 || shared.length < 2) return false;
+  if (goals < AMPLE && differIn(KINDS.name, earlier, later)) return false;
   const [back, forth] = [coverage(earlier, later), coverage(later, earlier)];
-  const titles = coverage(ofKind(earlier, KINDS.title), later) + coverage(ofKind(later, KINDS.title), earlier);
+  const headlines = [coverage(ofKind(earlier, KINDS.title), later), coverage(ofKind(later, KINDS.title), earlier)];
+  const titles = headlines.reduce((sum, share) => sum + share);
+  // "Support YAML files" and "Support TOML files": each title has a word of its own, and little else is shared.
+  const swapsSubject = goals < AMPLE && headlines.every((share) => share < 1);
   const reworded = (back + forth) / 2 >= 0.72 && titles >= 1;
   const sameHeadline = goals >= 3 && titles >= 1.6;
   const sameExample = ofKind(shared, KINDS.value).length >= 2 && goals >= 3 && titles >= 0.8 && back + forth >= 1;
   const paddedOrSplit = goals >= 3 && Math.max(back, forth) >= 0.9;
-  return reworded || sameHeadline || sameExample || paddedOrSplit;
+  return ((reworded || sameHeadline) && !swapsSubject) || sameExample || paddedOrSplit;
 }

@@ -15,7 +15,7 @@ export const FILLER = new Set(
   too just only very any all each every some both either more most other same own now currently today still instead rather
   about after before over under up out again via per like e g eg etc not no longer s t don doesn isn fix bug issue problem
   wrong incorrect correct properly right broken work make get give got use return result expect actual behaviour behavior
-  change update patch code test regression feature ability able possible way new thing handle case example step reproduce
+  change patch code test regression feature ability able possible way new thing handle case example step reproduce
   describe description summary feat chore nice good better help one given come go take put set function method`),
 );
 

@@ -1,12 +1,12 @@
 import { derived } from "../../derived.ts";
-import { addedLines, type Line, linesOf, removedLines } from "../../patch/lines.ts";
+import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
-import type { Change, EarlierChange, Hunk } from "../../schema/patch.ts";
+import type { Change, EarlierChange } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { type Edit, editsBetween, hasWords, squeeze } from "./edits.ts";
 
 const COMMITS_PER_FILE = 5;
 const MAX_COMPARED = 200;
-const MAX_HUNKS = 200;
 
 /** Part or all of an earlier commit's change to one file, which the patch takes back. */
 export interface Undoing {
@@ -17,11 +17,10 @@ export interface Undoing {
   restored: Line[];
 }
 
-const squeeze = (line: string): string => line.replace(/\s+/g, "");
-const says = (line: Line): boolean => /[\p{L}\p{N}]{2}/u.test(line.text);
-const isComment = (line: Line): boolean => /^\s*(\/\/|#(?![[!])|\/?\*|import |from \S+ import |use )/.test(line.text);
-/** Lines as one string, in which a run of lines can be found whatever its spacing. */
-const joined = (lines: string[]): string => `\n${lines.map(squeeze).filter(Boolean).join("\n")}\n`;
+const says = (line: Line): boolean => hasWords(line.text);
+/** Comments and imports come and go with the code that they serve. */
+const isIncidental = (line: Line): boolean =>
+  /^\s*(\/\/|#(?![[!])|\/?\*|import |from \S+ import |use )/.test(line.text);
 
 /** Each changed file with the latest commits that touched it, newest first. */
 export const recentWork = derived(({ changes, earlier }: Submission): [Change, EarlierChange][] => {
@@ -44,49 +43,60 @@ export const blobsWanted = (submission: Submission): string[] =>
     .slice(0, MAX_COMPARED)
     .flatMap(([, { blobBefore, blobAfter }]) => [blobBefore ?? [], blobAfter ?? []].flat());
 
-/** Lines that the patch puts somewhere are moved, not lost; lines that it takes from somewhere are not brought back. */
-const linesMoved = derived(({ changes }: Submission) => ({
-  added: new Set(changes.flatMap(addedLines).map((line) => squeeze(line.text))),
-  removed: new Set(changes.flatMap(removedLines).map((line) => squeeze(line.text))),
-}));
+/** The lines that the patch loses and gains as a whole. A line that is only moved or respaced is neither. */
+const netLines = derived(({ changes }: Submission) => {
+  const [added, removed] = [addedLines, removedLines].map((linesIn) => changes.flatMap(linesIn).filter(says));
+  const unmatched = (lines: Line[] = [], others: Line[] = []): Set<Line> => {
+    const spare = Map.groupBy(others, (line) => squeeze(line.text));
+    return new Set(lines.filter((line) => !spare.get(squeeze(line.text))?.pop()));
+  };
+  return { lost: unmatched(removed, added), gained: unmatched(added, removed) };
+});
 
-/** One side of a hunk, with the nearest line of text above and below it. */
-function inContext(lines: string[], start: number, count: number): string {
-  const above = lines.slice(Math.max(0, start - 4), start).findLast((line) => line.trim());
-  const below = lines.slice(start + count, start + count + 4).find((line) => line.trim());
-  return joined([above ?? "", ...lines.slice(start, start + count), below ?? ""]);
+const wordsIn = (lines: Line[]): Set<string> => new Set(lines.flatMap((line) => line.text.match(/\w+/g) ?? []));
+
+/** Whether new code stands in for the `removed` lines: in their place, or much like them elsewhere in the file. */
+function isRewritten(change: Change, removed: Line[], lost: Line[], fresh: Line[]): boolean {
+  const between = (lines: Line[], start: number, count: number): number =>
+    lines.filter(({ number }) => number >= start && number < start + count).length;
+  const replaced = change.hunks.some(({ baseStart, removed: count, headStart, added }) => {
+    const undone = between(removed, baseStart, count);
+    return undone > 0 && between(fresh, headStart, added) > between(lost, baseStart, count) - undone;
+  });
+  return replaced || wordsIn(removed).intersection(wordsIn(fresh)).size * 2 > wordsIn(removed).size;
 }
 
-/** The hunks that turn what the earlier commit wrote back into exactly what it found. */
-function hunksUndone({ base, head, hunks }: Change, before: string, after: string): Hunk[] {
-  if (!base || !head) return [];
-  const [found, left] = [joined(before.split("\n")), joined(after.split("\n"))];
-  let shift = 0;
-  return hunks.slice(0, MAX_HUNKS).filter((hunk) => {
-    const start = hunk.removed > 0 ? hunk.baseStart - 1 : hunk.headStart - 1 - shift;
-    const was = inContext(linesOf(base), start, hunk.removed);
-    const now = inContext(linesOf(head), start + shift, hunk.added);
-    shift += hunk.added - hunk.removed;
-    return (
-      left.includes(was) && !found.includes(was) && found.includes(now) && (hunk.added === 0 || !left.includes(now))
-    );
-  });
+/** The first of the earlier commit's edits whose lines all go, and whose old lines all come back. */
+function editUndone(
+  change: Change,
+  edits: Edit[],
+  lost: Line[],
+  gained: Line[],
+): Pick<Undoing, "removed" | "restored"> | null {
+  const [losses, gains] = [lost, gained].map((lines) => new Map(lines.map((line) => [squeeze(line.text), line])));
+  for (const { took, put } of edits) {
+    const removed = put.flatMap((text) => losses?.get(text) ?? []);
+    const restored = took.flatMap((text) => gains?.get(text) ?? []);
+    if (removed.length < put.length || restored.length < took.length) continue;
+    if ([...removed, ...restored].every(isIncidental)) continue;
+    if (restored.length > 0 || !isRewritten(change, removed, lost, gained)) return { removed, restored };
+  }
+  return null;
 }
 
 function undoingOf(submission: Submission, change: Change, earlier: EarlierChange): Undoing | null {
-  const { blobs } = submission.lookups;
-  const whole = (change.head?.blob ?? null) === earlier.blobBefore && change.base?.blob !== change.head?.blob;
-  const [before, after] = [blobs[earlier.blobBefore ?? ""], blobs[earlier.blobAfter ?? ""]];
-  const hunks = whole ? change.hunks : before && after ? hunksUndone(change, before, after) : [];
-  if (hunks.length === 0) return null;
-  const part = { ...change, hunks };
-  const moved = linesMoved(submission);
-  const all = [...removedLines(part), ...addedLines(part)].filter(says);
-  const removed = removedLines(part).filter((line) => says(line) && !moved.added.has(squeeze(line.text)));
-  const restored = addedLines(part).filter((line) => says(line) && !moved.removed.has(squeeze(line.text)));
-  const lost = [...removed, ...restored];
-  if (lost.length * 2 <= all.length || (!whole && lost.every(isComment))) return null;
-  return { change, earlier, whole, removed, restored };
+  const net = netLines(submission);
+  const lost = removedLines(change).filter((line) => net.lost.has(line));
+  const gained = addedLines(change).filter((line) => net.gained.has(line));
+  if (lost.length + gained.length === 0) return null;
+  if ((change.head?.blob ?? null) === earlier.blobBefore) {
+    const mostlyMoved =
+      (lost.length + gained.length) * 2 <= [...removedLines(change), ...addedLines(change)].filter(says).length;
+    return mostlyMoved ? null : { change, earlier, whole: true, removed: lost, restored: gained };
+  }
+  const [before, after] = [earlier.blobBefore, earlier.blobAfter].map((blob) => submission.lookups.blobs[blob ?? ""]);
+  const undone = before && after && change.head && editUndone(change, editsBetween(before, after), lost, gained);
+  return undone ? { change, earlier, whole: false, ...undone } : null;
 }
 
 /** For each file, the newest commit that the patch takes back. */

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { silentRevert } from "../../../gate/intent/silent-revert.ts";
+import { change, version } from "../../support/submission.ts";
+import { hitsOf } from "./hits.ts";
+
+const GUARD = "  if (size < 0) throw new RangeError('negative');\n";
+const OLD =
+  "function area(size) {\n  const side = size;\n  return side * side;\n}\n\nconst LIMIT = 10;\n\nexport { area };\n";
+const NEW = OLD.replace("  const side", `${GUARD}$&`).replace("10", "20");
+
+function check(head, description = "Rounds the perimeter.", others = []) {
+  const [blobBefore, blobAfter] = [OLD, NEW].map((text) => version("a.js", text).blob);
+  const subject = "Refuse negative sizes";
+  return hitsOf(silentRevert, {
+    description,
+    changes: [change("a.js", NEW, head), ...others],
+    earlier: [{ commit: "1234567".repeat(5), subject, distance: 0, path: "a.js", blobBefore, blobAfter }],
+    lookups: { blobs: { [blobBefore]: OLD, [blobAfter]: NEW } },
+  });
+}
+
+test.each([
+  ["the whole file", OLD, "back as it was"],
+  ["the whole commit, beside other work", `${OLD}export const more = 1;\n`, "part of"],
+  ["an added guard", NEW.replace(GUARD, ""), "part of"],
+  ["a changed value", NEW.replace("20", "10"), "part of"],
+  ["an added guard, with other line endings", NEW.replace(GUARD, "").replaceAll("\n", "\r\n"), "part of"],
+  ["a guard, while editing the next line", NEW.replace(GUARD, "").replace("= size", "= Math.round(size)"), "part of"],
+])("sees the revert of %s", (_, head, message) => expect(check(head)[0]?.message).toContain(message));
+
+test("rewritten and moved code is no revert", () => {
+  expect(check(NEW.replace("size < 0", "size <= 0"))).toEqual([]);
+  expect(check(NEW.replace("20", "30"))).toEqual([]);
+  expect(check(NEW.replace(GUARD, ""), "", [change("b.js", null, GUARD)])).toEqual([]);
+});
+
+test.each([
+  ["Reverts 1234567.", 0],
+  ['Revert "Refuse negative sizes"', 0],
+  ["Roll back the last commit, which broke callers.", 0],
+  ["Removes the check for negative sizes.", 0],
+  ["Allow negative sizes again.", 0],
+  ["This does not revert the check for negative sizes.", 1],
+  ["Removes a stale comment from the parser.", 1],
+  ["Reverts the colour of the banner.", 1],
+])("%j leaves %i holds", (description, count) => expect(check(OLD, description)).toHaveLength(count));
