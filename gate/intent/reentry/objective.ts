@@ -16,7 +16,7 @@ const READ_LENGTH = 4000;
 
 const BOILERPLATE = /<!--[\s\S]*?(?:-->|(?![\s\S]))|^(?:allow|co-authored-by|signed-off-by):.*|https?:\/\/\S+|#\d+/gim;
 const WORD = /\d[\p{L}\p{N}]*(?:\.\d[\p{L}\p{N}]*)*|\p{L}[\p{L}\p{N}_]*(?:[./]\p{L}[\p{L}\p{N}_]+)*/gu;
-const CODE_NAME = /\p{Ll}\p{Lu}|[_./]/u;
+const CODE_NAME = /\p{Ll}\p{Lu}\p{Ll}|[_./]/u;
 const NEGATED = /\b(not|never|no longer|don't|shouldn't|mustn't)\s+(\w+\s+)?$/i;
 
 function directionOf(title: string): string | null {
