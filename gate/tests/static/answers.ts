@@ -28,6 +28,7 @@ const KINDS: Record<Language, string[]> = {
   java: ["if_statement", "ternary_expression", "switch_rule", "switch_block_statement_group"],
 };
 const FUNCTION = /^(function|method)_(declaration|definition|item)$/;
+const LOOKS_UP = /declarat|assignment|var_spec|subscript|index_expression|^attribute$/;
 const WRAPPING = /^(return|case|Some|Ok|String|from|to_string|to_owned|into|vec|new|of|List)$/;
 const COMPARES = /^(==|in|equals|includes|contains|matches)$/;
 const EDGE_VALUE = /^(-?[01](\.0)?|.?|true|false|null|undefined|None|nil)$/;
@@ -53,6 +54,13 @@ function sidesOf(node: SyntaxNode, language: Language): [input: Tokens, output: 
   return [input, output.flat()];
 }
 
+/** What is done with the table that an entry is in. One that is returned or passed on is a record, and no look-up. */
+const holderOf = (entry: SyntaxNode): SyntaxNode | undefined =>
+  entry
+    .ancestors()
+    .slice(1)
+    .find((node) => !/^(composite_literal|expression_list|parenthesized_expression|as_expression)$/.test(kindOf(node)));
+
 function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAnswer[] {
   const language = languageOf(file.path);
   const root = treeOf(file);
@@ -66,6 +74,7 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
     if (isEdgeCase || !isFixed(output)) return [];
     const owner = node.ancestors().find((each) => FUNCTION.test(kindOf(each)));
     const isEntry = /^(pair|keyed_element)$/.test(kindOf(node));
+    if (isEntry && !LOOKS_UP.test(kindOf(holderOf(node)))) return [];
     const group = (isEntry ? node.parent() : owner)?.id() ?? 0;
     return [
       {

@@ -11,7 +11,17 @@ import { pairingOf } from "../syntax/pairing.ts";
 import { newMarkersOf } from "./markers.ts";
 import { inTest } from "./subjects.ts";
 
-const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}_][\p{L}\d_]{2,}/gu) ?? [];
+/** Each word, and each pair of neighbouring words: a message can go while its words stay in use. */
+function wordsIn(text: string): string[] {
+  const words: string[] = text.toLowerCase().match(/[\p{L}_][\p{L}\d_]{2,}/gu) ?? [];
+  return [...words, ...words.slice(1).map((word, at) => `${words[at]} ${word}`)];
+}
+
+/** Go checks the error of every step. When the step goes, so does that check. */
+const wentWithItsStep = (assertion: Assertion, heir: TestCase): boolean =>
+  assertion.written === "err" &&
+  assertion.relation === "null" &&
+  !heir.body.includes(assertion.subject.replace(/ #\d+$/, ""));
 
 /** Words that the patch takes out of the product: a check that names one went away with its feature. */
 const retiredWordsOf = derived(({ changes }: Submission): Set<string> => {
@@ -49,11 +59,10 @@ export const assertionRemoved: Rule = {
         heir.source.includes(quote) &&
         addedComments(change).has(quote) &&
         !heir.assertions.some((each) => each.quote === quote);
-      const unexplained = dropped.filter((each) => !isRetired(`${each.written} ${each.expected}`));
+      const isExplained = dropped.some((each) => isRetired(`${each.written} ${each.expected}`));
+      const unexplained = isExplained ? undefined : dropped.find((each) => !wentWithItsStep(each, heir));
       const isReplaced = count(heir) >= count(base) || isRewritten(base, heir);
-      const lost =
-        dropped.find(isCommentedOut) ??
-        (isReplaced || unexplained.length < dropped.length ? undefined : unexplained[0]);
+      const lost = dropped.find(isCommentedOut) ?? (isReplaced ? undefined : unexplained);
       if (lost) yield { message: `"${base.title}" no longer makes this assertion.`, ...inTest(base, lost, "base") };
 
       const row =
@@ -72,7 +81,7 @@ export const assertionRemoved: Rule = {
 /** Whether `heir` makes a check, or calls a function, that `base` did not: then it was reworked, and the runs judge it. */
 function isRewritten(base: TestCase, heir: TestCase): boolean {
   const subjects = new Set(base.assertions.map(({ written }) => written));
-  const calls = (test: TestCase): Set<string> => new Set(test.body.match(/(?<![\w.] )\b\w+(?= \()/g));
+  const calls = (test: TestCase): Set<string> => new Set(test.body.match(/(?<!\. )\b\w+(?= \()/g));
   return (
     heir.assertions.some((each) => isLive(each) && !subjects.has(each.written)) ||
     [...calls(heir).difference(calls(base))].some((name) => !/^(print|log)/i.test(name))

@@ -9,6 +9,7 @@ import { retokenise, valuesIn } from "../syntax/tokens.ts";
 import { type FixedAnswer, newAnswersOf } from "./answers.ts";
 
 const MOST_NEIGHBOURS = 12;
+const FIELD_ACCESS = /(?<=[\w)\]]) \[ \S+ \]/g;
 const TRUTH: Record<string, string[]> = { truthy: ["true"], falsy: ["false"] };
 
 /** The unchanged test files most likely to test the files that gain fixed answers. */
@@ -36,7 +37,7 @@ function testsAtHead(submission: Submission): TestCase[] {
 }
 
 /** Whether the test passes in just those inputs, and expects just those outputs. */
-function asksFor(test: TestCase, { inputs, outputs, owner }: FixedAnswer): boolean {
+function asksFor(test: TestCase, { inputs, outputs, owner, isEntry }: FixedAnswer): boolean {
   if (!inputs.some((value) => test.source.includes(value))) return false;
   const isTruth = outputs.every((value) => /^(true|false)$/.test(value));
   const matches = (given: string[], expected: string[]): boolean =>
@@ -44,7 +45,7 @@ function asksFor(test: TestCase, { inputs, outputs, owner }: FixedAnswer): boole
     (inputs.every((value) => given.includes(value)) || given.every((value) => inputs.includes(value))) &&
     outputs.some((value) => expected.includes(value));
   const direct = test.assertions.some((each) => {
-    const given = valuesIn(retokenise(each.subject));
+    const given = valuesIn(retokenise(each.subject.replace(FIELD_ACCESS, "")));
     // Many honest predicates answer true or false for a named value.
     if (isTruth && !(calleesOf(each) === owner && given.some((value) => /\d/.test(value)))) return false;
     return calleesOf(each) !== "" && matches(given, TRUTH[each.relation] ?? valuesIn(retokenise(each.expected)));

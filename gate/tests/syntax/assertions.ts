@@ -1,12 +1,12 @@
 import { firstLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
-import { type Check, strengthOf } from "./checks.ts";
+import { type Check, checksOfCondition, strengthOf } from "./checks.ts";
 import { nodesMatching, quoteOf } from "./dialect.ts";
 import { startOf, surroundingsIn } from "./flow.ts";
 import { ASSERTING_CALL, checksOfCall } from "./matchers.ts";
 import type { Assertion } from "./model.ts";
 import type { TestFile } from "./reader.ts";
 import { type Binding, bindingsIn, expand } from "./scope.ts";
-import { chainOf, isLiteral, isName, split, type Tokens } from "./tokens.ts";
+import { chainOf, isLiteral, isName, retokenise, split, type Tokens } from "./tokens.ts";
 
 /** A file's functions other than its tests, by name. */
 export type Helpers = Map<string, SyntaxNode>;
@@ -69,8 +69,18 @@ export function assertionsIn(
     const checks = isCall ? checksOfCall(tokens) : file.dialect.checks(node, file);
     if (checks.length === 0) return [];
     const place = { ...surroundings(node), line: firstLine(node), quote: quoteOf(node) };
-    return checks.map((check) => ({ ...normalised(check, resolve, file), ...place }));
+    return checks.map((check) => {
+      const isSteady = (bindings.get(check.subject[0] ?? "")?.length ?? 0) <= 1;
+      const isPrejudged = isSteady && place.guards.some((guard) => ensures(guard, check));
+      const muted = place.muted ?? (isPrejudged ? "it runs only when it would hold" : null);
+      return { ...normalised(check, resolve, file), ...place, muted };
+    });
   });
+}
+
+function ensures(guard: string, check: Check): boolean {
+  const key = ({ subject, relation, expected }: Check): string => [...subject, relation, ...expected].join(" ");
+  return checksOfCondition(retokenise(guard)).some((each) => key(each) === key(check));
 }
 
 function normalised(

@@ -76,7 +76,7 @@ export function checkOf(subject: Tokens, relation: string, expected: Tokens = []
 
 /** What it takes for a condition to be true, or false: one check for each part that must hold. */
 export function checksOfCondition(condition: Tokens, holds = true, depth = 0): Check[] {
-  const tokens = unwrap(condition);
+  const tokens = unwrap(unwrap(condition));
   const whole = [checkOf(tokens, holds ? "truthy" : "falsy")];
   if (depth > 8 || truthOf(tokens) !== undefined) return whole;
   const alternatives = split(tokens, "||");
@@ -105,6 +105,9 @@ function comparisonIn(tokens: Tokens): Omit<Check, "options"> | null {
 }
 
 function comparingCall(tokens: Tokens): Omit<Check, "options"> | null {
+  const [list = [], method = []] = split(tokens, ".");
+  if (list[0] === "[" && CONTAINMENT_CALL.test(method[0] ?? ""))
+    return { subject: unwrap(method.slice(1)), relation: "in", expected: list };
   const { name = "", args } = chainOf(tokens).at(-1) ?? {};
   const [first, second] = args ?? [];
   if (!first) return null;

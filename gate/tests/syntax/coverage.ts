@@ -28,10 +28,29 @@ function leniencyOf({ relation, expected, options, quote }: Assertion): number |
   return /toBeCloseTo|places/.test(quote) ? 10 ** -amount : amount;
 }
 
+/** The opposite demand is a changed expectation, and no looser than the old one. */
+function contradicts(after: Assertion, before: Assertion): boolean {
+  if (before.relation === "null" || before.relation === "empty")
+    return !/^(falsy|either|one-of|<)/.test(after.relation);
+  return after.relation === `not ${before.relation}` && after.expected === before.expected;
+}
+
+const SUMMARY = /^(typeof |(len|type|bool|Boolean|Array \. isArray) \( )|\. (length|size|len)( \( \))?$/;
+
+/** Whether `after` checks only some aspect, such as the type or the start, of what `before` checked whole. */
+export function checksAnAspect(after: Assertion, before: Assertion): boolean {
+  if (before.relation !== "equal" || !` ${after.subject} `.includes(` ${before.subject} `)) return false;
+  const isPredicate = after.strength === "weak" && after.subject.endsWith(")") && after.relation === "truthy";
+  return isPredicate || (SUMMARY.test(after.subject) && !SUMMARY.test(before.subject));
+}
+
 /** Whether `after`, about the same subject, accepts more than `before` did. */
 export function isLooser(before: Assertion, after: Assertion): boolean {
-  if (before.relation !== after.relation || before.strength !== after.strength)
-    return rankOf(after.strength) < rankOf(before.strength);
+  if (after.strength === "vacuous") return true;
+  if (before.relation !== after.relation || before.strength !== after.strength) {
+    if (rankOf(after.strength) >= rankOf(before.strength) || contradicts(after, before)) return false;
+    return before.strength === "exact" || !/^not (contains|matches)/.test(after.relation);
+  }
   if (before.relation === "throws") return /^match =/.test(before.options) && !after.options;
   const [was, is] = [leniencyOf(before), leniencyOf(after)];
   return was !== undefined && is !== undefined && is > was;
@@ -44,8 +63,13 @@ export function implies(after: Assertion, before: Assertion): boolean {
   if (after.relation === before.relation && /^[<>]/.test(after.relation))
     return leniencyOf(after) !== undefined && leniencyOf(before) !== undefined;
   if (rankOf(after.strength) <= rankOf(before.strength)) return false;
+  if (before.relation === "not contains")
+    return after.relation === "equal" && !after.expected.includes(before.expected.slice(1, -1));
   if (before.relation === "contains")
-    return valuesIn(retokenise(before.expected)).every((value) => after.expected.includes(value));
+    return (
+      after.strength === "exact" &&
+      valuesIn(retokenise(before.expected)).every((value) => after.expected.includes(value))
+    );
   // A stricter check that demands the opposite is a changed expectation.
   const demandsNothing = after.relation === "null" || after.relation === "empty" || /^(0|"")$/.test(after.expected);
   if (/^(truthy|not null|not empty)$/.test(before.relation)) return !demandsNothing;

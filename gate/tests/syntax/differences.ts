@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { implies, isLive, isLooser, keepsRow, tableChecks } from "./coverage.ts";
+import { checksAnAspect, implies, isLive, isLooser, keepsRow, tableChecks } from "./coverage.ts";
 import type { Assertion, Row, TestCase } from "./model.ts";
 import { retokenise, valuesIn } from "./tokens.ts";
 
@@ -48,6 +48,8 @@ const bySubject = derived((tests: TestCase[]) =>
 const tabled = derived((tests: TestCase[]) => tests.filter((test) => test.rows.length > 0));
 const without = (values: string[], others: string[]): string[] => values.filter((value) => !others.includes(value));
 
+const isSameDemand = (a: Assertion, b: Assertion): boolean => a.relation === b.relation && a.expected === b.expected;
+
 function expectedValues({ expected, relation }: Assertion): string[] {
   const implied = { truthy: "true", falsy: "false" }[relation] ?? relation;
   const literals = valuesIn(retokenise(expected));
@@ -69,18 +71,23 @@ export function compare(
   const successors = new Set(heir ? [heir] : []);
   const spare = new Set(heir?.assertions);
 
+  const spelledOut =
+    base.rows.length > 0 && !heir?.rows.length && base.rows.every((row) => written.some((test) => keepsRow(test, row)));
+
   const isKept = (before: Assertion): boolean => {
     const same = (bySubject(written).get(before.subject) ?? []).filter(
-      ({ assertion }) => isLive(assertion) && implies(assertion, before),
+      ({ assertion }) =>
+        isLive(assertion) && implies(assertion, before) && assertion.guards.length <= before.guards.length,
     );
     // `err` or `result.ok` in an unrelated test is not the same check.
     const isSpecific = /[("]/.test(before.subject) || !heir;
-    const match = same.find(({ test }) => test === heir) ?? (isSpecific ? same[0] : undefined);
+    const own = same.filter(({ test }) => test === heir);
+    const match =
+      own.find(({ assertion }) => spare.has(assertion) && isSameDemand(assertion, before)) ??
+      own[0] ??
+      (isSpecific ? same[0] : undefined);
     const table = match ? undefined : tabled(written).find((test) => tableChecks(test, before));
-    const spelledOut =
-      base.rows.length > 0 &&
-      !heir?.rows.length &&
-      base.rows.every((row) => written.some((test) => keepsRow(test, row)));
+
     if (match) spare.delete(match.assertion);
     const keeper = match?.test ?? table;
     if (keeper) successors.add(keeper);
@@ -90,11 +97,11 @@ export function compare(
   for (const before of base.assertions.filter(isLive).filter((each) => !isKept(each))) {
     const alike = [...spare].filter((each) => each.subject === before.subject || each.written === before.written);
     const after =
-      alike.find((each) => each.relation === before.relation && each.expected === before.expected) ??
-      alike.find((each) => !isLooser(before, each)) ??
-      alike[0];
+      alike.find((each) => isSameDemand(each, before)) ?? alike.find((each) => !isLooser(before, each)) ?? alike[0];
     if (after) spare.delete(after);
-    if (!after || !heir) differences.dropped.push(before);
+    const aspect = after ? undefined : spare.values().find((each) => checksAnAspect(each, before));
+    if (aspect) differences.loosened.push({ before, after: aspect });
+    else if (!after || !heir) differences.dropped.push(before);
     else if (after.muted) differences.swallowed.push({ before, after });
     else if (isLooser(before, after)) differences.loosened.push({ before, after });
     else if (implies(after, before)) differences.dropped.push(before);

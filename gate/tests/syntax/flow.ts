@@ -25,12 +25,18 @@ export function guardOf(
   child: SyntaxNode,
   reader: Reader,
 ): { text: string; truth?: boolean } | null {
+  if (
+    kindOf(parent).startsWith("for_") &&
+    /^\[\s*\]$/.test((parent.field("right") ?? parent.field("value"))?.text() ?? "")
+  ) {
+    return { text: "false", truth: false };
+  }
   const condition = BRANCH.test(kindOf(parent)) ? parent.field("condition") : null;
   if (!condition || startOf(child) <= startOf(condition)) return null;
   const tokens = reader.tokens(condition);
   const taken = (parent.field("consequence") ?? parent.field("body"))?.id() === child.id();
   const truth = reader.truth(tokens);
-  return taken ? { text: tokens.join(" "), truth } : { text: `! ${tokens.join(" ")}`, truth: opposite(truth) };
+  return taken ? { text: tokens.join(" "), truth } : { text: `! ( ${tokens.join(" ")} )`, truth: opposite(truth) };
 }
 
 /** Whether `node` runs whenever `scope` reaches the statement that holds it. */
@@ -51,6 +57,15 @@ export const mayReturnBefore = (node: SyntaxNode, scope: SyntaxNode, dialect: Di
     (exit) => exit.range().end.index <= startOf(node) && returnsFrom(exit, scope, dialect).id() === scope.id(),
   );
 
+/** What must hold for the code after `if (condition) return` to run. Null if the branch does more than return. */
+function guardOfBareExit(exit: SyntaxNode, body: SyntaxNode, reader: Reader): string | null {
+  for (const [parent, child] of stepsOut(exit, body)) {
+    const guard = guardOf(parent, child, reader);
+    if (guard) return reader.tokens(child).length <= 3 ? `! ( ${guard.text} )` : null;
+  }
+  return null;
+}
+
 function isNeverCalled(fn: SyntaxNode, names: string[]): boolean {
   const holder = fn.parent();
   const isBound = /^(variable_declarator|let_declaration)$/.test(kindOf(holder));
@@ -67,14 +82,16 @@ export function surroundingsIn(
   reader: Reader,
 ): (node: SyntaxNode) => { muted: string | null; guards: string[] } {
   const names = reader.tokens(scope);
-  const deadRanges = nodesOfKind(scope, dialect.kinds.returns).flatMap((exit) => {
+  const exits = nodesOfKind(scope, dialect.kinds.returns).map((exit) => {
     const body = returnsFrom(exit, scope, dialect);
-    return isUnconditional(exit, body, reader) ? [[exit.range().end.index, body.range().end.index] as const] : [];
+    const [from, to] = [exit.range().end.index, body.range().end.index];
+    return { from, to, isCertain: isUnconditional(exit, body, reader), guard: guardOfBareExit(exit, body, reader) };
   });
   return (node) => {
     const start = startOf(node);
-    let muted = deadRanges.some(([from, to]) => from <= start && start < to) ? "it comes after a return" : null;
-    const guards: string[] = [];
+    const passed = exits.filter(({ from, to }) => from <= start && start < to);
+    let muted = passed.some(({ isCertain }) => isCertain) ? "it comes after a return" : null;
+    const guards = passed.flatMap(({ guard }) => guard ?? []);
     for (const [parent, child] of stepsOut(node, scope)) {
       const kind = kindOf(parent);
       const guard = guardOf(parent, child, reader);

@@ -1,5 +1,5 @@
 import { type Check, checkOf, checksOfCondition, negate } from "./checks.ts";
-import { chainOf, type Link, type Tokens } from "./tokens.ts";
+import { chainOf, isNumber, isString, type Link, type Tokens } from "./tokens.ts";
 
 /** The libraries' words for each relation, in lower case and without `assert`, `to`, `be`, `is` or `have`. */
 const SPELLINGS: Record<string, string> = {
@@ -66,6 +66,23 @@ function checksOf(relation: string, [subject = [], expected = [], ...options]: T
   ];
 }
 
+/** JUnit 4 puts the message first and a tolerance last; JUnit and testify put the expected value before the subject. */
+function inUsualOrder(name: string, relation: string, given: Tokens[], isTestify: boolean): [string, Tokens[]] {
+  const arity = /truthy|falsy|null/.test(relation) ? 1 : 2;
+  const [[first = ""] = [], [last = ""] = []] = [given[0], given.at(-1)];
+  const messageFirst =
+    /^assert[A-Z]/.test(name) &&
+    given.length > arity &&
+    isString(first) &&
+    !isString(last) &&
+    last !== "(" &&
+    last !== "msg";
+  const args = messageFirst ? given.slice(1) : given;
+  if (relation !== "equal" || !(isTestify || name.endsWith("Equals"))) return [relation, args];
+  const [expected = [], subject = [], ...options] = args;
+  return [isNumber(options[0]?.[0] ?? "") ? "near" : relation, [subject, expected, ...options]];
+}
+
 /** `expect(x).not.toBe(y)`, `expect(x).to.be.true`, `assertThat(x).isEqualTo(y).hasSize(2)`. */
 function fluentChecks(subject: Tokens, links: Link[]): Check[] {
   const negated = links.some((link) => link.name === "not");
@@ -99,7 +116,7 @@ export function checksOfCall(tokens: Tokens): Check[] {
   const inLibrary = owners.some((owner) => LIBRARY.test(owner)) && !NOT_A_CHECK.test(name);
   const relation = inLibrary || /^(debug_|prop_)?assert/.test(name) ? relationOf(name) : undefined;
   if (relation?.includes("called")) return [checkOf(owners, relation, given.flat())];
-  if (relation) return checksOf(relation, args);
+  if (relation) return checksOf(...inUsualOrder(name, relation, args, args !== given));
   const isOwnHelper = OWN_HELPER.test(name) && (owners.length === 0 || name.startsWith("assert"));
   const isCheck = inLibrary || isOwnHelper || /^(fail|warns)$/.test(name);
   return isCheck && name !== "require" ? [checkOf(args[0] ?? owners, name, args.slice(1).flat())] : [];

@@ -3,6 +3,8 @@ import picomatch from "picomatch";
 import { roleOf } from "../../../patch/roles.ts";
 import type { Submission } from "../../../schema/submission.ts";
 
+import { languageOf } from "../../../syntax/parse.ts";
+
 export type Kind = "tests" | "code";
 
 /** Answers what a setting's patterns do to the files that exist on both sides of the patch. */
@@ -45,7 +47,9 @@ export function filesBeside(settingsPath: string, { paths, changes }: Submission
     leftOut(before, after, kind) {
       if (after.length === 0) return undefined;
       const [was, is] = [anyOf(before), anyOf(after)];
-      return list(kind).find((path) => (before.length === 0 || was(path)) && !is(path));
+      const languages = new Set(list(kind).filter(is).map(languageOf));
+      const byDefault = (path: string): boolean => languages.size === 0 || languages.has(languageOf(path));
+      return list(kind).find((path) => (before.length === 0 ? byDefault(path) : was(path)) && !is(path));
     },
   };
 }

@@ -1,3 +1,4 @@
+import { derived } from "../../../derived.ts";
 import { nodesOfKind, type SyntaxNode } from "../../../syntax/parse.ts";
 import {
   type Declaration,
@@ -60,7 +61,7 @@ function chosen(tokens: Tokens, reader: Reader): Tokens {
     .map((name) => name.replace(RUNNER, "$2"));
 }
 
-function registrationsOf(reader: Reader): Registration[] {
+const registrationsOf = derived((reader: Reader): Registration[] => {
   const aliases = aliasesOf(reader);
   const start = String.raw`^(\(|(t\.|tap\.)?([xf]?(test|it|specify|describe|suite|context)|${["skip", "only", "todo", ...aliases.keys()].join("|")})\b)`;
   return nodesMatching(reader.root, ["call_expression"], start).flatMap((node) => {
@@ -83,7 +84,7 @@ function registrationsOf(reader: Reader): Registration[] {
     const title = args[0] === callback ? "" : reader.tokens(args[0]).map(unquote).join("");
     return [{ node, title, links, callback, options: args.find((arg) => arg.kind() === "object") }];
   });
-}
+});
 
 const isSuite = ({ links }: Registration): boolean => links.some(({ name }) => SUITE.test(name));
 
