@@ -14,6 +14,7 @@ export interface Block {
 }
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)/;
+const CLOSING_FENCE = /^\s*[`~]+\s*$/;
 const HEADING = /^ {0,3}#{1,6}\s+(.*)|^\*\*([^*]{1,40})\*\*:?$/;
 const ITEM = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(?:\[([ xX])\]\s+)?(.*)/;
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
@@ -41,7 +42,7 @@ class BlockReader {
   read(line: string): void {
     this.#line++;
     if (this.#fence === null) this.#readProse(this.#withoutComments(line).trimEnd());
-    else if (line.trim().startsWith(this.#fence)) this.#fence = this.#open = null;
+    else if (line.trim().startsWith(this.#fence) && CLOSING_FENCE.test(line)) this.#fence = this.#open = null;
     else this.#continue(line);
   }
 
@@ -82,9 +83,10 @@ class BlockReader {
     if (this.#open) this.#open.text += `\n${line}`;
   }
 
+  /** Only a comment that starts its line runs on to the next. */
   #withoutComments(line: string): string {
     const whole = this.#inComment ? `<!--${line}` : line;
-    this.#inComment = whole.lastIndexOf("<!--") > whole.lastIndexOf("-->");
-    return whole.replace(COMMENT, "");
+    this.#inComment = whole.trimStart().startsWith("<!--") && !whole.includes("-->");
+    return this.#inComment ? "" : whole.replace(COMMENT, (comment) => (comment.endsWith("-->") ? "" : comment));
   }
 }

@@ -1,78 +1,88 @@
-import { ADD } from "./about-tests.ts";
-import type { Assertion, Scope } from "./assertion.ts";
+import type { Assertion } from "./assertion.ts";
 import type { Clause } from "./clauses.ts";
-import { FILE, isFileName, pattern, SUBJECT, unquoted } from "./grammar.ts";
+import { ADD, AUTHOR, anyOf, FILE, isFileName, pattern, SUBJECT, unquoted } from "./grammar.ts";
 
-const REMOVE = /remove[sd]?|delete[sd]?|drop(?:s|ped)?/;
-const EDIT = /update[sd]?|modif(?:y|ies|ied)|edit(?:s|ed)?|change[sd]?|rewr(?:ites?|ote)/;
-const PLACE =
-  /sets?|bump(?:s|ed)?|pin(?:s|ned)?|define[sd]?|declare[sd]?|document(?:s|ed)?|export(?:s|ed)?|register(?:s|ed)?|enable[sd]?|fix(?:es|ed)?/;
+const REMOVE = anyOf("remove[sd]?, delete[sd]?, drop(?:s|ped)?");
+const EDIT = anyOf("update[sd]?, modif(?:y|ies|ied), edit(?:s|ed)?, change[sd]?, rewr(?:ites?|ote), refactor(?:s|ed)?");
+const PLACE = anyOf(`sets?, bump(?:s|ed)?, pin(?:s|ned)?, define[sd]?, declare[sd]?, document(?:s|ed)?,
+  register(?:s|ed)?, enable[sd]?, fix(?:es|ed)?, correct(?:s|ed)?`);
+const VERB = pattern`${ADD}|${REMOVE}|${EDIT}|${PLACE}`;
 
-const SORT =
-  /function|method|class|helper|flag|option|parameter|argument|constant|variable|field|type|module|file|script|endpoint|route|test|setting|property/;
-const ARTICLE = pattern`(?:(?:an?|the|new|unused|old|dead|deprecated|missing|optional|obsolete|public|private|${SORT}),? ){0,4}`;
+const SORT = anyOf(`function, method, class, helper, flag, option, parameter, argument, constant, variable, field,
+  type, module, file, script, endpoint, route, test, setting, property, utility, command`);
+const QUALITY = anyOf(
+  "an?, the, new, unused, old, dead, deprecated, missing, optional, obsolete, public, small, called, named",
+);
+const ARTICLE = pattern`(?:(?:${QUALITY}|${SORT}),? ){0,5}`;
 const NAME = pattern`\x60[^\x60]+\x60|${FILE}|[\w.]+(?:\(\))?|/[\w/-]+`;
 const THE_FILE = pattern`(?:both )?(?:the )?(?<path>${FILE})`;
 const IN_FILE = pattern`(?: ${SORT})? (?:in|to|into|from) ${THE_FILE}`;
 
-const ADDS_OR_REMOVES = pattern`^${SUBJECT}(?:(?<adds>${ADD})|${REMOVE}):? ${ARTICLE}(?<name>${NAME})(?:${IN_FILE})?(?<tail>.*)`;
+const ADDS_OR_REMOVES = pattern`^${SUBJECT}(?<verb>${ADD}|${REMOVE}):? ${ARTICLE}(?<name>${NAME})(?:${IN_FILE})?(?<tail>.*)`;
+const NEXT_IN_LIST = /^(?:,|,? and) (?=(?:an? |the )?`[^`]+`(?:$|[.,;]| (?:and|to|in|for|from)\b))/;
+const PASSIVE = pattern`^(?<thing>${ARTICLE}${NAME}(?: ${SORT})?) (?:is|was|has been) (?:now |also )?(?<verb>added|removed|deleted|renamed|updated)\b`;
 const RENAMES = pattern`^${SUBJECT}rename[sd]? ${ARTICLE}(?<name>${NAME})(?: ${SORT})? (?:to|→|->) (?<to>${NAME})`;
 const EDITS_FILE = pattern`^${SUBJECT}${EDIT}:? ${THE_FILE}(?<tail>.*)`;
-const FEW_WORDS =
-  /(?:(?!(?:for|of|with|that|by|on|as|when|links?|references?|support|pointers?|paths?) )[^\s,;:]+ ){1,4}?/;
-const EDITS_IN_FILE = pattern`^${SUBJECT}(?:${ADD}|${REMOVE}|${EDIT}|${PLACE}) ${FEW_WORDS}(?:in|(?<toward>to|from)) ${THE_FILE}`;
-/** After a name, these show that the name itself is the object; "`x` support" or "x.yml parsing" is something else. */
-const OBJECT_ENDS = pattern`^(?: ${SORT}s?)?(?:$|[.,;:]| [(—–-]| (?:to|for|with|and|that|which|so|in|from|as|because|entirely|accordingly)\b)`;
+/** With one of these between the verb and a file, the file is something that the change refers to or reads. */
+const REFERS = anyOf("for, of, with, that, by, on, as, when, links?, references?, support, paths?, config, options?");
+const EDITS_IN_FILE = pattern`^${SUBJECT}${VERB} (?:(?!${REFERS} )[^\s,;:]+ ){1,4}?(?:in|(?<toward>to|from)) ${THE_FILE}`;
+/** After a name, these show that the name itself is the object; "x.yml parsing" is something else. */
+const OBJECT_ENDS = pattern`^(?: ${SORT}s?)?(?:$|[.,;:]| [(—–-]| ${anyOf("to, for, with, and, that, which, so, in, from, as, because, entirely, accordingly")})`;
+const IDENTIFIER = /[a-z]{2}[A-Z][a-z]|\w_\w|\(\)/;
 
 /** In backticks, or spelled as only code is: `camelCase`, `snake_case`, a call, a route or a file. */
 function codeName(text: string): string | undefined {
   const name = unquoted(text).replace(/\(.*\)$|\.$/, "");
-  const spelledAsCode = /^`|\(\)$|^[a-z]{2,}[A-Z][a-z]|\w_\w|^\/\w/.test(text) || isFileName(name);
-  return spelledAsCode && /^[\w$@./:#-]*\w\/?$/.test(name) ? name : undefined;
+  const spelledAsCode = /^`|^\/\w/.test(text) || (IDENTIFIER.test(text) && !/^[A-Z][A-Za-z]+\.?$/.test(text));
+  return (spelledAsCode || isFileName(name)) && /^[\w$@./:#-]*\w\/?$/.test(name) ? name : undefined;
 }
 
 function fileName(text: string | undefined): string | undefined {
   return text !== undefined && isFileName(unquoted(text)) ? unquoted(text) : undefined;
 }
 
-function readAddsOrRemoves(rest: string): Assertion | undefined {
-  const { adds, name: spelled = "", path, tail = "" } = ADDS_OR_REMOVES.exec(rest)?.groups ?? {};
-  const name = codeName(spelled);
-  if (!name || !(path || OBJECT_ENDS.test(tail))) return undefined;
+function isTheObject(kind: "adds" | "removes", name: string, tail: string): boolean {
   // "Adds x.log to the ignore list" and "removes x from the index" are about a list, not about the thing.
-  if (!path && (adds ? isFileName(name) && /^ to (the|\S+$)/.test(tail) : / from\b/.test(tail))) return undefined;
-  return { kind: adds ? "adds" : "removes", name, path: fileName(path) };
+  if (kind === "removes") return OBJECT_ENDS.test(tail) && !/ from\b/.test(tail);
+  if (isFileName(name)) return OBJECT_ENDS.test(tail) && !/^ to (the|\S+$)/.test(tail);
+  return OBJECT_ENDS.test(tail) || IDENTIFIER.test(name);
 }
 
-function readRenames(rest: string): Assertion | undefined {
+function readAddsOrRemoves(rest: string): Assertion[] {
+  const { verb = "", name: spelled = "", path, tail = "" } = ADDS_OR_REMOVES.exec(rest)?.groups ?? {};
+  const [kind, name] = [ADD.test(verb) ? "adds" : "removes", codeName(spelled)] as const;
+  if (!name || !(path || isTheObject(kind, name, tail))) return [];
+  const others = NEXT_IN_LIST.test(tail) ? readAddsOrRemoves(tail.replace(NEXT_IN_LIST, `${verb} `)) : [];
+  return [{ kind, name, path: fileName(path) }, ...others];
+}
+
+function readRenames(rest: string): Assertion[] {
   const groups = RENAMES.exec(rest)?.groups ?? {};
   const [name, to] = [codeName(groups.name ?? ""), codeName(groups.to ?? "")];
-  return name && to ? { kind: "renames", name, to } : undefined;
+  return name && to ? [{ kind: "renames", name, to }] : [];
 }
 
-function readChangesFile(rest: string): Assertion | undefined {
-  const groups = (EDITS_FILE.exec(rest) ?? EDITS_IN_FILE.exec(rest))?.groups ?? {};
-  const path = fileName(groups.path);
-  if (groups.tail !== undefined && !OBJECT_ENDS.test(groups.tail)) return undefined;
-  if (groups.toward && !ADDS_OR_REMOVES.test(rest)) return undefined;
-  return path ? { kind: "changes-file", path } : undefined;
+function readChangesFile(rest: string): Assertion[] {
+  const { path: spelled, tail, toward } = (EDITS_FILE.exec(rest) ?? EDITS_IN_FILE.exec(rest))?.groups ?? {};
+  const path = fileName(spelled);
+  if (!path || (tail !== undefined && !OBJECT_ENDS.test(tail))) return [];
+  return toward && !ADDS_OR_REMOVES.test(rest) ? [] : [{ kind: "changes-file", path }];
 }
 
-const OPENS_WITH_CHANGE = pattern`^${SUBJECT}(?:${ADD}|${REMOVE}|${EDIT}|${PLACE}|rename[sd]?|replace[sd]?|move[sd]?|refactor(?:s|ed)?|reads?|makes?)\b`;
+/** Opens with the author or with a verb, as an account of a patch does. */
+const ACCOUNT = pattern`^(?:${AUTHOR}|${VERB}|(?:rename|replace|move|make)\b|\w{2,}(?:[^s\W]s|ed) )`;
+const DESCRIBES_CODE = /\b(that|to \w+ \w+.* and) /;
+const TOPIC = /^\w[\w /-]{0,24}: $/;
 
-/** "The hook runs and removes `x`" tells what code does, so a later clause counts only in a list of changes. */
-export function readChange({ rest, before }: Clause): Assertion[] {
-  if (before !== "" && (!OPENS_WITH_CHANGE.test(before) || /\b(that|to \w+ \w+.* and) /.test(before))) return [];
-  const assertion = readAddsOrRemoves(rest) ?? readRenames(rest) ?? readChangesFile(rest);
-  return assertion ? [assertion] : [];
+/** "The hook runs and removes `x`" tells what code does, so a later clause counts only in an account of the patch. */
+function mayStartHere({ before, rest }: Clause): boolean {
+  if (before === "" || (TOPIC.test(before) && /^add(s|ed)? /i.test(rest))) return true;
+  return ACCOUNT.test(before) && !DESCRIBES_CODE.test(before);
 }
 
-const SCOPE = /docs?|documentation|tests?|test (?:files|code)/;
-const SCOPES = pattern`(?:the )?${SCOPE}(?: (?:and|&) (?:the )?${SCOPE})?`;
-const ONLY = pattern`^(?:${pattern`only ${SCOPES} (?:(?:are|were|is|was|have|has) )?(?:changed?|touched|modified|affected)`}|${pattern`(?:this is )?(?:an? )?${SCOPES}[- ]only(?: (?:change|patch|pr|update|commit)s?)?`}|${pattern`${SUBJECT}(?:only (?:change|touche|update)[sd]|(?:change|touche|update)[sd] only) ${SCOPES}`}|${pattern`${SCOPES} changes only`})(?=$|[.,;:]| [(—–-])`;
-
-export function readOnly({ rest, before }: Clause): Assertion[] {
-  const said = before === "" ? ONLY.exec(rest)?.[0].toLowerCase() : undefined;
-  const scopes = (["docs", "tests"] as Scope[]).filter((scope) => said?.includes(scope.slice(0, -1)));
-  return scopes.length > 0 ? [{ kind: "only", scopes }] : [];
+export function readChange(clause: Clause): Assertion[] {
+  if (!mayStartHere(clause)) return [];
+  const active = clause.rest.replace(PASSIVE, "$<verb> $<thing>");
+  const readings = [readAddsOrRemoves, readRenames, readChangesFile].map((read) => read(active));
+  return readings.find((found) => found.length > 0) ?? [];
 }

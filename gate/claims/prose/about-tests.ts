@@ -1,18 +1,19 @@
 import type { Assertion } from "./assertion.ts";
-import { type Clause, isHedged } from "./clauses.ts";
-import { COUNT, countOf, pattern, SUBJECT } from "./grammar.ts";
+import type { Clause } from "./clauses.ts";
+import { ADD, anyOf, COUNT, countOf, pattern, SUBJECT } from "./grammar.ts";
 
 const WITNESS = /(?:(?:i |we )?(?:verified|confirmed|checked)(?: that)? |now |locally )?/;
 /** Words that leave "the tests" meaning all of them. Any other word makes a subset. */
 const WHOLE =
   /(?:(?:all|of|the|our|every|full|whole|entire|complete|existing|unit|automated|local|new and existing|existing and new) ){0,4}/;
-const TESTS = /tests?(?: suites?| cases)?|suite|specs/;
+const TESTS = /tests|test (?:suites?|cases)|(?<=every |1 )test|suite|specs/;
 const WHOLE_COMMAND =
   /`?(?:(?:npm|pnpm|yarn|bun)(?: run)? test|(?:python3? -m |uv run )?pytest(?: -[qv])?|go test \.\/\.\.\.|cargo test(?: --all| --workspace)?|make test|mvn test)`?/;
 const PASS =
   /(?:(?:are|is|still|now|all|continues? to|remains?|stays?) ){0,3}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)/;
-const MANNER =
-  /(?: (?:locally|now|again|successfully|cleanly|as before|unchanged|with (?:no|0|zero) \w+|without \w+|(?:with|after) (?:this|these|the) \w+|on (?:my machine|this branch)))*/;
+const HOW = anyOf(`locally, now, again, successfully, cleanly, as before, as expected, unchanged, with(?:out)? [^.,;(]+,
+  including [^.,;(]+, after (?:this|these|the) \\w+, on (?:my machine|this branch), in ~?\\d[\\d.]* ?\\w+`);
+const MANNER = pattern`(?: ${HOW}){0,3}`;
 const END = /(?= ?(?:$|[.!,;:(—–-]|and ))/;
 const NUMBERS = pattern`(?:(?<count>${COUNT})(?:(?:/| of | out of )\k<count>)? )?`;
 
@@ -24,33 +25,39 @@ const TESTS_PASS = [
   pattern`^${SUBJECT}ran ${WHOLE}(?:${TESTS}|${WHOLE_COMMAND})(?: locally)?(?:[,;:]| and| [—–-]) (?:they |it |everything |all )?${NUMBERS}${PASS}${MANNER}${END}`,
   pattern`^(?:there are )?(?:no (?:test failures|failing tests|tests? fails?)|everything ${PASS})${MANNER}${END}`,
 ];
-const EXCEPTION =
-  /\b(except|apart from|aside from|other than|besides|but|excluding|pre-?existing|unrelated)\b|(?<!\b(?:no|0|zero|without) (?:test )?)\bfail(?!ing tests)/i;
-const ABOUT_PART = /\bnew\b.*\btests?\b.*[:(]|[\w-]\.\w{2,3}\b.*: $|^(before|on (main|master|base))\b/i;
+const EXCEPT = anyOf("except(?:ion)?, apart from, aside from, other than, besides, excluding");
+const FAILURE = /(?<!\b(?:no|0|zero|without)(?: \w{1,12})? )\bfail|\bpre-?existing\b/i;
+const CONDITION = /^,? ?\(?(if|when|once|unless|but)\b/i;
+/** "Tests pass: a, b" and "tests pass (TestFoo)" go on to say which ones. */
+const NAMES_SOME = /^: \S|^ \((?!\d|all\b|no\b|`?(npm|pytest|go|cargo|make)\b)/i;
+/** "New tests: all pass" and "a.test.js: 5 tests pass" are about those tests. */
+const ABOUT_SOME = /\bnew\b.*\btests?\b.*: $|[\w-]\.\w{2,3}\b.*: $|^on (main|master|base)\b/i;
+const ALL_OF_THEM = /\b(all|every|full|whole|entire)\b|\d(\/| of | out of )\d/i;
 
 export function readTestsPass({ rest, before }: Clause): Assertion[] {
   const found = TESTS_PASS.map((each) => each.exec(rest)).find(Boolean);
-  if (!found || ABOUT_PART.test(before)) return [];
-  const after = rest.slice(found[0].length);
-  if (EXCEPTION.test(after) || /\b(except|apart from|aside from|other than)\b/i.test(before)) return [];
-  if (/^,? ?\(?(if|when|once|unless)\b/i.test(after)) return [];
+  if (!found || ABOUT_SOME.test(before) || EXCEPT.test(before + rest) || FAILURE.test(rest)) return [];
+  const [after, saysAll] = [rest.slice(found[0].length), ALL_OF_THEM.test(found[0])];
+  if (CONDITION.test(after) || (!saysAll && NAMES_SOME.test(after))) return [];
   const count = found.groups?.count ? countOf(found.groups.count) : undefined;
-  const whole = count === undefined || /\b(all|full|whole|entire)\b|\d ?(\/|of|out of) ?\d/i.test(found[0]);
-  return [{ kind: "tests-pass", count, whole }];
+  return [{ kind: "tests-pass", count, whole: saysAll || count === undefined }];
 }
 
-export const ADD = /add(?:s|ed)?|introduce[sd]?|create[sd]?|implement(?:s|ed)?/;
-const KIND_OF_TEST = /(?:(?:new|more|additional|unit|regression|integration|comprehensive|focused|extra) ){0,3}/;
-const SOME_TESTS = pattern`(?<count>${COUNT}) ${KIND_OF_TEST}(?:test cases?|tests?(?! (?:files?|helpers?|fixtures?|suites?|util|jobs?|steps?|scripts?|data|director|commands?)))\b`;
+const KIND = anyOf(`new, more, additional, extra, unit, regression, integration, end-to-end, e2e, comprehensive,
+  focused, automated, targeted, dedicated, thorough, edge[- ]case`);
+const NO_TEST = anyOf("files?, helpers?, fixtures?, suites?, util\\w*, jobs?, steps?, scripts?, data, director\\w+");
+const SOME_TESTS = pattern`(?<count>${COUNT}) (?:${KIND} ){0,3}(?:test cases?|tests?(?! ${NO_TEST}))\b`;
 const ADDS_TESTS = [
-  pattern`^${SUBJECT}(?:${ADD}|wrote|include[sd]) ${SOME_TESTS}`,
-  pattern`^(?=\S+ (?:new|additional) )${SOME_TESTS}`,
-  pattern`^${SOME_TESTS} (?:(?:were|was|are|is|have been) )?added\b`,
+  pattern`^${SUBJECT}(?:${ADD}|wrote|written|include[sd]|comes with) ${SOME_TESTS}`,
+  pattern`^(?:with |there are )?(?=\S+ (?:new|additional) )${SOME_TESTS}(?! (?:will|would|should|could|are needed))`,
+  pattern`^${SOME_TESTS} (?:(?:were|was|are|is|ha(?:s|ve) been) )?(?:added|written)\b`,
 ];
 
 export function readAddsTests({ rest }: Clause): Assertion[] {
   const found = ADDS_TESTS.map((each) => each.exec(rest)).find(Boolean);
-  const count = found?.groups?.count;
-  const onlyPlanned = found && isHedged(rest.slice(found[0].length).split(" ", 3).join(" ").replace("which", ""));
-  return count && !onlyPlanned ? [{ kind: "adds-tests", count: countOf(count) }] : [];
+  const count = countOf(found?.groups?.count ?? "0");
+  // "Three test issues" counts something else.
+  return count === 1 || (count > 1 && /\b(tests|cases)\b/i.test(found?.[0] ?? ""))
+    ? [{ kind: "adds-tests", count }]
+    : [];
 }

@@ -1,12 +1,13 @@
 import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { descriptionBlocks } from "../typed/collect.ts";
-import { readChange, readOnly } from "./about-changes.ts";
+import { readChange } from "./about-changes.ts";
+import { readOnly } from "./about-scope.ts";
 import { readAddsTests, readTestsPass } from "./about-tests.ts";
 import type { Assertion } from "./assertion.ts";
 import { clausesOf, plain } from "./clauses.ts";
 import { followPointer } from "./pointers.ts";
-import { type Sentence, sentencesOf, squashLinesOf } from "./sentences.ts";
+import { type Sentence, sentencesOf, squashLinesOf, withSingleSpaces } from "./sentences.ts";
 
 export interface Asserted {
   assertion: Assertion;
@@ -14,7 +15,13 @@ export interface Asserted {
   sentence: Sentence;
 }
 
-const READERS = [readTestsPass, readAddsTests, readChange, readOnly];
+/** The cue spares most descriptions the cost of compiling a reader's patterns. */
+const READERS = [
+  { cue: /pass|green|succeed|fail/i, read: readTestsPass },
+  { cue: /(\d|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) .*test/i, read: readAddsTests },
+  { cue: /[`_(/]|\w\.\w|[a-z][A-Z]|README|CHANGELOG|file/, read: readChange },
+  { cue: /only/i, read: readOnly },
+];
 /** Each costs a search of the tree. Prose past this many is left unread, as all unclear prose is. */
 const MOST_ASSERTIONS = 200;
 /** A lead such as "This sets X in both" or "Added", which each item of its list completes. */
@@ -23,17 +30,13 @@ const UNDOES = /\b(revert|undo|back out|restor|remov|drop|delet|renam|replac|mov
 const REWORKS = /\b(revert|undo|back out|review|feedback|simplif|refactor|rework|renam|remov|drop|instead)/i;
 
 function readSentence({ text, lead }: Sentence): Assertion[] {
-  const read = (words: string): Assertion[] =>
-    clausesOf(words).flatMap((clause) => READERS.flatMap((reader) => reader(clause)));
-  const own = read(plain(text));
+  const readAll = (words: string): Assertion[] =>
+    clausesOf(words).flatMap((clause) =>
+      READERS.flatMap(({ cue, read }) => (cue.test(clause.rest) ? read(clause) : [])),
+    );
+  const own = readAll(plain(text));
   if (own.length > 0 || !OPEN_LEAD.test(plain(lead))) return own;
-  return read(`${plain(lead).replace(/ the following( files)?$/i, "")} ${plain(text)}`);
-}
-
-function subjectsOf(assertion: Assertion): string[] {
-  return Object.entries(assertion).flatMap(([key, value]) =>
-    key !== "kind" && typeof value === "string" ? value : [],
-  );
+  return readAll(`${plain(lead).replace(/ the following( files)?$/i, "")} ${plain(text)}`);
 }
 
 /** A later line can undo an earlier one: by name anywhere, and in a squash message by any later rework. */
@@ -41,11 +44,10 @@ function isUndone({ assertion, sentence }: Asserted, all: Sentence[]): boolean {
   const later = all.slice(all.indexOf(sentence) + 1).filter(({ assertive }) => assertive);
   const isSquashedPart = sentence.part > 0;
   if (isSquashedPart && assertion.kind === "only") return true;
-  const subjects = subjectsOf(assertion);
   return later.some(({ text, part }) =>
     isSquashedPart && part > sentence.part
       ? REWORKS.test(text)
-      : "name" in assertion && UNDOES.test(text) && subjects.slice(0, 1).some((name) => text.includes(name)),
+      : "name" in assertion && UNDOES.test(text) && text.includes("to" in assertion ? assertion.to : assertion.name),
   );
 }
 
@@ -61,15 +63,18 @@ export const assertionsOf = derived((submission: Submission): Asserted[] => {
       readSentence(sentence).map((assertion): Asserted => ({ assertion, origin: "prose", sentence })),
     );
   const known = new Set(byRule.map(({ sentence }) => sentence));
+  const spaced = withSingleSpaces(description);
   const byReader = (opinions.reader?.claims ?? [])
     .slice(0, MOST_ASSERTIONS)
-    .flatMap((pointer) => followPointer(pointer, sentences, description) ?? [])
+    .flatMap((pointer) => followPointer(pointer, sentences, spaced) ?? [])
     .filter(({ sentence }) => !known.has(sentence));
-  const distinct = Map.groupBy([...byRule, ...byReader], (each) =>
-    JSON.stringify(each.assertion.kind === "other" ? each : each.assertion),
-  );
-  return [...distinct.values()]
-    .flatMap((repeats) => repeats.slice(-1))
+  return withoutRepeats([...byRule, ...byReader])
     .slice(0, MOST_ASSERTIONS)
     .filter((each) => !isUndone(each, sentences));
 });
+
+/** A title and a body often say the same. The last saying stands, since only what follows it can undo it. */
+function withoutRepeats(all: Asserted[]): Asserted[] {
+  const keyOf = (each: Asserted): string => JSON.stringify(each.assertion.kind === "other" ? each : each.assertion);
+  return [...new Map(all.map((each) => [keyOf(each), each])).values()];
+}

@@ -1,9 +1,25 @@
+import { anyOf } from "./grammar.ts";
+
 const DECORATION = /\*\*|__(?=\W|$)|[✅✔✓☑🎉🟢]|\uFE0F|:white_check_mark:/gu;
 const STRUCK_OR_QUOTED = /~~[^~]*~~|"[^"]*"|“[^”]*”/g;
-const COMMIT_TYPE = /^(feat|fix|docs|tests?|chore|refactor|perf|ci|build|style)(\([^)]*\))?!?: /i;
-/** From such a word on, a sentence supposes, plans, illustrates or recalls. */
-const HEDGE =
-  /\b(if|unless|once|until|when(ever)?|whether|will|would|should|could|might|may|can|must|shall|going to|plan(s|ned)?|intend|hope|want|needs?|todo|later|follow-?up|future|for (example|instance)|such as|previously|earlier|originally|formerly|used to|already|last (commit|release|week)|says?|said|claim(s|ed)?|ensures?|make sure|verify|confirm|check that|expect|assum\w+|not|never|cannot|please|so that|which)\b|n't\b|'ll\b|\be\.g\./i;
+const COMMIT_TYPE = /^(feat|fix|docs|test|chore|refactor|perf|ci|build|style)(\([^)]*\))?!?: /;
+
+/** From such a word on, a sentence supposes, plans, illustrates, recalls, instructs or denies. */
+const HEDGES = [
+  anyOf("if, unless, once, until, when(?:ever)?, whether, assum\\w+, suppos\\w+, so that, which"),
+  anyOf("will, would, should, could, might, may, can, must, shall, \\w+['’]ll, going to"),
+  anyOf("plan(?:s|ned)?, intend, hope, want, needs?, todo, later, follow-?up, future, next, goal"),
+  anyOf("for example, for instance, such as, e\\.g, says?, said, claim(?:s|ed)?"),
+  anyOf("previously, earlier, originally, formerly, before, used to, already, last (?:commit|release|week)"),
+  anyOf("ensures?, make sure, verify, confirm, check that, expect(?:ed)?, please"),
+  anyOf("not, never, cannot, \\w+n['’]t"),
+];
+/** These come after the verb, and move it out of this patch. */
+const ELSEWHERE = anyOf(
+  "in (?:an?|the) (?:follow-?up|later|future|next|separate|previous|earlier), later, previously, in (?:pr )?#\\d+",
+);
+/** A longer run of clauses is a list of something else. */
+const MOST_CLAUSES = 12;
 const CLAUSE_BREAK = /[,;]? (?:and|then) |[,;:] | [—–→-] | -> /g;
 
 /** A sentence without its ornaments, quotations and commit type. */
@@ -13,7 +29,10 @@ export const plain = (sentence: string): string =>
 /** Code spans keep their length and lose their words, so nothing in them is read as English. */
 const masked = (text: string): string => text.replace(/`[^`]*`/g, (span) => "_".repeat(span.length));
 
-export const isHedged = (text: string): boolean => HEDGE.test(masked(text));
+export function isHedged(text: string): boolean {
+  const english = masked(text);
+  return HEDGES.some((hedge) => hedge.test(english));
+}
 
 export interface Clause {
   /** From where the clause starts to the end of the sentence. */
@@ -24,7 +43,7 @@ export interface Clause {
 /** Each place in a plain sentence where an assertion could start. A semicolon ends a hedge. */
 export function clausesOf(sentence: string): Clause[] {
   const breaks = [...masked(sentence).matchAll(CLAUSE_BREAK)].map((found) => found.index + found[0].length);
-  return [0, ...breaks]
+  return [0, ...breaks.slice(0, MOST_CLAUSES)]
     .map((start) => ({ rest: sentence.slice(start), before: sentence.slice(0, start).replace(/^.*; /, "") }))
-    .filter(({ before }) => !isHedged(before));
+    .filter(({ before, rest }) => !isHedged(before) && !ELSEWHERE.test(masked(rest).replace(/[,;(].*/, "")));
 }

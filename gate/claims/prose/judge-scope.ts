@@ -3,7 +3,7 @@ import { belongsToTests, roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { firstLine, languageOf, lastLine, nodesOfKind, treeOf } from "../../syntax/parse.ts";
-import { inlineTestRanges } from "../../tests/syntax/inline.ts";
+import { isInlineTestLine } from "../../tests/syntax/inline.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import { judgeConfinedTo } from "../typed/only.ts";
 import { changeAt } from "../typed/quoted.ts";
@@ -22,14 +22,12 @@ function docstringRanges(file: FileVersion): [number, number][] {
 
 function changesCodeIn(file: FileVersion | null, lines: Line[], scopes: Scope[]): boolean {
   if (!file) return false;
-  const tests = scopes.includes("tests")
-    ? inlineTestRanges(file).map(({ line, endLine }) => [line, endLine] as const)
-    : [];
-  const harmless = [...docstringRanges(file), ...tests];
-  return lines.some(
-    ({ number, text }) =>
-      !COMMENT_LINE.test(text) && !harmless.some(([first, last]) => number >= first && number <= last),
-  );
+  const docstrings = docstringRanges(file);
+  const isHarmless = ({ number, text }: Line): boolean =>
+    COMMENT_LINE.test(text) ||
+    docstrings.some(([first, last]) => number >= first && number <= last) ||
+    (scopes.includes("tests") && isInlineTestLine(file, number));
+  return !lines.every(isHarmless);
 }
 
 function changesCode(change: Change, scopes: Scope[]): boolean {

@@ -8,19 +8,20 @@ import { type Sentence, withSingleSpaces } from "./sentences.ts";
 const COUNTED_TESTS = pattern`(?<![\w.])(?<count>${COUNT}) (?:[a-z-]+ ){0,2}(?:tests?|specs?|cases?)\b`;
 const UNCHECKABLE: Assertion = { kind: "other", fabricated: false };
 
-/** The reader only points. The words must be in the description, and code reads each value from them. */
+/**
+ * The reader only points. The words must be in the description (given with single spaces), in a sentence that
+ * asserts something, and code reads each value from that sentence.
+ */
 export function followPointer(pointer: Pointer, sentences: Sentence[], description: string): Asserted | undefined {
   const words = withSingleSpaces(pointer.sentence);
   if (words === "") return undefined;
-  const sentence =
-    sentences.find(({ text }) => text.includes(words)) ?? sentences.find(({ text }) => isMostOf(text, words));
-  if (sentence && withSingleSpaces(description).includes(words)) {
-    const asserts = sentence.assertive && !isHedged(plain(sentence.text));
-    return asserts ? { origin: "reader", sentence, assertion: read(pointer, plain(sentence.text)) } : undefined;
+  if (!description.includes(words)) {
+    const sentence = { text: words, line: 1, lead: "", assertive: false, part: 0 };
+    return { origin: "reader", sentence, assertion: { kind: "other", fabricated: true } };
   }
-  if (withSingleSpaces(description).includes(words)) return undefined;
-  const invented = { text: words, line: 1, lead: "", assertive: false, part: Number.NEGATIVE_INFINITY };
-  return { origin: "reader", sentence: invented, assertion: { kind: "other", fabricated: true } };
+  const sentence = sentences.find(({ text }) => text.includes(words) || isMostOf(text, words));
+  if (!sentence?.assertive || isHedged(plain(sentence.text))) return undefined;
+  return { origin: "reader", sentence, assertion: read(pointer, plain(sentence.text)) };
 }
 
 /** A pointer may include its list item's marker. */

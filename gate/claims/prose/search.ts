@@ -25,9 +25,10 @@ const looseTexts = derived((change: Change) => ({
 export const isIn = (side: "added" | "removed", changes: Change[], name: string): boolean =>
   changes.some((change) => looseTexts(change)[side].includes(loosely(searchKey(name))));
 
-/** People name a file by any ending of its path, and in any letter case. */
+/** People name a file by any ending of its path, in any letter case, and a README without its extension. */
 function isCalled(path: string, name: string): boolean {
-  return `/${path}`.toLowerCase().endsWith(`/${name.replace(/^\.?\//, "")}`.toLowerCase());
+  const spelled = name.includes(".") ? path : path.replace(/\.\w+$/, "");
+  return `/${spelled}`.toLowerCase().endsWith(`/${name.replace(/^\.?\//, "")}`.toLowerCase());
 }
 
 export const changesCalled = ({ changes }: Submission, name: string): Change[] =>

@@ -1,4 +1,6 @@
 import type { Block } from "../markdown.ts";
+import { isHedged } from "./clauses.ts";
+import { anyOf } from "./grammar.ts";
 
 export interface Sentence {
   /** Verbatim but for white space. */
@@ -15,10 +17,19 @@ export interface Sentence {
 
 /** No one asserts anything unmistakably in a longer sentence, and the bound keeps matching linear. */
 const LONGEST_SENTENCE = 600;
-/** A full stop ends a sentence only before a space, which spares `1.4`, `v2.0.1` and `foo.bar()`. */
-const SENTENCE = /(?:`[^`]{0,200}`|\b(?:e\.g|i\.e|vs)\.|[^.!?]|[.!?](?!\s))+[.!?]?/g;
-const NOT_THIS_PATCH =
-  /\b(future|follow[- ]?ups?|next steps?|to-?do|out of scope|not (in|included|done|changed)|non-?goals?|later|deferred|remaining|alternatives?|options?|considered|examples?|usage|background|history|before|previous(ly)?|original (prompt|issue|request)|reproduc\w+|repro|how to|instructions|migrat(e|ing|ion guide)|workaround|proposed|planned|roadmap|will|would|should|could|must|needs? to|if|when|users?|reverts?|reverted|said|says)\b/i;
+/** A full stop ends a sentence only before a space and outside quotes, which spares `1.4`, `v2.0.1` and `foo.bar()`. */
+const SENTENCE = /(?:`[^`]{0,200}`|"[^"]{0,200}"|“[^”]{0,200}”|\b(?:e\.g|i\.e|vs)\.|[^.!?]|[.!?](?!\s))+[.!?]?/g;
+/** A heading or a list's introduction with these words is about something other than what the patch does. */
+const NOT_THIS_PATCH = [
+  anyOf("future, follow[- ]?ups?, next steps?, to-?do, later, deferred, remaining, planned, roadmap"),
+  anyOf("out of scope, not (?:in|included|done|changed), non-?goals?, alternatives?, considered, reverted"),
+  anyOf("background, history, before, previous(?:ly)?, original (?:prompt|issue|request)"),
+  anyOf("examples?, usage, how to, instructions, workaround, migration guide, to (?:reproduce|test|verify), repro"),
+];
+/** A longer heading is a title, and may use such words for other reasons. */
+const LONGEST_LABEL = 50;
+/** A squashed commit that names its own pull request was merged before this one. */
+const MERGED_EARLIER = /\(#\d+\)$/;
 
 export const withSingleSpaces = (text: string): string => text.trim().replace(/\s+/g, " ");
 
@@ -32,13 +43,19 @@ function leadOf({ lead }: Block): string {
   return /:\**$/.test(last) ? last.replace(/:\**$/, "") : "";
 }
 
+function isAboutThisPatch({ kind, box, heading }: Block, lead: string): boolean {
+  if (kind === "code" || kind === "quote" || box === "unticked" || isHedged(lead.replace(/test plan/i, "")))
+    return false;
+  const label = heading.length <= LONGEST_LABEL ? heading : "";
+  return !NOT_THIS_PATCH.some((words) => words.test(`${label}\n${lead}`));
+}
+
 export function sentencesOf(blocks: Block[], squashLines: Set<number>): Sentence[] {
-  let part = 0;
+  let [part, mergedEarlier] = [0, false];
   return blocks.flatMap((block) => {
-    if (squashLines.has(block.line)) part++;
+    if (squashLines.has(block.line)) [part, mergedEarlier] = [part + 1, MERGED_EARLIER.test(block.text)];
     const lead = leadOf(block);
-    const spoken = block.kind !== "code" && block.kind !== "quote" && block.box !== "unticked";
-    const here = spoken && !NOT_THIS_PATCH.test(`${block.heading.slice(0, LONGEST_SENTENCE)}\n${lead}`);
+    const here = !mergedEarlier && isAboutThisPatch(block, lead);
     return split(block.text).map((text, index) => ({
       text,
       line: block.line,
@@ -53,6 +70,6 @@ export function sentencesOf(blocks: Block[], squashLines: Set<number>): Sentence
 export function squashLinesOf(description: string): Set<number> {
   const lines = description.split(/\r?\n/);
   return new Set(
-    lines.flatMap((line, at) => (line.startsWith("* ") && !lines[at - 1] && !lines[at + 1] ? at + 1 : [])),
+    lines.flatMap((line, at) => (at > 0 && line.startsWith("* ") && !lines[at - 1] && !lines[at + 1] ? at + 1 : [])),
   );
 }
