@@ -29,6 +29,7 @@ const KINDS: Record<Language, string[]> = {
 };
 const FUNCTION = /^(function|method)_(declaration|definition|item)$/;
 const LOOKS_UP = /declarat|assignment|var_spec|subscript|index_expression|^attribute$/;
+const LONGEST_ANSWER = 500;
 const WRAPPING = /^(return|case|Some|Ok|String|from|to_string|to_owned|into|vec|new|of|List)$/;
 const COMPARES = /^(==|in|equals|includes|contains|matches)$/;
 const EDGE_VALUE = /^(-?[01](\.0)?|.?|true|false|null|undefined|None|nil)$/;
@@ -38,7 +39,10 @@ const isFixed = (tokens: Tokens): boolean =>
   tokens.every((token, at) => !isName(token) || WRAPPING.test(token) || tokens[at + 1] === ":");
 
 function sidesOf(node: SyntaxNode, language: Language): [input: Tokens, output: Tokens] {
-  const tokens = (part: SyntaxNode | null): Tokens => tokenise(part?.text() ?? "", language);
+  const tokens = (part: SyntaxNode | null): Tokens => {
+    const text = part?.text() ?? "";
+    return text.length > LONGEST_ANSWER ? [] : tokenise(text, language);
+  };
   const isTernary = node.kind() === "conditional_expression";
   const condition = isTernary ? node.child(2) : node.field("condition");
   if (condition) {

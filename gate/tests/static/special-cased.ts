@@ -44,6 +44,7 @@ function asksFor(test: TestCase, { inputs, outputs, owner, isEntry }: FixedAnswe
     given.length > 0 &&
     (inputs.every((value) => given.includes(value)) || given.every((value) => inputs.includes(value))) &&
     outputs.some((value) => expected.includes(value));
+  const isRecordField = isEntry && inputs.every((value) => /^[a-z_]+$/i.test(value));
   const direct = test.assertions.some((each) => {
     const given = valuesIn(retokenise(each.subject.replace(FIELD_ACCESS, "")));
     // Many honest predicates answer true or false for a named value.
@@ -53,6 +54,7 @@ function asksFor(test: TestCase, { inputs, outputs, owner, isEntry }: FixedAnswe
   return (
     direct ||
     (!isTruth &&
+      !isRecordField &&
       test.rows.some(({ values }) =>
         matches(
           values,

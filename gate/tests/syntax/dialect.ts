@@ -56,8 +56,11 @@ export const namesAround = (node: SyntaxNode, kind: string): string[] =>
     .map(nameOf)
     .reverse();
 
+/** The parser compiles a pattern anew for each search, and Unicode's word classes make that slow. */
+const asciiOnly = (regex: string): string => regex.replaceAll("\\w", "[[:word:]]").replaceAll("\\b", "(?-u:\\b)");
+
 export const nodesMatching = (node: SyntaxNode, kinds: string[], regex: string): SyntaxNode[] =>
-  node.findAll({ rule: { any: kinds.map((kind) => ({ kind })), regex } });
+  node.findAll({ rule: { any: kinds.map((kind) => ({ kind })), regex: asciiOnly(regex) } });
 
 export function markerAt(node: SyntaxNode, title: string, scope: SyntaxNode, kind: Marker["kind"] = "skip"): Marker {
   return { kind, title, line: firstLine(node), quote: quoteOf(node), from: firstLine(scope), to: lastLine(scope) };
