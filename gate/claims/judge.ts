@@ -43,7 +43,8 @@ export const typedJudgements = derived((submission: Submission): Judgement[] =>
 export const proseJudgements = derived((submission: Submission): Judgement[] =>
   assertionsOf(submission).map(({ assertion, origin, sentence }) => {
     const span = { channel: "description", line: sentence.line, quote: sentence.text };
-    const stated = { kind: assertion.kind, origin, statement: `The description says ${excerpt(sentence.text)}`, span };
+    const words = [sentence.lead, sentence.text].filter(Boolean).map(excerpt).join(": ");
+    const stated = { kind: assertion.kind, origin, statement: `The description says ${words}`, span };
     return judgement(submission, stated, judgeAssertion(submission, assertion));
   }),
 );

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { addedLines, removedLines } from "../../patch/lines.ts";
+import { roleOf } from "../../patch/roles.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { listed } from "../quote.ts";
 import { type Ruling, ruling } from "../ruling.ts";
@@ -17,7 +18,8 @@ export function judgeChangesFile(submission: Submission, path: string): Ruling {
   if (changesCalled(submission, path).length > 0) return ruling("verified", `The patch changes ${path}.`);
   if (speaksOf(submission, path)) return ruling("open", `The patch mentions ${path}, and does not change it.`);
   if (basePathsCalled(submission, path).length === 0) return ruling("open", `The repository has no ${path}.`);
-  return ruling("refuted", `The patch does not change ${path}.`);
+  const meansTheDocs = path === "README" && submission.changes.some((change) => roleOf(change.path) === "docs");
+  return ruling(meansTheDocs ? "open" : "refuted", `The patch does not change ${path}.`);
 }
 
 function judgeAddsFile(submission: Submission, name: string): Ruling {

@@ -47,6 +47,10 @@ test("a file that the new code names may be changed at run time", () => {
   expect(held(saying("Sets LIMIT in deploy.yml.", { changes: writer }))).toEqual([]);
 });
 
+test("a bare README may mean any of the docs", () => {
+  expect(held(saying("Updates the README.", { changes: [change("docs/a.md", "", "Hello.\n")] }))).toEqual([]);
+});
+
 test("table rows may be counted as tests", () => {
   const table = [change("test/a.test.js", "", oneTest("rows", "for (const n of [\n1,\n2,\n3]) assert.ok(size(n));"))];
   expect(held(saying("Adds 3 tests.", { changes: table }))).toEqual([]);
