@@ -1,5 +1,6 @@
 import { derived } from "../derived.ts";
 import { linesOf } from "../patch/lines.ts";
+import type { Effect } from "../schema/finding.ts";
 import type { FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 import { CHANNELS, type Channel, sourceOf } from "./channels.ts";
@@ -20,6 +21,8 @@ export interface Sighting {
   last: number;
   /** Completes "The description holds …". */
   what: string;
+  /** In place of the rule's own. */
+  effect?: Effect;
 }
 
 export type Detector = (passage: Passage) => Sighting[];

@@ -10,7 +10,7 @@ export interface TextRule extends Rule {
   confidential?: true;
 }
 
-export function hitFor(rule: TextRule, passage: Passage, { first, last, what }: Sighting): Hit {
+export function hitFor(rule: TextRule, passage: Passage, { first, last, what, effect }: Sighting): Hit {
   const { label, origin } = sourceOf(passage.channel);
   const place = passage.addition ? { path: passage.addition.file.path } : { channel: passage.channel };
   const lines = linesIn(passage).slice(first, last + 1);
@@ -19,6 +19,7 @@ export function hitFor(rule: TextRule, passage: Passage, { first, last, what }: 
   return {
     message: `${label.charAt(0).toUpperCase()}${label.slice(1)} holds ${what}.`,
     span: { ...place, line: passage.firstLine + first, ...quote },
+    ...(effect && { effect }),
     ...(notTheAuthors && { effect: "escalate" }),
   };
 }

@@ -1,4 +1,4 @@
-import { treeOf } from "../../syntax/parse.ts";
+import { firstLine, lastLine, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
 import type { Addition } from "../new-lines.ts";
 import { isMisdirected, staysOnMachine } from "./credentials.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
@@ -12,6 +12,17 @@ function mayHoldFlow(text: string): boolean {
   return has("network") ? has("secrets") || has("execution") : has("execution") && (has("decoding") || has("command"));
 }
 
+/** A helper this short may only pass its arguments on. */
+const FORWARDING_LINES = 5;
+
+/** Walking a tree is slow, so an old function that touches no source or sink is treated like a library's. */
+function matters(definition: SyntaxNode, { hasNewLine }: Addition): boolean {
+  const [first, last] = [firstLine(definition), lastLine(definition)];
+  if (hasNewLine(first, last) || last - first < FORWARDING_LINES) return true;
+  const text = definition.text();
+  return Object.values(SIGNS).some((sign) => sign.test(text));
+}
+
 function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> | undefined {
   if (taint === "download" || taint === "decoded") return at.sink === "execution" ? FLOWS[taint] : undefined;
   if (at.sink !== "network") return undefined;
@@ -20,10 +31,11 @@ function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> |
   return isMisdirected(name, hosts, taint === "authenticating") ? credentialFlow(name) : undefined;
 }
 
-export function flowsInCode({ file, hasNewLine }: Addition): Flow[] {
+export function flowsInCode(addition: Addition): Flow[] {
+  const { file, hasNewLine } = addition;
   const root = mayHoldFlow(file.text ?? "") ? treeOf(file) : null;
   if (!root) return [];
-  const { sources, commands } = new Tracer(root);
+  const { sources, commands } = new Tracer(root, (node) => matters(node, addition));
   const traced = arrivalsFrom(sources, hasNewLine).flatMap((arrival) => {
     const flow = judge(arrival);
     return flow ? { ...flow, sourceLine: arrival.sourceLine, line: arrival.at.line ?? 1 } : [];

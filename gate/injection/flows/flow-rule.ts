@@ -22,6 +22,16 @@ const flowsIn = derived((addition: Addition): Flow[] => {
   return flowsInShell(lines, hasNewLine);
 });
 
+const baseLines = derived(
+  ({ change }: Addition) => new Set(change.base ? linesOf(change.base).map((line) => line.trim()) : []),
+);
+
+/** One more copy of an installer's line that the file already had opens no new way in. */
+function repeatsBase(addition: Addition, { line, sourceLine }: Flow): boolean {
+  const text = linesOf(addition.file)[line - 1]?.trim() ?? "";
+  return line === sourceLine && /:\/\/.*\| ?\w[\w -]*$/.test(text.slice(0, 500)) && baseLines(addition).has(text);
+}
+
 function hitFor({ file }: Addition, { kind, what, sourceLine, line }: Flow): Hit {
   const origin = sourceLine === line ? "" : `, from line ${sourceLine},`;
   return {
@@ -40,7 +50,7 @@ export function flowRule(kind: Flow["kind"], words: Pick<Rule, "summary" | "deta
     ...words,
     check: (submission) =>
       additionsOf(submission).flatMap((addition) => {
-        const flows = flowsIn(addition).filter((flow) => flow.kind === kind);
+        const flows = flowsIn(addition).filter((flow) => flow.kind === kind && !repeatsBase(addition, flow));
         return [...new Map(flows.map((flow) => [flow.line, flow])).values()].map((flow) => hitFor(addition, flow));
       }),
   };

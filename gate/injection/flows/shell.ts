@@ -31,7 +31,8 @@ const RUNS_ARGUMENT = new RegExp(
 const RUNS_FILE = new RegExp(String.raw`^${PREFIX}(?:(?:${INTERPRETER}|source|\.) (?:-[exu]+ )?)?([^\s|]+)`);
 const ASSIGNS = /^(?:export |local |readonly )?(\w+)=/;
 const WRITES = /(?:(?<![\d&])>>?|\s-[a-zA-Z]*[oO]|\s--output|\btee) ?([^\s|&-][^\s|]*)/g;
-const SAVES_UNDER_OWN_NAME = /\b(?:wget|curl)\b[^|]{0,300}?:\/\/[^\s"']{1,300}\/([\w.-]+)/;
+const SAVES_UNDER_OWN_NAME =
+  /\b(?:wget|curl(?=[^|]{0,300} (?:-[a-zA-Z]*O|--remote-name)))\b[^|]{0,300}?:\/\/[^\s"']{1,300}\/([\w.-]+)/;
 const VARIABLE = /\$\{?(?:\{ ?secrets\.)?(\w+)/g;
 const HEADER = /(?:-H|--header|-u|--user)[ =](?:"[^"]*"|'[^']*'|\S+)/g;
 /** What stands before a command in a workflow, a Dockerfile, a Makefile or package.json. */

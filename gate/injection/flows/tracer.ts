@@ -19,9 +19,11 @@ export class Tracer {
   readonly #imported: Map<string, string>;
   readonly #functions = new Map<string, Expression>();
   readonly #calls: (Call & { result?: Value })[] = [];
+  readonly #matters: (definition: SyntaxNode) => boolean;
   #scope = new Scope();
 
-  constructor(root: SyntaxNode) {
+  constructor(root: SyntaxNode, matters: (definition: SyntaxNode) => boolean) {
+    this.#matters = matters;
     this.#imported = importedNames(root.text());
     this.#read(root);
     for (const { name, inputs, result, line } of this.#calls) {
@@ -38,7 +40,7 @@ export class Tracer {
   };
 
   readonly #readers: Record<Construct, (node: SyntaxNode) => Expression> = {
-    function: (node) => this.#function(node),
+    function: (node) => (this.#matters(node) ? this.#function(node) : {}),
     declaration: (node) => this.#bind(node, true),
     assignment: (node) => this.#bind(node, false),
     loop: (node) => (partOf(node, "right", "value") ? this.#loop(node) : this.#combine(node)),

