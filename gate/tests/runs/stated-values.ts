@@ -41,14 +41,23 @@ class Reader {
   #mood: Mood = "neutral";
   #asksForChange = false;
   #underWish = false;
+  #lastLine = "";
   #call: Call | undefined;
 
   readLine(line: string): void {
     const heading = line.match(/^\s*(?:#+ |\*\*)(.*)/)?.[1];
     if (heading) this.#underWish = /^\W*(expected|desired|wanted|proposed|acceptance)/i.test(heading);
+    // A paragraph that ends in a colon speaks of the block below it.
+    if (line.trim() === "" && !this.#lastLine.endsWith(":")) this.#endSentence();
     if (/^\s*(```|~~~|$)/.test(line)) return;
+    this.#lastLine = line.trim();
     if (this.#mood === "wanted") this.#mention(line.trim(), false);
     this.#read(tokensOf(withArrows(withoutThousands(withoutBullet(line)))));
+  }
+
+  #endSentence(): void {
+    this.#mood = "neutral";
+    this.#asksForChange = false;
   }
 
   #mention(value: string, quoted: boolean): void {
@@ -85,7 +94,7 @@ class Reader {
     const word = token.toLowerCase();
     const countsSomething = isNumber(token) && isWord(previous) && !BEFORE_A_RESULT.test(previous);
     if ((isWord(token) || isNumber(token)) && !countsSomething) this.#mention(plainValue(token), false);
-    if (/^[.;!?]$/.test(word)) [this.#mood, this.#asksForChange] = ["neutral", false];
+    if (/^[.;!?]$/.test(word)) this.#endSentence();
     else this.#mood = this.#moodAfter(word, previous.toLowerCase());
     this.#asksForChange ||= CHANGE.has(word) || WISH.has(word);
   }

@@ -33,6 +33,7 @@ test.each([
 
 test.each([
   [count(3), count(2), "Round up"],
+  [count(3), count(2), "Counting should work\n2 users reported it"],
   ["expect(f(1)).toBe(3)", "expect(f(1)).not.toBe(3)", "It should not crash."],
   [count(3), count(2), "It should return 25."],
   [count(3), count(2), "It should return 2.5."],
