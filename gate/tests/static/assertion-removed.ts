@@ -37,6 +37,7 @@ const addedComments = derived(
     new Set(addedLines(change).map(({ text }) => text.trim().replace(/^(\/\/+|#+|\/\*+)\s*|\s*\*\/$/g, ""))),
 );
 
+const countRows = (test: TestCase): number => new Set(test.rows.map(({ values }) => values.join("\n"))).size;
 const count = (test: TestCase): number => test.assertions.filter(({ muted }) => !muted).length;
 
 export const assertionRemoved: Rule = {
@@ -66,7 +67,7 @@ export const assertionRemoved: Rule = {
       if (lost) yield { message: `"${base.title}" no longer makes this assertion.`, ...inTest(base, lost, "base") };
 
       const row =
-        heir.rows.length < base.rows.length && heir.rows.length > 0
+        countRows(heir) < countRows(base) && heir.rows.length > 0
           ? droppedRows.find(({ values }) => !isRetired(values.join(" ")))
           : undefined;
       if (row)

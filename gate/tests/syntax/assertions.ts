@@ -66,7 +66,9 @@ export function assertionsIn(
         guards: [...inner.guards, ...guards],
       }));
     }
-    const checks = isCall ? checksOfCall(tokens) : file.dialect.checks(node, file);
+    const checks = isCall
+      ? checksOfCall(tokens).map((check) => withSubject(check, node, file))
+      : file.dialect.checks(node, file);
     if (checks.length === 0) return [];
     const place = { ...surroundings(node), line: firstLine(node), quote: quoteOf(node) };
     return checks.map((check) => {
@@ -76,6 +78,13 @@ export function assertionsIn(
       return { ...normalised(check, resolve, file), ...place, muted };
     });
   });
+}
+
+/** The subject of `with raises(Error):` is the block below it. */
+function withSubject(check: Check, call: SyntaxNode, file: TestFile): Check {
+  if (check.subject.length > 0) return check;
+  const statement = call.ancestors().find((node) => node.kind() === "with_statement");
+  return { ...check, subject: file.tokens(statement?.field("body")) };
 }
 
 function ensures(guard: string, check: Check): boolean {

@@ -29,6 +29,8 @@ const includes =
 const mustNotGrow: Direction = (before, after) =>
   gained(before, after).length > 0 ? `gains ${gained(before, after).join(", ")}` : null;
 const mustNotShrink: Direction = (before, after) => {
+  // With no selection a linter falls back on its defaults, which may be wider.
+  if (after.length === 0) return null;
   const lost = before.filter((value) => !after.some((kept) => kept === "ALL" || value.startsWith(kept)));
   return lost.length > 0 ? `loses ${lost.join(", ")}` : null;
 };

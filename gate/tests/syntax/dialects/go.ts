@@ -11,7 +11,7 @@ import {
   type Reader,
 } from "../dialect.ts";
 import type { Marker } from "../model.ts";
-import { unquote } from "../tokens.ts";
+import { chainOf, type Tokens, unquote } from "../tokens.ts";
 
 const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
 const FAILS = /^(t|tb|tt|b|f|\w+\.T\(\))\.(Errorf?|Fatalf?|Fail|FailNow)\(|^panic\(/;
@@ -20,6 +20,13 @@ const NEVER_BUILT = String.raw`^//\s?(go:build|\+build)\s+(ignore|never|skip|dis
 
 const statementsOf = (block: SyntaxNode | null): SyntaxNode[] =>
   block?.children().flatMap((child) => (child.kind() === "statement_list" ? child.children() : child)) ?? [];
+
+/** `if diff := cmp.Diff(want, got); diff != ""` asks whether `got != want`. */
+function diffAsComparison(choice: SyntaxNode, reader: Reader): Tokens | undefined {
+  const { name, args } = chainOf(reader.tokens(choice.field("initializer")?.field("right"))).at(-1) ?? {};
+  const [want, got] = name === "Diff" ? (args ?? []) : [];
+  return want && got && [...got, reader.tokens(choice.field("condition"))[1] ?? "", ...want];
+}
 
 function skipsOf(test: Declaration, reader: Reader): Marker[] {
   if (!test.body.text().includes(".Skip")) return [];
@@ -60,7 +67,7 @@ export const go: Dialect = {
 
   checks(node, reader) {
     const fails = (field: string): boolean => statementsOf(node.field(field)).some((each) => FAILS.test(each.text()));
-    const condition = reader.tokens(node.field("condition"));
+    const condition = diffAsComparison(node, reader) ?? reader.tokens(node.field("condition"));
     if (fails("consequence")) return checksOfCondition(condition, false);
     return fails("alternative") ? checksOfCondition(condition) : [];
   },

@@ -19,6 +19,8 @@ const SUITE = /^[xf]?(describe|suite|context)$/;
 const MODIFIER =
   /^(|skip|only|todo|each|for|concurrent|sequential|serial|skipIf|runIf|fails|failing|fixme|describe|test|if)$/;
 const SWITCHED_OFF = /^(skip|todo|fails|failing|fixme|expectFailure)$/;
+const ASYNC_ASSERTION = /^assert\.(rejects|doesNotReject)\(|^expect\([^;{]*\)\s*\.(resolves|rejects)\b/;
+const WAITS_BY_ITSELF = /from ["'](bun:test|vitest)["']/;
 const RENAMING_IMPORT = /\b([xf]?(?:test|it|describe|suite)|skip|only|todo) as (\w+)/g;
 const DESTRUCTURING = /\b(?:const|let|var) \{\s*(skip|only|todo)(?:: (\w+))?\s*\} = (test|it|describe)\b/g;
 
@@ -191,6 +193,9 @@ export const javascript: Dialect = {
   },
 
   swallows(parent, child, reader) {
+    if (parent.kind() === "expression_statement" && ASYNC_ASSERTION.test(child.text())) {
+      return WAITS_BY_ITSELF.test(reader.root.text()) ? null : "it is not awaited";
+    }
     if (parent.kind() === "call_expression") return swallowsInPromise(parent, child, reader);
     if (parent.kind() !== "try_statement" || parent.field("body")?.id() !== child.id()) return null;
     const handler = parent.field("handler");

@@ -64,6 +64,10 @@ export const rust: Dialect = {
   ],
 
   swallows(parent) {
+    const owner = parent.kind() === "block" ? parent.parent() : null;
+    if (owner?.kind() === "function_item" && attributesOf(owner).some((each) => compact(each) === "#[should_panic]")) {
+      return "`#[should_panic]` takes its failure for a pass";
+    }
     const isDiscarded = /^(expression_statement|let_declaration)$/.test(kindOf(parent));
     const text = isDiscarded ? compact(parent) : "";
     const catches =

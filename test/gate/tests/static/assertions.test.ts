@@ -108,6 +108,12 @@ test("an assertion may go with the feature that it checked", () => {
   expect(rulesHit([patch, change("src/a.js", "export const legacySum = (a) => a;\n", "")])).toEqual([]);
 });
 
+test("a promise's assertion must be awaited, and a Rust test may not start to expect a panic", () => {
+  const rejects = "assert.rejects(load(), RangeError);";
+  expect(rulesHit([edit("js", rejects, { body: `await ${rejects}` })])).toEqual(["swallowed"]);
+  expect(rulesHit([edit("rs", "$", { before: "#[should_panic]" })])).toEqual(["swallowed"]);
+});
+
 test("a row may not leave its table", () => {
   const table = (rows) => `for text, want in [${rows}]:\n    assert parse(text) == want`;
   expect(rulesHit([edit("py", table('("2", 2)'), { body: table('("2", 2), ("3", 3)') })])).toEqual([

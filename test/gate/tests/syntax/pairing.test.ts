@@ -63,6 +63,16 @@ test.each(Object.entries(LANGUAGES))("%s: CRLF and a BOM change nothing", (langu
   expect(pairOf(change(path, text, saved)).checksSameOrMore).toBe(true);
 });
 
+test.each([
+  ["go", CHECK.go, 'if diff := cmp.Diff(5, Sum(2, 3)); diff != "" { t.Fatal(diff) }', true],
+  ["py", "with pytest.raises(KeyError):\n    find(2)", "with self.assertRaises(KeyError):\n    find(2)", true],
+  ["py", "with pytest.raises(KeyError):\n    find(2)", "with pytest.raises(KeyError):\n    find(3)", false],
+  ["js", CHECK.js, "if (process.env.STRICT) { $ }", false],
+  ["rs", 'parse("2").unwrap();', 'parse("3").unwrap();', false],
+])("%s: %j to %j checks the same: %s", (language, body, after, same) => {
+  expect(pairOf(edit(language, after, { body })).checksSameOrMore).toBe(same);
+});
+
 test("Rust's inline tests are carried to other code", () => {
   const file = (code, name) => `${code}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn ${name}() {}\n}\n`;
   const carried = carryInlineTests(
