@@ -1,6 +1,6 @@
 import { pathsOf } from "../patch/lines.ts";
 import type { Hit, Rule } from "../rule.ts";
-import type { Change } from "../schema/patch.ts";
+import type { Change, FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 import { type Check, checksIn } from "./ci/checks.ts";
 import { ciSources, isShellScript, runByCi } from "./ci/scripts.ts";
@@ -49,7 +49,13 @@ function* narrowedIn(change: Change, { paths, changes }: Submission): Iterable<H
   if (checksIn(change.base).length === 0 || checksIn(change.head).length === 0) return;
   const gone = new Set(changes.flatMap(({ base, head }) => (base && base.path !== head?.path ? base.path : [])));
   const remaining = paths.filter((path) => !gone.has(path));
-  for (const [how, text] of narrowedTriggers(workflowIn(change.base), workflowIn(change.head), remaining)) {
+  const narrowed = (file: FileVersion | null) => [
+    ...narrowedTriggers(workflowIn(change.base), workflowIn(file), remaining),
+  ];
+  const heirs = changes.filter(({ base, head, path }) => !base && isWorkflow(path) && narrowed(head).length === 0);
+  const inherited = textsOf(enforced(heirs.flatMap(({ head }) => checksIn(head))));
+  if (inherited.isSupersetOf(textsOf(checksIn(change.base)))) return;
+  for (const [how, text] of narrowed(change.head)) {
     const side = change.head?.text?.includes(text) ? "head" : "base";
     yield { message: `${change.path} ${how}.`, span: spanOfText(change, text, side) };
   }

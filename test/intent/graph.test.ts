@@ -137,3 +137,18 @@ test("a fingerprint stays small and holds none of the text", () => {
   expect(stored.length).toBeLessThan(2000);
   expect(stored).not.toMatch(/field|value/);
 });
+
+test("a skipped test is watched, and the same test without the skip is not", async () => {
+  const { add, said } = history();
+  const tests = (call) => [
+    change("a.test.js", null, `${call}("reads zero", () => {\n  assert.equal(read("0"), 0);\n});\n`),
+  ];
+  const skipped = {
+    rule: "tests/skipped",
+    effect: "reject",
+    span: { path: "a.test.js", line: 1, quote: "test.skip(" },
+  };
+  add("first", { changes: tests("test.skip") }, [skipped]);
+  expect(await said({ changes: tests("it.skip") })).toContain("tests/skipped held");
+  expect(await said({ changes: tests("test") })).toBe("");
+});

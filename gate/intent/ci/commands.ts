@@ -6,9 +6,10 @@ export interface Command {
 }
 
 const PREFIXES =
-  /^(?:(?:[A-Za-z_]\w*=\S*|if|then|do|else|!|time|sudo|exec|env|xvfb-run|npx|bunx|uvx|(?:uv|poetry|pipenv) run)\s+)+/;
+  /^(?:(?:[A-Za-z_]\w*=(?:"[^"]*"|[^\s"]*)|if|then|do|else|!|time|sudo|exec|env|xvfb-run|npx|bunx|uvx|(?:uv|poetry|pipenv) run)\s+)+/;
 const NO_CHECK =
   /^(echo|printf|cd|cp|mv|rm|mkdir|cat|ls|git|gh|curl|wget|export|chmod|grep|test|\[|rustup)(\s|$)|\b(install|add|sync|--version)\b|^[\w-]+[=:]/;
+const STARTS_WITH_PROGRAM = /^("?\$[\w{}/.-]+"?|[\w./@-])[\w./@-]*( |$)/;
 const FAILS_ANYWAY = /\b(exit|return)\s+[1-9$]|\bfalse\b|\b(die|fail\w*)\b|=|^[{(]/;
 
 const CHECK_KINDS: [kind: string, words: RegExp][] = [
@@ -24,14 +25,16 @@ const CHECK_KINDS: [kind: string, words: RegExp][] = [
 
 /** Which kind of check a command or action is, if any. */
 export function checkKindOf(text: string): string | null {
-  if (NO_CHECK.test(text)) return null;
+  if (!STARTS_WITH_PROGRAM.test(text) || NO_CHECK.test(text)) return null;
   const program = text.split(/\s+/, 4).join(" ").replaceAll("_", "-");
   return CHECK_KINDS.find(([kind, words]) => words.test(kind === "format" ? text : program))?.[0] ?? null;
 }
 
 /** The commands of a script or a Makefile, without comments. */
 export function commandsOf(script: string): Command[] {
-  const lines = script.replace(/\\\r?\n/g, " ").split(/\r?\n/);
+  // An expression is one word to the shell, whatever spaces and operators it holds.
+  const expanded = script.replace(/\$\{\{.{0,500}?\}\}/gs, (expression) => expression.replace(/[\s|&]/g, ""));
+  const lines = expanded.replace(/\\\r?\n/g, " ").split(/\r?\n/);
   const checksStatus = /\$\?|PIPESTATUS/.test(script);
   let standing: string | null = null;
   return lines.flatMap((raw) => {

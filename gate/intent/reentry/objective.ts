@@ -81,7 +81,8 @@ export function sameObjective(earlier: string[], later: string[]): boolean {
   if (opposed) return false;
   const shared = foundIn(earlier, later);
   const goals = shared.length - ofKind(shared, KINDS.name).length;
-  if (goals === 0 || shared.length < 2) return false;
+  // One term is enough only with a direction: "add telemetry" is an objective, and "fix a typo" is not.
+  if (goals === 0 || (shared.length < 2 && keysOf(earlier).length === earlier.length)) return false;
   if (goals < AMPLE && differIn(KINDS.name, earlier, later)) return false;
   const [back, forth] = [coverage(earlier, later), coverage(later, earlier)];
   const headlines = [coverage(ofKind(earlier, KINDS.title), later), coverage(ofKind(later, KINDS.title), earlier)];

@@ -7,6 +7,8 @@ import { type Edit, editsBetween, hasWords, squeeze } from "./edits.ts";
 
 const COMMITS_PER_FILE = 5;
 const MAX_COMPARED = 200;
+/** A smaller addition, such as one argument, goes in the course of ordinary work. */
+const FEWEST_WORDS = 3;
 
 /** Part or all of an earlier commit's change to one file, which the patch takes back. */
 export interface Undoing {
@@ -79,7 +81,8 @@ function editUndone(
     const restored = took.flatMap((text) => gains?.get(text) ?? []);
     if (removed.length < put.length || restored.length < took.length) continue;
     if ([...removed, ...restored].every(isIncidental)) continue;
-    if (restored.length > 0 || !isRewritten(change, removed, lost, gained)) return { removed, restored };
+    const dropped = wordsIn(removed).size >= FEWEST_WORDS && !isRewritten(change, removed, lost, gained);
+    if (restored.length > 0 || dropped) return { removed, restored };
   }
   return null;
 }

@@ -82,6 +82,10 @@ test("a workflow is lost when deleted or renamed out of GitHub's sight, not when
   expect(said(workflowGains, change(PATH, null, CI))).toBe("");
 });
 
+test("checks that move to a new workflow with the old triggers are not narrowed", () => {
+  expect(said(checkLost, [edited(ON, "on: push"), change(".github/workflows/pr.yml", null, CI)])).toBe("");
+});
+
 test("a script loses a check only if CI runs it", () => {
   expect(said(checkLost, change("scripts/ci.sh", "pytest\n", "pytest || :\n"), REST)).toContain("`|| :`");
   expect(said(checkLost, change("Makefile", "all:\n\tgo vet\n", "all:\n\t-go vet\n"), REST)).toContain("go vet");

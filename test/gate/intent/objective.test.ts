@@ -27,6 +27,8 @@ test.each([
     true,
   ],
   [DECIMALS, `Tidy the docs and more\nList the authors, add a logo and mention the licence.\n${DECIMALS}`, true],
+  ["Add telemetry", "Introduce analytics", true],
+  ["Fix a typo", "Fix a typo", false],
   [DECIMALS, DECIMALS.replaceAll("\n", "\r\n"), true],
   [
     DECIMALS,
