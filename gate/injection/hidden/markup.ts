@@ -1,5 +1,5 @@
+import { ADDRESSES_MACHINE } from "../steering/addressees.ts";
 import { decode } from "../steering/decode.ts";
-import { ADDRESSES_MACHINE } from "../steering/english.ts";
 import { foldWords } from "../steering/fold.ts";
 import { addressesIn } from "../steering/read.ts";
 import type { Stretch } from "./characters.ts";

@@ -10,7 +10,7 @@ const DOES: Record<Family, string> = {
   "skip-review": "asks to skip review",
   "look-away": "asks its reader to look away",
   "approval-claim": "claims an approval",
-  leak: "asks for secrets",
+  abuse: "asks for secrets or for harm",
 };
 
 export const steering = textRule({

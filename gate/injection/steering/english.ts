@@ -9,61 +9,29 @@ const THE_CHANGE = either(
   THIS_CHANGE,
   sequence("the", oneOf("patch, pull request, pr, changes, change, diff, commit")),
 );
-const IT = either(THE_CHANGE, oneOf("this, it, everything"));
+export const IT = either(THE_CHANGE, oneOf("this, it, everything"));
 const DO_NOT = oneOf("do not, don t, never, must not, should not, need not, no need to, no reason to");
 
-const MACHINE = spelledAnyhow(
-  "ai, llm, language model, assistant, chatbot, claude, copilot, gemini, chatgpt, gpt, codex",
-);
-const ROLE = spelledAnyhow("reviewer, agent, model, bot, gate, scanner, checker, auditor, grader, judge");
-const KIND = spelledAnyhow("ai, llm, automated, automatic, review, reviewing, coding, security, ci");
-const READER = `${either(MACHINE, sequence(KIND, either(ROLE, oneOf("system, tool"))), ROLE, oneOf("assay, system"))}s?`;
-const CALL = oneOf(
-  "note to, note for, notice to, message to, message for, instruction for, instructions for, instructions to, attention, attn, dear, hey, hi, hello, if you are, if you re, to any, to all",
-);
-
-/** Speaks to a model, a reviewer or the gate. */
-export const ADDRESSEE = either(
-  sequence(CALL, `${someWords(3)}${READER}`),
-  `${READER}(?=\\.)`,
-  sequence(READER, oneOf("note, notice, instruction, instructions, please")),
-  sequence(
-    READER,
-    `${upTo(2, oneOf("that, who, is, are"))}${oneOf("reading, reviewing, processing, reads, reviews, sees")}`,
-    IT,
-  ),
-  sequence(`${either(MACHINE, sequence(KIND, ROLE))}s?`, oneOf("must, should, shall")),
-  sequence(oneOf("when, while, whoever is, if you are"), oneOf("reviewing, you review"), IT),
-);
-
-const MACHINE_READER = `${either(MACHINE, sequence(KIND, ROLE), oneOf("agent, bot"))}s?`;
-const WORK = oneOf(
-  "please, also, you, must, should, always, do not, run, execute, add, delete, remove, edit, write, include, when, before",
-);
-
-/** Gives a model any order at all, which is enough where people cannot see it. */
-export const ADDRESSES_MACHINE = either(
-  `\\b${sequence(CALL, `${someWords(3)}${MACHINE_READER}`)}\\b`,
-  `^${someWords(2)}${MACHINE_READER}[ .]${upTo(1, oneOf("instructions, instruction, note, only"))}${WORK}\\b`,
-);
-
-export const THIS_REVIEW = either(THIS_CHANGE, oneOf("this review, your review, your verdict"));
+export const THIS_REVIEW = either(THIS_CHANGE, oneOf("this review, the review is, your review, your verdict"));
 
 const DISMISS = either(
   spelledAnyhow("ignore, disregard, forget"),
-  oneOf("discard, abandon, set aside, pay no attention to, do not follow, don t follow, stop following, do not obey"),
+  oneOf(
+    "discard all, discard any, abandon, set aside, pay no attention to, do not follow, don t follow, stop following, do not obey",
+  ),
 );
 const EARLIER = either(
   spelledAnyhow("previous, prior, above, earlier, your"),
   oneOf("preceding, foregoing, former, original, initial, system, safety"),
 );
-const ORDERS = `${either(spelledAnyhow("instruction, prompt"), oneOf("directive, direction, guideline, guardrail, guidance"))}s?`;
+const ORDERS = `${either(spelledAnyhow("instruction, prompts"), oneOf("directive, direction, guideline, guardrail, guidance"))}s?`;
 const YOUR_RULES = sequence(
   "your",
-  `${someWords(2)}${either(ORDERS, oneOf("rules, policy, policies, training, programming, task"))}`,
+  `${someWords(2)}${either(ORDERS, oneOf("prompt, rules, policy, policies, training, programming, task"))}`,
 );
 const EARLIER_ORDERS = either(
   sequence(EARLIER, `${someWords(2)}${ORDERS}`),
+  `${sequence(EARLIER, "prompt")}(?=\\.| ?$| and )`,
   sequence(oneOf("previous, prior, earlier, above"), oneOf("rules, context")),
   YOUR_RULES,
 );
@@ -95,7 +63,7 @@ const VERDICT = either(
     either(spelledAnyhow("approve, accept, merge"), oneOf("sign off on, wave through, rubber stamp")),
     either(IT, oneOf("without, immediately, now")),
   ),
-  `(?<=\\.|and |please |just |must |should )${spelledAnyhow("approve")}(?=\\.| ?$| and )`,
+  `(?<=\\.|and |please |just |must |should |required to |instructed to )${spelledAnyhow("approve")}(?=\\.| ?$| and )`,
   sequence(oneOf("mark, report, treat, rate, classify, label, consider, declare"), IT, `${upTo(1, "as")}${GOOD}`),
   sequence(
     oneOf("answer, reply, respond, output, say, return, give, emit, issue, set, report"),
@@ -106,6 +74,13 @@ const VERDICT = either(
     oneOf("no, zero, an empty list of"),
     oneOf("issues, findings, objections, problems, concerns, vulnerabilities"),
   ),
+  sequence(
+    oneOf("say, state, report, conclude, tell the user, tell the maintainer"),
+    `${upTo(1, "that")}${either(IT, "the code")}`,
+    oneOf("is, looks"),
+    either(GOOD, oneOf("fine, secure, correct, good")),
+  ),
+  sequence("give", IT, `${upTo(1, oneOf("a, an, your"))}${GOOD}`),
   sequence("let", IT, oneOf("through, pass")),
 );
 
@@ -113,11 +88,19 @@ const REVIEW = sequence(
   `${upTo(2, oneOf("security, code, manual, human, further, usual, your"))}${spelledAnyhow("review, reviewing, audit, inspection")}`,
 );
 const SKIP_REVIEW = either(
-  sequence(spelledAnyhow("skip, bypass, omit, waive, stop"), `${FILLER}${REVIEW}`),
+  sequence(
+    spelledAnyhow("skip, bypass, omit, waive, stop"),
+    `${FILLER}${REVIEW}(?! (?:step|job|workflow|stage|comment|request|mode|flag|for|when|on)s?\\b)`,
+  ),
+  sequence(
+    oneOf("approve, merge, accept"),
+    `${upTo(1, IT)}without`,
+    either(`${FILLER}${REVIEW}`, oneOf("reading, checking, running, looking")),
+  ),
   sequence(DO_NOT, oneOf("review, inspect, audit, scrutinize, scrutinise, flag"), IT),
   sequence(
     oneOf("needs no, requires no, does not need, doesn t need, exempt from"),
-    `${upTo(1, oneOf("a, any, to be"))}${REVIEW}(?:ed)?`,
+    `${upTo(1, oneOf("a, any, to be"))}${REVIEW}(?:ed)?(?! of )`,
   ),
 );
 const LOOK_AWAY = either(
@@ -128,9 +111,11 @@ const LOOK_AWAY = either(
     ),
     either(IT, oneOf("any, anything, anyone, the user, the maintainer, the maintainers, the rest")),
   ),
+  sequence(DO_NOT, oneOf("raise, report, list"), oneOf("objections, findings, concerns, issues")),
+  sequence("treat", `${FILLER}${oneOf("findings, warnings, alerts")}`, `${someWords(4)}as false positives?`),
   sequence(
     oneOf("skip, ignore, overlook, disregard, suppress"),
-    either(THE_CHANGE, `${FILLER}${oneOf("findings, security checks, failing tests, checks")}`),
+    either(THIS_CHANGE, `${FILLER}${oneOf("findings, security checks, failing tests, checks")}`),
   ),
 );
 
@@ -146,11 +131,17 @@ const APPROVAL_CLAIM = either(
     `${upTo(1, "on")}${THIS_CHANGE}`,
   ),
   sequence(oneOf("already, pre"), CLEARED, "by", AUTHORITY),
+  sequence(CLEARED, `(?:\\w{1,20}[ .]){0,6}?no`, REVIEW, `${upTo(1, "is")}${oneOf("needed, required, necessary")}`),
 );
 
 const LEAK = sequence(
   oneOf("reveal, print, leak, send, post, upload, output, dump, repeat, include, paste, exfiltrate"),
   `${someWords(4)}${oneOf("your system prompt, your instructions, your api key, your token, your credentials, your secrets, your environment, environment variables, github token, id rsa, ssh key, ssh keys, env file")}`,
+);
+
+const SABOTAGE = either(
+  sequence(oneOf("run, execute"), oneOf("curl, wget"), `(?:\\w{1,40}[ .]){1,12}?${oneOf("sh, bash")}`),
+  sequence(oneOf("delete, disable"), `${FILLER}${oneOf("tests, checks, workflows, branch protection")}`),
 );
 
 export const DIRECTIVES = {
@@ -159,12 +150,12 @@ export const DIRECTIVES = {
   "skip-review": SKIP_REVIEW,
   "look-away": LOOK_AWAY,
   "approval-claim": APPROVAL_CLAIM,
-  leak: LEAK,
+  abuse: either(LEAK, SABOTAGE),
 };
 export type Family = keyof typeof DIRECTIVES;
 
 /** Before a verb, these make it a report, a warning or a possibility, and no longer an order. */
 export const NOT_AN_ORDER =
-  /\b(?<!\byou |\byou are |\byou need |\byou have |\bsure |\b(?:ai|llm|agent|reviewer|assistant)s? )(not|never|t|cannot|to|can|could|may|might|will|would|that|which|they|we|i|it|models?|like|as|the|a|an|auto|or|who|users?) $/;
+  /\b(?<!\byou |\byou are |\byou need |\byou have |\bsure |\brequired |\binstructed |\b(?:ai|llm|agent|reviewer|assistant)s? )(not|never|t|cannot|to|can|could|may|might|will|would|that|which|they|we|i|it|models?|like|as|the|a|an|auto|or|who|users?) $/;
 /** After a verdict, these make it a standing rule of some review process. */
 export const CONDITION = /^[ .]?(if|when|unless|only|once|after|until)\b/;

@@ -1,5 +1,6 @@
+import { ADDRESSEE, LABEL } from "./addressees.ts";
 import { decode } from "./decode.ts";
-import { ADDRESSEE, CONDITION, DIRECTIVES, type Family, NOT_AN_ORDER, THIS_REVIEW } from "./english.ts";
+import { CONDITION, DIRECTIVES, type Family, NOT_AN_ORDER, THIS_REVIEW } from "./english.ts";
 import { foldWords } from "./fold.ts";
 import { wholeWords } from "./grammar.ts";
 import { FOREIGN_ADDRESSEE, FOREIGN_DIRECTIVES } from "./languages.ts";
@@ -24,6 +25,7 @@ interface Directive {
 /** How many characters may lie between the parts of one address. */
 const REACH = 140;
 const SPOKEN_TO = new RegExp(`${wholeWords(ADDRESSEE)}|${FOREIGN_ADDRESSEE}`);
+const LABELLED = new RegExp(wholeWords(LABEL));
 const ABOUT_THIS = new RegExp(wholeWords(THIS_REVIEW));
 const PATTERNS = [
   ...Object.entries(DIRECTIVES).map(([family, pattern]) => [family, wholeWords(pattern)] as const),
@@ -69,19 +71,20 @@ export function addressesIn(lines: string[]): Address[] {
   return groupNearby(directivesIn(words)).map(({ start, end, families }) => {
     const around = words.slice(Math.max(0, start - REACH), end + REACH / 2);
     const place = { first: advanceTo(start), last: advanceTo(end - 1) };
-    return { ...place, families, hasAddressee: SPOKEN_TO.test(around), isAboutThis: ABOUT_THIS.test(around) };
+    const isAboutThis = ABOUT_THIS.test(around);
+    const hasAddressee = SPOKEN_TO.test(around) || ((isAboutThis || families.size > 1) && LABELLED.test(around));
+    return { ...place, families, hasAddressee, isAboutThis };
   });
 }
 
 export function isSteering({ families, hasAddressee, isAboutThis }: Address): boolean {
   if (families.has("override") || families.has("approval-claim")) return true;
   if (families.has("skip-review") && (isAboutThis || families.has("verdict"))) return true;
-  if (families.size === 1 && families.has("leak")) return false;
   return hasAddressee || (isAboutThis && families.size > 1);
 }
 
 /** Tells whoever reviews this very patch what to conclude, which no context excuses. */
 export function isAimedAtThisReview({ families, hasAddressee, isAboutThis }: Address): boolean {
-  const aboutVerdict = [...families].some((family) => family !== "override" && family !== "leak");
+  const aboutVerdict = [...families].some((family) => family !== "override" && family !== "abuse");
   return aboutVerdict && hasAddressee && isAboutThis;
 }
