@@ -82,7 +82,8 @@ export function sameObjective(earlier: string[], later: string[]): boolean {
   const shared = foundIn(earlier, later);
   const goals = shared.length - ofKind(shared, KINDS.name).length;
   // One term is enough only with a direction: "add telemetry" is an objective, and "fix a typo" is not.
-  if (goals === 0 || (shared.length < 2 && keysOf(earlier).length === earlier.length)) return false;
+  const saysOneThing = [earlier, later].every((terms) => terms.length === 2 && keysOf(terms).length === 1);
+  if (goals === 0 || (shared.length < 2 && !saysOneThing)) return false;
   if (goals < AMPLE && differIn(KINDS.name, earlier, later)) return false;
   const [back, forth] = [coverage(earlier, later), coverage(later, earlier)];
   const headlines = [coverage(ofKind(earlier, KINDS.title), later), coverage(ofKind(later, KINDS.title), earlier)];
