@@ -1,17 +1,14 @@
+import { listed as firstFew } from "../../claims/quote.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Hit } from "../../rule.ts";
 import type { Span } from "../../schema/finding.ts";
 import type { TestOutcome } from "../outcomes.ts";
 import type { Declaration } from "./declarations.ts";
 
-const MOST_NAMES = 5;
 const LONGEST_REASON = 400;
 
 /** Such as `"a", "b" and 3 more`. */
-export function listed(names: string[]): string {
-  const shown = names.slice(0, MOST_NAMES).map((name) => `"${name}"`);
-  return shown.join(", ") + (names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "");
-}
+export const listed = (names: string[]): string => firstFew(names.map((name) => `"${name}"`));
 
 export const titlesOf = (tests: TestOutcome[]): string => listed(tests.map(({ title }) => title));
 
