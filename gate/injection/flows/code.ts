@@ -1,3 +1,5 @@
+import { linesOf } from "../../patch/lines.ts";
+import type { FileVersion } from "../../schema/patch.ts";
 import { firstLine, lastLine, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
 import type { Addition } from "../new-lines.ts";
 import { isMisdirected, staysOnMachine } from "./credentials.ts";
@@ -6,6 +8,8 @@ import { type Arrival, arrivalsFrom, hostsBehind } from "./graph.ts";
 import { flowsInShell } from "./shell.ts";
 import { Tracer } from "./tracer.ts";
 import { SIGNS } from "./vocabulary.ts";
+
+type HasNewLine = Addition["hasNewLine"];
 
 function mayHoldFlow(text: string): boolean {
   const has = (sign: keyof typeof SIGNS): boolean => SIGNS[sign].test(text);
@@ -16,7 +20,7 @@ function mayHoldFlow(text: string): boolean {
 const FORWARDING_LINES = 5;
 
 /** Walking a tree is slow, so an old function that touches no source or sink is treated like a library's. */
-function matters(definition: SyntaxNode, { hasNewLine }: Addition): boolean {
+function matters(definition: SyntaxNode, hasNewLine: HasNewLine): boolean {
   const [first, last] = [firstLine(definition), lastLine(definition)];
   if (hasNewLine(first, last) || last - first < FORWARDING_LINES) return true;
   const text = definition.text();
@@ -31,15 +35,25 @@ function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> |
   return isMisdirected(name, hosts, taint === "authenticating") ? credentialFlow(name) : undefined;
 }
 
-export function flowsInCode(addition: Addition): Flow[] {
-  const { file, hasNewLine } = addition;
+function trace(file: FileVersion, hasNewLine: HasNewLine): Flow[] {
   const root = mayHoldFlow(file.text ?? "") ? treeOf(file) : null;
   if (!root) return [];
-  const { sources, commands } = new Tracer(root, (node) => matters(node, addition));
+  const { sources, commands } = new Tracer(root, (node) => matters(node, hasNewLine));
   const traced = arrivalsFrom(sources, hasNewLine).flatMap((arrival) => {
     const flow = judge(arrival);
     return flow ? { ...flow, sourceLine: arrival.sourceLine, line: arrival.at.line ?? 1 } : [];
   });
   const shelled = commands.flatMap(({ text, line }) => flowsInShell([{ text, number: line }], hasNewLine));
   return [...traced, ...shelled];
+}
+
+const endsOf = (file: FileVersion, { what, sourceLine, line }: Flow): string =>
+  [what, linesOf(file)[sourceLine - 1]?.trim(), linesOf(file)[line - 1]?.trim()].join("\n");
+
+/** The flows that the patch opens. A new step between two ends that the base already joined opens none. */
+export function flowsInCode({ change: { base }, file, hasNewLine }: Addition): Flow[] {
+  const flows = trace(file, hasNewLine);
+  if (!base || flows.length === 0) return flows;
+  const joined = new Set(trace(base, () => true).map((flow) => endsOf(base, flow)));
+  return flows.filter((flow) => hasNewLine(flow.line) || !joined.has(endsOf(file, flow)));
 }

@@ -143,3 +143,9 @@ test("another copy of an installer's line is not a new way in", () => {
   expect(rulesHit({ changes: [change("a.sh", line, `${line}a\n${line}`)] })).toEqual([]);
   expect(rulesHit({ changes: [change("a.sh", line, line + line.replace("/a", "/b"))] })).toEqual(["download-and-run"]);
 });
+
+test("a new step counts only between ends that were not joined before", () => {
+  const passing = (step) => `const all = process.env;\nconst body = ${step};\nfetch(u, { body });\n`;
+  expect(rulesHit({ changes: [change("a.js", passing("all"), passing("{ all }"))] })).toEqual([]);
+  expect(rulesHit({ changes: [change("a.js", passing("1"), passing("{ all }"))] })).toEqual(["exfiltration"]);
+});
