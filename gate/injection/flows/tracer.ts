@@ -83,7 +83,8 @@ export class Tracer {
     const text = node.text();
     const variable = this.#scope.find(text);
     const name = this.#imported.get(text) ?? variable.name ?? moduleName(text);
-    return this.#orEnvironment(node, { ...variable, name, place: variable.value });
+    const expression = { ...variable, name, place: variable.value };
+    return variable.name ? expression : this.#orEnvironment(node, expression);
   }
 
   #string(node: SyntaxNode): Expression {
