@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { execa } from "execa";
+import * as z from "zod";
+import { TestSummary } from "../gate/schema/decision.ts";
+import { Finding, Verdict } from "../gate/schema/finding.ts";
+
+export const ASSAY = join(import.meta.dirname, "../script/assay");
+
+const Checked = z.object({ verdict: Verdict, findings: z.array(Finding), tests: TestSummary.nullable() });
+export type Checked = z.infer<typeof Checked> & { seconds: number };
+
+/** `assay check` as a whole process. */
+export async function check(args: string[]): Promise<Checked> {
+  const { stdout, stderr, exitCode, durationMs } = await execa(ASSAY, ["check", ...args, "--json"], { reject: false });
+  if (exitCode === 3) throw new Error(stderr);
+  return { ...Checked.parse(JSON.parse(stdout)), seconds: durationMs / 1000 };
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
