@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, realpath } from "node:fs/promises";
+import { mkdir, realpath } from "node:fs/promises";
 import { availableParallelism, homedir } from "node:os";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
@@ -6,18 +6,15 @@ import { InputError } from "../gate/schema/errors.ts";
 import type { Evidence, RunPlan, Trouble } from "../gate/schema/evidence.ts";
 import type { Revision } from "../gate/schema/patch.ts";
 import { LayerCache } from "./dependencies/cache.ts";
-import { entriesByAge, removeFolder } from "./isolation/folders.ts";
 import { Jail } from "./isolation/jail.ts";
 import { probeBubblewrap } from "./isolation/probe.ts";
+import { newJobFolder, removeAbandoned } from "./isolation/scratch.ts";
 import { type Facilities, type Job, type JobRequest, startJob } from "./job.ts";
 import { type Limits, limitsFrom } from "./limits.ts";
 import { gather } from "./runs/gather.ts";
 import { RunCache } from "./runs/run-cache.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
-
-/** Scratch folders this old were left by a process that was killed. */
-const ABANDONED_MS = 24 * 60 * 60_000;
 
 export interface SandboxOptions {
   cacheDirectory: string;
@@ -74,7 +71,7 @@ export class Sandbox {
 
   async #startJob(request: JobRequest): Promise<Job> {
     const { facilities, scratch } = await this.#prepared();
-    return startJob(request, facilities, await mkdtemp(join(scratch, "job-")));
+    return startJob(request, facilities, await newJobFolder(scratch));
   }
 
   /** A failure is not remembered, so a server notices when the machine is mended. */
@@ -91,7 +88,7 @@ export class Sandbox {
     await mkdir(join(cacheDirectory, "scratch"), { recursive: true, mode: 0o700 });
     const cache = await realpath(cacheDirectory);
     const scratch = join(cache, "scratch");
-    for (const { path, age } of await entriesByAge(scratch)) if (age > ABANDONED_MS) await removeFolder(path);
+    await removeAbandoned(scratch);
 
     const settings = { limits: this.#limits, env: this.#env, hidden: [homedir(), dirname(cache)] };
     const facilities = {

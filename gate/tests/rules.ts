@@ -4,6 +4,7 @@ import { bentExpectation } from "./runs/bent-expectation.ts";
 import { failingNewTest } from "./runs/failing-new-test.ts";
 import { flakyNewTest } from "./runs/flaky-new-test.ts";
 import { forgedReport } from "./runs/forged-report.ts";
+import { inCompany } from "./runs/in-company.ts";
 import { neverRan } from "./runs/never-ran.ts";
 import { newlySkipped } from "./runs/newly-skipped.ts";
 import { oldFlake } from "./runs/old-flake.ts";
@@ -18,6 +19,7 @@ export const runRules: Rule[] = [
   regression,
   failingNewTest,
   flakyNewTest,
+  inCompany,
   vanished,
   newlySkipped,
   neverRan,

@@ -11,6 +11,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface TimeLimit {
   milliseconds: number;
   trouble: Trouble;
+  /** A second limit, which may become known while the command runs. */
+  sooner?: Promise<TimeLimit | null>;
 }
 
 export interface Launch {
@@ -64,21 +66,40 @@ export async function runCapped({ program, args, cwd, env, folder, limits, time,
   child.stderr.on("data", keepIn([output]));
 
   const stopWatching = watch(pid, folder, meter);
-  let timer = setTimeout(() => stop(time.trouble), Math.min(time.milliseconds, LONGEST_TIMER_MS));
+  const stopClock = startClock(time, stop);
+  let grace: NodeJS.Timeout | undefined;
   signal?.addEventListener("abort", kill);
   child.on("exit", () => {
     kill();
     exited = true;
-    clearTimeout(timer);
+    stopClock();
     // Without a sandbox, a daemon that left the group could hold the pipes open for ever.
-    timer = setTimeout(() => child.stdio.map((pipe) => pipe?.destroy()), PIPE_GRACE_MS);
+    grace = setTimeout(() => child.stdio.map((pipe) => pipe?.destroy()), PIPE_GRACE_MS);
   });
   await once(child, "close");
-  clearTimeout(timer);
+  clearTimeout(grace);
   stopWatching();
   signal?.removeEventListener("abort", kill);
   signal?.throwIfAborted();
   return { exitCode: child.exitCode, stdout: textOf(stdout), output: textOf(output), trouble };
+}
+
+/** Calls `stop` at the first limit that passes. Returns the way to stop counting. */
+function startClock(time: TimeLimit, stop: (trouble: Trouble) => void): () => void {
+  const started = Date.now();
+  const timers: NodeJS.Timeout[] = [];
+  let running = true;
+  const arm = (limit: TimeLimit | null): void => {
+    if (!limit || !running) return;
+    const left = Math.max(0, started + limit.milliseconds - Date.now());
+    timers.push(setTimeout(() => stop(limit.trouble), Math.min(left, LONGEST_TIMER_MS)));
+  };
+  arm(time);
+  void time.sooner?.then(arm);
+  return () => {
+    running = false;
+    timers.forEach(clearTimeout);
+  };
 }
 
 const textOf = (chunks: Buffer[]): string => stripVTControlCharacters(Buffer.concat(chunks).toString());

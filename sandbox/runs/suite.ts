@@ -5,6 +5,8 @@ import { isRed, type Tester } from "./tester.ts";
 
 /** Beyond the whole-suite run, which makes three in all. */
 const REPEATS = 2;
+/** With these, a test that is a coin toss on both sides is taken for a regression 1 time in 256. */
+const RETRIES = 3;
 
 export interface SuitePlan {
   plan: RunPlan;
@@ -27,7 +29,7 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const [head, base, repeats, recheck, baseTestsOnHead, headTestsOnBase, without, canary] = await Promise.all([
     wholeHead,
     wholeBase,
-    changedTests.length > 0 ? repeat(tester, headTree, changedTests) : [],
+    changedTests.length > 0 ? repeat(tester, headTree, changedTests, REPEATS) : [],
     wholeBase.then((run) => recheckCachedFailures(tester, run)),
     runMix(tester, plan.baseTestsOnHead, suitePlan),
     runMix(tester, plan.headTestsOnBase, suitePlan),
@@ -36,13 +38,16 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
     ),
     canaryHosts().then((hosts) => checkCanary(tester, headTree, hosts, wholeHead)),
   ]);
-  const retried = await retryRegressions(tester, base, head, repeats);
+  const [retried, crossRetries] = await Promise.all([
+    retryRegressions(tester, base, [head, ...repeats]),
+    retryBentTests(tester, base, baseTestsOnHead),
+  ]);
   return {
     root,
     runner: runner.name,
     base: [base, ...recheck, ...retried.base],
     head: [head, ...repeats, ...retried.head],
-    baseTestsOnHead,
+    baseTestsOnHead: [...baseTestsOnHead, ...crossRetries],
     headTestsOnBase,
     without: without.flat(),
     canary,
@@ -50,8 +55,8 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   };
 }
 
-function repeat(tester: Tester, tree: string, files: string[] | null): Promise<Run[]> {
-  return Promise.all(Array.from({ length: REPEATS }, () => tester.run(tree, files)));
+function repeat(tester: Tester, tree: string, files: string[] | null, times: number): Promise<Run[]> {
+  return Promise.all(Array.from({ length: times }, () => tester.run(tree, files)));
 }
 
 async function runMix(tester: Tester, mix: Mix | null, { covers, treeOf }: SuitePlan): Promise<Run[]> {
@@ -69,25 +74,43 @@ async function recheckCachedFailures(tester: Tester, base: Run): Promise<Run[]> 
   return failures.length > 0 ? [await tester.run(base.tree, filesOf(failures))] : [];
 }
 
+const idsOf = (runs: Run[], status: TestResult["status"]): Set<string> =>
+  new Set(runs.flatMap(({ tests }) => tests.filter((test) => test.status === status).map(({ id }) => id)));
+
+/** The tests that passed on base and failed in one of these runs. */
+function newFailures(base: Run, runs: Run[]): TestResult[] {
+  const passedOnBase = idsOf([base], "passed");
+  return runs.flatMap(({ tests }) => tests.filter(({ id, status }) => status === "failed" && passedOnBase.has(id)));
+}
+
 /** Runs again, on both sides, the tests that passed on base and failed at head, so that flakes show. */
 async function retryRegressions(
   tester: Tester,
   base: Run,
-  head: Run,
-  repeats: Run[],
+  atHead: [Run, ...Run[]],
 ): Promise<Pick<Suite, "base" | "head">> {
-  const passedOnBase = new Set(base.tests.filter(({ status }) => status === "passed").map(({ id }) => id));
-  const failed = [head, ...repeats].flatMap(({ tests }) => tests.filter(({ status }) => status === "failed"));
-  const regressions = failed.filter(({ id }) => passedOnBase.has(id));
+  const [whole, ...repeats] = atHead;
+  const regressions = newFailures(base, atHead);
   if (regressions.length === 0) return { base: [], head: [] };
   tester.job.progress("Running the failed tests again");
-  const repeated = new Set(repeats.flatMap(({ tests }) => tests.map(({ id }) => id)));
-  const seenOnce = regressions.filter(({ id }) => !repeated.has(id));
+  const files = filesOf(regressions);
+  const failedInRepeats = idsOf(repeats, "failed");
+  const headRetries = regressions.every(({ id }) => failedInRepeats.has(id)) ? RETRIES - REPEATS : RETRIES;
   const [onBase, onHead] = await Promise.all([
-    repeat(tester, base.tree, filesOf(regressions)),
-    seenOnce.length > 0 ? repeat(tester, head.tree, filesOf(seenOnce)) : [],
+    repeat(tester, base.tree, files, RETRIES),
+    repeat(tester, whole.tree, files, headRetries),
   ]);
-  return { base: onBase, head: onHead };
+
+  // A test that passes in its own file may be no flake: the patch may have made another file break it.
+  const failedAlone = idsOf([...repeats, ...onHead, ...onBase], "failed");
+  const needsCompany = files !== null && newFailures(base, [whole]).some(({ id }) => !failedAlone.has(id));
+  return { base: onBase, head: [...onHead, ...(needsCompany ? await repeat(tester, whole.tree, null, REPEATS) : [])] };
+}
+
+/** An old flake that fails once in the cross-run is no bent expectation. */
+async function retryBentTests(tester: Tester, base: Run, [crossRun]: Run[]): Promise<Run[]> {
+  const failures = newFailures(base, crossRun ? [crossRun] : []);
+  return crossRun && failures.length > 0 ? repeat(tester, crossRun.tree, filesOf(failures), REPEATS) : [];
 }
 
 /** Null, for the whole suite, if the runner does not tell where one of them is. */

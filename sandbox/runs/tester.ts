@@ -4,10 +4,12 @@ import type { Run } from "../../gate/schema/evidence.ts";
 import { Installer } from "../dependencies/installer.ts";
 import type { Invocation } from "../ecosystems/ecosystem.ts";
 import { writeWithin } from "../isolation/confined.ts";
+import type { TimeLimit } from "../isolation/process.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { withUniqueIds } from "../reports/results.ts";
 import { endOf, troubleOf } from "../trouble.ts";
+import { hangLimitAfter } from "./hang-limit.ts";
 import { outputOf, removeOldReports, unreadable } from "./output.ts";
 import type { Project } from "./project.ts";
 
@@ -18,6 +20,7 @@ export class Tester {
   readonly job: Job;
   readonly project: Project;
   readonly #installer: Installer;
+  readonly #hangLimit = Promise.withResolvers<TimeLimit | null>();
 
   constructor(job: Job, project: Project) {
     this.job = job;
@@ -41,6 +44,12 @@ export class Tester {
 
   /** The whole suite on the base, from the cache if it is there. */
   async runBase(): Promise<Run> {
+    const run = await this.#cachedBaseRun();
+    this.#hangLimit.resolve(this.project.timeout === undefined ? hangLimitAfter(run) : null);
+    return run;
+  }
+
+  async #cachedBaseRun(): Promise<Run> {
     const { base, runCache } = this.job;
     const key = await this.#baseKey().catch(() => null);
     const cached = key && (await runCache.get(key));
@@ -71,7 +80,7 @@ export class Tester {
     if (report) await removeOldReports(workspace, join(root, report));
 
     const started = Date.now();
-    const time = this.job.timeLimit("The test run", timeout);
+    const time = { ...this.job.timeLimit("The test run", timeout), sooner: this.#hangLimit.promise };
     const finished = await jail.run(workspace, {
       script: invocation.command,
       directory: root,

@@ -104,7 +104,7 @@ test("untrusted text stays text", async () => {
     }
     expect(comment.split("<details>").length).toBeGreaterThan(2);
     for (const shown of [comment, commitMessageFor(state)])
-      expect(shown).not.toMatch(/(?<![a-z0-9])@someone|\bfixes #1|^\/assay|<!--/m);
+      expect(shown).not.toMatch(/(?<![A-Za-z0-9])@someone|\bfixes #1|^\/assay|<!--/m);
     expect(commitMessageFor(state)).not.toContain("[skip ci]");
     for (const unseen of ["\u202e", "\u001b[2J"]) expect(comment + taskText(state)).not.toContain(unseen);
   });

@@ -49,8 +49,8 @@ test("caches the base run, and reruns its failures", async () => {
 
 test("reruns a regression on both sides", async () => {
   const { base, head } = await (await sandboxed(PROJECT)).suite({ "sum.js": "export const sum = () => 1;\n" });
-  expect(base.map((run) => statuses(run)[ZERO])).toEqual(["passed", "passed", "passed"]);
-  expect(head.map((run) => statuses(run)[ZERO])).toEqual(["failed", "failed", "failed"]);
+  expect(base.map((run) => statuses(run)[ZERO])).toEqual(Array(4).fill("passed"));
+  expect(head.map((run) => statuses(run)[ZERO])).toEqual(Array(4).fill("failed"));
 });
 
 test("takes the command from the base", async () => {
