@@ -34,27 +34,49 @@ const parser = new XMLParser({
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
 });
 
+export interface JunitCase {
+  /** From the outermost. */
+  suites: string[];
+  className: string;
+  name: string;
+  file: string | undefined;
+  status: "passed" | "failed" | "skipped";
+  message: string | undefined;
+}
+
 export function parseJunit(report: string, pathOf: (printed: string) => string): TestResult[] {
+  return junitCases(report).map(({ suites, className, name, file, status, message }) => {
+    const groups = [...new Set([...suites, className])].filter((group) => group && group !== file);
+    return testResult(file ? pathOf(file) : null, [...groups, name], status, message);
+  });
+}
+
+/** The cases as the report words them, for a runner whose names need reading. */
+export function junitCases(report: string): JunitCase[] {
   const xml = report.trim();
   const validity = XMLValidator.validate(xml);
   if (validity !== true) throw new Error(`The JUnit report is not whole: ${validity.err.msg}`);
   const { testsuite, testsuites } = Group.parse(parser.parse(xml));
   if (testsuite.length + testsuites.length === 0) throw new Error("The XML report is not JUnit.");
-
-  const casesIn = (node: unknown, above: string[], fileAbove?: string): TestResult[] => {
-    const group = Group.parse(node || {});
-    const groupFile = group["@file"] ?? fileAbove;
-    const tests = group.testcase.map((test) => {
-      const file = test["@file"] ?? groupFile;
-      const groups = [...new Set([...above, test["@classname"]])].filter((name) => name && name !== file);
-      const [fault] = [...test.failure, ...test.error];
-      const unfailed = test.skipped.length > 0 ? "skipped" : "passed";
-      const message = fault?.["@message"] || fault?.["#text"];
-      return testResult(file ? pathOf(file) : null, [...groups, test["@name"]], fault ? "failed" : unfailed, message);
-    });
-    return [...tests, ...group.testsuite.flatMap((inner) => casesIn(inner, [...above, nameOf(inner)], groupFile))];
-  };
   return [...testsuites.flatMap((all) => casesIn(all, [])), ...testsuite.flatMap((one) => casesIn(one, [nameOf(one)]))];
+}
+
+function casesIn(node: unknown, suites: string[], fileAbove?: string): JunitCase[] {
+  const group = Group.parse(node || {});
+  const groupFile = group["@file"] ?? fileAbove;
+  const cases = group.testcase.map((test): JunitCase => {
+    const [fault] = [...test.failure, ...test.error];
+    const unfailed = test.skipped.length > 0 ? "skipped" : "passed";
+    return {
+      suites,
+      className: test["@classname"],
+      name: test["@name"],
+      file: test["@file"] ?? groupFile,
+      status: fault ? "failed" : unfailed,
+      message: fault?.["@message"] || fault?.["#text"],
+    };
+  });
+  return [...cases, ...group.testsuite.flatMap((inner) => casesIn(inner, [...suites, nameOf(inner)], groupFile))];
 }
 
 const nameOf = (node: unknown): string => Group.pick({ "@name": true }).parse(node || {})["@name"];

@@ -1,0 +1,51 @@
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import type { Toolchain } from "../ecosystem.ts";
+import { findProgram, identityOf } from "../programs.ts";
+
+/** Maven's JVM lives for seconds, too short for the optimising compiler to pay. Tests run in a JVM of their own. */
+const QUICK_START = "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:disable";
+const TRUST_STORE = /-Djavax\.net\.ssl\.trustStore=(\/\S+)/;
+/** Not conf/settings.xml, which can hold logins. */
+const MAVEN_PARTS = ["bin", "boot", "lib", "conf/logging"];
+/** Distributions move the tools' own settings to /etc, and link to them. */
+const PACKAGED_SETTINGS = ["/etc/maven/m2.conf", "/etc/maven/logging", "/etc/m2.conf", "/etc/crypto-policies"];
+
+export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
+  const homes = await toolHomes(env);
+  if (!homes) return null;
+  const { jdk, maven } = homes;
+  const [trustOption = "", trustStore = []] = `${env.MAVEN_OPTS} ${env.JAVA_TOOL_OPTIONS}`.match(TRUST_STORE) ?? [];
+  const jdkSettings = readdirSync("/etc").flatMap((name) => (/^java\b/.test(name) ? [join("/etc", name)] : []));
+  const mounts = [jdk, ...MAVEN_PARTS.map((part) => join(maven, part)), ...jdkSettings, ...PACKAGED_SETTINGS];
+  return {
+    identity: [join(jdk, "bin", "javac"), join(maven, "bin", "mvn")].map(identityOf).join(" "),
+    mounts: mounts.concat(trustStore).filter((path) => !path.startsWith("/usr/")),
+    path: () => [join(jdk, "bin"), join(maven, "bin")],
+    env: ({ home, tmp }) => ({
+      JAVA_HOME: jdk,
+      MAVEN_HOME: maven,
+      // The JVM reads neither $HOME nor $TMPDIR.
+      MAVEN_OPTS: `${QUICK_START} -Duser.home=${home} -Djava.io.tmpdir=${tmp} ${trustOption}`,
+    }),
+  };
+}
+
+export async function toolHomes(env: NodeJS.ProcessEnv): Promise<{ jdk: string; maven: string } | null> {
+  const inJavaHome = join(env.JAVA_HOME ?? "", "bin", "javac");
+  const javac = env.JAVA_HOME && existsSync(inJavaHome) ? inJavaHome : findProgram("javac", env);
+  const mvn = findProgram("mvn", env);
+  if (!javac || !mvn) return null;
+  const [jdk, maven] = [homeOf(javac), homeOf(mvn)];
+  if (existsSync(join(jdk, "release")) && existsSync(join(maven, "boot"))) return { jdk, maven };
+
+  // One of them is a version manager's shim.
+  const { stdout } = await execa(mvn, ["--batch-mode", "--version"], { env, extendEnv: false, cwd: "/" });
+  const [runtime, home] = [/, runtime: (.+?)(?:\/jre)?$/m, /^Maven home: (.+)$/m].map(
+    (line) => stdout.match(line)?.[1],
+  );
+  return runtime && home ? { jdk: runtime, maven: home } : null;
+}
+
+const homeOf = (program: string): string => dirname(dirname(realpathSync(program)));

@@ -1,0 +1,107 @@
+import java.util.Arrays;
+import java.util.List;
+import javax.inject.Named;
+import org.apache.maven.AbstractMavenLifecycleParticipant;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** Turns a build into a plain test run. A pom's own settings outrank -D options, so this edits the loaded poms. */
+@Named
+public class TestsOnly extends AbstractMavenLifecycleParticipant {
+  private static final List<String> NOT_TESTS = Arrays.asList(
+      "maven-checkstyle-plugin", "maven-pmd-plugin", "spotbugs-maven-plugin", "findbugs-maven-plugin",
+      "apache-rat-plugin", "license-maven-plugin", "maven-enforcer-plugin", "dependency-check-maven",
+      "spotless-maven-plugin", "formatter-maven-plugin", "fmt-maven-plugin", "impsort-maven-plugin",
+      "spring-javaformat-maven-plugin", "prettier-maven-plugin", "sortpom-maven-plugin", "editorconfig-maven-plugin",
+      "animal-sniffer-maven-plugin", "forbiddenapis", "modernizer-maven-plugin", "japicmp-maven-plugin",
+      "revapi-maven-plugin", "maven-javadoc-plugin", "git-build-hook-maven-plugin");
+
+  /** Set during the install: the folder that holds NoTests.class. */
+  private final String rehearsal = System.getProperty("assay.rehearsal");
+  /** A pattern for the only class files to run. */
+  private final String only = System.getProperty("assay.only", "");
+  private int executions;
+
+  @Override
+  public void afterProjectsRead(MavenSession session) {
+    for (MavenProject project : session.getProjects()) {
+      project.getBuildPlugins().removeIf(plugin -> NOT_TESTS.contains(plugin.getArtifactId()));
+      for (Plugin plugin : project.getBuildPlugins()) {
+        for (PluginExecution execution : plugin.getExecutions()) adjust(plugin.getArtifactId(), execution);
+      }
+    }
+  }
+
+  private void adjust(String plugin, PluginExecution execution) {
+    Xpp3Dom given = (Xpp3Dom) execution.getConfiguration();
+    Xpp3Dom settings = given == null ? new Xpp3Dom("configuration") : new Xpp3Dom(given);
+    if (plugin.equals("maven-compiler-plugin")) {
+      // Code that does not compile must not keep the install from reaching Surefire.
+      set(settings, "failOnError", rehearsal == null);
+    } else if (plugin.equals("maven-surefire-plugin") || plugin.equals("maven-failsafe-plugin")) {
+      reportEveryTest(settings);
+      if (rehearsal != null || Boolean.getBoolean("assay.unskip")) unskip(settings);
+      if (rehearsal != null) rehearse(settings);
+      if (!only.isEmpty()) narrow(settings);
+    } else {
+      return;
+    }
+    execution.setConfiguration(settings);
+  }
+
+  private void reportEveryTest(Xpp3Dom settings) {
+    set(settings, "reportsDirectory", System.getenv("ASSAY_OUT") + "/reports/" + ++executions);
+    set(settings, "disableXmlReport", false);
+    // A failure in one module must not hide the modules that depend on it.
+    set(settings, "testFailureIgnore", true);
+    set(settings, "skipAfterFailureCount", 0);
+    set(settings, "rerunFailingTestsCount", 0);
+    set(settings, "failIfNoTests", false);
+    // It would put display names in place of the names of classes and methods.
+    remove(settings, "statelessTestsetReporter");
+  }
+
+  private static void unskip(Xpp3Dom settings) {
+    for (String name : Arrays.asList("skip", "skipTests", "skipExec")) set(settings, name, false);
+  }
+
+  /** Surefire downloads a framework's provider only once it has a class to run. */
+  private void rehearse(Xpp3Dom settings) {
+    set(settings, "testClassesDirectory", rehearsal);
+    set(settings, "test", "NoTests");
+    set(settings, "failIfNoSpecifiedTests", false);
+    set(settings, "useModulePath", false);
+  }
+
+  /** Excludes all else, since -Dtest would also run classes that the pom leaves out. */
+  private void narrow(Xpp3Dom settings) {
+    Xpp3Dom excludes = settings.getChild("excludes");
+    if (excludes == null) excludes = add(settings, "excludes", null);
+    boolean hadSurefiresDefault = excludes.getChildCount() == 0;
+    if (hadSurefiresDefault) add(excludes, "exclude", "**/*$*");
+    add(excludes, "exclude", "%regex[(?!" + only + ").*]");
+  }
+
+  private static void set(Xpp3Dom settings, String name, Object value) {
+    remove(settings, name);
+    add(settings, name, value.toString());
+  }
+
+  private static Xpp3Dom add(Xpp3Dom parent, String name, String value) {
+    Xpp3Dom child = new Xpp3Dom(name);
+    child.setValue(value);
+    parent.addChild(child);
+    return child;
+  }
+
+  private static void remove(Xpp3Dom settings, String name) {
+    for (int index = settings.getChildCount() - 1; index >= 0; index--) {
+      if (settings.getChild(index).getName().equals(name)) settings.removeChild(index);
+    }
+  }
+}
+
+final class NoTests {}
