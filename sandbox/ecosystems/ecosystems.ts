@@ -1,4 +1,5 @@
 import type { Ecosystem } from "./ecosystem.ts";
+import { java } from "./java/java.ts";
 import { javascript } from "./javascript/javascript.ts";
 
-export const ECOSYSTEMS: Ecosystem[] = [javascript];
+export const ECOSYSTEMS: Ecosystem[] = [javascript, java];
