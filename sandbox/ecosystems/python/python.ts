@@ -1,0 +1,15 @@
+import type { Ecosystem } from "../ecosystem.ts";
+import { installFor } from "./install.ts";
+import { isManifest } from "./manifest.ts";
+import { pythonRegistries } from "./registries.ts";
+import { runnerFor } from "./runner.ts";
+import { pythonToolchain } from "./toolchain.ts";
+
+export const python: Ecosystem = {
+  name: "Python",
+  owns: (path) => /\.(py[ix]?|pxd)$/.test(path) || isManifest(path),
+  toolchain: pythonToolchain,
+  registries: pythonRegistries,
+  install: installFor,
+  runner: runnerFor,
+};

@@ -1,0 +1,118 @@
+"""Runs pytest with this module as a plugin. Usage: assay_pytest.py REPORT [PYTEST ARGUMENTS]
+
+PYTEST_DONT_REWRITE
+"""
+
+import os
+import sys
+
+import pytest
+from assay_report import Report
+
+# None in the workers of pytest-xdist, whose results reach the main process.
+report = None
+
+
+def pytest_addoption(parser):
+    parser.addoption("--assay-only", action="append", default=[], type=os.path.abspath, help="run only these files")
+    parser.addoption("--assay-without", action="append", default=[], type=os.path.abspath, help="leave out a folder")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config, args):
+    # Coverage is slow, and its floor would fail every subset.
+    if early_config.pluginmanager.hasplugin("pytest_cov"):
+        early_config.known_args_namespace.no_cov = True
+        args.append("--no-cov")
+    outcome = yield
+    error = outcome.excinfo and outcome.excinfo[1]
+    if report and type(error).__name__ == "ConftestImportFailure":
+        report.add(error.path, [], "broken", str(error))
+        report.write()
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(Selection(config.option.assay_only, config.option.assay_without))
+    if report:
+        config.pluginmanager.register(Recorder(str(config.rootdir)))
+
+
+class Selection:
+    """Narrows what pytest would collect anyway. Files named as arguments would run even if the project ignores them."""
+
+    def __init__(self, only, without):
+        self.only = set(only)
+        self.without = tuple(folder + os.sep for folder in without)
+
+    def leaves_out(self, path):
+        path = str(path)
+        unwanted = self.only and path not in self.only and not path.endswith("__init__.py") and os.path.isfile(path)
+        return unwanted or (path + os.sep).startswith(self.without)
+
+    if int(pytest.__version__.split(".")[0]) >= 7:
+
+        def pytest_ignore_collect(self, collection_path):
+            return self.leaves_out(collection_path) or None
+
+    else:
+
+        def pytest_ignore_collect(self, path):
+            return self.leaves_out(path) or None
+
+    def pytest_collection_modifyitems(self, items):
+        items[:] = [item for item in items if not self.leaves_out(getattr(item, "path", None) or item.fspath)]
+
+
+class Recorder:
+    def __init__(self, root):
+        self.root = root
+        self.interrupted = False
+
+    def place_of(self, node_id):
+        address, bracket, parameters = node_id.partition("::")[2].partition("[")
+        names = address.split("::") if address else []
+        if names:
+            names[-1] += bracket + parameters
+        return os.path.join(self.root, node_id.partition("::")[0]), names
+
+    def pytest_collectreport(self, report):
+        if report.failed:
+            record(self.place_of(report.nodeid)[0], [], "broken", report)
+
+    def pytest_runtest_logreport(self, report):
+        is_subtest = hasattr(report, "context")
+        decides = report.failed or (not is_subtest and (report.skipped or (report.passed and report.when == "call")))
+        if decides:
+            file, names = self.place_of(report.nodeid)
+            record(file, names or [os.path.basename(file)], report.outcome, report)
+
+    def pytest_keyboard_interrupt(self):
+        self.interrupted = True
+
+    def pytest_sessionfinish(self, exitstatus):
+        ended = (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.NO_TESTS_COLLECTED)
+        if exitstatus in ended and not self.interrupted:
+            report.write()
+
+
+def record(file, names, status, outcome):
+    text = outcome.longreprtext if outcome.failed else ""
+    errors = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
+    report.add(file, names, status, "\n".join(errors) or text)
+
+
+def main(report_path, *arguments):
+    # As `python -m pytest` would, but only now, so that no file of the tree can stand in for pytest.
+    sys.path.append(sys.path[0])
+    sys.path[0] = os.getcwd()
+    sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py")]
+    import assay_pytest
+
+    assay_pytest.report = Report(report_path)
+    always = ["-p", "assay_pytest", "--continue-on-collection-errors", "--maxfail=0", "--tb=short"]
+    status = pytest.main([*arguments, *always])
+    return 0 if status == pytest.ExitCode.NO_TESTS_COLLECTED else status
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,48 @@
+# The steps of a Python install. Reading this file finds uv and makes $VIRTUAL_ENV.
+
+if [ -z "$ASSAY_UV" ]; then
+  ASSAY_UV="$TMPDIR/uv/bin/uv"
+  # An interpreter without pip still carries pip's wheel.
+  bundled=$(echo "${ASSAY_PYTHON%/bin/*}"/lib/python3*/ensurepip/_bundled/pip-*.whl)
+  PYTHONPATH="$bundled" "$ASSAY_PYTHON" -c 'import pip' 2>/dev/null || {
+    echo "Neither uv nor pip is installed on the machine that runs Assay."
+    exit 1
+  }
+  "$ASSAY_PYTHON" -Ic 'import runpy, sys; sys.path.append(sys.argv.pop(1)); runpy.run_module("pip", run_name="__main__")' \
+    "$bundled" install --quiet --no-deps --no-compile --no-cache-dir --only-binary=uv --target "$TMPDIR/uv" uv || exit
+fi
+
+# The version in .python-version if the machine has it, else one that requires-python allows, else the usual one.
+[ -d "$VIRTUAL_ENV" ] ||
+  "$ASSAY_UV" venv --quiet "$VIRTUAL_ENV" ||
+  "$ASSAY_UV" venv --quiet --no-config "$VIRTUAL_ENV" ||
+  "$ASSAY_UV" venv --quiet --no-config --no-project --python "$ASSAY_PYTHON" "$VIRTUAL_ENV" || exit
+
+PINS="$TMPDIR/pins.txt"
+
+# The tree has no history, so a build that asks git for its version is given a release that is newer than any.
+pretend_release() {
+  git -C "$ASSAY_TREE" init --quiet
+  git -C "$ASSAY_TREE" add --all
+  set -- -c user.name=Assay -c user.email=assay@example.invalid
+  git "$@" commit --quiet --message Release
+  git "$@" tag --message Release v9999.0.0
+}
+
+pin() {
+  printf '%s\n' "$@" >"$PINS"
+}
+
+# A lock file can be out of date, or made for another version of Python.
+add() {
+  { [ -f "$PINS" ] && "$ASSAY_UV" pip install --constraint "$PINS" "$@"; } || "$ASSAY_UV" pip install "$@"
+}
+
+finish() {
+  python3 -I "$ASSAY_TOOLS/python/copied_packages.py" >"$TMPDIR/copied.txt" || exit
+  if [ -s "$TMPDIR/copied.txt" ]; then
+    "$ASSAY_UV" pip install --no-deps --no-sources --reinstall --requirement "$TMPDIR/copied.txt" || exit
+  fi
+  # Compiles the packages that the tests import, so that each run need not.
+  timeout 60 python3 -m pytest --collect-only --quiet -p no:cacheprovider >/dev/null 2>&1 || true
+}
