@@ -1,5 +1,6 @@
 import type { Ecosystem } from "./ecosystem.ts";
 import { java } from "./java/java.ts";
 import { javascript } from "./javascript/javascript.ts";
+import { python } from "./python/python.ts";
 
-export const ECOSYSTEMS: Ecosystem[] = [javascript, java];
+export const ECOSYSTEMS: Ecosystem[] = [javascript, java, python];
