@@ -1,6 +1,7 @@
 import type { Ecosystem } from "./ecosystem.ts";
+import { go } from "./go/go.ts";
 import { java } from "./java/java.ts";
 import { javascript } from "./javascript/javascript.ts";
 import { python } from "./python/python.ts";
 
-export const ECOSYSTEMS: Ecosystem[] = [javascript, java, python];
+export const ECOSYSTEMS: Ecosystem[] = [javascript, java, python, go];
