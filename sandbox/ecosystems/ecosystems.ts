@@ -3,5 +3,6 @@ import { go } from "./go/go.ts";
 import { java } from "./java/java.ts";
 import { javascript } from "./javascript/javascript.ts";
 import { python } from "./python/python.ts";
+import { rust } from "./rust/rust.ts";
 
-export const ECOSYSTEMS: Ecosystem[] = [javascript, java, python, go];
+export const ECOSYSTEMS: Ecosystem[] = [javascript, java, python, go, rust];
