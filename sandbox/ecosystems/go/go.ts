@@ -1,0 +1,13 @@
+import type { Ecosystem } from "../ecosystem.ts";
+import { installFor } from "./install.ts";
+import { runnerFor } from "./runner.ts";
+import { goRegistries, goToolchain } from "./toolchain.ts";
+
+export const go: Ecosystem = {
+  name: "Go",
+  owns: (path) => /\.go$|(^|\/)go\.(mod|sum|work|work\.sum)$/.test(path),
+  toolchain: goToolchain,
+  registries: goRegistries,
+  install: installFor,
+  runner: runnerFor,
+};

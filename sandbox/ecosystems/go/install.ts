@@ -1,0 +1,31 @@
+import { join } from "node:path/posix";
+import type { TreeView } from "../../tree-view.ts";
+import type { Install } from "../ecosystem.ts";
+import { quote } from "../shell.ts";
+import { type Module, modulesOf } from "./modules.ts";
+
+const MANIFEST = /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/modules\.txt)$/;
+
+/** The checks that `go test` makes before it runs a package. */
+export const VET = "go vet -atomic -bool -buildtags -errorsas -ifaceassert -nilfunc -printf -stringintconv";
+
+/** Go refuses to work in a module that lies under a go.work which does not use it. */
+export const enter = ({ folder, inWorkspace }: Module): string =>
+  `cd "$ASSAY_TREE"/${quote(folder)} && export GOWORK=${inWorkspace ? "" : "off"}`;
+
+/** Go's build cache is keyed by content, so what the base compiled can never stand in for a changed file. */
+export async function installFor(tree: TreeView, root: string): Promise<Install | null> {
+  const modules = await modulesOf(tree, root);
+  if (modules.length === 0) return null;
+  const steps = modules.flatMap((module) => {
+    const isVendored = tree.files.has(join(module.inWorkspace ? root : module.folder, "vendor/modules.txt"));
+    const download = `${isVendored ? "go list -m" : "go mod download"}${module.own ? " || exit" : ""}`;
+    return [enter(module), download, "go list -e -deps -test -export ./... >/dev/null", `${VET} ./...`];
+  });
+  return {
+    command: [...steps, "exit 0"].join("\n"),
+    directory: root,
+    inputs: [...tree.files.keys()].filter((path) => MANIFEST.test(path)),
+    keeps: () => false,
+  };
+}

@@ -1,0 +1,14 @@
+import type { Ecosystem } from "../ecosystem.ts";
+import { installFor } from "./install.ts";
+import { cargoRegistries } from "./registries.ts";
+import { runnerFor } from "./runner.ts";
+import { rustToolchain } from "./toolchain.ts";
+
+export const rust: Ecosystem = {
+  name: "Rust",
+  owns: (path) => /\.rs$|(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?)$/.test(path),
+  toolchain: rustToolchain,
+  registries: cargoRegistries,
+  install: installFor,
+  runner: runnerFor,
+};

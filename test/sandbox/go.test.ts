@@ -1,0 +1,132 @@
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { go } from "../../sandbox/ecosystems/go/go.ts";
+import { modulesOf } from "../../sandbox/ecosystems/go/modules.ts";
+import { parseGoEvents } from "../../sandbox/reports/go-events.ts";
+import { sandboxed, statuses } from "./gathering.ts";
+
+const installed = await go.toolchain(process.env);
+if (!installed) console.warn("Go is not installed: its sandbox tests are skipped.");
+
+const module = (name, more = "") => `module example.invalid/${name}\n\ngo 1.21\n${more}`;
+const tests = (name, body) => `package ${name}\n\nimport "testing"\n\n${body}\n`;
+const viewOf = (files) => ({
+  id: "",
+  files: new Map(Object.entries(files)),
+  read: async (path) => files[path] ?? null,
+});
+
+describe.skipIf(!installed)("go test", () => {
+  // One repository holds every situation, because each install compiles the standard library.
+  test("runs a vendored workspace test by test, through panics, exits and compile errors", async () => {
+    const old = {
+      "lib/sum_test.go > TestOld": "passed",
+      "lib/sum_test.go > TestOld/a_row": "passed",
+      "lib/sum_test.go > TestOld/off": "skipped",
+      "lib/example_test.go > Example": "passed",
+      "app/crash/crash_test.go > TestWaits": "passed",
+      "app/crash/crash_test.go > TestPanics": "failed",
+      "app/crash/crash_test.go > TestExits": "failed",
+      "app/crash/crash_test.go > TestLast": "passed",
+      "example.invalid/app/broken": "broken",
+    };
+    const { suite } = await sandboxed({
+      "go.work": "go 1.21\n\nuse (\n\t./lib\n\t./app // the program\n)\n",
+      "vendor/modules.txt": "## workspace\n# example.invalid/far v1.0.0\n## explicit; go 1.21\nexample.invalid/far\n",
+      "vendor/example.invalid/far/far.go": "package far\n\nconst Three = 3\n",
+      "lib/go.mod": module("lib"),
+      "lib/sum.go": "package lib\n\nfunc Sum(a, b int) int { return a - b }\n",
+      "lib/sum_test.go": tests(
+        "lib",
+        'func TestOld(t *testing.T) { t.Run("a row", func(*testing.T) {}); t.Run("off", func(t *testing.T) { t.Skip() }) }',
+      ),
+      "lib/example_test.go":
+        'package lib_test\n\nimport "fmt"\n\nfunc Example() {\n\tfmt.Print(1)\n\t// Output: 1\n}\n',
+      "app/go.mod": module("app", "require example.invalid/far v1.0.0\n"),
+      "app/app_test.go": `package app\n\nimport (\n"testing"\n"example.invalid/far"\n"example.invalid/lib"\n)
+func TestApp(t *testing.T) { if lib.Sum(1, 2) != far.Three { t.Fail() } }\n`,
+      "app/broken/broken_test.go": tests("broken", "func TestNever(t *testing.T) { absent() }"),
+      "app/crash/crash_test.go": `package crash\n\nimport (\n"syscall"\n"testing"\n)
+func TestWaits(t *testing.T) { t.Parallel() }
+func TestPanics(t *testing.T) { panic("boom") }
+func TestExits(t *testing.T) { syscall.Exit(3) }
+func TestLast(t *testing.T) {}\n`,
+    });
+    const result = await suite({
+      "lib/sum.go": "package lib\n\nfunc Sum(a, b int) int { return a + b }\n",
+      "lib/new one_test.go": tests("lib", 'func TestAdds(t *testing.T) { if Sum(1, 2) != 3 { t.Fatal("no sum") } }'),
+    });
+    const [adds, app] = ["lib/new one_test.go > TestAdds", "app/app_test.go > TestApp"];
+    expect(result.head[0].trouble).toBeNull();
+    expect(result).toMatchObject({ root: ".", canary: "reported-failing" });
+    expect(statuses(result.base[0])).toEqual({ ...old, [app]: "failed" });
+    expect(result.head.map(statuses)).toEqual([
+      { ...old, [app]: "passed", [adds]: "passed" },
+      { [adds]: "passed" },
+      { [adds]: "passed" },
+    ]);
+    expect(result.headTestsOnBase[0].tests).toMatchObject([
+      { id: adds, title: "TestAdds", status: "failed", message: expect.stringContaining("no sum") },
+    ]);
+    expect(result.base[0].tests.find(({ status }) => status === "broken")).toMatchObject({
+      file: "app/broken",
+      message: expect.stringContaining("undefined: absent"),
+    });
+  }, 240_000);
+});
+
+test("a module's suite takes in the modules that replace it, and no others", async () => {
+  const tree = viewOf({
+    "go.mod": module("root"),
+    "user/go.mod": module("user", "replace example.invalid/root => ../\r\n"),
+    "user/a_test.go": "",
+    "apart/go.mod": module("apart", "// replace example.invalid/root => ../\n"),
+    "apart/a_test.go": "",
+    "testdata/go.mod": module("data", "replace example.invalid/root => ../\n"),
+    "testdata/a_test.go": "",
+  });
+  expect((await modulesOf(tree, ".")).map(({ folder }) => folder)).toEqual([".", "user"]);
+  expect((await modulesOf(tree, "apart")).map(({ folder }) => folder)).toEqual(["apart"]);
+});
+
+test("a go.work answers for the modules that it uses", async () => {
+  const tree = viewOf({ "go.work": 'go 1.21\r\nuse "./a"\r\n', "a/go.mod": module("a"), "b/go.mod": module("b") });
+  expect(await go.runner(tree, "a")).toBeNull();
+  expect(await modulesOf(tree, ".")).toEqual([{ folder: "a", own: true, inWorkspace: true }]);
+  expect(await modulesOf(tree, "b")).toEqual([{ folder: "b", own: true, inWorkspace: false }]);
+});
+
+test("a policy's command is known only if it is one call of go test", async () => {
+  const tree = viewOf({ "go.mod": module("a") });
+  const limitedTo = async (command) => (await go.runner(tree, ".", command)).invocation(["a_test.go"], tree).files;
+  expect(await go.runner(tree, ".", "go test ./... | tee log")).toBeNull();
+  expect(await limitedTo("go test -tags slow ./...")).toEqual(["a_test.go"]);
+  expect(await limitedTo("go test -run Quick ./...")).toBeNull();
+});
+
+test("the operator's module proxy is reached through Assay's", async () => {
+  const { mirrors } = await go.registries({ GOENV: "off", GOPROXY: "https://mirror.example.invalid/go,direct" });
+  expect(mirrors.map(({ url, env }) => [url, env("local")])).toEqual([
+    ["https://mirror.example.invalid/go", { GOPROXY: "local" }],
+  ]);
+});
+
+describe("the report", () => {
+  const report = (events) => events.map((event) => JSON.stringify({ Package: "p", ...event })).join("\n");
+
+  test("of a Go before 1.24 names a package that did not compile", () => {
+    expect(parseGoEvents("FAIL\tp [build failed]\n", [{ importPath: "p", test: "", path: "." }], "no x")).toEqual([
+      { id: "p", title: "p", file: ".", status: "broken", message: "no x" },
+    ]);
+  });
+
+  test("is refused wherever it is cut off", async () => {
+    const endings = fc.array(fc.constantFrom("pass", "fail", "skip"), { minLength: 1 });
+    const property = fc.property(endings, fc.nat(), (actions, cut) => {
+      const events = actions.flatMap((end, index) => ["run", end].map((Action) => ({ Action, Test: `Test${index}` })));
+      expect(parseGoEvents(report([...events, { Action: "pass" }]), [], "")).toHaveLength(actions.length);
+      expect(() => parseGoEvents(report(events.slice(0, 1 + (cut % events.length))), [], "")).toThrow("cut off");
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+});
