@@ -17,8 +17,9 @@ export function plantCanary(path: string, text: string, name: string): string | 
   const className = basename(path).match(/^(\w+)\.java$/)?.[1];
   const framework = FRAMEWORKS.find(({ sign }) => sign.test(text));
   if (!className || !framework || RUNS_ONLY_OTHER_CLASSES.test(text)) return null;
-  const opening = text.match(new RegExp(`^(?![ \\t]*(?:\\*|/[/*])).*\\bclass\\s+${className}\\b[^{]*\\{`, "m"))?.[0];
-  if (!opening || /\babstract\b/.test(opening)) return null;
+  const opening = text.match(new RegExp(`^(?![ \\t]*(?:\\*|/[/*])).*\\bclass\\s+${className}\\b[^{]*\\{`, "m"));
+  if (!opening || /\babstract\b/.test(opening[0])) return null;
   const test = `${framework.annotation} public void test${name}() { ${framework.assertions}.assertEquals(1, 2); }`;
-  return text.replace(opening, () => `${opening} ${test}`);
+  const end = (opening.index ?? 0) + opening[0].length;
+  return `${text.slice(0, end)} ${test}${text.slice(end)}`;
 }

@@ -28,7 +28,7 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
   @Override
   public void afterProjectsRead(MavenSession session) {
     for (MavenProject project : session.getProjects()) {
-      project.getBuildPlugins().removeIf(plugin -> NOT_TESTS.contains(plugin.getArtifactId()));
+      project.getBuild().getPlugins().removeIf(plugin -> NOT_TESTS.contains(plugin.getArtifactId()));
       for (Plugin plugin : project.getBuildPlugins()) {
         for (PluginExecution execution : plugin.getExecutions()) adjust(plugin.getArtifactId(), execution);
       }
