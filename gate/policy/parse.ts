@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { InputError } from "../schema/errors.ts";
 import { POLICY_PATH, Policy } from "../schema/policy.ts";
@@ -14,16 +14,32 @@ interface Problem {
 /** Reads a policy file. With no file, or an empty one, the defaults apply. */
 export function parsePolicy(text: string | null, source = POLICY_PATH): Policy {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text ?? "", { lineCounter, prettyErrors: false });
+  const document = parseDocument(text?.replace(/\r\n?/g, "\n") ?? "", { lineCounter, prettyErrors: false });
   const refuse = (offset: number, message: string) =>
     new InputError(`${source}, line ${lineCounter.linePos(offset).line}: ${message}`);
   const [syntax] = document.errors;
   if (syntax) throw refuse(syntax.pos[0], syntax.message);
 
+  lowerCaseWords(document);
   const parsed = Policy.safeParse(document.toJS() ?? {});
   const [problem] = parsed.success ? ruleProblems(parsed.data) : parsed.error.issues.map(schemaProblem);
   if (problem) throw refuse(offsetOf(document, problem.at), problem.message);
   return parsed.data as Policy;
+}
+
+/** The settings whose values are the user's own text. All other names and values are words of ours. */
+const FREE_TEXT = ["match", "directory", "setup", "command", "report"];
+
+function lowerCaseWords(document: Document): void {
+  const lower = (node: unknown): void => {
+    if (isScalar(node) && typeof node.value === "string") node.value = node.value.toLowerCase();
+  };
+  visit(document, {
+    Pair(_, { key, value }) {
+      lower(key);
+      if (!FREE_TEXT.includes(String(key))) lower(value);
+    },
+  });
 }
 
 function schemaProblem(issue: z.core.$ZodIssue): Problem {

@@ -28,3 +28,12 @@ test.each([
 ])("%j is refused with its line", (text, message) => {
   expect(() => parsePolicy(text)).toThrow(message);
 });
+
+test("letter case matters only in the user's own text", () => {
+  const policy = parsePolicy("Pull_Requests: All\rRules:\r  Tests/Skipped: NOTE\rtests:\r  Command: make TEST=1\r");
+  expect(policy).toMatchObject({
+    pull_requests: "all",
+    rules: { "tests/skipped": "note" },
+    tests: { command: "make TEST=1" },
+  });
+});
