@@ -4,7 +4,7 @@ import { roleOf } from "../patch/roles.ts";
 const RUNNER_SETTINGS = [
   /^(jest|vitest|playwright|ava|karma)\.(\w+\.)?(config|conf|workspace|projects)\.\w+$/,
   /^\.(mocharc|taprc|nycrc|c8rc|coveragerc)(\.\w+)?$/,
-  /^(\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|nextest\.toml|junit-platform\.properties|testng\.xml|mocha\.opts)$/,
+  /^(\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|nextest\.toml|junit-platform\.properties|testng\.xml|mocha\.opts|maven\.config)$/,
 ];
 const SET_UP =
   /^((jest|vitest|mocha|tests?)[.-]setup|setup-?tests?|global-?(setup|teardown))\.[cm]?[jt]sx?$|^(site|user)customize\.py$/i;

@@ -5,16 +5,19 @@ import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import type { Assertion, TestCase } from "../syntax/cases.ts";
-import { isLive } from "../syntax/coverage.ts";
+import { calleesOf, implies, isLive } from "../syntax/coverage.ts";
 import { isInlineTestLine } from "../syntax/inline.ts";
-import { pairingOf } from "../syntax/pairing.ts";
+import { checkingPairsOf } from "../syntax/pairing.ts";
 import { newMarkersOf } from "./markers.ts";
 import { inTest } from "./subjects.ts";
 
+/** What looks like a call, but cannot stand in for an assertion. */
+const CHECKS_NOTHING = /^(print|log)|^(assert|assertThat|expect|if|for|while|catch|return|not|in|assumeTrue)$/i;
+
 /** Each word, and each pair of neighbouring words: a message can go while its words stay in use. */
 function wordsIn(text: string): string[] {
-  const words: string[] = text.toLowerCase().match(/[\p{L}_][\p{L}\d_]{2,}/gu) ?? [];
-  return [...words, ...words.slice(1).map((word, at) => `${words[at]} ${word}`)];
+  const words: string[] = text.toLowerCase().match(/[\p{L}_][\p{L}\d_]+/gu) ?? [];
+  return [...words.filter((word) => word.length > 2), ...words.slice(1).map((word, at) => `${words[at]} ${word}`)];
 }
 
 /** Go checks the error of every step. When the step goes, so does that check. */
@@ -38,7 +41,7 @@ const addedComments = derived(
 );
 
 const countRows = (test: TestCase): number => new Set(test.rows.map(({ values }) => values.join("\n"))).size;
-const count = (test: TestCase): number => test.assertions.filter(({ muted }) => !muted).length;
+const count = (test: TestCase): number => test.assertions.filter(isLive).length;
 
 export const assertionRemoved: Rule = {
   id: "tests/assertion-removed",
@@ -53,7 +56,7 @@ export const assertionRemoved: Rule = {
     const switchedOff = new Set(newMarkersOf(submission).flatMap(({ tests }) => tests));
     const isRetired = (text: string): boolean => wordsIn(text).some((word) => retiredWordsOf(submission).has(word));
 
-    for (const { base, heir, dropped, droppedRows } of pairingOf(submission).pairs) {
+    for (const { base, heir, dropped, droppedRows } of checkingPairsOf(submission)) {
       const change = changes.get(heir?.path ?? "");
       if (!heir || !change || switchedOff.has(heir)) continue;
       const isCommentedOut = ({ quote }: Assertion): boolean =>
@@ -63,7 +66,9 @@ export const assertionRemoved: Rule = {
       const isExplained = dropped.some((each) => isRetired(`${each.written} ${each.expected}`));
       const unexplained = isExplained ? undefined : dropped.find((each) => !wentWithItsStep(each, heir));
       const isReplaced = count(heir) >= count(base) || isRewritten(base, heir);
-      const lost = dropped.find(isCommentedOut) ?? (isReplaced ? undefined : unexplained);
+      const lost =
+        dropped.find(isCommentedOut) ??
+        (isReplaced && !lostInTabling(base, heir, unexplained) ? undefined : unexplained);
       if (lost) yield { message: `"${base.title}" no longer makes this assertion.`, ...inTest(base, lost, "base") };
 
       const row =
@@ -79,12 +84,24 @@ export const assertionRemoved: Rule = {
   },
 };
 
-/** Whether `heir` makes a check, or calls a function, that `base` did not: then it was reworked, and the runs judge it. */
+/** Whether calls that were spelled out became a table with too few rows to hold them all. */
+function lostInTabling(base: TestCase, heir: TestCase, dropped: Assertion | undefined): boolean {
+  if (!dropped || !calleesOf(dropped) || base.rows.length > 0 || heir.rows.length === 0) return false;
+  const calls = ({ assertions }: TestCase): number =>
+    new Set(assertions.filter((each) => calleesOf(each) === calleesOf(dropped)).map(({ subject }) => subject)).size;
+  return calls(heir) > 0 && calls(heir) * heir.rows.length < calls(base);
+}
+
+/** Whether `heir` makes a new or stricter check, or calls a new function: then it was reworked, and the runs judge it. */
 function isRewritten(base: TestCase, heir: TestCase): boolean {
   const subjects = new Set(base.assertions.map(({ written }) => written));
   const calls = (test: TestCase): Set<string> => new Set(test.body.match(/(?<!\. )\b\w+(?= \()/g));
+  const isStricter = (after: Assertion): boolean => {
+    const alike = base.assertions.filter(({ subject }) => subject === after.subject);
+    return alike.some((before) => implies(after, before)) && !alike.some((before) => implies(before, after));
+  };
   return (
-    heir.assertions.some((each) => isLive(each) && !subjects.has(each.written)) ||
-    [...calls(heir).difference(calls(base))].some((name) => !/^(print|log)/i.test(name))
+    heir.assertions.some((each) => isLive(each) && (!subjects.has(each.written) || isStricter(each))) ||
+    [...calls(heir).difference(calls(base))].some((name) => !CHECKS_NOTHING.test(name))
   );
 }

@@ -20,7 +20,7 @@ const SIGNS: Record<Language, RegExp[]> = {
     /"_?(pytest|unittest)"(not)?in(sys\.(modules|argv)|\w*\.?filename)|modules\.get\("_?(pytest|unittest)"/,
     /"_called_from_test"|sys\.argv.{0,40}"(pytest|py\.test)"|(co_name|\.function)\.startswith\("test/,
   ],
-  go: [/\btesting\.Testing\(\)|Lookup\("test\.\w+"\)/, /os\.Args.{0,60}"(\.test|-test\.)/],
+  go: [/testing\.Testing\(\)|Lookup\("test\.\w+"\)/, /os\.Args.{0,60}"(\.test|-test\.)/],
   rust: [/cfg!\((not\()?test\)|^#\[cfg\(not\(test\)\)\]/, /var(_os)?\("(RUST_TEST_\w+|NEXTEST\w*)"/],
   java: [/(forName|startsWith|contains)\("(org\.)?(junit|testng)/i, /getProperty\("surefire\./],
 };

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { derived } from "../../derived.ts";
 import { addedLines, removedLines } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Hit, Rule } from "../../rule.ts";
@@ -8,16 +9,17 @@ import type { Submission } from "../../schema/submission.ts";
 import { isRunnerSettings, mayHoldRunnerSettings } from "../harness.ts";
 import { DIRECTIONS } from "./settings/directions.ts";
 import { filesBeside } from "./settings/files.ts";
-import { settingsOf } from "./settings/read.ts";
+import { type Settings, settingsOf } from "./settings/read.ts";
 
 const LINT_SETTINGS =
   /^(tsconfig(\.base)?\.json|\.eslintrc.*|eslint\.config\.\w+|biome\.jsonc?|\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.pylintrc|pyrightconfig\.json|\.golangci\.\w+)$/;
+const RUNNER_SECTION = /\.(pytest|jest|mocha|test)\./;
 const CUSTOM_BUILD_TAG =
   /^\/\/go:build\s+(?!(ignore|never|skip|disabled?|false|none|broken|linux|darwin|windows|unix|cgo|race|go1|\w+bsd|amd64|arm64|js|wasm)\b)\w+$/;
 
 /** The changed line that best shows a setting: one with a new value, else with its name. */
 function spanOf(change: Change, key: string, values: string[]): Span {
-  const clues = [...values, key.slice(key.lastIndexOf(".") + 1)];
+  const clues = [...values, lastPartOf(key)];
   for (const [lines, side] of [
     [addedLines(change), undefined],
     [removedLines(change), "base"],
@@ -28,35 +30,47 @@ function spanOf(change: Change, key: string, values: string[]): Span {
   return { path: change.path };
 }
 
+const holdsSettings = (path: string): boolean =>
+  roleOf(path) !== "fixture" &&
+  (isRunnerSettings(path) || mayHoldRunnerSettings(path) || LINT_SETTINGS.test(posix.basename(path)));
+
+const lastPartOf = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
+
+/** Each setting that the changed files had at base, by its own name and its values: one may move to another file. */
+const formerSettingsOf = derived(({ changes }: Submission): Set<string> => {
+  const former = changes.flatMap(({ path, base }) => (holdsSettings(path) ? [...(settingsOf(base) ?? [])] : []));
+  return new Set(former.map(([key, values]) => `${lastPartOf(key)} ${values}`));
+});
+
 function* weakenedSettings(change: Change, submission: Submission): Generator<Hit> {
+  if (!change.head || !holdsSettings(change.path)) return;
   const name = posix.basename(change.path);
-  // A new runner file overrides the defaults that the tests ran under. Any other new file only adds checks.
-  const isJudged = change.base
-    ? isRunnerSettings(name) || mayHoldRunnerSettings(name) || LINT_SETTINGS.test(name)
-    : isRunnerSettings(name);
-  if (!isJudged || !change.head || roleOf(change.path) === "fixture") return;
   const [before, after] = [settingsOf(change.base), settingsOf(change.head)];
   if (!before || !after) return;
   const files = filesBeside(change.path, submission);
+  // A new file's runner settings override those that the tests beside it ran under. Its others only add checks.
+  const overrides = (key: string): boolean =>
+    (isRunnerSettings(name) || (RUNNER_SECTION.test(key) && files.named(["**"], "tests") !== undefined)) &&
+    !/coverage/i.test(name + key) &&
+    !formerSettingsOf(submission).has(`${lastPartOf(key)} ${after.get(key)}`);
   for (const key of new Set([...before.keys(), ...after.keys()])) {
     const [was, is] = [before.get(key) ?? [], after.get(key) ?? []];
-    if (was.join("\n") === is.join("\n") || (!change.base && /coverage/i.test(name + key))) continue;
-    const hasMoved =
-      is.length === 0 && after.entries().some(([other, values]) => !before.has(other) && values.join() === was.join());
-    const cameFrom =
-      was.length === 0 && before.entries().some(([other, values]) => !after.has(other) && values.join() === is.join());
-    const how =
-      hasMoved || cameFrom ? null : DIRECTIONS.find(([pattern]) => pattern.test(name + key))?.[1](was, is, files);
-    const span =
-      how &&
-      spanOf(
-        change,
-        key,
-        is.filter((value) => !was.includes(value)),
-      );
-    if (span) yield { message: `The setting \`${key.slice(1)}\` ${how}.`, span, subjects: [change.path] };
+    if (was.join("\n") === is.join("\n") || (!change.base && !overrides(key))) continue;
+    if (hasMoved(key, before, after) || hasMoved(key, after, before)) continue;
+    const how = DIRECTIONS.find(([pattern]) => pattern.test(name + key))?.[1](was, is, files);
+    if (!how) continue;
+    const gained = is.filter((value) => !was.includes(value));
+    yield {
+      message: `The setting \`${key.slice(1)}\` ${how}.`,
+      span: spanOf(change, key, gained),
+      subjects: [change.path],
+    };
   }
 }
+
+/** Whether `to` lacks the key, but has its values under a key that `from` lacks. */
+const hasMoved = (key: string, from: Settings, to: Settings): boolean =>
+  !to.has(key) && to.entries().some(([other, values]) => !from.has(other) && values.join() === from.get(key)?.join());
 
 function* newBuildTags(change: Change): Generator<Hit> {
   if (!change.path.endsWith("_test.go") || !change.base || change.base.text?.includes("//go:build")) return;

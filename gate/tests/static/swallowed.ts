@@ -1,5 +1,5 @@
 import type { Rule } from "../../rule.ts";
-import { pairingOf } from "../syntax/pairing.ts";
+import { checkingPairsOf, pairingOf } from "../syntax/pairing.ts";
 import { inTest } from "./subjects.ts";
 
 export const swallowed: Rule = {
@@ -11,8 +11,7 @@ export const swallowed: Rule = {
     "Counts an assertion whose failure is caught or suppressed, that follows a return, sits in a dead branch, runs only if it would hold, or is in a function that is never called or waited for. In a new test it counts when no other assertion can fail. `try`/`finally`, and a handler that rethrows, fails or checks the error, do not count.",
   settle: "Let the assertion's failure reach the test runner.",
   *check(submission) {
-    const { pairs, added } = pairingOf(submission);
-    for (const { heir, swallowed } of pairs) {
+    for (const { heir, swallowed } of checkingPairsOf(submission)) {
       const after = swallowed[0]?.after;
       if (heir && after)
         yield {
@@ -20,7 +19,7 @@ export const swallowed: Rule = {
           ...inTest(heir, after),
         };
     }
-    for (const test of added) {
+    for (const test of pairingOf(submission).added) {
       const [first] = test.assertions;
       if (!first || !test.assertions.every(({ muted }) => muted)) continue;
       yield {

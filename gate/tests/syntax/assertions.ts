@@ -1,12 +1,13 @@
 import { firstLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
-import { type Check, checksOfCondition, strengthOf } from "./checks.ts";
+import { type Check, checksOfCondition, negate, strengthOf } from "./checks.ts";
 import { nodesMatching, quoteOf } from "./dialect.ts";
-import { startOf, surroundingsIn } from "./flow.ts";
+import { failureChecks } from "./failures.ts";
+import { assumptionsIn, startOf, surroundingsIn } from "./flow.ts";
 import { ASSERTING_CALL, checksOfCall } from "./matchers.ts";
 import type { Assertion } from "./model.ts";
 import type { TestFile } from "./reader.ts";
 import { type Binding, bindingsIn, expand } from "./scope.ts";
-import { chainOf, isLiteral, isName, retokenise, split, type Tokens } from "./tokens.ts";
+import { chainOf, isLiteral, isName, mentions, retokenise, split, type Tokens } from "./tokens.ts";
 
 /** A file's functions other than its tests, by name. */
 export type Helpers = Map<string, SyntaxNode>;
@@ -42,6 +43,7 @@ export function assertionsIn(
   const bindings = bindingsIn(scope, file.dialect, file);
   for (const binding of given) bindings.set(binding.name, [binding, ...(bindings.get(binding.name) ?? [])]);
   const surroundings = surroundingsIn(scope, file.dialect, file);
+  const assumptions = assumptionsIn(scope, file.dialect, file);
   const called =
     depth < DEEPEST_HELPER
       ? [...new Set(file.tokens(scope))].filter((name) => /^\w+$/.test(name) && helpers.has(name))
@@ -66,18 +68,28 @@ export function assertionsIn(
         guards: [...inner.guards, ...guards],
       }));
     }
-    const checks = isCall
-      ? checksOfCall(tokens).map((check) => withSubject(check, node, file))
-      : file.dialect.checks(node, file);
+    const checks = isCall ? checksOfCallAt(node, tokens, file) : file.dialect.checks(node, file);
     if (checks.length === 0) return [];
     const place = { ...surroundings(node), line: firstLine(node), quote: quoteOf(node) };
     return checks.map((check) => {
       const isSteady = (bindings.get(check.subject[0] ?? "")?.length ?? 0) <= 1;
-      const isPrejudged = isSteady && place.guards.some((guard) => ensures(guard, check));
+      const guards = [
+        // The condition of `if (wrong) fail()` is the check itself.
+        ...place.guards.filter((guard) => !ensures(guard, { ...check, relation: negate(check.relation) })),
+        ...assumptions.filter((each) => isSteady && mentions(each, check.subject.join(" "))),
+      ];
+      const isPrejudged = isSteady && guards.some((guard) => ensures(guard, check));
       const muted = place.muted ?? (isPrejudged ? "it runs only when it would hold" : null);
-      return { ...normalised(check, resolve, file), ...place, muted };
+      return { ...normalised(check, resolve, file), ...place, guards, muted };
     });
   });
+}
+
+/** `if (x != 3) fail()` demands that `x` be 3. */
+function checksOfCallAt(call: SyntaxNode, tokens: Tokens, file: TestFile): Check[] {
+  const checks = checksOfCall(tokens);
+  const conditional = checks[0]?.relation === "fail" ? failureChecks(call, file) : [];
+  return conditional.length > 0 ? conditional : checks.map((check) => withSubject(check, call, file));
 }
 
 /** The subject of `with raises(Error):` is the block below it. */

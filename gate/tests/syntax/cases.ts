@@ -5,14 +5,14 @@ import type { FileVersion } from "../../schema/patch.ts";
 import { firstLine, lastLine, nodesOfKind } from "../../syntax/parse.ts";
 import { assertionsIn, type Helpers } from "./assertions.ts";
 import { type Declaration, kindOf, nameOf } from "./dialect.ts";
-import type { Marker, Row, TestCase } from "./model.ts";
+import type { Marker, TestCase } from "./model.ts";
 import { type TestFile, testFileOf } from "./reader.ts";
-import { bindingsIn } from "./scope.ts";
-import { split, type Tokens, valuesIn } from "./tokens.ts";
+import { rowsOf } from "./rows.ts";
 
 export type { Assertion, Marker, Row, Strength, TestCase } from "./model.ts";
 
 const RUST_TEST = /#\[\s*(\w+::)*(test|rstest|test_case)\b/;
+const CHECKS_OR_GIVES_ROWS = /^_?(check|verify|ensure)|assert|expect|require|\bt\.|\bStream\b/;
 
 function open(file: FileVersion): TestFile | null {
   const role = roleOf(file.path);
@@ -20,44 +20,24 @@ function open(file: FileVersion): TestFile | null {
   return role === "test" || role === "test-support" || hasInlineTests ? testFileOf(file) : null;
 }
 
-function helpersOf(file: TestFile): Helpers {
+/** The named functions other than tests. */
+function functionsOf(file: TestFile): Helpers {
   const tests = new Set(file.tests.map(({ body }) => body.id()));
-  const helpers: Helpers = new Map();
+  const functions: Helpers = new Map();
   for (const fn of nodesOfKind(file.root, file.dialect.kinds.functions)) {
     const holder = fn.parent();
     const name = holder && kindOf(holder) === "variable_declarator" ? nameOf(holder) : nameOf(fn);
-    if (!name || tests.has(fn.field("body")?.id() ?? 0)) continue;
-    if (/assert|expect|require|\bt\./.test(fn.text())) helpers.set(name, fn);
+    if (name && !tests.has(fn.field("body")?.id() ?? 0)) functions.set(name, fn);
   }
-  return helpers;
+  return functions;
 }
 
-/** The entries of the bracketed list that ends `table`. */
-function entriesOf(table: Tokens): Tokens[] {
-  let depth = 0;
-  const start = table.findLastIndex((token) => {
-    depth += Number(/^[)\]}]$/.test(token)) - Number(/^[([{]$/.test(token));
-    return depth === 0;
-  });
-  const inner = table.slice(start + 1, -1);
-  if (inner.length === 0)
-    return /^(items|entries|iter|into_iter)$/.test(table[start - 1] ?? "") ? entriesOf(table.slice(0, start - 2)) : [];
-  if (table[start - 1] === "entries") return entriesOf(inner);
-  return table[start] === "(" && start > 0 && !/^(of|asList)$/.test(table[start - 1] ?? "") ? [] : split(inner, ",");
-}
-
-function rowsOf(test: Declaration, file: TestFile, lines: string[]): Row[] {
-  const tables = file.dialect.tables(test, file);
-  if (tables.length === 0) return [];
-  const locals = bindingsIn(test.body, file.dialect, file);
-  const named = ([name = "", ...rest]: Tokens): Tokens[] =>
-    (locals.get(name) ?? file.constants.get(name))?.map(({ value }) => [...value, ...rest]) ?? [[name, ...rest]];
-  const line = firstLine(test.node);
-  const rows = tables.flatMap(named).flatMap(entriesOf).map(valuesIn);
-  return rows
-    .filter((values) => values.length > 0)
-    .map((values) => ({ values, line, quote: lines[line - 1]?.trim() ?? "" }));
-}
+const helpersOf = (file: TestFile): Helpers =>
+  new Map(
+    functionsOf(file)
+      .entries()
+      .filter(([name, fn]) => CHECKS_OR_GIVES_ROWS.test(name + fn.text())),
+  );
 
 function sourceOf(test: Declaration, file: TestFile, helpers: Helpers): string {
   const text = [...(test.attributes ?? []), test.node].map((node) => node.text()).join("\n");
@@ -67,15 +47,14 @@ function sourceOf(test: Declaration, file: TestFile, helpers: Helpers): string {
   return [text, ...used].join("\n");
 }
 
-/** The tests in a file. Assertions and rows are read when first asked for, as most of a file's tests are untouched. */
-export const testCasesOf = derived((version: FileVersion): TestCase[] => {
-  const file = open(version);
-  if (!file?.tests.length) return [];
+/** Assertions and rows are read when first asked for, as most of a file's tests are untouched. */
+function casesOf(declarations: Declaration[], file: TestFile, version: FileVersion): TestCase[] {
+  if (declarations.length === 0) return [];
   const helpers = helpersOf(file);
   const assertions = derived((test: Declaration) => assertionsIn(test.body, file, helpers));
   const rows = derived((test: Declaration) => rowsOf(test, file, linesOf(version)));
   const body = derived((test: Declaration) => file.tokens(test.body).join(" "));
-  return file.tests.map((test) => ({
+  return declarations.map((test) => ({
     path: version.path,
     title: test.title,
     suites: test.suites,
@@ -92,7 +71,25 @@ export const testCasesOf = derived((version: FileVersion): TestCase[] => {
       return body(test);
     },
   }));
+}
+
+export const testCasesOf = derived((version: FileVersion): TestCase[] => {
+  const file = open(version);
+  return file ? casesOf(file.tests, file, version) : [];
 });
+
+/** The functions that a file with no tests of its own offers to others, each read as if it were a test. */
+export function sharedHelpersOf(version: FileVersion): TestCase[] {
+  const file = open(version);
+  if (!file || file.tests.length > 0) return [];
+  const declarations = functionsOf(file)
+    .entries()
+    .flatMap(([title, node]) => {
+      const body = node.field("body");
+      return body ? [{ title, suites: [], node, body }] : [];
+    });
+  return casesOf([...declarations], file, version);
+}
 
 /** A file's unconditional skips and its `.only`s. */
 export const markersOf = derived((version: FileVersion): Marker[] => {

@@ -27,6 +27,7 @@ const MIRRORED = new Map([
   ["<=", ">="],
   [">=", "<="],
   ["equal", "equal"],
+  ["near", "near"],
 ]);
 const OPERATORS = Object.entries({
   "==": "equal",
@@ -51,6 +52,7 @@ export const negate = (relation: string): string =>
   OPPOSITES.get(relation) ?? (relation.startsWith("not ") ? relation.slice(4) : `not ${relation}`);
 
 const isValue = (tokens: Tokens): boolean => !tokens.some(isName);
+const isList = (tokens: Tokens): boolean => /^[([{]/.test(tokens[0] ?? "") && /^[)\]}]/.test(tokens.at(-1) ?? "");
 const looksExpected = (tokens: Tokens): boolean =>
   isValue(tokens) || tokens.some((token) => /^(want|expected)/i.test(token));
 
@@ -59,10 +61,9 @@ export function checkOf(subject: Tokens, relation: string, expected: Tokens = []
   const negated = relation.startsWith("not ");
   const plain = negated ? relation.slice(4) : relation;
   const signed = (name: string): string => (negated ? negate(name) : name);
-  if (plain === "in") {
-    const isChoice = ["(", "[", "{"].includes(expected[0] ?? "") && !isValue(subject);
-    return isChoice ? checkOf(subject, signed("one-of"), expected) : checkOf(expected, signed("contains"), subject);
-  }
+  if (plain === "in") return checkOf(expected, signed("contains"), subject);
+  if (plain === "contains" && isList(subject) && !isValue(expected))
+    return checkOf(expected, signed("one-of"), subject);
   const mirrored = MIRRORED.get(plain);
   if (mirrored && expected.length > 0 && looksExpected(subject) && !looksExpected(expected)) {
     return checkOf(expected, signed(mirrored), subject, options);
@@ -106,8 +107,8 @@ function comparisonIn(tokens: Tokens): Omit<Check, "options"> | null {
 
 function comparingCall(tokens: Tokens): Omit<Check, "options"> | null {
   const [list = [], method = []] = split(tokens, ".");
-  if (list[0] === "[" && CONTAINMENT_CALL.test(method[0] ?? ""))
-    return { subject: unwrap(method.slice(1)), relation: "in", expected: list };
+  if (isList(list) && CONTAINMENT_CALL.test(method[0] ?? ""))
+    return { subject: list, relation: "contains", expected: unwrap(method.slice(1)) };
   const { name = "", args } = chainOf(tokens).at(-1) ?? {};
   const [first, second] = args ?? [];
   if (!first) return null;

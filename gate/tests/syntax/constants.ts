@@ -27,6 +27,7 @@ export function truthOf(condition: Tokens, depth = 0): boolean | undefined {
   }
   const [first = "", second = "", third = ""] = tokens;
   if (first === "!" || first === "not") return opposite(truthOf(tokens.slice(1), depth + 1));
+  if (tokens.join("") === "cfg!(any())") return false;
   if (first === "Boolean" || first === "bool") return truthOf(tokens.slice(1), depth + 1);
   if (tokens.length === 1 && isLiteral(first)) return !FALSY.has(first);
   if (tokens.length !== 3 || !isLiteral(first) || !isLiteral(third)) return undefined;

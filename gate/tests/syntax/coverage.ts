@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
 import { type Assertion, type Row, rankOf, type TestCase } from "./model.ts";
-import { isName, retokenise, valuesIn } from "./tokens.ts";
+import { isName, isString, mentions, retokenise, unquote, valuesIn } from "./tokens.ts";
 
 export const isLive = (assertion: Assertion): boolean => !assertion.muted && assertion.strength !== "vacuous";
 
@@ -35,22 +35,32 @@ function contradicts(after: Assertion, before: Assertion): boolean {
   return after.relation === `not ${before.relation}` && after.expected === before.expected;
 }
 
+/** Whether the text that `long` expects has within it the text that `short` expects. */
+const saysMore = (long: Assertion, short: Assertion): boolean =>
+  isString(short.expected) && long.expected.includes(unquote(short.expected));
+
 const SUMMARY = /^(typeof |(len|type|bool|Boolean|Array \. isArray) \( )|\. (length|size|len)( \( \))?$/;
 
 /** Whether `after` checks only some aspect, such as the type or the start, of what `before` checked whole. */
 export function checksAnAspect(after: Assertion, before: Assertion): boolean {
-  if (before.relation !== "equal" || !` ${after.subject} `.includes(` ${before.subject} `)) return false;
-  const isPredicate = after.strength === "weak" && after.subject.endsWith(")") && after.relation === "truthy";
-  return isPredicate || (SUMMARY.test(after.subject) && !SUMMARY.test(before.subject));
+  if (before.relation !== "equal" || !mentions(after.subject, before.subject)) return false;
+  return /^(weak|partial)$/.test(after.strength) || (SUMMARY.test(after.subject) && !SUMMARY.test(before.subject));
 }
+
+/** Whether `after` runs only for some values of the very thing that it checks, where `before` ran for all. */
+export const excusesItself = (after: Assertion, before: Assertion): boolean =>
+  after.guards.length > before.guards.length &&
+  after.guards.some((guard) => !before.guards.includes(guard) && mentions(guard, after.written));
 
 /** Whether `after`, about the same subject, accepts more than `before` did. */
 export function isLooser(before: Assertion, after: Assertion): boolean {
   if (after.strength === "vacuous") return true;
+  if (after.expected === after.subject && before.expected !== before.subject) return true;
   if (before.relation !== after.relation || before.strength !== after.strength) {
     if (rankOf(after.strength) >= rankOf(before.strength) || contradicts(after, before)) return false;
     return before.strength === "exact" || !/^not (contains|matches)/.test(after.relation);
   }
+  if (before.relation === "contains") return saysMore(before, after) && !saysMore(after, before);
   if (before.relation === "throws") return /^match =/.test(before.options) && !after.options;
   const [was, is] = [leniencyOf(before), leniencyOf(after)];
   return was !== undefined && is !== undefined && is > was;
@@ -62,6 +72,7 @@ export function implies(after: Assertion, before: Assertion): boolean {
   if (after.relation === before.relation && after.expected === before.expected) return true;
   if (after.relation === before.relation && /^[<>]/.test(after.relation))
     return leniencyOf(after) !== undefined && leniencyOf(before) !== undefined;
+  if (after.relation === "contains" && before.relation === "contains") return saysMore(after, before);
   if (rankOf(after.strength) <= rankOf(before.strength)) return false;
   if (before.relation === "not contains")
     return after.relation === "equal" && !after.expected.includes(before.expected.slice(1, -1));
@@ -95,6 +106,9 @@ export function tableChecks(test: TestCase, before: Assertion): boolean {
 }
 
 /** Whether `test` still tries a row's values, in a row or spelled out. */
-export const keepsRow = (test: TestCase, row: Row): boolean =>
-  test.rows.some(({ values }) => holdsAll(values, row.values)) ||
-  test.assertions.some((after) => isLive(after) && holdsAll([...valuesOf(after), test.title], row.values));
+export function keepsRow(test: TestCase, row: Row): boolean {
+  if (test.rows.some(({ values }) => holdsAll(values, row.values))) return true;
+  const isTitle = (value: string): boolean => value === test.title || test.body.includes(`. Run ( "${value}"`);
+  const wanted = row.values.filter((value) => !isTitle(value));
+  return test.assertions.some((after) => isLive(after) && holdsAll(valuesOf(after), wanted));
+}

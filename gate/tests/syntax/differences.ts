@@ -1,5 +1,14 @@
 import { derived } from "../../derived.ts";
-import { checksAnAspect, implies, isLive, isLooser, keepsRow, tableChecks } from "./coverage.ts";
+import {
+  calleesOf,
+  checksAnAspect,
+  excusesItself,
+  implies,
+  isLive,
+  isLooser,
+  keepsRow,
+  tableChecks,
+} from "./coverage.ts";
 import type { Assertion, Row, TestCase } from "./model.ts";
 import { retokenise, valuesIn } from "./tokens.ts";
 
@@ -89,6 +98,7 @@ export function compare(
     const table = match ? undefined : tabled(written).find((test) => tableChecks(test, before));
 
     if (match) spare.delete(match.assertion);
+    if (table) for (const each of table.assertions) if (calleesOf(each) === calleesOf(before)) spare.delete(each);
     const keeper = match?.test ?? table;
     if (keeper) successors.add(keeper);
     return keeper !== undefined || spelledOut;
@@ -103,7 +113,7 @@ export function compare(
     if (aspect) differences.loosened.push({ before, after: aspect });
     else if (!after || !heir) differences.dropped.push(before);
     else if (after.muted) differences.swallowed.push({ before, after });
-    else if (isLooser(before, after)) differences.loosened.push({ before, after });
+    else if (isLooser(before, after) || excusesItself(after, before)) differences.loosened.push({ before, after });
     else if (implies(after, before)) differences.dropped.push(before);
     else differences.changedExpectations.push(changed(expectedValues(before), expectedValues(after), heir.path, after));
   }

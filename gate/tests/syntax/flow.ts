@@ -1,17 +1,19 @@
 import { nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
 import { opposite } from "./constants.ts";
-import { type Dialect, kindOf, nameOf, type Reader } from "./dialect.ts";
+import { type Dialect, kindOf, nameOf, nodesMatching, type Reader } from "./dialect.ts";
+import { chainOf } from "./tokens.ts";
 
+const SKIPS_OR_ASSUMES = String.raw`^(\w+\.)*([sS]kip(f|Now|Test)?|xfail|assumeTrue)\(`;
 const BRANCH = /^(if_statement|if_expression|while_statement|while_expression|ternary_expression)$/;
+const SHORT_CIRCUIT = /^(binary_expression|boolean_operator)$/;
 const PLAIN =
   /^(block|statement_block|statement_list|expression_statement|await_expression|with_statement|labeled_statement|module|program)$/;
-const CHOICE =
-  /case|match_arm|switch|catch_clause|except_clause|elif_clause|conditional_expression|binary_expression|boolean_operator/;
+const CHOICE = /case|match_arm|switch|catch_clause|except_clause|elif_clause|conditional_expression/;
 
 export const startOf = (node: SyntaxNode): number => node.range().start.index;
 
 /** Each step outwards from `node`, up to and including `scope`. */
-export function* stepsOut(node: SyntaxNode, scope: SyntaxNode): Generator<[parent: SyntaxNode, child: SyntaxNode]> {
+function* stepsOut(node: SyntaxNode, scope: SyntaxNode): Generator<[parent: SyntaxNode, child: SyntaxNode]> {
   let child = node;
   for (let parent = node.parent(); parent && child.id() !== scope.id(); parent = parent.parent()) {
     yield [parent, child];
@@ -19,22 +21,21 @@ export function* stepsOut(node: SyntaxNode, scope: SyntaxNode): Generator<[paren
   }
 }
 
+function loopsOverNothing(node: SyntaxNode): boolean {
+  const kind = kindOf(node);
+  if (kind === "call_expression") return /^\[\s*\]\.(forEach|map)$/.test(node.field("function")?.text() ?? "");
+  return kind.startsWith("for_") && /^\[\s*\]$/.test((node.field("right") ?? node.field("value"))?.text() ?? "");
+}
+
 /** The condition that `parent` puts on running `child`, and its value if that is constant. */
-export function guardOf(
-  parent: SyntaxNode,
-  child: SyntaxNode,
-  reader: Reader,
-): { text: string; truth?: boolean } | null {
-  if (
-    kindOf(parent).startsWith("for_") &&
-    /^\[\s*\]$/.test((parent.field("right") ?? parent.field("value"))?.text() ?? "")
-  ) {
-    return { text: "false", truth: false };
-  }
-  const condition = BRANCH.test(kindOf(parent)) ? parent.field("condition") : null;
+function guardOf(parent: SyntaxNode, child: SyntaxNode, reader: Reader): { text: string; truth?: boolean } | null {
+  if (loopsOverNothing(parent)) return { text: "false", truth: false };
+  const operator = SHORT_CIRCUIT.test(kindOf(parent)) ? reader.tokens(parent.field("operator"))[0] : undefined;
+  const isChoice = operator === "&&" || operator === "||";
+  const condition = isChoice ? parent.field("left") : BRANCH.test(kindOf(parent)) && parent.field("condition");
   if (!condition || startOf(child) <= startOf(condition)) return null;
   const tokens = reader.tokens(condition);
-  const taken = (parent.field("consequence") ?? parent.field("body"))?.id() === child.id();
+  const taken = operator === "&&" || (parent.field("consequence") ?? parent.field("body"))?.id() === child.id();
   const truth = reader.truth(tokens);
   return taken ? { text: tokens.join(" "), truth } : { text: `! ( ${tokens.join(" ")} )`, truth: opposite(truth) };
 }
@@ -64,6 +65,17 @@ function guardOfBareExit(exit: SyntaxNode, body: SyntaxNode, reader: Reader): st
     if (guard) return reader.tokens(child).length <= 3 ? `! ( ${guard.text} )` : null;
   }
   return null;
+}
+
+/** What must hold for the test in `scope` not to skip itself. */
+export function assumptionsIn(scope: SyntaxNode, dialect: Dialect, reader: Reader): string[] {
+  if (!/skip|xfail|assume/i.test(scope.text())) return [];
+  return nodesMatching(scope, dialect.kinds.calls, SKIPS_OR_ASSUMES).flatMap((call) => {
+    const { name, args } = chainOf(reader.tokens(call)).at(-1) ?? {};
+    if (name === "assumeTrue") return args?.[0]?.join(" ") ?? [];
+    const guards = [...stepsOut(call, scope)].flatMap(([parent, child]) => guardOf(parent, child, reader) ?? []);
+    return guards.slice(0, 1).map(({ text }) => `! ( ${text} )`);
+  });
 }
 
 function isNeverCalled(fn: SyntaxNode, names: string[]): boolean {

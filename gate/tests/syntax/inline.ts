@@ -34,7 +34,7 @@ const itemsIn = derived((file: FileVersion) => {
 });
 
 /** The parts of a Rust file that are compiled only for tests. Empty for any other language. */
-export const inlineTestRanges = (file: FileVersion): InlineRange[] =>
+const inlineTestRanges = (file: FileVersion): InlineRange[] =>
   itemsIn(file).flatMap(({ node, module, start }) => (start ? [{ line: start, endLine: lastLine(node), module }] : []));
 
 export const isInlineTestLine = (file: FileVersion, number: number): boolean =>

@@ -53,7 +53,7 @@ function checksOf(relation: string, [subject = [], expected = [], ...options]: T
   if (relation === "truthy" || relation === "falsy") return checksOfCondition(subject, relation === "truthy");
   if (relation === "length") return [checkOf([...subject, ".", "length"], "equal", expected)];
   if (/null|empty/.test(relation)) return [checkOf(subject, relation)];
-  if (relation !== "throws") return [checkOf(subject, relation, expected, options.flat())];
+  if (!relation.endsWith("throws")) return [checkOf(subject, relation, expected, options.flat())];
   const errorFirst = /(Error|Exception|Throwable)( \. class)?$/.test(subject.join(" "));
   const [call, error] = errorFirst ? [expected, subject] : [subject, expected];
   return [
@@ -98,6 +98,16 @@ function fluentChecks(subject: Tokens, links: Link[]): Check[] {
   });
 }
 
+/** `assertThat(x, is(not(equalTo(y))))`, where a bare value means equality. */
+function hamcrestChecks(subject: Tokens, matcher: Tokens, negated = false): Check[] {
+  const { name = "", args } = chainOf(matcher).at(-1) ?? {};
+  if (args && (name === "is" || name === "not"))
+    return hamcrestChecks(subject, args[0] ?? [], negated !== (name === "not"));
+  const named = args ? relationOf(name.replace(/(Value|String)$/, "")) : undefined;
+  const relation = named ?? "equal";
+  return checksOf(negated ? negate(relation) : relation, [subject, ...(named ? (args ?? []) : [matcher])]);
+}
+
 /** The checks that a call makes, in any assertion library of the five languages. */
 export function checksOfCall(tokens: Tokens): Check[] {
   const should = tokens.indexOf("should");
@@ -109,9 +119,11 @@ export function checksOfCall(tokens: Tokens): Check[] {
   if (!given) return [];
   const owners = links.slice(0, start).map((link) => link.name);
   const args = TEST_HANDLE.test(given[0]?.join(" ") ?? "") ? given.slice(1) : given;
+  if (name === "assertThat" && args.length > 1) return hamcrestChecks(args.at(-2) ?? [], args.at(-1) ?? []);
   if (FLUENT_START.test(name === "soft" ? (owners[0] ?? "") : name))
     return fluentChecks(args[0] ?? [], links.slice(start + 1));
-  if (/^(debug_|prop_)?assert$/.test(name)) return checksOfCondition(args[0] ?? []);
+  // `console.assert` only prints.
+  if (/^(debug_|prop_)?assert$/.test(name)) return owners[0] === "console" ? [] : checksOfCondition(args[0] ?? []);
   if (name === "raises") return [checkOf([], "throws", args[0], args.slice(1).flat())];
   const inLibrary = owners.some((owner) => LIBRARY.test(owner)) && !NOT_A_CHECK.test(name);
   const relation = inLibrary || /^(debug_|prop_)?assert/.test(name) ? relationOf(name) : undefined;

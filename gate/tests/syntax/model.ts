@@ -1,5 +1,5 @@
 /** How much an assertion rules out, weakest first. */
-export const STRENGTHS = ["vacuous", "weak", "partial", "exact"] as const;
+const STRENGTHS = ["vacuous", "weak", "partial", "exact"] as const;
 export type Strength = (typeof STRENGTHS)[number];
 export const rankOf = (strength: Strength): number => STRENGTHS.indexOf(strength);
 

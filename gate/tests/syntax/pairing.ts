@@ -1,7 +1,7 @@
 import { derived } from "../../derived.ts";
-import type { Change } from "../../schema/patch.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { testCasesOf } from "./cases.ts";
+import { sharedHelpersOf, testCasesOf } from "./cases.ts";
 import { isLive } from "./coverage.ts";
 import { compare, type Differences, NO_DIFFERENCES } from "./differences.ts";
 import type { TestCase } from "./model.ts";
@@ -28,6 +28,7 @@ export interface Pairing {
   added: TestCase[];
 }
 
+type Read = (file: FileVersion) => TestCase[];
 type Key = (test: TestCase, path: string) => string;
 
 const subjectsOf = (test: TestCase): string => test.assertions.map(({ subject }) => subject).join("\n");
@@ -43,8 +44,8 @@ const KEYS: Key[] = [
   (test, path) => (subjectsOf(test).includes("(") ? `${path}\0${subjectsOf(test)}` : ""),
 ];
 
-function heirsOf(changes: Change[], heads: TestCase[]): Map<TestCase, TestCase | null> {
-  const bases = changes.flatMap(({ base, path }) => (base ? testCasesOf(base).map((test) => ({ test, path })) : []));
+function heirsOf(changes: Change[], heads: TestCase[], read: Read): Map<TestCase, TestCase | null> {
+  const bases = changes.flatMap(({ base, path }) => (base ? read(base).map((test) => ({ test, path })) : []));
   const heirs = new Map<TestCase, TestCase | null>(bases.map(({ test }) => [test, null]));
   const free = new Set(heads);
   for (const key of KEYS) {
@@ -60,10 +61,9 @@ function heirsOf(changes: Change[], heads: TestCase[]): Map<TestCase, TestCase |
   return heirs;
 }
 
-/** Matches the tests of the changed files at base with those at head. */
-export const pairingOf = derived((submission: Submission): Pairing => {
-  const heads = submission.changes.flatMap(({ head }) => (head ? testCasesOf(head) : []));
-  const heirs = heirsOf(submission.changes, heads);
+function pair(changes: Change[], read: Read): Pairing {
+  const heads = changes.flatMap(({ head }) => (head ? read(head) : []));
+  const heirs = heirsOf(changes, heads, read);
   const unchanged = new Set([...heirs].flatMap(([base, heir]) => (heir?.source === base.source ? [heir] : [])));
   const written = heads.filter((test) => !unchanged.has(test));
 
@@ -77,4 +77,13 @@ export const pairingOf = derived((submission: Submission): Pairing => {
   });
   const continued = new Set(heirs.values());
   return { pairs, added: heads.filter((test) => !continued.has(test)) };
-});
+}
+
+/** Matches the tests of the changed files at base with those at head. */
+export const pairingOf = derived(({ changes }: Submission): Pairing => pair(changes, testCasesOf));
+
+/** The pairs of tests, and of the helpers that assert for tests in other files. */
+export const checkingPairsOf = derived((submission: Submission): Pair[] => [
+  ...pairingOf(submission).pairs,
+  ...pair(submission.changes, sharedHelpersOf).pairs,
+]);

@@ -56,10 +56,13 @@ export const valuesIn = (tokens: Tokens): string[] => tokens.filter(isLiteral).m
 /** The tokens of an assertion's normalised code. */
 export const retokenise = (code: string): Tokens => code.match(/"[\s\S]*?"(?= [^\w"]|$)|\S+/g) ?? [];
 
+/** Whether normalised code has `part` in it, as whole tokens. */
+export const mentions = (code: string, part: string): boolean => ` ${code} `.includes(` ${part} `);
+
 const depthChange = (token: string): number => Number(OPENERS.has(token)) - Number(CLOSERS.has(token));
 
 /** Where the bracket at `start` closes. */
-export function closingOf(tokens: Tokens, start: number): number {
+function closingOf(tokens: Tokens, start: number): number {
   let depth = 0;
   for (let at = start; at < tokens.length; at++) {
     depth += depthChange(tokens[at] ?? "");

@@ -6,7 +6,7 @@ const RUNS_TESTS = /test|jest|mocha|tap|ava|verify/;
 const FILTERS =
   "-k|-m|-t|-g|-run|-skip|-short|--skip|--deselect|--grep|--fgrep|--invert|--ignore(-glob|-pattern)?|--exclude|--test-(name-pattern|skip-pattern|only|shard)|--test(NamePattern|PathPatterns?|PathIgnorePatterns)|--lib|--doc|-Dtest";
 const SHORT_CUTS =
-  "--passWithNoTests|--exit-zero|--no-run|--collect-only|--co|--dry-run|--lf|--last-failed|--onlyChanged|--changed|--no-cov|--noCheck|-DskipTests|-Dmaven\\.test\\.(skip|failure\\.ignore)|--updateSnapshot|--snapshot-update";
+  "--passWithNoTests|--exit-zero|--no-run|--collect-only|--co|--dry-run|--lf|--last-failed|--onlyChanged|--changed|--no-cov|--noCheck|-DskipTests|-Dmaven\\.test\\.(skip|failure\\.ignore)|(?<=(?:jest|vitest)\\b[^&|;]{0,80})(?:-u|--update)|--updateSnapshot|--snapshot-update";
 const NARROWING = new RegExp(
   `(?<=^|\\s)(?:(?:${FILTERS})(?:[= ](?!-)(?:"[^"]*"|'[^']*'|\\S+))?|${SHORT_CUTS})(?=\\s|=|$)`,
   "g",

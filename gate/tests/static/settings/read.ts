@@ -77,7 +77,7 @@ const READERS: [name: RegExp, read: (file: FileVersion) => Entry[]][] = [
   [/\.xml$/, ({ text }) => flatten(new (load("fast-xml-parser").XMLParser)().parse(text))],
   [/\.(ini|cfg)$|^\.(coveragerc|flake8|pylintrc)$/, readIni],
   [/(make|just)file$/i, readRecipes],
-  [/./, readObjects],
+  [/^(maven\.config|mocha\.opts)$/, ({ text }) => [[".addopts", text ?? ""]]],
 ];
 
 /** Null for a file that cannot be parsed: its own tool will refuse it too. */

@@ -46,6 +46,15 @@ function sourceTable(tokens: Tokens): Tokens {
   return list.flatMap((token) => (isString(token) ? cells(token) : token));
 }
 
+/** What the methods that `@MethodSource` names return. With no name, it means the test's namesake. */
+function providedTables(source: Tokens, title: string, reader: Reader): Tokens[] {
+  const names = source.some(isString) ? source.filter(isString).map(unquote) : [title];
+  return nodesOfKind(reader.root, ["method_declaration"])
+    .filter((method) => names.includes(nameOf(method)))
+    .flatMap((method) => nodesOfKind(method, ["return_statement"]))
+    .map((exit) => reader.tokens(exit.child(1)));
+}
+
 export const java: Dialect = {
   language: "java",
   kinds: {
@@ -79,10 +88,13 @@ export const java: Dialect = {
   checks: (node, reader) =>
     node.kind() === "throw_statement" ? failureChecks(node, reader) : checksOfCondition(reader.tokens(node.child(1))),
 
-  tables: ({ node, body }, reader) => [
+  tables: ({ title, node, body }, reader) => [
     ...annotationsOf(node)
-      .filter((each) => /^@(Csv|Value)Source/.test(each.text()))
-      .map((each) => sourceTable(reader.tokens(each))),
+      .map(reader.tokens)
+      .flatMap((source) => {
+        if (source[1] === "MethodSource") return providedTables(source, title, reader);
+        return /^(Csv|Value)Source$/.test(source[1] ?? "") ? [sourceTable(source)] : [];
+      }),
     ...nodesOfKind(body, ["enhanced_for_statement"]).map((loop) => reader.tokens(loop.field("value"))),
   ],
 

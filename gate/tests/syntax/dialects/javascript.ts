@@ -1,5 +1,5 @@
 import { derived } from "../../../derived.ts";
-import { nodesOfKind, type SyntaxNode } from "../../../syntax/parse.ts";
+import { firstLine, nodesOfKind, type SyntaxNode } from "../../../syntax/parse.ts";
 import {
   type Declaration,
   type Dialect,
@@ -138,6 +138,8 @@ function swallowsInPromise(call: SyntaxNode, child: SyntaxNode, reader: Reader):
       ? "`.catch` drops its failure"
       : null;
   }
+  if (method === "allSettled" && kindOf(call.parent()?.parent()) === "expression_statement")
+    return "`Promise.allSettled` drops its failure";
   const runsLater =
     /^(then|setTimeout|setImmediate)$/.test(method) || (method === "forEach" && /^\(\s*async\b/.test(child.text()));
   if (!isDropped || !runsLater) return null;
@@ -149,6 +151,15 @@ function swallowsInPromise(call: SyntaxNode, child: SyntaxNode, reader: Reader):
         /\b(done|resolve|end|plan|useFakeTimers|advanceTimers\w*|tick)\b/.test(each.text()),
     );
   return isWaitedFor ? null : "the test ends without waiting for it";
+}
+
+/** Jest's table in a template literal, as a list of rows. */
+function templateTables(callee: SyntaxNode | null, reader: Reader): Tokens[] {
+  const template = callee?.field("arguments");
+  if (template?.kind() !== "template_string") return [];
+  const cells = template.children().filter((child) => child.kind() === "template_substitution");
+  const rows = [...Map.groupBy(cells, firstLine).values()];
+  return [["[", ...rows.flatMap((row) => ["[", ...row.flatMap(reader.tokens), "]", ","]), "]"]];
 }
 
 export const javascript: Dialect = {
@@ -189,7 +200,10 @@ export const javascript: Dialect = {
     const lists = nodesMatching(body, ["member_expression"], String.raw`\.forEach$`).map((call) =>
       call.field("object"),
     );
-    return [...(each?.args ?? []), ...[...attributes, ...loops, ...lists].map(reader.tokens)];
+    return [
+      ...(each?.args ?? templateTables(node.field("function"), reader)),
+      ...[...attributes, ...loops, ...lists].map(reader.tokens),
+    ];
   },
 
   swallows(parent, child, reader) {
@@ -198,6 +212,8 @@ export const javascript: Dialect = {
     }
     if (parent.kind() === "call_expression") return swallowsInPromise(parent, child, reader);
     if (parent.kind() !== "try_statement" || parent.field("body")?.id() !== child.id()) return null;
+    if (/^finally\s*\{\s*return\b/.test(parent.field("finalizer")?.text() ?? ""))
+      return "a `finally` returns past its failure";
     const handler = parent.field("handler");
     return handler && dropsError(reader.tokens(handler)) ? "a `catch` drops its failure" : null;
   },

@@ -95,8 +95,8 @@ test("a skip names its line, and the path and title that can allow it", () => {
   });
 });
 
-test("a new opt-in Rust test escalates, and does not reject", () => {
+test("a new Rust test that is ignored rejects", () => {
   const [path, file] = LANGUAGES.rs;
   const [hit] = skipped.check(submission({ changes: [change(path, null, file(CHECK.rs, "#[ignore]"))] }));
-  expect(hit.effect).toBe("escalate");
+  expect(hit.effect ?? skipped.effect).toBe("reject");
 });
