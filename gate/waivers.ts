@@ -1,5 +1,5 @@
 import { derived } from "./derived.ts";
-import { globMatcher } from "./patch/globs.ts";
+import { globMatcher } from "./schema/globs.ts";
 import type { Submission } from "./schema/submission.ts";
 import { taskText } from "./schema/task.ts";
 

@@ -18,9 +18,10 @@ export interface Ecosystem {
   /**
    * How the base runs the tests of the project in the folder `root`; null when there is none.
    * `command` is the policy's, if it gives one: return null unless it calls a known runner.
+   * `changed` are the paths that the patch touches, by which a workspace leaves out the packages that they cannot affect.
    * Throws `TroubleError` for a project whose tests cannot be read.
    */
-  runner(base: TreeView, root: string, command?: string): Promise<Runner | null>;
+  runner(base: TreeView, root: string, command?: string, changed?: string[]): Promise<Runner | null>;
 }
 
 export interface Toolchain {

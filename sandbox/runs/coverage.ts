@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path/posix";
-import picomatch from "picomatch";
 import type { Trouble } from "../../gate/schema/evidence.ts";
+import { globMatcher } from "../../gate/schema/globs.ts";
 import { POLICY_PATH, type Policy, type TestSettings } from "../../gate/schema/policy.ts";
 import type { Ecosystem } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
@@ -18,17 +18,17 @@ export type Found = Project | { root: string; trouble: Trouble };
 export class Coverage {
   readonly #base: TreeView;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #changed: string[];
   readonly #fallback: TestSettings | "none";
   readonly #entries: { matches(path: string): boolean; tests: TestSettings | "none" }[];
   readonly #found = new Map<string, Promise<Found | null>>();
 
-  constructor(base: TreeView, policy: Policy, env: NodeJS.ProcessEnv) {
+  constructor(base: TreeView, policy: Policy, env: NodeJS.ProcessEnv, changed: string[]) {
+    this.#changed = changed;
     this.#base = base;
     this.#env = env;
     this.#fallback = policy.tests ?? {};
-    this.#entries = policy.paths.flatMap(({ match, tests }) =>
-      tests ? [{ matches: picomatch(match, { dot: true }), tests }] : [],
-    );
+    this.#entries = policy.paths.flatMap(({ match, tests }) => (tests ? [{ matches: globMatcher(match), tests }] : []));
   }
 
   /** The nearest projects above a path. The same project is always the same object. */
@@ -57,7 +57,7 @@ export class Coverage {
     const found = await remember(this.#found, JSON.stringify([root, settings, by]), async () => {
       try {
         if (settings.directory) this.#requireFolder(root);
-        return await find({ base: this.#base, root, settings, env: this.#env });
+        return await find({ base: this.#base, root, settings, env: this.#env, changed: this.#changed });
       } catch (error) {
         return { root, trouble: troubleOf(error) };
       }

@@ -8,9 +8,9 @@ import { Tester } from "./tester.ts";
 
 export async function gather(job: Job, headTree: string, plan: RunPlan): Promise<Evidence> {
   const baseTree = job.base.tree;
-  const coverage = new Coverage(await job.view(baseTree), job.policy, job.jail.settings.env);
   const mixes = [plan.baseTestsOnHead, plan.headTestsOnBase, ...plan.without.map(({ mix }) => mix)];
   const named = new Set([...plan.paths, ...plan.changedTests, ...mixes.flatMap((mix) => mix?.files ?? [])]);
+  const coverage = new Coverage(await job.view(baseTree), job.policy, job.jail.settings.env, [...named]);
   const cover = new Map(await Promise.all([...named].map(async (path) => [path, await coverage.of(path)] as const)));
   const suitesOf = (path: string): Found[] => [cover.get(path) ?? []].flat().filter((found) => found !== "exempt");
 

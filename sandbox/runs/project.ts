@@ -23,11 +23,12 @@ export interface Site {
   root: string;
   settings: TestSettings;
   env: NodeJS.ProcessEnv;
+  changed: string[];
 }
 
 /** The project that an ecosystem recognises in a folder. */
 export async function detectedProject(site: Site, ecosystem: Ecosystem): Promise<Project | null> {
-  const runner = await ecosystem.runner(site.base, site.root, site.settings.command);
+  const runner = await ecosystem.runner(site.base, site.root, site.settings.command, site.changed);
   if (!runner) return null;
   const toolchain = await ecosystem.toolchain(site.env);
   if (!toolchain) {

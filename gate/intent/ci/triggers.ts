@@ -1,4 +1,4 @@
-import { globMatcher } from "../../patch/globs.ts";
+import { globMatcher } from "../../schema/globs.ts";
 import { stringsOf, type Table } from "../documents.ts";
 import type { Workflow } from "./workflow.ts";
 
