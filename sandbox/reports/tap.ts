@@ -5,7 +5,7 @@ const POINT = /^( *)(not )?ok(?: +\d+)?(?: +-)?(?: +(.*))?$/;
 const PLAN = /^1\.\.(\d+)/;
 const DIRECTIVE = /(?:^|\s)#\s*(skip|todo|time=)/i;
 
-interface Point {
+export interface Point {
   indent: number;
   name: string;
   status: TestResult["status"];
@@ -13,9 +13,27 @@ interface Point {
   children: Point[];
 }
 
-/** Reads TAP 12 to 14, subtests included. The plan must match, or the report was cut off. */
-export function parseTap(report: string): TestResult[] {
+interface Stream {
+  points: Point[];
+  planned: number | null;
+  /** Those that are not indented, each with the number of points before it. */
+  comments: { text: string; position: number }[];
+}
+
+/** Reads TAP 12 to 14, subtests included. */
+export const parseTap = (report: string): TestResult[] => readTap(report).flatMap((point) => resultsOf(point, []));
+
+/** The plan must match, or the report was cut off. */
+export function readTap(report: string): Point[] {
+  const { points, planned } = pointsIn(report);
+  if (planned === null) throw new Error("There is no TAP plan (1..N), so the report is missing or cut off.");
+  if (planned !== points.length) throw new Error(`The TAP report plans ${planned} tests and holds ${points.length}.`);
+  return points;
+}
+
+export function pointsIn(report: string): Stream {
   const points: Point[] = [];
+  const comments: Stream["comments"] = [];
   let planned: number | null = null;
   let yamlEnd: string | null = null;
   let previous: Point | null = null;
@@ -32,12 +50,11 @@ export function parseTap(report: string): TestResult[] {
     if (/^ *Bail out!/i.test(line)) throw new Error(`The TAP report ends early: ${line.trim()}`);
     const plan = PLAN.exec(line);
     if (plan) planned = (planned ?? 0) + Number(plan[1]);
+    if (line.startsWith("# ")) comments.push({ text: line.slice(2), position: points.length });
     previous = pointIn(line);
     if (previous) adopt(previous, points);
   }
-  if (planned === null) throw new Error("There is no TAP plan (1..N), so the report is missing or cut off.");
-  if (planned !== points.length) throw new Error(`The TAP report plans ${planned} tests and holds ${points.length}.`);
-  return points.flatMap((point) => resultsOf(point, []));
+  return { points, planned, comments };
 }
 
 function pointIn(line: string): Point | null {

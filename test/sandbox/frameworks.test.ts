@@ -37,3 +37,70 @@ test.each(Object.keys(PROJECTS))("%s gives per-test results on both sides", asyn
   ]);
   expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed" }]);
 });
+
+const withSum = (load, body) => `${load}\nconst sum = require("../sum.js");\n${body}\n`;
+const tapStyle = (name) => ({
+  load: `const { test } = require("${name}");`,
+  test: (title, body) =>
+    `test("${title}", (t) => { const { equal } = { equal: t.equal.bind(t) }; ${body}; t.end(); });`,
+  skip: 'test("off", { skip: true }, (t) => t.end());',
+});
+const mochaStyle = {
+  load: 'const { equal } = require("assert/strict");',
+  test: (title, body) => `it("${title}", () => { ${body}; });`,
+  skip: 'it.skip("off", () => {});',
+};
+
+test.each([
+  [
+    "mocha",
+    "11.7.1",
+    "mocha",
+    mochaStyle,
+    { "yarn.lock": "# yarn lockfile v1\n", ".mocharc.json": '{"spec":"test/*.js","bail":true}' },
+  ],
+  ["mocha", "5.2.0", "mocha --bail", mochaStyle, { "yarn.lock": "__metadata:\n  version: 8\n" }],
+  ["tape", "4.17.0", "tape 'test/*.js'", tapStyle("tape"), {}],
+  ["tap", "12.7.0", "tap test/*.js --100", tapStyle("tap"), {}],
+])("%s %s reports each test, whatever another file does", async (runner, version, script, style, files) => {
+  const { suite } = await sandboxed({
+    ...files,
+    "package.json": manifest({ type: "commonjs", scripts: { test: script }, devDependencies: { [runner]: version } }),
+    "sum.js": "module.exports = (a, b) => a - b;",
+    "test/broken.js": withSum(style.load, 'require("../absent.js");'),
+    "test/old.js": withSum(style.load, `${style.test("zero", "equal(sum(0, 0), 0)")}\n${style.skip}`),
+  });
+  const result = await suite({
+    "sum.js": "module.exports = (a, b) => a + b;",
+    "test/sum.js": withSum(style.load, style.test("adds", "equal(sum(40, 2), 42)")),
+  });
+  const adds = "test/sum.js > adds";
+  expect(result.head[0].trouble).toBeNull();
+  expect(result).toMatchObject({ runner, canary: "reported-failing" });
+  expect(statuses(result.head[0])).toMatchObject({
+    [adds]: "passed",
+    "test/old.js > zero": "passed",
+    "test/broken.js": "broken",
+  });
+  expect(result.head[0].exitCode).not.toBe(0);
+  expect(result.head[0].tests.find(({ status }) => status === "broken").message).toContain("absent.js");
+  expect(statuses(result.head[1])).toEqual({ [adds]: "passed" });
+  expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed" }]);
+  const [{ message }] = result.headTestsOnBase[0].tests;
+  expect(message).toMatch(/38[\s\S]*42|42[\s\S]*38/);
+  expect(message).not.toMatch(/at .*node_modules/);
+});
+
+test("a Mocha test that a hook or an exit kept from running has failed", async () => {
+  const { suite } = await sandboxed({
+    "package.json": manifest({ type: "commonjs", scripts: { test: "mocha" }, devDependencies: { mocha: "11.7.1" } }),
+    "test/a.js": 'describe("a", () => { before(() => { throw new Error("no"); }); it("kept", () => {}); });',
+    "test/b.js": 'describe("b", () => { it("leaves", () => process.exit(0)); it("later", () => {}); });',
+  });
+  const { head } = await suite({ "index.js": "" });
+  expect(statuses(head[0])).toMatchObject({
+    "test/a.js > a > kept": "failed",
+    "test/b.js > b > leaves": "failed",
+    "test/b.js > b > later": "failed",
+  });
+});

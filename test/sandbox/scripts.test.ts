@@ -6,28 +6,48 @@ import { quote } from "../../sandbox/ecosystems/shell.ts";
 import { manifest } from "./gathering.ts";
 
 async function invocation(scripts, files = null) {
-  const tree = { id: "", files: new Map(), read: async () => `\uFEFF${manifest({ scripts })}` };
+  const tree = {
+    id: "",
+    files: new Map(),
+    read: async (path) => (path === "package.json" ? `\uFEFF${manifest({ scripts })}` : null),
+  };
   return (await javascript.runner(tree, ".")).invocation(files, tree);
 }
 
 test.each([
   [{ lint: "eslint .", test: "pnpm lint && vitest run --typecheck" }, /^vitest run --typecheck --cov/m, "eslint"],
   [{ test: "tsc --noEmit && jest --coverage -c jest.json && codecov" }, /^jest -c jest.json --ci/m, /tsc|codecov/],
-  [{ test: "run-s test:*", "test:lint": "x", "test:unit": "c8 node --test" }, /^c8 node --test /m, /^x/m],
+  [{ test: "run-s test:*", "test:lint": "x", "test:unit": "c8 node --test" }, /^node --test /m, /^x|c8/m],
   [
     { test: "cross-env TZ='a b' npm run unit -- --silent", unit: "jest" },
     /^cross-env TZ='a b' jest --silent/m,
     "npm run",
   ],
-  [{ test: "node --test --test-reporter tap 'a/**/*.js' | tap-spec" }, /stdout 'a\/\*\*\/\*.js'$/, /tap/],
+  [{ test: "node --test --test-reporter tap 'a/**/*.js' | tap-spec" }, /stdout 'a\/\*\*\/\*.js' \|\| status/, /tap/],
   [{ test: "npm test && vitest --reporter=dot" }, /^vitest run --cov/m, "dot"],
-  [{ test: "tsc -p . && node --test dist" }, /^tsc -p \. \|\| status/m, "&&"],
+  [{ test: "tsc -p . && node --test dist" }, /^tsc -p \. \|\| status/m, "&& node"],
   [{ test: "vitest -c unit.ts run" }, /^vitest run -c unit.ts --cov/m, /run.* run/],
-  [{ test: "node test/all.js" }, /^node --test-reporter.* test\/all.js$/m, "--test "],
+  [{ test: "node test/all.js" }, /^node --test-reporter.* test\/all.js \|\|/m, "--test "],
   [{ test: "node build.js && jest" }, /^node build.js \|\| status/m, "node-reporter"],
   [{ test: "npm run b && jest", b: "cd web && make" }, /^make.*\ncd "\$folder1".*\njest/m, "npm run"],
-  [{ test: "run-s test:*", "test:format": "node --test format.js" }, /stdout format.js$/, "run-s"],
+  [{ test: "run-s test:*", "test:format": "node --test format.js" }, /stdout format.js /, "run-s"],
   [{ test: "jest && node smoke.js" }, /^node smoke.js \|\| status/m, "node-reporter"],
+  [
+    { test: "nyc --reporter=lcov npm run unit", unit: "mocha -R tap --bail test/" },
+    / mocha --reporter \S+ .*test\/ /,
+    /nyc|tap|bail/,
+  ],
+  [
+    { test: "nyc --require ts-node/register mocha" },
+    /nyc --require ts-node\/register --check-coverage=false mocha/,
+    "&& mocha",
+  ],
+  [{ test: "istanbul cover node_modules/.bin/_mocha -- -u tdd" }, /_mocha -u tdd /, "istanbul"],
+  [{ test: "c8 --100 tsx --test t.ts && c8 report" }, /^tsx --test /m, "c8"],
+  [{ test: "npm-run-all test:*", "test:unit": "jest", "test:unit:watch": "mocha" }, /^jest/m, "mocha"],
+  [{ pretest: "yarn tsc -b", test: "yarn jest" }, /^tsc -b .*\njest /m, "yarn"],
+  [{ test: "npm run unit | tap-spec", unit: "tape t.js" }, /^tape t.js >/m, "tap-spec"],
+  [{ test: 'echo "Error: no test specified" && exit 1', "test:unit": "vitest" }, /^vitest run/m, "echo"],
 ])("instruments %j", async (scripts, present, absent) => {
   const { command } = await invocation(scripts);
   expect(command).toMatch(present);

@@ -5,6 +5,7 @@ import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 
 const packages = z.record(z.string(), z.unknown()).catch({});
+const globs = z.array(z.string());
 
 const Manifest = z.object({
   name: z.string().catch(""),
@@ -12,13 +13,22 @@ const Manifest = z.object({
   type: z.string().catch("commonjs"),
   packageManager: z.string().catch(""),
   scripts: z.record(z.string(), z.string().catch("")).catch({}),
-  workspaces: z.unknown().optional(),
+  workspaces: z.union([globs, z.object({ packages: globs }).transform((field) => field.packages)]).catch([]),
+  main: z.unknown().optional(),
+  exports: z.unknown().optional(),
+  nyc: z.unknown().optional(),
   dependencies: packages,
   devDependencies: packages,
   optionalDependencies: packages,
   peerDependencies: packages,
 });
 export type Manifest = z.infer<typeof Manifest>;
+
+/** Every package that it asks for, with its version. */
+export function wantedBy(manifest: Manifest): Record<string, unknown> {
+  const { dependencies, devDependencies, optionalDependencies, peerDependencies } = manifest;
+  return { ...peerDependencies, ...optionalDependencies, ...dependencies, ...devDependencies };
+}
 
 export async function manifestAt(tree: TreeView, root: string): Promise<Manifest | null> {
   const path = join(root, "package.json");

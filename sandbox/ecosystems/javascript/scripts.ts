@@ -2,37 +2,49 @@ import { basename } from "node:path/posix";
 import picomatch from "picomatch";
 import { isOperator, stepsOf, unquote } from "../shell.ts";
 import { startsFramework } from "./steps.ts";
+import { isFanOut } from "./workspaces/fan-out.ts";
+import { splitWrappers } from "./wrappers.ts";
 
 type Scripts = Record<string, string>;
+
+export interface ScriptContext {
+  scripts: Scripts;
+  /** Whether nyc's settings load something that the tests need, such as a compiler. */
+  needsNyc: boolean;
+}
 
 const MANAGERS = new Set(["npm", "pnpm", "yarn", "bun"]);
 const SCRIPT_LISTS = new Set(["run-s", "run-p", "npm-run-all", "npm-run-all2"]);
 const RUN_WORDS = new Set(["run", "run-script", "--run", "-s", "--silent", "--if-present"]);
 const LINT_SCRIPT = /^((test|check)[:_-])?(lint|format|fmt|prettier|typecheck|types|spell(check)?)($|[:_-])/;
+/** A step that only changes the shell, which no wrapper could start. */
+const SHELL_STATE = /^(cd |export |\w+=\S*$)/;
 /** Linters, and uploaders of coverage. */
 const NOT_TESTS = new Set(
   [
     ["eslint", "oxlint", "biome", "prettier", "dprint", "oxfmt", "standard", "semistandard", "ts-standard", "xo"],
     ["jshint", "tslint", "stylelint", "markdownlint", "cspell", "knip", "publint", "attw", "tsd"],
-    ["codecov", "coveralls"],
+    ["codecov", "coveralls", "eclint", "evalmd", "aud", "size-limit", "snazzy", "nyc", "c8", "istanbul"],
   ].flat(),
 );
-const ASSIGNMENT = /^\w+=/;
 
 /** A script's steps, with the scripts that it calls written out in place. Linting is left out: it is no test. */
-export function expandScript(script: string, scripts: Scripts, callers: string[] = []): string[][] {
+export function expandScript(script: string, context: ScriptContext, callers: string[] = []): string[][] {
+  const { scripts } = context;
   return stepsOf(script).flatMap((words) => {
-    const start = words.findIndex((word) => !ASSIGNMENT.test(word) && !["cross-env", "env"].includes(word));
-    if (start < 0) return [words];
-    const call = words.some(isOperator) ? null : scriptCall(words.slice(start), scripts);
-    if (!call) return isNoTest(words.slice(start)) ? [] : [words];
+    const { wrappers, command } = splitWrappers(words, context.needsNyc);
+    if (command.length === 0 || isFanOut(command)) return [words];
+    const pipe = command.indexOf("|");
+    const own = pipe < 0 ? command : command.slice(0, pipe);
+    const call = own.some(isOperator) ? null : scriptCall(own, scripts);
+    if (!call) return isNoTest(command) ? [] : [[...wrappers, ...withoutManager(command)]];
     const names = call.names.filter((name) => !callers.includes(name));
     const steps = names.flatMap((name) => {
       const texts = [scripts[`pre${name}`] ?? "", `${scripts[name]} ${call.extra.join(" ")}`];
-      const inner = texts.flatMap((text) => keepingFolder(expandScript(text, scripts, [...callers, name]), callers));
+      const inner = texts.flatMap((text) => keepingFolder(expandScript(text, context, [...callers, name]), callers));
       return LINT_SCRIPT.test(name) && !inner.some(startsFramework) ? [] : inner;
     });
-    return steps.map((step) => [...words.slice(0, start), ...step]);
+    return steps.map((step) => (SHELL_STATE.test(step.join(" ")) ? step : [...wrappers, ...step]));
   });
 }
 
@@ -43,10 +55,22 @@ function keepingFolder(steps: string[][], callers: string[]): string[][] {
   return [[`${variable}=$PWD`], ...steps, ["cd", `"$${variable}"`]];
 }
 
+/** npm-run-all reads colons as a glob reads slashes: `test:*` does not take in `test:unit:watch`. */
+const asPath = (name: string): string => name.replaceAll(":", "/");
+
+/** The project's programs are on PATH already, and Yarn would want the state of its install. */
+function withoutManager(words: string[]): string[] {
+  const [program, next = ""] = words;
+  if (["yarn", "pnpm"].includes(program ?? "") && next === "exec") return words.slice(2);
+  if (program !== "yarn" || next.startsWith("-") || ["", "install"].includes(next)) return words;
+  return words.slice(next === "run" ? 2 : 1);
+}
+
 function scriptCall([program = "", ...args]: string[], scripts: Scripts): { names: string[]; extra: string[] } | null {
   if (SCRIPT_LISTS.has(program)) {
     const globs = args.filter((word) => !word.startsWith("-")).map(unquote);
-    const matching = (glob: string) => Object.keys(scripts).filter((name) => picomatch.isMatch(name, glob));
+    const matching = (glob: string) =>
+      Object.keys(scripts).filter((name) => picomatch.isMatch(asPath(name), asPath(glob)));
     return { names: globs.flatMap(matching), extra: [] };
   }
   if (!MANAGERS.has(program) && !(program === "node" && args[0] === "--run")) return null;

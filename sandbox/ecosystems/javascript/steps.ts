@@ -2,13 +2,17 @@ import { basename } from "node:path/posix";
 import { isOperator, unquote } from "../shell.ts";
 import type { Framework } from "./runners/framework.ts";
 import { jest } from "./runners/jest.ts";
-import { nodeScript, nodeTest } from "./runners/node-test.ts";
+import { mocha } from "./runners/mocha.ts";
+import { nodeTest } from "./runners/node-test.ts";
+import { tap } from "./runners/tap.ts";
+import { tape } from "./runners/tape.ts";
 import { vitest } from "./runners/vitest.ts";
 
-export const FRAMEWORKS: Framework[] = [vitest, jest, nodeTest];
+export const FRAMEWORKS: Framework[] = [vitest, jest, mocha, tap, tape, nodeTest];
 
 /** Programs that name a framework without running its tests. */
 const MENTIONS = new Set(["echo", "rm", "rimraf", "mkdir", "cp", "cd"]);
+const NAMES_A_FORMAT = /^(-R|--(test-)?reporters?|--format)$/;
 
 /** A step of the test script that starts a known framework. */
 export interface TestStep {
@@ -26,22 +30,29 @@ export const isTestStep = (step: Step): step is TestStep => typeof step !== "str
 
 export const startsFramework = (words: string[]): boolean => isTestStep(toStep(words, FRAMEWORKS));
 
-/** If no step starts a framework, a last `node file.js` is taken for a file of node:test tests. */
-export function recogniseSteps(commands: string[][]): Step[] {
+/** If no step starts a framework, a last `node file.js` is taken for a file of `direct`'s tests. */
+export function recogniseSteps(commands: string[][], direct: Framework): Step[] {
   const steps = commands.map((words) => toStep(words, FRAMEWORKS));
   const last = commands.at(-1);
-  return last && !steps.some(isTestStep) ? steps.with(-1, toStep(last, [nodeScript])) : steps;
+  return last && !steps.some(isTestStep) ? steps.with(-1, toStep(last, [direct])) : steps;
 }
 
 function toStep(words: string[], frameworks: Framework[]): Step {
   // What follows a pipe or a redirection only reshapes the output that people read.
   const end = words.findIndex(isOperator);
   const own = end < 0 ? words : words.slice(0, end);
-  for (const framework of MENTIONS.has(own[0] ?? "") ? [] : frameworks) {
-    const at = own.findIndex((word, index) => framework.starts(basename(unquote(word)), own.slice(index + 1)));
-    if (at >= 0) return { framework, launcher: own.slice(0, at + 1), ...splitArguments(framework, own.slice(at + 1)) };
+  for (const at of MENTIONS.has(own[0] ?? "") ? [] : own.keys()) {
+    const framework = frameworks.find((each) => startsAt(each, own, at));
+    if (framework)
+      return { framework, launcher: own.slice(0, at + 1), ...splitArguments(framework, own.slice(at + 1)) };
   }
   return words.join(" ");
+}
+
+/** In `node --test-reporter tap`, the last word is no program. */
+function startsAt(framework: Framework, words: string[], index: number): boolean {
+  if (NAMES_A_FORMAT.test(words[index - 1] ?? "")) return false;
+  return framework.starts(basename(unquote(words[index] ?? "")), words.slice(index + 1));
 }
 
 function splitArguments(framework: Framework, words: string[]): Pick<TestStep, "options" | "targets"> {

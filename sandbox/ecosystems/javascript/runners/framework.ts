@@ -1,4 +1,25 @@
 import type { TestResult } from "../../../../gate/schema/evidence.ts";
+import { quote } from "../../shell.ts";
+
+export interface Call {
+  options: string[];
+  /** Where the report goes. */
+  report: string;
+  /** What the script selects. */
+  targets: string[];
+  /** The test files to limit it to, from the package's folder. */
+  files: string[] | null;
+  /** The first number in the version of the framework that the project asks for. */
+  major: number;
+}
+
+export interface Reading {
+  pathOf(printed: string): string;
+  /** What the whole command printed. */
+  output: string;
+  /** The file that was run, where each has its own process. */
+  file: string;
+}
 
 /** A JavaScript test framework. Words keep their shell quoting. */
 export interface Framework {
@@ -8,8 +29,18 @@ export interface Framework {
   takesValue(flag: string): boolean;
   /** Flags and subcommands to take out of the script, since `arguments` gives its own. */
   replaces: string[];
-  arguments(call: { options: string[]; report: string; targets: string[]; limited: boolean }): string[];
-  parse(report: string, pathOf: (printed: string) => string): TestResult[];
+  /** It does not say which file a test is in, so each file gets a process. */
+  oneFileAtATime?: boolean;
+  /** With no targets, it looks through all folders, and so through a workspace's packages. */
+  searchesEverywhere?: boolean;
+  variables?(call: Call): string[];
+  arguments(call: Call): string[];
+  parse(report: string, reading: Reading): TestResult[];
   /** Code for the end of a test file, that fails through the framework's usual assertions. */
-  canary(name: string, isModule: boolean): string;
+  canary(name: string, isModule: boolean, text: string): string | null;
 }
+
+export const targetsOf = ({ files, targets }: Call): string[] => files?.map((file) => quote(`./${file}`)) ?? targets;
+
+export const loading = (binding: string, from: string, isModule: boolean): string =>
+  isModule ? `import ${binding} from "${from}";` : `const ${binding} = require("${from}");`;

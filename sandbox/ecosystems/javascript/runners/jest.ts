@@ -1,5 +1,5 @@
 import { parseJestJson } from "../../../reports/jest-json.ts";
-import type { Framework } from "./framework.ts";
+import { type Framework, targetsOf } from "./framework.ts";
 
 const SWITCHES =
   /^--(no-.*|ci|coverage|verbose|silent|runInBand|forceExit|detectOpenHandles|passWithNoTests|colors|watch(All)?)$|^-[iu]$/;
@@ -12,13 +12,14 @@ export const jest: Framework = {
     ["--ci", "--json", "--outputFile", "--coverage", "--collectCoverage", "--passWithNoTests"],
     ["--watch", "--watchAll", "-u", "--updateSnapshot", "--bail"],
   ].flat(),
-  arguments: ({ options, report, targets, limited }) => [
-    ...targets,
-    ...options,
-    `--ci --coverage=false --json --outputFile=${report}`,
-    ...(limited ? ["--runTestsByPath --passWithNoTests"] : []),
+  searchesEverywhere: true,
+  arguments: (call) => [
+    ...targetsOf(call),
+    ...call.options,
+    `--ci --coverage=false --passWithNoTests --json --outputFile=${call.report}`,
+    ...(call.files ? ["--runTestsByPath"] : []),
   ],
-  parse: parseJestJson,
+  parse: (report, { pathOf }) => parseJestJson(report, pathOf),
   canary: (name, isModule) =>
     isModule
       ? `import * as ${name} from "@jest/globals";\n${name}.test("${name}", () => { ${name}.expect(1).toBe(2); });`

@@ -1,5 +1,5 @@
 import { parseNodeEvents } from "../../../reports/node-events.ts";
-import type { Framework } from "./framework.ts";
+import { type Framework, loading, targetsOf } from "./framework.ts";
 
 const VALUE_FLAGS = new Set(
   [
@@ -16,20 +16,20 @@ export const nodeTest: Framework = {
   starts: (program, args) => ["node", "tsx"].includes(program) && args.includes("--test"),
   takesValue: (flag) => VALUE_FLAGS.has(flag) || COVERAGE_FLOORS.includes(flag),
   replaces: ["--test-reporter", "--test-reporter-destination", "--watch", ...COVERAGE_FLOORS],
-  arguments: ({ options, report, targets }) => [
-    ...options,
-    `--test-reporter="$ASSAY_TOOLS/node-reporter.mjs" --test-reporter-destination=${report}`,
+  searchesEverywhere: true,
+  arguments: (call) => [
+    ...call.options,
+    `--test-reporter="$ASSAY_TOOLS/node-reporter.mjs" --test-reporter-destination=${call.report}`,
     "--test-reporter=spec --test-reporter-destination=stdout",
-    ...targets,
+    ...targetsOf(call),
   ],
-  parse: parseNodeEvents,
+  parse: (report, { pathOf }) => parseNodeEvents(report, pathOf),
   canary(name, isModule) {
-    const load = (binding: string, from: string): string =>
-      isModule ? `import ${binding} from "${from}";` : `const ${binding} = require("${from}");`;
+    const load = (binding: string, from: string): string => loading(binding, from, isModule);
     const test = `${name}_test("${name}", () => { ${name}_assert.equal(1, 2); });`;
     return [load(`${name}_test`, "node:test"), load(`${name}_assert`, "node:assert/strict"), test].join("\n");
   },
 };
 
 /** One file that is run directly, and loads its own tests. */
-export const nodeScript: Framework = { ...nodeTest, starts: (program) => program === "node" };
+export const nodeScript: Framework = { ...nodeTest, starts: (program) => ["node", "tsx"].includes(program) };

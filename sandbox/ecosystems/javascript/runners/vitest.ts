@@ -1,5 +1,5 @@
 import { parseJestJson } from "../../../reports/jest-json.ts";
-import type { Framework } from "./framework.ts";
+import { type Framework, targetsOf } from "./framework.ts";
 
 const SWITCHES = /^--(no-.*|run|watch|coverage|typecheck|globals|dom|silent|passWithNoTests|isolate|update)$|^-[wu]$/;
 
@@ -11,14 +11,15 @@ export const vitest: Framework = {
     ["run", "watch", "dev", "--run", "--watch", "-w", "--update", "-u", "--bail", "--passWithNoTests"],
     ["--reporter", "--outputFile", "--coverage", "--coverage.enabled"],
   ].flat(),
-  arguments: ({ options, report, targets, limited }) => [
+  searchesEverywhere: true,
+  arguments: (call) => [
     "run",
-    ...targets,
-    ...options,
-    `--coverage.enabled=false --reporter=default --reporter=json --outputFile.json=${report}`,
-    ...(limited ? ["--passWithNoTests"] : []),
+    ...targetsOf(call),
+    ...call.options,
+    `--coverage.enabled=false --reporter=default --reporter=json --outputFile.json=${call.report}`,
+    "--passWithNoTests",
   ],
-  parse: parseJestJson,
+  parse: (report, { pathOf }) => parseJestJson(report, pathOf),
   canary: (name) =>
     `import * as ${name} from "vitest";\n${name}.test("${name}", () => { ${name}.expect(1).toBe(2); });`,
 };

@@ -1,0 +1,106 @@
+import { isAbsolute, join, relative } from "node:path/posix";
+import picomatch from "picomatch";
+import type { TestResult } from "../../../gate/schema/evidence.ts";
+import type { TreeView } from "../../tree-view.ts";
+import type { Invocation, RunOutput } from "../ecosystem.ts";
+import { quote, unquote } from "../shell.ts";
+import { wantedBy } from "./manifest.ts";
+import type { PackageRun } from "./package-tests.ts";
+import type { Plan } from "./plan.ts";
+import { runsOneScript, shareOut } from "./selection.ts";
+import { isTestStep, type TestStep } from "./steps.ts";
+import { holds, type Package } from "./workspaces/members.ts";
+
+/** One line of the command, and how to read its report if it writes one. */
+interface Line {
+  text: string;
+  read?(output: RunOutput): Promise<TestResult[]>;
+}
+
+export function invocationOf(plan: Plan, files: string[] | null, tree: TreeView): Invocation {
+  // A patch may remove a package.
+  const exists = ({ folder }: Package): boolean =>
+    folder === plan.root.folder || tree.files.has(join(folder, "package.json"));
+  const runs = plan.runs.filter(exists);
+  const shares = files && shareOut(files, runs);
+  const packages = [...plan.builds.filter(exists), ...(shares?.keys() ?? runs)].map((run, index) => {
+    const share = shares?.get(run)?.map((file) => relative(run.folder, file)) ?? null;
+    const steps = share ? run.steps.slice(0, run.steps.findLastIndex(isTestStep) + 1) : run.steps;
+    const lines = steps.flatMap((step, position): Line[] =>
+      isTestStep(step)
+        ? testLines(step, { plan, run, tree, files: share, name: `report-${index}-${position}` })
+        : [{ text: step }],
+    );
+    return { run, lines };
+  });
+  // Each step runs whatever became of the last, so that a build's complaint does not hide the tests' results.
+  const script = packages.flatMap(({ run, lines }) => [
+    entering(run),
+    ...lines.map(({ text }) => `${text} || status=$?`),
+  ]);
+  return {
+    command: ["status=0 outer_path=$PATH", ...script, "exit $status"].join("\n"),
+    files: shares && [...shares.values()].flat(),
+    async read(output) {
+      const reading = packages.map(({ lines }) => Promise.all(lines.map((line) => line.read?.(output) ?? [])));
+      return countedOnce((await Promise.all(reading)).map((results) => results.flat()));
+    },
+  };
+}
+
+/** What `npm run` would set, without the cost of starting it. */
+function entering({ folder, manifest: { name, version } }: Package): string {
+  const folders = folder === "." ? [] : folder.split("/");
+  const bins = Array.from({ length: folders.length + 1 }, (_, depth) => `$PWD/${"../".repeat(depth)}node_modules/.bin`);
+  const variables = `npm_lifecycle_event=test npm_package_name=${quote(name)} npm_package_version=${quote(version)}`;
+  return `cd "$ASSAY_TREE"/${quote(folder)} && export PATH="${bins.join(":")}:$outer_path" ${variables}`;
+}
+
+interface Setting {
+  plan: Plan;
+  run: PackageRun;
+  tree: TreeView;
+  files: string[] | null;
+  /** Of the report. */
+  name: string;
+}
+
+function testLines(step: TestStep, setting: Setting): Line[] {
+  const { files, name } = setting;
+  const alone = step.framework.oneFileAtATime && !runsOneScript(step) ? (files ?? filesNamedBy(step, setting)) : [];
+  if (alone.length === 0) return [testLine(step, setting)];
+  return alone.map((file, index) => testLine(step, { ...setting, files: [file], name: `${name}-${index}` }));
+}
+
+function filesNamedBy({ targets }: TestStep, { tree, run: { folder } }: Setting): string[] {
+  const matches = picomatch(targets.map((word) => join(unquote(word))));
+  const paths = [...tree.files.keys()].filter((path) => holds(folder, path));
+  return paths.map((path) => relative(folder, path)).filter((path) => matches(path));
+}
+
+function testLine({ framework, launcher, options, targets }: TestStep, { plan, run, files, name }: Setting): Line {
+  const version = { ...wantedBy(plan.root.manifest), ...wantedBy(run.manifest) }[framework.name];
+  const major = Number(/\d+/.exec(String(version))?.[0] ?? Number.POSITIVE_INFINITY);
+  const call = { options, targets, files, major, report: `"$ASSAY_OUT/${name}"` };
+  return {
+    text: [...(framework.variables?.(call) ?? []), ...launcher, ...framework.arguments(call)].join(" "),
+    async read({ reports, pathOf: fromRoot, output }) {
+      const [report] = await reports("out", name);
+      if (report === undefined || (!report && !framework.oneFileAtATime))
+        throw new Error(`${framework.name} wrote no report.`);
+      const pathOf = (printed: string): string =>
+        fromRoot(isAbsolute(printed) ? printed : join(relative(plan.root.folder, run.folder), printed));
+      return framework.parse(report, { pathOf, output, file: pathOf(files?.[0] ?? unquote(targets[0] ?? "")) });
+    },
+  };
+}
+
+/** The root's runner and a package's own may both come upon a test. A second pass adds nothing; a failure does. */
+function countedOnce(byPackage: TestResult[][]): TestResult[] {
+  const seen = new Set<string>();
+  return byPackage.flatMap((results) => {
+    const fresh = results.filter(({ id, status }) => status !== "passed" || !seen.has(id));
+    for (const { id } of results) seen.add(id);
+    return fresh;
+  });
+}

@@ -1,0 +1,120 @@
+import { join, relative } from "node:path/posix";
+import { POLICY_PATH } from "../../../gate/schema/policy.ts";
+import type { TreeView } from "../../tree-view.ts";
+import { TroubleError } from "../../trouble.ts";
+import { quote } from "../shell.ts";
+import { buildsFor } from "./builds.ts";
+import {
+  commandsIn,
+  impliedCommand,
+  type PackageRun,
+  runOf,
+  runsTests,
+  testFilesOf,
+  testScriptOf,
+} from "./package-tests.ts";
+import { selects } from "./selection.ts";
+import { FRAMEWORKS, isTestStep } from "./steps.ts";
+import { type FanOut, fanOutOf, isFanOut } from "./workspaces/fan-out.ts";
+import { dependenciesOf, membersOf, ownerOf, type Package, workspaceAbove } from "./workspaces/members.ts";
+import { splitWrappers } from "./wrappers.ts";
+
+/** How a lone package, or a whole workspace, runs its tests. */
+export interface Plan {
+  root: Package;
+  usualCommand: string;
+  runs: PackageRun[];
+  builds: PackageRun[];
+}
+
+const TEST_TASK = /^(test|unit|spec|coverage)/;
+const commandOf = (words: string[]): string[] => splitWrappers(words, false).command;
+const calling = (script: string): string => (script === "test" ? "npm test" : `npm run ${quote(script)}`);
+
+/** `command` is the policy's. `changed` are the patch's paths; without them every package's tests run. */
+export async function planFor(base: TreeView, root: Package, command?: string, changed?: string[]): Promise<Plan> {
+  const members = await membersOf(base, root.folder);
+  const script = testScriptOf(root);
+  const membersHaveTests = members.some(testScriptOf);
+  const given = command ?? (script ? calling(script) : membersHaveTests ? undefined : await impliedCommand(base, root));
+  const commands = given ? await commandsIn(base, root, given) : [];
+  const fansOut = (words: string[]): boolean => members.length > 0 && isFanOut(commandOf(words));
+  const fanOuts = commands.filter(fansOut).map((words) => fanOutOf(commandOf(words), root.folder));
+  const rootRun = runOf(
+    root,
+    commands.filter((words) => !fansOut(words)),
+  );
+
+  const { touched, affected } = affectedBy(changed, members);
+  const isDue = (member: Package): boolean =>
+    fanOuts.some((each) => each.reaches(member) && testTasks(each, member).length > 0) ||
+    (!command && (touched.includes(member) || !(runsTests(rootRun) || fanOuts.length > 0)));
+  const candidates = await Promise.all(affected.filter(isDue).map((member) => memberRun(base, member, fanOuts)));
+  const memberRuns = candidates.filter((run) => runsTests(run) && !isCoveredBy(rootRun, run, base));
+  const runs = [...(runsTests(rootRun) ? [rootRun] : []), ...memberRuns];
+
+  const unreadable = candidates.find(
+    (run) =>
+      !runsTests(run) &&
+      testScriptOf(run) &&
+      touched.some(({ folder }) => folder === run.folder) &&
+      testFilesOf(base, run).length > 0,
+  );
+  if (!command && unreadable && !runsTests(rootRun)) throw unknownRunner(unreadable);
+  if (!command && script && runs.length === 0 && fanOuts.length === 0) throw unknownRunner(root);
+
+  const alsoBuilt = affected.filter((member) =>
+    fanOuts.some((each) => each.words.includes("build") && each.reaches(member) && member.manifest.scripts.build),
+  );
+  const siblings = members.length > 0 ? members : await siblingsOf(base, root);
+  const preparation = !runsTests(rootRun) && fanOuts.length > 0 && rootRun.steps.length > 0 ? [rootRun] : [];
+  const builds = [...preparation, ...(await buildsFor(base, runs, { root, members: siblings, alsoBuilt }))];
+  return { root, usualCommand: given ?? "npm test --workspaces --if-present", runs, builds };
+}
+
+/** A change outside the packages, as to the lock file or shared settings, may touch any of them. */
+function affectedBy(changed: string[] | undefined, members: Package[]): Record<"touched" | "affected", Package[]> {
+  const owners = changed?.filter((path) => !path.endsWith(".md")).map((path) => ownerOf(members, path));
+  const touched = members.filter((member) => owners?.includes(member));
+  if (!owners || owners.includes(undefined)) return { touched, affected: members };
+  const isAffected = (member: Package): boolean =>
+    [member, ...dependenciesOf([member], members)].some((each) => touched.includes(each));
+  return { touched, affected: members.filter(isAffected) };
+}
+
+const testTasks = ({ words }: FanOut, { manifest }: Package): string[] =>
+  words.filter((word) => TEST_TASK.test(word) && Object.hasOwn(manifest.scripts, word));
+
+async function memberRun(base: TreeView, member: Package, fanOuts: FanOut[]): Promise<PackageRun> {
+  const named = [...new Set(fanOuts.flatMap((each) => testTasks(each, member)))];
+  const scripts = named.length > 0 ? named : [testScriptOf(member) ?? []].flat();
+  const command = scripts.map(calling).join(" && ") || ((await impliedCommand(base, member)) ?? "");
+  return runOf(member, await commandsIn(base, member, command));
+}
+
+/** Whether the root's own runner goes through this package's tests already. */
+function isCoveredBy(root: PackageRun, member: PackageRun, base: TreeView): boolean {
+  const frameworks = member.steps.filter(isTestStep).map(({ framework }) => framework);
+  const files = testFilesOf(base, member).map((file) => relative(root.folder, file));
+  return root.steps
+    .filter(isTestStep)
+    .filter(({ framework }) => frameworks.includes(framework))
+    .some((step) =>
+      step.targets.length > 0 ? files.some((file) => selects(step, file)) : step.framework.searchesEverywhere,
+    );
+}
+
+async function siblingsOf(base: TreeView, { folder }: Package): Promise<Package[]> {
+  const workspace = await workspaceAbove(base, folder);
+  return workspace ? membersOf(base, workspace) : [];
+}
+
+function unknownRunner(owner: Package): TroubleError {
+  const known = FRAMEWORKS.map(({ name }) => name).join(", ");
+  const script = owner.manifest.scripts[testScriptOf(owner) ?? "test"];
+  return new TroubleError({
+    kind: "no-runner",
+    error: `The test script in ${join(owner.folder, "package.json")} (${script}) starts none of ${known}.`,
+    remedy: `Set tests.command and tests.report (JUnit or TAP) in ${POLICY_PATH}.`,
+  });
+}

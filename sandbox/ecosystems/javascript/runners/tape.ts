@@ -1,0 +1,17 @@
+import { parseTape } from "../../../reports/tap-tests.ts";
+import { type Framework, loading, targetsOf } from "./framework.ts";
+
+export const tape: Framework = {
+  name: "tape",
+  starts: (program) => program === "tape",
+  takesValue: (flag) => ["-r", "--require", "--import", "-i", "--ignore", "--ignore-pattern"].includes(flag),
+  replaces: [],
+  oneFileAtATime: true,
+  arguments: (call) => [...call.options, ...targetsOf(call), `>${call.report} 2>&1`],
+  parse: (report, { file }) => parseTape(report, file),
+  canary: (name, isModule) =>
+    `${loading(name, "tape", isModule)} ${name}("${name}", (t) => { t.equal(1, 2); t.end(); });`,
+};
+
+/** One file that is run directly, and loads its own tests. */
+export const tapeScript: Framework = { ...tape, starts: (program) => program === "node" };

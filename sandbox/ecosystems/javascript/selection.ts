@@ -1,0 +1,31 @@
+import { join, relative } from "node:path/posix";
+import picomatch from "picomatch";
+import { unquote } from "../shell.ts";
+import type { PackageRun } from "./package-tests.ts";
+import { nodeScript } from "./runners/node-test.ts";
+import { tapeScript } from "./runners/tape.ts";
+import { isTestStep, type TestStep } from "./steps.ts";
+import { ownerOf } from "./workspaces/members.ts";
+
+/** Whether a step's targets take in a file, given from its package's folder. */
+export function selects({ targets }: TestStep, path: string): boolean {
+  const patterns = targets.map((word) => join(unquote(word)));
+  return patterns.length === 0 || patterns.some((each) => path.includes(each) || picomatch.isMatch(path, each));
+}
+
+export const runsOneScript = ({ framework }: TestStep): boolean => [nodeScript, tapeScript].includes(framework);
+
+/** Shares test files among the packages. Null when that cannot be told, as when a script runs compiled copies. */
+export function shareOut(files: string[], runs: PackageRun[]): Map<PackageRun, string[]> | null {
+  const shares = new Map<PackageRun, string[]>();
+  for (const [run, own] of Map.groupBy(files, (file) => ownerOf(runs, file))) {
+    if (!run) continue;
+    const [step, ...others] = run.steps.filter(isTestStep);
+    const changesFolder = run.steps.some((each) => !isTestStep(each) && each.startsWith("cd "));
+    if (!step || runsOneScript(step) || others.length > 0 || changesFolder) return null;
+    const chosen = own.filter((file) => selects(step, relative(run.folder, file)));
+    if (chosen.length === 0) return null;
+    shares.set(run, chosen);
+  }
+  return shares.size > 0 ? shares : null;
+}

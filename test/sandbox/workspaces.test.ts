@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { javascript } from "../../sandbox/ecosystems/javascript/javascript.ts";
+import { manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
+
+const workspace = (scripts, more = {}) => ({
+  "package.json": manifest({ scripts, workspaces: ["packages/*"] }),
+  "packages/core/package.json": manifest({
+    name: "core",
+    main: "dist/index.js",
+    scripts: { build: "mkdir -p dist && cp src.js dist/index.js", test: "node --test" },
+  }),
+  "packages/core/src.js": "export const answer = 1;",
+  "packages/core/core.test.js": nodeTests('test("loads", () => import("./src.js"));'),
+  "packages/app/package.json": manifest({ name: "app", dependencies: { core: "*" } }),
+  "packages/app/app.test.js": nodeTests(
+    'import { answer } from "core";\ntest("answers", () => assert.equal(answer, 1));',
+  ),
+  "packages/other/package.json": manifest({ name: "other" }),
+  "packages/other/other.test.js": nodeTests('test("apart", () => {});'),
+  ...more,
+});
+
+async function foldersEntered(files, changed) {
+  const tree = { id: "", files: new Map(Object.entries(files)), read: async (path) => files[path] ?? null };
+  const { command } = (await javascript.runner(tree, ".", undefined, changed)).invocation(null, tree);
+  return [...command.matchAll(/^cd "\$ASSAY_TREE"\/(?:packages\/)?(\S+)/gm)].map(([, folder]) => folder);
+}
+
+test.each([
+  "turbo run test --parallel",
+  "npx lerna run test",
+  "nx run-many --target=test",
+  "pnpm --color -r run test",
+  "pnpm --filter './packages/*' test",
+  "npm test --workspaces --if-present",
+  "yarn workspaces foreach -A run test",
+  "",
+])("`%s` builds what is needed, then tests the changed package and its dependents", async (script) => {
+  const files = workspace({ test: script });
+  expect(await foldersEntered(files, ["packages/core/src.js"])).toEqual(["core", "core", "app"]);
+  expect(await foldersEntered(files, ["packages/other/index.js"])).toEqual(["other"]);
+  expect(await foldersEntered(files, ["package.json"])).toEqual(["core", "core", "app", "other"]);
+});
+
+test("pnpm's list of packages and the root script's filter hold", async () => {
+  const files = workspace(
+    { test: "pnpm -r --filter=!app test" },
+    { "pnpm-workspace.yaml": "packages:\n- packages/*\n- '!**/other'" },
+  );
+  expect(await foldersEntered(files, ["package.json"])).toEqual(["core"]);
+});
+
+test("one runner at the root stands for its packages' own", async () => {
+  expect(await foldersEntered(workspace({ test: "node --test" }), ["packages/core/src.js"])).toEqual(["core", "."]);
+});
+
+test("a change that breaks a dependent shows there, through a fresh build", async () => {
+  const { gather } = await sandboxed(workspace({ test: "npm test --workspaces" }));
+  const { suites } = await gather({ "packages/core/src.js": "export const answer = 2;" });
+  expect(suites).toMatchObject([{ root: ".", canary: "reported-failing" }]);
+  expect(statuses(suites[0].base[0])).toMatchObject({ "packages/app/app.test.js > answers": "passed" });
+  expect(statuses(suites[0].head[0])).toMatchObject({
+    "packages/app/app.test.js > answers": "failed",
+    "packages/core/core.test.js > loads": "passed",
+  });
+});
+
+test("with no test script, the runner that the tests import is used", async () => {
+  const files = { "package.json": manifest({ scripts: {} }), "a.test.js": nodeTests("") };
+  expect(await foldersEntered(files, ["a.js"])).toEqual(["."]);
+});
