@@ -1,3 +1,4 @@
+import { dirname, join } from "node:path/posix";
 import type { Repository } from "./git/repository.ts";
 import { remember } from "./remember.ts";
 
@@ -15,4 +16,10 @@ export async function viewTree(repository: Repository, id: string): Promise<Tree
   const read = async (path: string): Promise<string | null> =>
     files.has(path) ? remember(texts, path, () => repository.readFile(id, path)) : null;
   return { id, files, read };
+}
+
+/** The nearest folder, from this one upwards, that holds a file of this name. */
+export function nearestWith(tree: TreeView, folder: string, name: string): string | null {
+  if (tree.files.has(join(folder, name))) return folder;
+  return folder === "." ? null : nearestWith(tree, dirname(folder), name);
 }

@@ -18,12 +18,12 @@ export type Found = Project | { root: string; trouble: Trouble };
 export class Coverage {
   readonly #base: TreeView;
   readonly #env: NodeJS.ProcessEnv;
-  readonly #changed: string[];
+  readonly #changed: string[] | undefined;
   readonly #fallback: TestSettings | "none";
   readonly #entries: { matches(path: string): boolean; tests: TestSettings | "none" }[];
   readonly #found = new Map<string, Promise<Found | null>>();
 
-  constructor(base: TreeView, policy: Policy, env: NodeJS.ProcessEnv, changed: string[]) {
+  constructor(base: TreeView, policy: Policy, env: NodeJS.ProcessEnv, changed?: string[]) {
     this.#changed = changed;
     this.#base = base;
     this.#env = env;

@@ -23,7 +23,8 @@ export interface Site {
   root: string;
   settings: TestSettings;
   env: NodeJS.ProcessEnv;
-  changed: string[];
+  /** Undefined for the worker, whose patch is not written yet. */
+  changed: string[] | undefined;
 }
 
 /** The project that an ecosystem recognises in a folder. */
