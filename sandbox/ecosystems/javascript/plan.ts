@@ -31,46 +31,59 @@ const TEST_TASK = /^(test|unit|spec|coverage)/;
 const commandOf = (words: string[]): string[] => splitWrappers(words, false).command;
 const calling = (script: string): string => (script === "test" ? "npm test" : `npm run ${quote(script)}`);
 
+/** The root's script, parted into what it runs itself and what it hands to the packages. */
+interface RootScript {
+  own: PackageRun;
+  fanOuts: FanOut[];
+}
+
 /** `command` is the policy's. `changed` are the patch's paths; without them every package's tests run. */
 export async function planFor(base: TreeView, root: Package, command?: string, changed?: string[]): Promise<Plan> {
   const members = await membersOf(base, root.folder);
-  const script = testScriptOf(root);
-  const membersHaveTests = members.some(testScriptOf);
-  const given = command ?? (script ? calling(script) : membersHaveTests ? undefined : await impliedCommand(base, root));
-  const commands = given ? await commandsIn(base, root, given) : [];
-  const fansOut = (words: string[]): boolean => members.length > 0 && isFanOut(commandOf(words));
-  const fanOuts = commands.filter(fansOut).map((words) => fanOutOf(commandOf(words), root.folder));
-  const rootRun = runOf(
-    root,
-    commands.filter((words) => !fansOut(words)),
-  );
-
+  const given = command ?? (await rootCommand(base, root, members));
+  const { own, fanOuts } = partScript(root, await commandsIn(base, root, given ?? ""), members);
   const { touched, affected } = affectedBy(changed, members);
-  const isDue = (member: Package): boolean =>
-    fanOuts.some((each) => each.reaches(member) && testTasks(each, member).length > 0) ||
-    (!command && (touched.includes(member) || !(runsTests(rootRun) || fanOuts.length > 0)));
-  const candidates = await Promise.all(affected.filter(isDue).map((member) => memberRun(base, member, fanOuts)));
-  const memberRuns = candidates.filter((run) => runsTests(run) && !isCoveredBy(rootRun, run, base));
-  const runs = [...(runsTests(rootRun) ? [rootRun] : []), ...memberRuns];
 
-  const unreadable = candidates.find(
-    (run) =>
-      !runsTests(run) &&
-      testScriptOf(run) &&
-      touched.some(({ folder }) => folder === run.folder) &&
-      testFilesOf(base, run).length > 0,
+  const rootSaysNothing = !runsTests(own) && fanOuts.length === 0;
+  const isAskedFor = (member: Package): boolean =>
+    fanOuts.some((each) => each.reaches(member) && testTasks(each, member).length > 0);
+  const due = affected.filter(
+    (member) => isAskedFor(member) || (!command && (rootSaysNothing || touched.includes(member))),
   );
-  if (!command && unreadable && !runsTests(rootRun)) throw unknownRunner(unreadable);
-  if (!command && script && runs.length === 0 && fanOuts.length === 0) throw unknownRunner(root);
+  const memberRuns = await Promise.all(due.map((member) => memberRun(base, member, fanOuts)));
+  const runs = [own, ...memberRuns.filter((run) => !isCoveredBy(own, run, base))].filter(runsTests);
 
-  const alsoBuilt = affected.filter((member) =>
-    fanOuts.some((each) => each.words.includes("build") && each.reaches(member) && member.manifest.scripts.build),
-  );
+  if (!command && !runsTests(own)) {
+    const changedRuns = memberRuns.filter((run) => touched.some(({ folder }) => folder === run.folder));
+    const unreadable = changedRuns.find(
+      (run) => !runsTests(run) && testScriptOf(run) && testFilesOf(base, run).length > 0,
+    );
+    if (unreadable) throw unknownRunner(unreadable);
+    if (rootSaysNothing && runs.length === 0 && testScriptOf(root)) throw unknownRunner(root);
+  }
+
+  const alsoBuilt = affected.filter((member) => fanOuts.some((each) => asksToBuild(each, member)));
   const siblings = members.length > 0 ? members : await siblingsOf(base, root);
-  const preparation = !runsTests(rootRun) && fanOuts.length > 0 && rootRun.steps.length > 0 ? [rootRun] : [];
+  const preparation = !runsTests(own) && fanOuts.length > 0 && own.steps.length > 0 ? [own] : [];
   const builds = [...preparation, ...(await buildsFor(base, runs, { root, members: siblings, alsoBuilt }))];
   return { root, usualCommand: given ?? "npm test --workspaces --if-present", runs, builds };
 }
+
+async function rootCommand(base: TreeView, root: Package, members: Package[]): Promise<string | undefined> {
+  const script = testScriptOf(root);
+  if (script) return calling(script);
+  return members.some(testScriptOf) ? undefined : impliedCommand(base, root);
+}
+
+function partScript(root: Package, commands: string[][], members: Package[]): RootScript {
+  const { handedOn = [], own = [] } = Object.groupBy(commands, (words) =>
+    members.length > 0 && isFanOut(commandOf(words)) ? "handedOn" : "own",
+  );
+  return { own: runOf(root, own), fanOuts: handedOn.map((words) => fanOutOf(commandOf(words), root.folder)) };
+}
+
+const asksToBuild = (fanOut: FanOut, member: Package): boolean =>
+  fanOut.words.includes("build") && fanOut.reaches(member) && Object.hasOwn(member.manifest.scripts, "build");
 
 /** A change outside the packages, as to the lock file or shared settings, may touch any of them. */
 function affectedBy(changed: string[] | undefined, members: Package[]): Record<"touched" | "affected", Package[]> {
