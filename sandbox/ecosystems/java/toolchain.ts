@@ -1,11 +1,14 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
+import { INSIDE_FILES } from "../../own-files.ts";
 import type { Toolchain } from "../ecosystem.ts";
 import { findProgram, identityOf } from "../programs.ts";
 
 /** Maven's JVM lives for seconds, too short for the optimising compiler to pay. Tests run in a JVM of their own. */
 const QUICK_START = "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:disable";
+/** The install compiles it, so a new one needs a new install. */
+const EXTENSION = join(INSIDE_FILES, "maven", "TestsOnly.java");
 const TRUST_STORE = /-Djavax\.net\.ssl\.trustStore=(\/\S+)/;
 /** Not conf/settings.xml, which can hold logins. */
 const MAVEN_PARTS = ["bin", "boot", "lib", "conf/logging"];
@@ -20,7 +23,7 @@ export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain 
   const jdkSettings = readdirSync("/etc").flatMap((name) => (/^java\b/.test(name) ? [join("/etc", name)] : []));
   const mounts = [jdk, ...MAVEN_PARTS.map((part) => join(maven, part)), ...jdkSettings, ...PACKAGED_SETTINGS];
   return {
-    identity: [join(jdk, "bin", "javac"), join(maven, "bin", "mvn")].map(identityOf).join(" "),
+    identity: [join(jdk, "bin", "javac"), join(maven, "bin", "mvn"), EXTENSION].map(identityOf).join(" "),
     mounts: mounts.concat(trustStore).filter((path) => !path.startsWith("/usr/")),
     path: () => [join(jdk, "bin"), join(maven, "bin")],
     env: ({ home, tmp }) => ({

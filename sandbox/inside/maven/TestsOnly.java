@@ -82,7 +82,8 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
     if (excludes == null) excludes = add(settings, "excludes", null);
     boolean hadSurefiresDefault = excludes.getChildCount() == 0;
     if (hadSurefiresDefault) add(excludes, "exclude", "**/*$*");
-    add(excludes, "exclude", "%regex[(?!" + only + ").*]");
+    // Surefire refuses a "!". A wanted name is used up by the possessive group, which leaves nothing for ".+".
+    add(excludes, "exclude", "%regex[(?:" + only + ".*)?+.+]");
   }
 
   private static void set(Xpp3Dom settings, String name, Object value) {
