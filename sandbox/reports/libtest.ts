@@ -13,8 +13,8 @@ export interface Section {
 const HEADING = /^(?: {5}Running .* \((.+)\)| {3}Doc-tests (\S+))$/gm;
 const START = /^running \d+ tests?$/gm;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed;/gm;
-/** The failed tests' own output, then their names. */
-const FAILURES = /^failures:\n(?:\n(---- .*?)\nfailures:\n|\nfailures:\n)((?: {4}[^\n]*\n)+)(?=\ntest result: )/gms;
+const FAILED_SUMMARY = /^(?=test result: FAILED)/m;
+const FAILURES = "\nfailures:\n";
 /** A child process can print in the middle of this line, so the result may be missing. */
 const TEST_LINE =
   /(?:^|(?<=\S))test (.{1,1000}?)(?: - (?:should panic|compile fail|compile))? +\.\.\. (ok$|FAILED|ignored)?/gm;
@@ -32,13 +32,14 @@ export function parseLibtest(output: string): Section[] {
 }
 
 function contentsOf(text: string): Pick<Section, "tests" | "ending"> {
-  const progress = text.replace(FAILURES, "");
+  const batches = text.split(FAILED_SUMMARY).map(batchOf);
+  const progress = batches.map((batch) => batch.progress).join("\n");
   const starts = progress.match(START)?.length ?? 0;
   if (starts === 0)
     return { tests: [], ending: CARGO_COMPLAINT.test(text) ? "own-harness-failed" : "own-harness-passed" };
   const summaries = [...progress.matchAll(SUMMARY)];
   const isWhole = summaries.length >= starts;
-  const failures = failuresIn(text);
+  const failures = new Map(batches.flatMap((batch) => batch.failures));
   const lines = [...progress.matchAll(TEST_LINE)].filter(([, name = ""]) => !COMPILED_FILE.test(name));
   const said = new Map(lines.map(([, name = "", word]) => [name, word]));
   const tests = [...new Set([...said.keys(), ...failures.keys()])].map((name) => {
@@ -54,12 +55,11 @@ function contentsOf(text: string): Pick<Section, "tests" | "ending"> {
   return { tests, ending: isWhole ? "whole" : "cut-off" };
 }
 
-/** Each failed test, with what it printed. */
-function failuresIn(text: string): Map<string, string | undefined> {
-  const entries = [...text.matchAll(FAILURES)].flatMap(([, printed = "", names = ""]) => {
-    const parts = printed.split(/^---- (.+) stdout ----$/m);
-    const messages = new Map(parts.map((part, index) => [part, parts[index + 1]]));
-    return (names.match(/\S.*/g) ?? []).map((name) => [name, messages.get(name)] as const);
-  });
-  return new Map(entries);
+/** After the progress lines comes what each failed test printed, and then their names. */
+function batchOf(text: string): { progress: string; failures: [name: string, message: string | undefined][] } {
+  const [progress = "", ...rest] = text.split(FAILURES);
+  const names = rest.pop()?.match(/(?<=^ {4})\S.*/gm) ?? [];
+  const parts = rest.join(FAILURES).split(/^---- (.+) stdout ----$/m);
+  const messages = new Map(parts.map((part, index) => [part, parts[index + 1]]));
+  return { progress, failures: names.map((name) => [name, messages.get(name)]) };
 }

@@ -100,7 +100,8 @@ test("the operator's mirror keeps its token outside the sandbox", async () => {
 
 describe("the report", () => {
   const HEADING = "     Running tests/a.rs (target/debug/deps/a-1)\n\nrunning 2 tests\n";
-  const summary = (passed, failed) => `\ntest result: ok. ${passed} passed; ${failed} failed; 0 ignored\n`;
+  const summary = (passed, failed) =>
+    `\ntest result: ${failed ? "FAILED" : "ok"}. ${passed} passed; ${failed} failed; 0 ignored\n`;
 
   test("is not changed by what a failed test printed", async () => {
     const lines = fc.array(
