@@ -19,6 +19,8 @@ interface Source {
   here: string;
 }
 
+const LIKELY_EXTRA = /(?<=["'\n])(tests?|testing|dev|develop)(?=["']|\s*=)/g;
+
 const extra = (name: string, as = name): Need => ({ name: as, extra: name, args: [] });
 const group = (here: string, name: string): string => `--group=${join(here, "pyproject.toml")}:${name}`;
 const named = (lists: Record<string, string[]> = {}): Need[] =>
@@ -30,10 +32,8 @@ const isPlainRequirement = (line: string): boolean => /^\w[^:{]*$/.test(line);
 function extras({ manifest: { pyproject, text } }: Source): Need[] {
   const declared = Object.keys({ ...pyproject.tool?.poetry?.extras, ...pyproject.project?.["optional-dependencies"] });
   // Only running setup.py would tell its extras. The installer passes over one that does not exist.
-  const legacy = `${text("setup.py")}\n${text("setup.cfg")}`.match(/extras_require[\s\S]*/i)
-    ? text("setup.py") + text("setup.cfg")
-    : "";
-  const guessed = legacy.match(/(?<=["'\n])(tests?|testing|dev|develop)(?=["']|\s*=)/g) ?? [];
+  const legacy = `${text("setup.py")}\n${text("setup.cfg")}`;
+  const guessed = /extras_require/i.test(legacy) ? (legacy.match(LIKELY_EXTRA) ?? []) : [];
   return [...declared, ...guessed].map((name) => extra(name));
 }
 

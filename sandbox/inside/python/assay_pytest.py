@@ -102,7 +102,7 @@ def record(file, names, status, outcome):
 
 
 def main(report_path, *arguments):
-    # As `python -m pytest` would, but only now, so that no file of the tree can stand in for pytest.
+    # As `python -m pytest` would.
     sys.path.append(sys.path[0])
     sys.path[0] = os.getcwd()
     sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py")]

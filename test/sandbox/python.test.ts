@@ -1,0 +1,182 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { findProgram } from "../../sandbox/ecosystems/programs.ts";
+import { callIn } from "../../sandbox/ecosystems/python/frameworks.ts";
+import { python } from "../../sandbox/ecosystems/python/python.ts";
+import { specifierOf } from "../../sandbox/ecosystems/python/tables.ts";
+import { scratchFolder } from "../support/repository.ts";
+import { sandboxed, statuses } from "./gathering.ts";
+
+const viewOf = (files) => ({
+  id: "tree",
+  files: new Map(Object.keys(files).map((path) => [path, "blob"])),
+  read: async (path) => files[path] ?? null,
+});
+const TESTS = { "tests/test_a.py": "def test_a(): pass" };
+const FLIT = '[build-system]\nrequires = ["flit_core"]\nbuild-backend = "flit_core.buildapi"\n';
+const project = (name, rest = "") => `${FLIT}[project]\nname = "${name}"\nversion = "1.0"\ndescription = ""\n${rest}\n`;
+
+test.each([
+  [{ "pyproject.toml": project("a", "[project.optional-dependencies]\ntest = []\ndev = []") }, "'--editable=./[test]'"],
+  [{ "pyproject.toml": "\uFEFF[dependency-groups]\r\ndocs = []\r\ndev = []\r\n" }, "--group=pyproject.toml:dev"],
+  [{ "pyproject.toml": '[tool.poetry.group.test.dependencies]\nmock = "^4.1"' }, "--editable=./ 'mock>=4.1,<5'"],
+  [{ "setup.py": 'setup(tests_require=["a[b]", "c"], extras_require={"dev": []})' }, "'--editable=./[dev]' 'a[b]' c"],
+  [{ "setup.cfg": "[options]\n[options.extras_require]\ntesting =\n  mock" }, "'--editable=./[testing]'"],
+  [{ "tox.ini": "[testenv]\r\ndeps =\r\n  mock\r\n  py27: old\r\n  -r{toxinidir}/r.txt" }, "mock --requirement=r.txt"],
+  [{ "requirements/test.txt": "", "docs/requirements.txt": "" }, "--requirement=requirements/test.txt"],
+  [{ Pipfile: '[packages]\nsix = "*"' }, "six"],
+])("installs what %j asks for", async (files, wanted) => {
+  const { command } = await python.install(viewOf({ ...TESTS, ...files }), ".");
+  expect(command).toContain(`\nadd ${wanted} pytest `);
+});
+
+test("takes versions from a lock file, but not those of local or twice-locked packages", async () => {
+  const entry = (name, version, source = "registry") =>
+    `[[package]]\nname = "${name}"\nversion = "${version}"\nsource = { ${source} = "x" }\n`;
+  const lock = entry("a", "1.2") + entry("b", "1") + entry("b", "2") + entry("own", "1", "editable");
+  expect((await python.install(viewOf({ ...TESTS, "uv.lock": lock }), ".")).command).toContain("\npin a==1.2\n");
+});
+
+test("installs again for a version in the source, and for any change to compiled code", async () => {
+  const files = { ...TESTS, "a/__init__.py": '__version__ = "1"', "a/b.py": "", "setup.py": "setup()" };
+  expect((await python.install(viewOf(files), ".")).inputs).toEqual(["setup.py", "a/__init__.py"]);
+  expect((await python.install(viewOf({ ...files, "setup.py": "setup(ext_modules=[])" }), ".")).inputs).toBe("tree");
+});
+
+test("takes no folder of tests, documents or modules for a project", async () => {
+  const others = { "tests/requirements.txt": "", "docs/requirements.txt": "", "a/setup.py": "", "a/__init__.py": "" };
+  const tree = viewOf({ ...TESTS, ...others, "a/test_b.py": "" });
+  for (const folder of ["tests", "docs", "a"]) expect(await python.runner(tree, folder)).toBeNull();
+  expect(await python.runner(tree, ".")).toMatchObject({ name: "pytest" });
+  expect(await python.runner(viewOf({ "build.py": "" }), ".")).toBeNull();
+});
+
+test.each([
+  ["^0.2.3", ">=0.2.3,<0.3"],
+  ["~1.2.3", ">=1.2.3,<1.3"],
+  ["~=1.2", "~=1.2"],
+  ["1.2.*", "==1.2.*"],
+  [">= 1, < 3", ">=1,<3"],
+])("reads Poetry's %s as %s", (constraint, specifier) => expect(specifierOf(constraint)).toBe(specifier));
+
+test.each([
+  ["uv run pytest -m 'not slow'", { framework: "pytest", options: ["-m", "'not slow'"] }],
+  ["python3 -m unittest discover -s tests", { framework: "unittest", options: ["tests"] }],
+  ["pytest && make check", null],
+  ["echo pytest", null],
+])("reads the command %s", (command, call) => expect(callIn(command)).toEqual(call));
+
+test("gives an install the address of pip's mirror without its login", async () => {
+  const file = join(scratchFolder(), "pip.conf");
+  writeFileSync(file, "[global]\r\nindex-url = https://user:word@example.invalid/pypi/simple/\r\n");
+  const [mirror] = (await python.registries({ PIP_CONFIG_FILE: file })).mirrors;
+  expect(mirror.url).toBe("https://user:word@example.invalid/pypi/");
+  expect(mirror.env("local/")).toEqual({ UV_DEFAULT_INDEX: "local/simple/", PIP_INDEX_URL: "local/simple/" });
+});
+
+const installed = findProgram("python3", process.env) !== null;
+if (!installed) console.warn("Python is not installed, so its projects are not tested.");
+
+// These install real packages from PyPI.
+describe.skipIf(!installed)("on the real toolchain", () => {
+  const [BUG, FIX] = ["def add(a, b): return a - b\n", "def add(a, b): return a + b\n"];
+  const ADDS = "from sums import add\ndef test_adds(): assert add(1, 2) == 3\n";
+
+  test("pytest runs the tree's own code, with metadata and a version from git", async () => {
+    const { suite } = await sandboxed({
+      "pyproject.toml": `[build-system]\nrequires = ["hatchling", "hatch-vcs"]\nbuild-backend = "hatchling.build"
+[project]\nname = "sums"\ndynamic = ["version"]
+[tool.hatch]\nversion.source = "vcs"\nbuild.hooks.vcs.version-file = "src/sums/_version.py"
+[tool.pytest.ini_options]\naddopts = "-x"\ntestpaths = ["tests"]\nfilterwarnings = ["error"]`,
+      "src/sums/__init__.py": BUG,
+      "tests/test_broken.py": "import absent",
+      "tests/test_old.py": `import importlib.metadata, pytest, sums._version
+def test_version(): assert importlib.metadata.version("sums") == sums._version.version
+@pytest.fixture
+def messy():
+    yield
+    raise OSError
+def test_teardown(messy): pass
+class TestGroup:
+    @pytest.mark.parametrize("text", ["a::b", pytest.param("c", marks=pytest.mark.xfail)])
+    def test_row(self, text): assert text != "c"`,
+    });
+    const result = await suite({ "src/sums/__init__.py": FIX, "tests/test_add.py": ADDS, "test_ignored.py": ADDS });
+    const adds = "tests/test_add.py > test_adds";
+    expect(result.head[0].trouble).toBeNull();
+    expect(result).toMatchObject({ runner: "pytest", canary: "reported-failing" });
+    expect(result.head.map(statuses)).toEqual([
+      {
+        [adds]: "passed",
+        "tests/test_broken.py": "broken",
+        "tests/test_old.py > test_version": "passed",
+        "tests/test_old.py > test_teardown": "failed",
+        "tests/test_old.py > TestGroup > test_row[a::b]": "passed",
+        "tests/test_old.py > TestGroup > test_row[c]": "skipped",
+      },
+      { [adds]: "passed" },
+      { [adds]: "passed" },
+    ]);
+    expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed" }]);
+  });
+
+  test("a workspace runs the members that depend on a change, and never a copy of the base", async () => {
+    const { suite } = await sandboxed({
+      "pyproject.toml": '[tool.uv.workspace]\nmembers = ["packages/*"]\n[tool.uv.sources]\nsums = { workspace = true }',
+      "requirements.txt": "./libs/one",
+      "libs/one/pyproject.toml": project("one"),
+      "libs/one/one.py": "ONE = 0",
+      "packages/sums/pyproject.toml": project("sums"),
+      "packages/sums/src/sums/__init__.py": BUG,
+      "packages/sums/tests/test_it.py": "import one\ndef test_one(): assert one.ONE == 1",
+      "packages/user/pyproject.toml": project("user", 'dependencies = ["sums"]'),
+      "packages/user/user.py": "",
+      "packages/user/tests/test_it.py": ADDS,
+    });
+    const result = await suite({ "packages/sums/src/sums/__init__.py": FIX, "libs/one/one.py": "ONE = 1" });
+    const all = (status) => ({
+      "packages/sums/tests/test_it.py > test_one": status,
+      "packages/user/tests/test_it.py > test_adds": status,
+    });
+    expect(result.head[0].trouble).toBeNull();
+    expect([result.base[0], result.head[0]].map(statuses)).toEqual([all("failed"), all("passed")]);
+  });
+
+  test("an early exit gives no results, and a conftest that cannot load is broken", async () => {
+    const { suite } = await sandboxed({ "sums.py": FIX, "tests/test_add.py": ADDS });
+    const headWith = async (path, text) => {
+      const plan = { changedTests: [], headTestsOnBase: null };
+      return (await suite({ [path]: text }, { plan })).head[0];
+    };
+    for (const exit of ["import os; os._exit(0)", "import pytest; pytest.exit('', returncode=0)"]) {
+      expect(await headWith("sums.py", `def add(a, b): ${exit}`)).toMatchObject({
+        tests: [],
+        trouble: { kind: "report" },
+      });
+    }
+    expect(statuses(await headWith("tests/conftest.py", "import absent"))).toEqual({ "tests/conftest.py": "broken" });
+  });
+
+  test("unittest runs a project that has no manifest", async () => {
+    const cases = (body) => `import unittest\nfrom sums import add\nclass Sums(unittest.TestCase):\n${body}\n`;
+    const { suite } = await sandboxed({
+      "sums.py": BUG,
+      "tests/test_broken.py": "import absent",
+      "tests/test_setup.py": cases("  @classmethod\n  def setUpClass(cls): raise OSError\n  def test_a(self): pass"),
+      "tests/test_skip.py": cases("  @unittest.skip('off')\n  def test_b(self): pass"),
+    });
+    const rows =
+      "  def test_adds(self):\n    for n in (1, 0):\n      with self.subTest(n): self.assertEqual(add(0, n), n)";
+    const result = await suite({ "sums.py": FIX, "tests/test_add.py": cases(rows) });
+    const adds = "tests/test_add.py > Sums > test_adds";
+    expect(result).toMatchObject({ runner: "unittest", canary: "reported-failing" });
+    expect(statuses(result.head[0])).toEqual({
+      [adds]: "passed",
+      "tests/test_broken.py": "broken",
+      "tests/test_setup.py > Sums > test_a": "failed",
+      "tests/test_skip.py > Sums > test_b": "skipped",
+    });
+    expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed" }]);
+  });
+});
