@@ -7,7 +7,7 @@ import { type Point, pointsIn, readTap } from "./tap.ts";
 
 const TOP_LEVEL = "(top level)";
 const hasFailed = ({ status }: Point): boolean => status === "failed";
-const isTest = ({ children, status }: Point): boolean => children.length > 0 || status === "skipped";
+const isTest = ({ children, timed, status }: Point): boolean => children.length > 0 || timed || status === "skipped";
 
 function testOf(file: string | null, names: string[], assertions: Point[]): TestResult {
   const failure = assertions.find(hasFailed);

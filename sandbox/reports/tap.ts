@@ -9,6 +9,8 @@ export interface Point {
   indent: number;
   name: string;
   status: TestResult["status"];
+  /** node-tap gives a time for tests, and none for assertions. */
+  timed: boolean;
   details: string[];
   children: Point[];
 }
@@ -69,7 +71,7 @@ function pointIn(line: string): Point | null {
       .replace(/\\([#\\])/g, "$1") || "(unnamed)";
   const ran = not ? "failed" : "passed";
   const status = /skip|todo/i.test(directive?.[1] ?? "") ? "skipped" : ran;
-  return { indent: indent.length, name, status, details: [], children: [] };
+  return { indent: indent.length, name, status, timed: directive?.[1] === "time=", details: [], children: [] };
 }
 
 /** Subtests come before their parent, indented. */
