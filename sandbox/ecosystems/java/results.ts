@@ -9,7 +9,6 @@ const COMPILE_ERROR = /^\[ERROR\] (\/.+\.java):\[\d+(?:,\d+)?\] (.*(?:\n {2}\w.*
 const CRASH =
   /^\[ERROR\] .*(forked VM terminated without|error in the forked process|a timeout (or other error )?in the fork)/m;
 const FAILED_GOAL = /^\[ERROR\] Failed to execute goal (?!\S+:maven-compiler-plugin:).*/m;
-const MODULE_FOLDER = /<property\s(?=[^>]*name="basedir")[^>]*value="([^"]*)"/;
 const SOURCE = /\.(java|kt|groovy|scala)$/;
 
 export async function resultsOf(run: RunOutput, tree: TreeView): Promise<TestResult[]> {
@@ -20,17 +19,25 @@ export async function resultsOf(run: RunOutput, tree: TreeView): Promise<TestRes
   if (stop) throw new Error(`Maven did not get through every module. ${stop}`);
   if (broken.length === 0 && /^\[INFO\] BUILD FAILURE$/m.test(lastBuild)) throw new Error("The build failed.");
 
-  const reports = await run.reports("out", "reports/*/TEST-*.xml");
+  const reports = await reportsOf(run);
   if (reports.length + broken.length === 0 && run.exitCode !== 0) throw new Error("Surefire wrote no report.");
   const sourceOf = sourceFinder(tree);
-  const tests = reports.flatMap((report) => {
-    const module = run.pathOf(report.match(MODULE_FOLDER)?.[1] ?? ".");
-    return junitCases(report).map((test) => {
+  const tests = reports.flatMap(({ module, report }) =>
+    junitCases(report).map((test) => {
       const file = sourceOf(test.className, module) ?? sourceOf(test.suites.at(-1) ?? "", module);
       return resultOf(test, file);
-    });
-  });
+    }),
+  );
   return [...broken, ...tests];
+}
+
+async function reportsOf(run: RunOutput): Promise<{ module: string; report: string }[]> {
+  const [modules = ""] = await run.reports("out", "modules.txt");
+  const byModule = (modules.match(/.+/g) ?? []).map(async (folder, index) => {
+    const reports = await run.reports("out", `reports/${index}/TEST-*.xml`);
+    return reports.map((report) => ({ module: run.pathOf(folder), report }));
+  });
+  return (await Promise.all(byModule)).flat();
 }
 
 function compileErrors({ stdout, pathOf }: RunOutput): TestResult[] {

@@ -1,3 +1,8 @@
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import javax.inject.Named;
@@ -23,26 +28,32 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
   private final String rehearsal = System.getProperty("assay.rehearsal");
   /** A pattern for the only class files to run. */
   private final String only = System.getProperty("assay.only", "");
-  private int executions;
+  /** The module behind each numbered folder of reports. Not every Surefire's report names it. */
+  private final List<String> modules = new ArrayList<>();
 
   @Override
   public void afterProjectsRead(MavenSession session) {
     for (MavenProject project : session.getProjects()) {
       project.getBuild().getPlugins().removeIf(plugin -> NOT_TESTS.contains(plugin.getArtifactId()));
       for (Plugin plugin : project.getBuildPlugins()) {
-        for (PluginExecution execution : plugin.getExecutions()) adjust(plugin.getArtifactId(), execution);
+        for (PluginExecution execution : plugin.getExecutions()) adjust(project, plugin.getArtifactId(), execution);
       }
+    }
+    try {
+      Files.write(Paths.get(System.getenv("ASSAY_OUT"), "modules.txt"), modules);
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
     }
   }
 
-  private void adjust(String plugin, PluginExecution execution) {
+  private void adjust(MavenProject project, String plugin, PluginExecution execution) {
     Xpp3Dom given = (Xpp3Dom) execution.getConfiguration();
     Xpp3Dom settings = given == null ? new Xpp3Dom("configuration") : new Xpp3Dom(given);
     if (plugin.equals("maven-compiler-plugin")) {
       // Code that does not compile must not keep the install from reaching Surefire.
       set(settings, "failOnError", rehearsal == null);
     } else if (plugin.equals("maven-surefire-plugin") || plugin.equals("maven-failsafe-plugin")) {
-      reportEveryTest(settings);
+      reportEveryTest(project, settings);
       if (rehearsal != null || Boolean.getBoolean("assay.unskip")) unskip(settings);
       if (rehearsal != null) rehearse(settings);
       if (!only.isEmpty()) narrow(settings);
@@ -52,8 +63,9 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
     execution.setConfiguration(settings);
   }
 
-  private void reportEveryTest(Xpp3Dom settings) {
-    set(settings, "reportsDirectory", System.getenv("ASSAY_OUT") + "/reports/" + ++executions);
+  private void reportEveryTest(MavenProject project, Xpp3Dom settings) {
+    set(settings, "reportsDirectory", System.getenv("ASSAY_OUT") + "/reports/" + modules.size());
+    modules.add(project.getBasedir().getPath());
     set(settings, "disableXmlReport", false);
     // A failure in one module must not hide the modules that depend on it.
     set(settings, "testFailureIgnore", true);
