@@ -34,8 +34,9 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
     usualCommand: command ?? "mvn test",
     invocation: (files, tree) => {
       const only = files && classFilePattern(files);
+      const choice = only ? `ASSAY_FILES=${quote(files.join("\n"))} ASSAY_ONLY=${quote(only)} ` : "";
       return {
-        command: `ASSAY_ONLY=${quote(only ?? "")} ${script("test", args)}`,
+        command: `${choice}${script("test", args)}`,
         files: only ? files : null,
         read: async (run) => (await import("./results.ts")).resultsOf(run, tree),
       };

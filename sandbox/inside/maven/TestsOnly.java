@@ -56,7 +56,7 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
       reportEveryTest(project, settings);
       if (rehearsal != null || Boolean.getBoolean("assay.unskip")) unskip(settings);
       if (rehearsal != null) rehearse(settings);
-      if (!only.isEmpty()) narrow(settings);
+      if (!only.isEmpty()) narrow(project, settings);
     } else {
       return;
     }
@@ -89,7 +89,11 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
   }
 
   /** Excludes all else, since -Dtest would also run classes that the pom leaves out. */
-  private void narrow(Xpp3Dom settings) {
+  private void narrow(MavenProject project, Xpp3Dom settings) {
+    // Another module can hold a class of the same name.
+    boolean holdsAChosenFile = Arrays.stream(System.getenv("ASSAY_FILES").split("\n"))
+        .anyMatch(file -> Paths.get(System.getenv("ASSAY_TREE"), file).startsWith(project.getBasedir().toPath()));
+    if (!holdsAChosenFile) set(settings, "skipTests", true);
     Xpp3Dom excludes = settings.getChild("excludes");
     if (excludes == null) excludes = add(settings, "excludes", null);
     boolean hadSurefiresDefault = excludes.getChildCount() == 0;

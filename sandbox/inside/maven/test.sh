@@ -1,4 +1,4 @@
-# Runs `mvn ARGUMENTS` offline. $ASSAY_ONLY, if set, is a pattern for the only class files to run.
+# Runs `mvn ARGUMENTS` offline. To run only some files, $ASSAY_FILES lists them and $ASSAY_ONLY matches their classes.
 . "$ASSAY_TOOLS/maven/common.sh"
 MAVEN_OPTS="$MAVEN_OPTS -XX:SharedArchiveFile=$archive"
 log="$ASSAY_OUT/maven.log"
