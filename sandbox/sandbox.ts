@@ -6,6 +6,7 @@ import { InputError } from "../gate/schema/errors.ts";
 import type { Evidence, RunPlan, Trouble } from "../gate/schema/evidence.ts";
 import type { Revision } from "../gate/schema/patch.ts";
 import { LayerCache } from "./dependencies/cache.ts";
+import { ECOSYSTEMS } from "./ecosystems/ecosystems.ts";
 import { Jail } from "./isolation/jail.ts";
 import { probeBubblewrap } from "./isolation/probe.ts";
 import { newJobFolder, removeAbandoned } from "./isolation/scratch.ts";
@@ -90,7 +91,8 @@ export class Sandbox {
     const scratch = join(cache, "scratch");
     await removeAbandoned(scratch);
 
-    const settings = { limits: this.#limits, env: this.#env, hidden: [homedir(), dirname(cache)] };
+    const loginFiles = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.loginFiles?.(this.#env) ?? []);
+    const settings = { loginFiles, limits: this.#limits, env: this.#env, hidden: [homedir(), dirname(cache)] };
     const facilities = {
       jail: new Jail({ ...settings, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
       layerCache: new LayerCache(join(cache, "dependencies"), this.#limits.ASSAY_CACHE_MB),

@@ -12,6 +12,8 @@ export interface Ecosystem {
   owns(path: string): boolean;
   /** The operator's tools; null when they are not installed. */
   toolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null>;
+  /** Files that may hold the operator's logins, each with a blank that takes its place in every sandbox. */
+  loginFiles?(env: NodeJS.ProcessEnv): LoginFile[];
   registries(env: NodeJS.ProcessEnv): Promise<Registries>;
   /** Null when there is nothing to install. Asked of each tree that is run. */
   install(tree: TreeView, root: string): Promise<Install | null>;
@@ -31,6 +33,11 @@ export interface Toolchain {
   mounts: string[];
   path(places: Places): string[];
   env(places: Places): Record<string, string>;
+}
+
+export interface LoginFile {
+  path: string;
+  blank: string;
 }
 
 export interface Registries {

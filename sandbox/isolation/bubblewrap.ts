@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { LoginFile } from "../ecosystems/ecosystem.ts";
 import { type Limits, MEGABYTE } from "../limits.ts";
 import { INSIDE_FILES } from "../own-files.ts";
 import { type Overlay, type Places, placesIn } from "./workspace.ts";
@@ -31,6 +32,7 @@ export interface Confinement {
   readOnly: string[];
   /** Host folders to hide even if they lie in a system folder. */
   hidden: string[];
+  loginFiles: LoginFile[];
   directory: string;
   proxySocket: string | null;
   forbidNamespaces: boolean;
@@ -45,6 +47,9 @@ export function bubblewrapArguments(confinement: Confinement, program: string[])
     ...(confinement.forbidNamespaces ? ["--disable-userns"] : []),
     ...["--size", String(limits.ASSAY_SANDBOX_MEMORY_MB * (MEGABYTE / 4)), "--tmpfs", "/dev/shm"],
     ...SYSTEM_FOLDERS.flatMap(systemFolder),
+    ...confinement.loginFiles.flatMap(({ path, blank }) =>
+      path.startsWith("/usr/") ? ["--ro-bind", blank, path] : [],
+    ),
     ...[...PRIVATE_SYSTEM_FOLDERS, ...hidden].flatMap(hide),
     ...(["tree", "home", "out", "tmp"] as const).flatMap((name) => ["--bind", places[name], INSIDE[name]]),
     ...[...SYSTEM_SETTINGS, ...readOnly].flatMap((path) => ["--ro-bind-try", path, path]),

@@ -1,5 +1,5 @@
 import { delimiter, join } from "node:path";
-import type { Registries, Toolchain } from "../ecosystems/ecosystem.ts";
+import type { LoginFile, Registries, Toolchain } from "../ecosystems/ecosystem.ts";
 import type { Limits } from "../limits.ts";
 import { certificateSettings } from "../network/certificates.ts";
 import { INSIDE_FILES } from "../own-files.ts";
@@ -21,6 +21,7 @@ export interface JailSettings {
   bubblewrap: Bubblewrap | null;
   limits: Limits;
   hidden: string[];
+  loginFiles: LoginFile[];
   /** The operator's. A command sees none of it but the certificates. */
   env: NodeJS.ProcessEnv;
 }
@@ -50,7 +51,7 @@ export class Jail {
   }
 
   async run(workspace: Workspace, command: Command): Promise<Finished & { refusedHosts: string[] }> {
-    const { bubblewrap, limits, hidden } = this.settings;
+    const { bubblewrap, limits, hidden, loginFiles } = this.settings;
     await using proxy = command.registries ? await this.#startProxy(command.registries) : null;
     const certificates = proxy ? certificateSettings(this.settings.env) : {};
     const env = { ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
@@ -63,6 +64,7 @@ export class Jail {
       directory: command.directory,
       proxySocket: proxy?.socket ?? null,
       hidden,
+      loginFiles,
       forbidNamespaces,
       limits,
     });

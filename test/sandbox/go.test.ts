@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { adoptionOf } from "../../sandbox/ecosystems/go/adoption.ts";
 import { go } from "../../sandbox/ecosystems/go/go.ts";
 import { modulesOf } from "../../sandbox/ecosystems/go/modules.ts";
 import { parseGoEvents } from "../../sandbox/reports/go-events.ts";
@@ -129,4 +130,19 @@ describe("the report", () => {
     });
     await fc.assert(property, { seed: 1 });
   });
+});
+
+test.each([
+  [
+    { "a.go": "package sums", "a_test.go": 'package sums_test\nimport "example.invalid/own/go-sums"' },
+    "example.invalid/own/go-sums",
+  ],
+  [
+    { "util/a_test.go": "", "main.go": 'package main\nimport "example.invalid/own/tool/util"' },
+    "example.invalid/own/tool",
+  ],
+  [{ "a.go": 'package sums\nimport "example.invalid/far/other"', "a_test.go": "" }, "example.invalid/project"],
+])("a repository from before modules is a module, under the name by which it imports itself", async (files, name) => {
+  expect(await modulesOf(viewOf(files), ".")).toMatchObject([{ folder: ".", own: true }]);
+  expect((await adoptionOf(viewOf(files)))[0].replaceAll("'", "")).toContain(` ${name} >go.mod`);
 });

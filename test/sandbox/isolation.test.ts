@@ -3,7 +3,12 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findProgram } from "../../sandbox/ecosystems/programs.ts";
-import { OWN_ROOT } from "../../sandbox/own-files.ts";
+import { Jail } from "../../sandbox/isolation/jail.ts";
+import { probeBubblewrap } from "../../sandbox/isolation/probe.ts";
+import { Workspace } from "../../sandbox/isolation/workspace.ts";
+import { timeLimit } from "../../sandbox/job.ts";
+import { limitsFrom } from "../../sandbox/limits.ts";
+import { INSIDE_FILES, OWN_ROOT } from "../../sandbox/own-files.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../support/repository.ts";
 import { manifest, sandboxed } from "./gathering.ts";
@@ -93,4 +98,17 @@ test("a sandbox that does not start gives its real error and no runs", async () 
 test("refuses a limit that is not a number", () => {
   const env = { ASSAY_SANDBOX_DISK_MB: "8G" };
   expect(() => new Sandbox({ cacheDirectory: scratchFolder(), isolate: true, env })).toThrow("ASSAY_SANDBOX_DISK_MB");
+});
+
+test("a login file under /usr is blank inside", async () => {
+  const loginFiles = [{ path: "/usr/lib/os-release", blank: join(INSIDE_FILES, "maven/blank-settings.xml") }];
+  const settings = { loginFiles, hidden: [], env: process.env, limits: limitsFrom({}) };
+  const jail = new Jail({ ...settings, bubblewrap: await probeBubblewrap(settings, scratchFolder()) });
+  const command = {
+    script: "cat /usr/lib/os-release",
+    directory: ".",
+    toolchains: [],
+    time: timeLimit("It", 1, "none"),
+  };
+  expect((await jail.run(await Workspace.create(scratchFolder()), command)).stdout).toBe("<settings/>\n");
 });

@@ -32,9 +32,16 @@ function unreported(submission: Submission): Map<Change, Declaration[]> {
     return wholeFile || (written === "new" && !declared.head && !isEmptyFile);
   });
   const inDoubt = new Set(untraced.map(({ file }) => file));
+  // What failed to compile is named by its Go package's folder, or by its Rust target's root file.
+  const unbuilt = outcomes.flatMap(({ wholeFile, file }) => (wholeFile && file ? file : []));
+  const isUnbuilt = (path: string): boolean =>
+    unbuilt.some(
+      (name) => name === posix.dirname(path) || (name.endsWith(".rs") && path.startsWith(`${posix.dirname(name)}/`)),
+    );
   const missing = head.all.filter(({ file, test }) => {
     const isNew = base.titled(test.title).length === 0;
-    return isNew && !reported.has(`${file.path} ${test.title}`) && !inDoubt.has(file.path) && !inDoubt.has(null);
+    const mayHaveRun = inDoubt.has(file.path) || inDoubt.has(null) || isUnbuilt(file.path);
+    return isNew && !reported.has(`${file.path} ${test.title}`) && !mayHaveRun;
   });
   return Map.groupBy(missing, ({ change }) => change);
 }

@@ -2,7 +2,8 @@ import { join } from "node:path/posix";
 import type { TreeView } from "../../tree-view.ts";
 import type { Install } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
-import { type Module, modulesOf } from "./modules.ts";
+import { adoptionOf } from "./adoption.ts";
+import { type Module, modulesOf, predatesModules } from "./modules.ts";
 
 const MANIFEST = /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/modules\.txt)$/;
 
@@ -22,10 +23,11 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
     const download = `${isVendored ? "go list -m" : "go mod download"}${module.own ? " || exit" : ""}`;
     return [enter(module), download, "go list -e -deps -test -export ./... >/dev/null", `${VET} ./...`];
   });
+  const adoption = predatesModules(tree) ? await adoptionOf(tree) : [];
   return {
-    command: [...steps, "exit 0"].join("\n"),
+    command: [...adoption, ...steps, "exit 0"].join("\n"),
     directory: root,
     inputs: [...tree.files.keys()].filter((path) => MANIFEST.test(path)),
-    keeps: () => false,
+    keeps: (path) => adoption.length > 0 && MANIFEST.test(path),
   };
 }

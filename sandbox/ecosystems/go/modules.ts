@@ -1,16 +1,10 @@
 import { basename, dirname, join, relative } from "node:path/posix";
-import type { TreeView } from "../../tree-view.ts";
+import { nearestWith, type TreeView } from "../../tree-view.ts";
 
 const IGNORED_BY_GO = /(^|\/)(testdata|vendor|[._][^/]+)\//;
 const USED_FOLDER =
   /^[ \t]*(?:use[ \t]*\(?[ \t]*)?"?(?!(?:use|go|toolchain|godebug|replace)\b)([^\s"()=]+)"?[ \t)]*$/gm;
 const LOCAL_REPLACEMENT = /=>[ \t]*"?(\.[^\s"]*)/g;
-
-/** The nearest folder, from this one upwards, that holds a file of this name. */
-export function nearestWith(tree: TreeView, folder: string, name: string): string | null {
-  if (tree.files.has(join(folder, name))) return folder;
-  return folder === "." ? null : nearestWith(tree, dirname(folder), name);
-}
 
 async function foldersNamedIn(tree: TreeView, path: string, pattern: RegExp): Promise<string[]> {
   const text = ((await tree.read(path)) ?? "").replace(/\/\/.*|\r/g, "");
@@ -29,10 +23,19 @@ export async function isWorkspaceMember(tree: TreeView, folder: string): Promise
   return workspace !== null && workspace !== folder && (await workspaceModules(tree, workspace)).includes(folder);
 }
 
+/** A repository from before modules, which gets a go.mod when it is installed. */
+export function predatesModules(tree: TreeView): boolean {
+  const paths = [...tree.files.keys()].filter((path) => !IGNORED_BY_GO.test(path));
+  return paths.some((path) => path.endsWith("_test.go")) && !paths.some((path) => basename(path) === "go.mod");
+}
+
+export const isModule = (tree: TreeView, folder: string): boolean =>
+  tree.files.has(join(folder, "go.mod")) || (folder === "." && predatesModules(tree));
+
 /** The project's own modules, then those with tests that `replace` one of them with its folder. */
 export async function modulesOf(tree: TreeView, root: string): Promise<Module[]> {
   const used = await workspaceModules(tree, root);
-  const own = used.length > 0 ? used : [root].filter((folder) => tree.files.has(join(folder, "go.mod")));
+  const own = used.length > 0 ? used : [root].filter((folder) => isModule(tree, folder));
   if (own.length === 0) return [];
   const paths = [...tree.files.keys()].filter((path) => !IGNORED_BY_GO.test(relative(root, path)));
   const tested = new Set(

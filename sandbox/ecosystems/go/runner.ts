@@ -3,11 +3,11 @@ import { dirname, join } from "node:path/posix";
 import type { TestResult } from "../../../gate/schema/evidence.ts";
 import { OWN_ROOT } from "../../own-files.ts";
 import { parseGoEvents } from "../../reports/go-events.ts";
-import type { TreeView } from "../../tree-view.ts";
+import { nearestWith, type TreeView } from "../../tree-view.ts";
 import type { Invocation, Runner, RunOutput } from "../ecosystem.ts";
 import { isOperator, quote, stepsOf } from "../shell.ts";
 import { enter, VET } from "./install.ts";
-import { isWorkspaceMember, type Module, modulesOf, nearestWith } from "./modules.ts";
+import { isModule, isWorkspaceMember, type Module, modulesOf } from "./modules.ts";
 
 const FUNCTIONS = join(OWN_ROOT, "sandbox/ecosystems/go/functions.sh");
 const PACKAGE_PATTERN = /^["']?\.\.?(\/|["']?$)|\/\.\.\.["']?$/;
@@ -28,9 +28,9 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   const functions = await readFile(FUNCTIONS, "utf8");
   return {
     name: "go test",
-    usualCommand: command ?? (base.files.has(join(root, "go.mod")) ? "go test ./..." : "go test work"),
+    usualCommand: command ?? (isModule(base, root) ? "go test ./..." : "go test work"),
     invocation(files, tree): Invocation {
-      const present = modules.filter(({ folder }) => command || tree.files.has(join(folder, "go.mod")));
+      const present = modules.filter(({ folder }) => command || isModule(tree, folder));
       const limited = files && takesSubsets(call) ? subset(files, present, tree) : null;
       const steps = limited ?? present.flatMap((module) => whole(module, call, !command));
       const script = [functions, ...definitions(call), ...steps, "exit $status"];
@@ -74,7 +74,7 @@ function whole(module: Module, { packages }: Call, vets: boolean): string[] {
 function subset(files: string[], modules: Module[], tree: TreeView): string[] | null {
   const steps: string[] = [];
   for (const [folder, inFolder] of Map.groupBy(files, dirname)) {
-    const module = modules.find((each) => each.folder === nearestWith(tree, folder, "go.mod"));
+    const module = modules.find((each) => each.folder === (nearestWith(tree, folder, "go.mod") ?? "."));
     if (!module || !inFolder.every((file) => file.endsWith("_test.go"))) return null;
     const paths = inFolder.map((file) => `"$ASSAY_TREE"/${quote(file)}`);
     steps.push(`${enter({ ...module, folder })} && test_files ${paths.join(" ")}`);

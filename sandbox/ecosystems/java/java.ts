@@ -1,11 +1,12 @@
 import type { Ecosystem } from "../ecosystem.ts";
 import { installFor, runnerFor } from "./maven.ts";
-import { mavenToolchain } from "./toolchain.ts";
+import { mavenLoginFiles, mavenToolchain } from "./toolchain.ts";
 
 export const java: Ecosystem = {
   name: "Maven",
   owns: (path) => /\.(java|kt|groovy|scala)$|(^|\/)pom\.xml$/.test(path),
   toolchain: mavenToolchain,
+  loginFiles: mavenLoginFiles,
   registries: async (env) => (await import("./registries.ts")).mavenRegistries(env),
   install: installFor,
   runner: runnerFor,

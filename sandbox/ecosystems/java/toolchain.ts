@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { INSIDE_FILES } from "../../own-files.ts";
-import type { Toolchain } from "../ecosystem.ts";
+import type { LoginFile, Toolchain } from "../ecosystem.ts";
 import { findProgram, identityOf } from "../programs.ts";
 
 /** Maven's JVM lives for seconds, too short for the optimising compiler to pay. Tests run in a JVM of their own. */
@@ -33,6 +33,13 @@ export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain 
       MAVEN_OPTS: `${QUICK_START} -Duser.home=${home} -Djava.io.tmpdir=${tmp} ${trustOption}`,
     }),
   };
+}
+
+export function mavenLoginFiles(env: NodeJS.ProcessEnv): LoginFile[] {
+  const mvn = findProgram("mvn", env);
+  const settings = mvn && join(homeOf(mvn), "conf", "settings.xml");
+  const blank = join(INSIDE_FILES, "maven", "blank-settings.xml");
+  return settings && existsSync(settings) ? [{ path: realpathSync(settings), blank }] : [];
 }
 
 export async function toolHomes(env: NodeJS.ProcessEnv): Promise<{ jdk: string; maven: string } | null> {

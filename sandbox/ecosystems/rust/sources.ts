@@ -1,6 +1,5 @@
 import { dirname, join, relative } from "node:path/posix";
-import type { TreeView } from "../../tree-view.ts";
-import { nearestWith } from "../go/modules.ts";
+import { nearestWith, type TreeView } from "../../tree-view.ts";
 
 /** The file that holds a module, by Rust's naming convention. `root` is its target's first file. */
 export function fileOfModule(tree: TreeView, root: string, modules: string[]): string {
