@@ -7,6 +7,8 @@ import { findProgram, identityOf } from "../programs.ts";
 
 /** Maven's JVM lives for seconds, too short for the optimising compiler to pay. Tests run in a JVM of their own. */
 const QUICK_START = "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:disable";
+/** Unoptimised frames are larger, and javac recurses once for each call of a chain. */
+const DEEP_STACK = "-Xss16m";
 /** The install compiles it, so a new one needs a new install. */
 const EXTENSION = join(INSIDE_FILES, "maven", "TestsOnly.java");
 const TRUST_STORE = /-Djavax\.net\.ssl\.trustStore=(\/\S+)/;
@@ -30,7 +32,7 @@ export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain 
       JAVA_HOME: jdk,
       MAVEN_HOME: maven,
       // The JVM reads neither $HOME nor $TMPDIR.
-      MAVEN_OPTS: `${QUICK_START} -Duser.home=${home} -Djava.io.tmpdir=${tmp} ${trustOption}`,
+      MAVEN_OPTS: `${QUICK_START} ${DEEP_STACK} -Duser.home=${home} -Djava.io.tmpdir=${tmp} ${trustOption}`,
     }),
   };
 }
