@@ -30,7 +30,7 @@ export async function readChanges(repository: Repository, baseTree: string, head
   const ids = raw
     .flatMap(({ base, head }) => [base, head])
     .flatMap((side) => (side && side.mode !== GITLINK_MODE ? side.blob : []));
-  const sizeLimit = limitBySize(raw, await sizesOf(repository, ids));
+  const sizeLimit = limitBySize(raw, await repository.sizesOf(ids));
   if (sizeLimit) return past(sizeLimit);
 
   try {
@@ -54,14 +54,6 @@ function parseRaw(fields: string[]): RawChange[] {
     at = next;
   }
   return changes;
-}
-
-async function sizesOf(repository: Repository, ids: string[]): Promise<Map<string, number>> {
-  const output = await repository.git(["cat-file", "--batch-check=%(objectsize)", "--buffer"], {
-    input: ids.join("\n"),
-  });
-  const sizes = output.toString().split("\n");
-  return new Map(ids.map((id, index) => [id, Number(sizes[index]) || 0]));
 }
 
 /** A diff is at least as large as the files' change in size, which is known without reading them. */

@@ -6,9 +6,10 @@ import { join, resolve } from "node:path";
 import { InputError } from "../../gate/schema/errors.ts";
 import type { Mix } from "../../gate/schema/evidence.ts";
 import type { Revision } from "../../gate/schema/patch.ts";
-import { GitError, type GitOptions, git, records } from "./command.ts";
+import { type GitOptions, git, records } from "./command.ts";
 import type { FetchRequest } from "./fetch.ts";
 import { LocalRepository } from "./local.ts";
+import { ObjectReader } from "./objects.ts";
 import { createStore } from "./store.ts";
 
 export interface TreeEntry {
@@ -28,12 +29,16 @@ export class Repository {
   readonly name: string;
   readonly directory: string;
   readonly #temporary: boolean;
+  readonly #contents: ObjectReader<Buffer>;
+  readonly #sizes: ObjectReader<number>;
   readonly #listings = new Map<string, Promise<TreeEntry[]>>();
 
   private constructor(name: string, directory: string, temporary: boolean) {
     this.name = name;
     this.directory = resolve(directory);
     this.#temporary = temporary;
+    this.#contents = ObjectReader.ofContents(this.directory);
+    this.#sizes = ObjectReader.ofSizes(this.directory);
   }
 
   /** Borrows a local repository's objects. What is written goes to a store that `close` removes. */
@@ -101,18 +106,12 @@ export class Repository {
     return texts;
   }
 
-  async readBlobs(ids: string[]): Promise<Map<string, Buffer>> {
-    const blobs = new Map<string, Buffer>();
-    if (ids.length === 0) return blobs;
-    const output = await this.git(["cat-file", "--batch", "--buffer"], { input: [...new Set(ids)].join("\n") });
-    for (let at = 0; at < output.length; ) {
-      const start = output.indexOf("\n", at) + 1;
-      const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
-      if (size === undefined) throw new GitError(`object ${id} is missing (is this a partial clone?)`);
-      blobs.set(id, output.subarray(start, start + Number(size)));
-      at = start + Number(size) + 1;
-    }
-    return blobs;
+  readBlobs(ids: string[]): Promise<Map<string, Buffer>> {
+    return this.#contents.read(ids);
+  }
+
+  sizesOf(ids: string[]): Promise<Map<string, number>> {
+    return this.#sizes.read(ids);
   }
 
   /** The paths in a tree whose text holds `text`. */
@@ -178,6 +177,8 @@ export class Repository {
   }
 
   async close(): Promise<void> {
+    this.#contents.close();
+    this.#sizes.close();
     if (this.#temporary) rmSync(this.directory, { recursive: true, force: true });
   }
 
