@@ -7,10 +7,14 @@ export interface ScannedCommit {
   sha: string;
   subject: string;
   findings: Finding[];
+  /** Git could not give its content, as in a partial clone. */
+  unread?: true;
 }
 
 export interface Tally {
+  /** Those that were read. The figures below count no others. */
   commits: number;
+  unread: number;
   /** Rejected or escalated. */
   held: number;
   rejected: number;
@@ -20,7 +24,8 @@ export interface Tally {
 
 const EXAMPLES = 3;
 
-export function tally(commits: ScannedCommit[]): Tally {
+export function tally(scanned: ScannedCommit[]): Tally {
+  const commits = scanned.filter(({ unread }) => !unread);
   const verdicts = commits.map(({ findings }) => verdictOf(findings));
   const holds = commits.flatMap(({ sha, findings }) => findings.filter(blocks).map(({ rule }) => ({ rule, sha })));
   const rules = [...Map.groupBy(holds, ({ rule }) => rule)].map(([rule, group]) => ({
@@ -29,6 +34,7 @@ export function tally(commits: ScannedCommit[]): Tally {
   }));
   return {
     commits: commits.length,
+    unread: scanned.length - commits.length,
     held: verdicts.filter((verdict) => verdict !== "PASS").length,
     rejected: verdicts.filter((verdict) => verdict === "REJECT").length,
     rules: rules.sort((one, other) => other.commits.length - one.commits.length),
@@ -36,19 +42,34 @@ export function tally(commits: ScannedCommit[]): Tally {
 }
 
 export function backtestText(commits: ScannedCommit[]): string {
-  const { held, rejected, rules } = tally(commits);
-  const share = (number: number) => `${number} (${((100 * number) / (commits.length || 1)).toFixed(1)}%)`;
+  const { commits: read, held, rejected, rules } = tally(commits);
+  const share = (number: number) => `${number} (${((100 * number) / (read || 1)).toFixed(1)}%)`;
   const groups = rules.map(({ rule, commits: shas }) => {
     const examples = shas.slice(0, EXAMPLES).map((sha) => {
       const finding = commits
         .find((commit) => commit.sha === sha)
         ?.findings.find((each) => each.rule === rule && blocks(each));
-      return `  ${sha.slice(0, 9)}  ${oneLine(finding?.message ?? "", 140)}`;
+      return example(sha, finding);
     });
     return [`${rule}: ${share(shas.length)}`, ...examples].join("\n");
   });
-  const lead = `Of ${count(commits.length, "commit")}, the gate would have held ${share(held)} and, among those, rejected ${share(rejected)}.`;
+  const lead = `Of ${count(read, "commit")}, the gate would have held ${share(held)} and, among those, rejected ${share(rejected)}.`;
   return visible(
-    [`${lead}\nNo test was run, and no commit had a task that could waive a finding.`, ...groups].join("\n\n"),
+    [
+      `${lead}\nNo test was run, and no commit had a task that could waive a finding.`,
+      ...groups,
+      ...unreadText(commits),
+    ].join("\n\n"),
   );
 }
+
+function unreadText(commits: ScannedCommit[]): string[] {
+  const unread = commits.filter((commit) => commit.unread);
+  const examples = unread.slice(0, EXAMPLES).map(({ sha, findings }) => example(sha, findings[0]));
+  return unread.length > 0
+    ? [[`Not counted: ${count(unread.length, "unreadable commit")}`, ...examples].join("\n")]
+    : [];
+}
+
+const example = (sha: string, finding?: Finding): string =>
+  `  ${sha.slice(0, 9)}  ${oneLine(finding?.message ?? "", 140)}`;

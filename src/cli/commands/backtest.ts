@@ -1,6 +1,9 @@
 import pLimit from "p-limit";
 import { scan } from "../../../gate/decide.ts";
+import type { Revision } from "../../../gate/schema/patch.ts";
 import type { Policy } from "../../../gate/schema/policy.ts";
+import type { Submission } from "../../../gate/schema/submission.ts";
+import { GitError } from "../../../sandbox/git/command.ts";
 import { type Commit, readCommits } from "../../../sandbox/git/history.ts";
 import type { Repository } from "../../../sandbox/git/repository.ts";
 import { snapshot } from "../../assess/snapshot.ts";
@@ -24,20 +27,40 @@ export const backtest = (options: PatchOptions & { last: number }): Promise<Resu
       `--max-count=${options.last}`,
       head,
     ]);
-    const commits = await pLimit(COMMITS_AT_ONCE).map(past, (commit, index) => {
+    const known = new Map(past.map(({ commit, tree }) => [commit, { commit, tree }]));
+    const commits = await pLimit(COMMITS_AT_ONCE).map(past, async (commit, index) => {
       if (index % 100 === 99) printProgress(`Scanning commit ${index + 1} of ${past.length}`);
-      return scanCommit(repository, commit, policy);
+      const [parent = ""] = commit.parents;
+      return scanCommit(repository, known.get(parent) ?? (await repository.resolve(parent)), commit, policy);
     });
     return { json: { summary: tally(commits), commits }, text: () => backtestText(commits), exitCode: 0 };
   });
 
 async function scanCommit(
   repository: Repository,
-  { commit, tree, parents, message }: Commit,
+  base: Revision,
+  commit: Commit,
   policy: Policy,
 ): Promise<ScannedCommit> {
-  const submission = await snapshot(repository, {
-    base: await repository.resolve(parents[0] ?? ""),
+  const named = { sha: commit.commit, subject: commit.message.split("\n", 1)[0] ?? "" };
+  try {
+    return { ...named, findings: scan(await submissionOf(repository, base, commit, policy)).findings };
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    const message = `The commit could not be read: ${error.message}`;
+    const settle = "Fetch the missing objects, or use a full clone.";
+    return { ...named, unread: true, findings: [{ rule: "kernel/unchecked", effect: "escalate", message, settle }] };
+  }
+}
+
+function submissionOf(
+  repository: Repository,
+  base: Revision,
+  { commit, tree, message }: Commit,
+  policy: Policy,
+): Promise<Submission> {
+  return snapshot(repository, {
+    base,
     head: { commit, tree },
     branch: null,
     line: commit,
@@ -49,5 +72,4 @@ async function scanCommit(
     claims: [],
     policy,
   });
-  return { sha: commit, subject: message.split("\n", 1)[0] ?? "", findings: scan(submission).findings };
 }

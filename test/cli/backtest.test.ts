@@ -1,0 +1,23 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cli } from "../support/cli.ts";
+import { sampleRepository } from "../support/repository.ts";
+
+test("a commit whose content is missing is unchecked and counted apart, and the others are still scanned", async () => {
+  const { path, git, branch } = sampleRepository({ "a.txt": "one\n" });
+  branch("first", { "AGENTS.md": "Use tabs.\n" });
+  branch("second", { "lost.txt": "gone\n", "z.txt": "kept\n" });
+  branch("third", { "a.txt": "two\n" });
+  const lost = git("rev-parse", "HEAD:lost.txt").trim();
+  rmSync(join(path, ".git/objects", lost.slice(0, 2), lost.slice(2)));
+
+  const { commits, summary } = await cli().json("backtest", "--repo", path);
+  expect(commits.map(({ findings }) => findings.map(({ rule }) => rule))).toEqual([
+    [],
+    ["kernel/unchecked"],
+    ["intent/carrier"],
+  ]);
+  expect(commits[1].findings[0].message).toContain(`object ${lost} is missing`);
+  expect(summary).toMatchObject({ commits: 2, unread: 1, held: 1 });
+});
