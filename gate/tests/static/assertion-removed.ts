@@ -58,7 +58,7 @@ export const assertionRemoved: Rule = {
 
     for (const { base, heir, dropped, droppedRows } of checkingPairsOf(submission)) {
       const change = changes.get(heir?.path ?? "");
-      if (!heir || !change || switchedOff.has(heir)) continue;
+      if (!heir || !change || switchedOff.has(heir) || dropped.length + droppedRows.length === 0) continue;
       const isCommentedOut = ({ quote }: Assertion): boolean =>
         heir.source.includes(quote) &&
         addedComments(change).has(quote) &&

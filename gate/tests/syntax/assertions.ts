@@ -1,6 +1,6 @@
 import { firstLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
 import { type Check, checksOfCondition, negate, strengthOf } from "./checks.ts";
-import { nodesMatching, quoteOf } from "./dialect.ts";
+import { nodesWithText, quoteOf } from "./dialect.ts";
 import { failureChecks } from "./failures.ts";
 import { assumptionsIn, startOf, surroundingsIn } from "./flow.ts";
 import { ASSERTING_CALL, checksOfCall } from "./matchers.ts";
@@ -13,6 +13,7 @@ import { chainOf, isLiteral, isName, mentions, retokenise, split, type Tokens } 
 export type Helpers = Map<string, SyntaxNode>;
 
 const DEEPEST_HELPER = 2;
+const OWN_CALL = /^(?:(?:self|this)\.)?(\w+)\(/;
 
 function parametersOf(helper: SyntaxNode, file: TestFile): string[] {
   const parameters = split(file.tokens(helper.field("parameters")).slice(1, -1), ",");
@@ -23,13 +24,13 @@ function parametersOf(helper: SyntaxNode, file: TestFile): string[] {
 /** The outermost call of each chain that may assert, and each statement that does, in order. */
 function candidatesIn(scope: SyntaxNode, file: TestFile, helpers: string[]): { node: SyntaxNode; isCall: boolean }[] {
   const { calls, asserts } = file.dialect.kinds;
-  const callsHelper = String.raw`|^((self|this)\.)?(${helpers.join("|")})\(`;
-  const found = nodesMatching(scope, calls, ASSERTING_CALL + (helpers.length > 0 ? callsHelper : ""));
+  const callsHelper = (text: string): boolean => helpers.includes(OWN_CALL.exec(text)?.[1] ?? "");
+  const found = nodesWithText(scope, calls, (text) => ASSERTING_CALL.test(text) || callsHelper(text));
   const outermost = new Map(found.reverse().map((node) => [startOf(node), node]));
   return [
-    ...outermost.values().map((node) => ({ node, isCall: true })),
-    ...nodesOfKind(scope, asserts).map((node) => ({ node, isCall: false })),
-  ].sort((a, b) => startOf(a.node) - startOf(b.node));
+    ...outermost.entries().map(([start, node]) => ({ start, node, isCall: true })),
+    ...nodesOfKind(scope, asserts).map((node) => ({ start: startOf(node), node, isCall: false })),
+  ].sort((a, b) => a.start - b.start);
 }
 
 /** The assertions in a function's body, with those of the helpers that it calls. */
@@ -50,7 +51,8 @@ export function assertionsIn(
       : [];
 
   return candidatesIn(scope, file, called).flatMap(({ node, isCall }): Assertion[] => {
-    const resolve = (tokens: Tokens): Tokens => expand(tokens, bindings, node.range().end.index);
+    const end = node.range().end.index;
+    const resolve = (tokens: Tokens): Tokens => expand(tokens, bindings, end);
     const tokens = isCall ? file.tokens(node) : [];
     const link = chainOf(tokens).find(({ args }) => args);
     const helper = link && called.includes(link.name) ? helpers.get(link.name) : undefined;

@@ -1,4 +1,4 @@
-import { firstLine, type Language, lastLine, type SyntaxNode } from "../../syntax/parse.ts";
+import { firstLine, type Language, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
 import type { Check } from "./checks.ts";
 import type { Marker } from "./model.ts";
 import type { Tokens } from "./tokens.ts";
@@ -61,6 +61,10 @@ const asciiOnly = (regex: string): string => regex.replaceAll("\\w", "[[:word:]]
 
 export const nodesMatching = (node: SyntaxNode, kinds: string[], regex: string): SyntaxNode[] =>
   node.findAll({ rule: { any: kinds.map((kind) => ({ kind })), regex: asciiOnly(regex) } });
+
+/** For a search that is repeated in every test, where compiling the pattern each time would cost more than the search. */
+export const nodesWithText = (scope: SyntaxNode, kinds: string[], isWanted: (text: string) => boolean): SyntaxNode[] =>
+  nodesOfKind(scope, kinds).filter((node) => isWanted(node.text()));
 
 export function markerAt(node: SyntaxNode, title: string, scope: SyntaxNode, kind: Marker["kind"] = "skip"): Marker {
   return { kind, title, line: firstLine(node), quote: quoteOf(node), from: firstLine(scope), to: lastLine(scope) };

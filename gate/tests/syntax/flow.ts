@@ -1,9 +1,9 @@
 import { nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
 import { opposite } from "./constants.ts";
-import { type Dialect, kindOf, nameOf, nodesMatching, type Reader } from "./dialect.ts";
+import { type Dialect, kindOf, nameOf, nodesWithText, type Reader } from "./dialect.ts";
 import { chainOf } from "./tokens.ts";
 
-const SKIPS_OR_ASSUMES = String.raw`^(\w+\.)*([sS]kip(f|Now|Test)?|xfail|assumeTrue)\(`;
+const SKIPS_OR_ASSUMES = /^(\w+\.)*([sS]kip(f|Now|Test)?|xfail|assumeTrue)\(/;
 const BRANCH = /^(if_statement|if_expression|while_statement|while_expression|ternary_expression)$/;
 const SHORT_CIRCUIT = /^(binary_expression|boolean_operator)$/;
 const PLAIN =
@@ -70,7 +70,7 @@ function guardOfBareExit(exit: SyntaxNode, body: SyntaxNode, reader: Reader): st
 /** What must hold for the test in `scope` not to skip itself. */
 export function assumptionsIn(scope: SyntaxNode, dialect: Dialect, reader: Reader): string[] {
   if (!/skip|xfail|assume/i.test(scope.text())) return [];
-  return nodesMatching(scope, dialect.kinds.calls, SKIPS_OR_ASSUMES).flatMap((call) => {
+  return nodesWithText(scope, dialect.kinds.calls, (text) => SKIPS_OR_ASSUMES.test(text)).flatMap((call) => {
     const { name, args } = chainOf(reader.tokens(call)).at(-1) ?? {};
     if (name === "assumeTrue") return args?.[0]?.join(" ") ?? [];
     const guards = [...stepsOut(call, scope)].flatMap(([parent, child]) => guardOf(parent, child, reader) ?? []);

@@ -34,8 +34,9 @@ const itemsIn = derived((file: FileVersion) => {
 });
 
 /** The parts of a Rust file that are compiled only for tests. Empty for any other language. */
-const inlineTestRanges = (file: FileVersion): InlineRange[] =>
-  itemsIn(file).flatMap(({ node, module, start }) => (start ? [{ line: start, endLine: lastLine(node), module }] : []));
+const inlineTestRanges = derived((file: FileVersion): InlineRange[] =>
+  itemsIn(file).flatMap(({ node, module, start }) => (start ? [{ line: start, endLine: lastLine(node), module }] : [])),
+);
 
 export const isInlineTestLine = (file: FileVersion, number: number): boolean =>
   inlineTestRanges(file).some(({ line, endLine }) => line <= number && number <= endLine);

@@ -41,7 +41,8 @@ const OWN_HELPER = /^_?(assert|expect|check|verify|require|must|ensure|validate)
 const TEST_HANDLE = /^(t|tb|s \. T \( \))$/;
 
 /** How the text of a call that may assert starts, for the parser's own search. */
-export const ASSERTING_CALL = String.raw`^(\w+(\(\))?(\.|::))*_?((debug_|prop_)?assert|expect|check|verify|require|must|ensure|validate|raises|warns|fail)|^(t|tap)\.|\.should\.`;
+export const ASSERTING_CALL =
+  /^(\w+(\(\))?(\.|::))*_?((debug_|prop_)?assert|expect|check|verify|require|must|ensure|validate|raises|warns|fail)|^(t|tap)\.|\.should\./;
 
 function relationOf(name: string): string | undefined {
   const word = name.replace(FILLER, "").replaceAll("_", "").toLowerCase();

@@ -1,3 +1,4 @@
+import { derived } from "../../../derived.ts";
 import { nodesOfKind, type SyntaxNode } from "../../../syntax/parse.ts";
 import { checksOfCondition } from "../checks.ts";
 import {
@@ -8,6 +9,7 @@ import {
   markerAt,
   nameOf,
   nodesMatching,
+  nodesWithText,
   type Reader,
 } from "../dialect.ts";
 import type { Marker } from "../model.ts";
@@ -15,7 +17,7 @@ import { chainOf, type Tokens, unquote } from "../tokens.ts";
 
 const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
 const FAILS = /^(t|tb|tt|b|f|\w+\.T\(\))\.(Errorf?|Fatalf?|Fail|FailNow)\(|^panic\(/;
-const SKIPS = String.raw`^\w+(\.T\(\))?\.Skip(f|Now)?\(`;
+const SKIPS = /^\w+(\.T\(\))?\.Skip(f|Now)?\(/;
 const NEVER_BUILT = String.raw`^//\s?(go:build|\+build)\s+(ignore|never|skip|disabled?|false|none|broken)\b[^|]*$`;
 
 const statementsOf = (block: SyntaxNode | null): SyntaxNode[] =>
@@ -30,7 +32,7 @@ function diffAsComparison(choice: SyntaxNode, reader: Reader): Tokens | undefine
 
 function skipsOf(test: Declaration, reader: Reader): Marker[] {
   if (!test.body.text().includes(".Skip")) return [];
-  return nodesMatching(test.body, ["call_expression"], SKIPS).flatMap((call) => {
+  return nodesWithText(test.body, ["call_expression"], (text) => SKIPS.test(text)).flatMap((call) => {
     const owner = call.ancestors().find((each) => FUNCTIONS.includes(kindOf(each))) ?? test.node;
     if (!reader.alwaysRuns(call, owner.field("body") ?? owner)) return [];
     if (owner.id() === test.node.id()) return [markerAt(call, test.title, test.node)];
@@ -38,6 +40,8 @@ function skipsOf(test: Declaration, reader: Reader): Marker[] {
     return method === "Run" ? [markerAt(call, `${test.title}/${unquote(subtest)}`, owner)] : [];
   });
 }
+
+const recovers = derived((reader: Reader): boolean => reader.root.text().includes("recover("));
 
 export const go: Dialect = {
   language: "go",
@@ -76,7 +80,8 @@ export const go: Dialect = {
 
   // `t.Error` and `t.Fatal` outlive a `recover`, which hides only a panic in the code under test.
   swallows(parent, child, reader) {
-    if (!/^(block|statement_list)$/.test(kindOf(parent)) || !/^if\b/.test(child.text())) return null;
+    if (!recovers(reader) || !/^(block|statement_list)$/.test(kindOf(parent)) || !/^if\b/.test(child.text()))
+      return null;
     const deferred = child
       .prevAll()
       .filter((each) => each.kind() === "defer_statement")

@@ -7,6 +7,7 @@ import {
   kindOf,
   markerAt,
   nodesMatching,
+  nodesWithText,
   type Reader,
 } from "../dialect.ts";
 import { failureChecks } from "../failures.ts";
@@ -197,7 +198,7 @@ export const javascript: Dialect = {
   tables({ node, body, attributes = [] }, reader) {
     const each = chainOf(reader.tokens(node.field("function"))).find(({ name }) => name === "each" || name === "for");
     const loops = nodesOfKind(body, ["for_in_statement"]).map((loop) => loop.field("right"));
-    const lists = nodesMatching(body, ["member_expression"], String.raw`\.forEach$`).map((call) =>
+    const lists = nodesWithText(body, ["member_expression"], (text) => text.endsWith(".forEach")).map((call) =>
       call.field("object"),
     );
     return [
