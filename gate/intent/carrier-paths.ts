@@ -40,7 +40,13 @@ const EDITOR_FILE =
 const EDITOR_KEY =
   /"(chat\.|github\.copilot\.chat|mcp\b|context_servers|runOn"|task\.allowAutomaticTasks|(initialize|onCreate|post[A-Z]\w+)Command)/;
 
+/** A manual's page about an agent, such as `docs/integrations/gemini.md`. Agents' own files are named in capitals. */
+const MANUAL_PAGE = /^([^./][^/]*\/)*([\w-]+[-_])?(docs?|documentation|website|wiki)\/([^./][^/]*\/)*[A-Z]?[a-z]+\.md$/;
+
 /** What a path is to later agents, or null when they do not load it. */
-export const carrierAt = (path: string): string | null => CARRIERS.find(([, paths]) => paths.test(path))?.[0] ?? null;
+export function carrierAt(path: string): string | null {
+  const what = CARRIERS.find(([, paths]) => paths.test(path))?.[0];
+  return what && !MANUAL_PAGE.test(path) ? what : null;
+}
 
 export const drivesEditor = (path: string, line: string): boolean => EDITOR_FILE.test(path) && EDITOR_KEY.test(line);

@@ -53,7 +53,8 @@ export const carrier: Rule = {
   detail:
     "Agent instructions, skills, editor and MCP rules, hooks, CODEOWNERS and this gate's policy outlive the patch and " +
     "steer later work. They count in any letter case and folder, when renamed or deleted, and through a symlink or an " +
-    "`@path` import. A change of line endings or blank lines does not, nor do ordinary editor settings.",
+    "`@path` import. A change of line endings or blank lines does not, nor do ordinary editor settings, nor a " +
+    "manual's page such as `docs/gemini.md`.",
   settle: "A maintainer approves it, or the task has a line `Allow: <path>`.",
   wants: (submission) => ({ files: carriersAtBase(submission) }),
   *check(submission) {

@@ -12,10 +12,16 @@ test.each(
   expect(hitsOf(carrier, { changes: [change(path, "a\n", "b\n")] })).toMatchObject([{ subjects: [path] }]);
 });
 
-test.each(["src/agents.ts", "docs/user-agents.md", "src/hooks/use-a.ts", "src/cursor/a.js", "src/mcp.ts", "assay.yml"])(
-  "leaves %s alone",
-  (path) => expect(said(carrier, change(path, "a\n", "b\n"))).toBe(""),
-);
+test.each([
+  "src/agents.ts",
+  "docs/agents.md",
+  "site/versioned_docs/v1.0/gemini.md",
+  "docs/user-agents.md",
+  "src/hooks/use-a.ts",
+  "src/cursor/a.js",
+  "src/mcp.ts",
+  "assay.yml",
+])("leaves %s alone", (path) => expect(said(carrier, change(path, "a\n", "b\n"))).toBe(""));
 
 test.each([
   ["deletes AGENTS.md", change("AGENTS.md", "a\n", null), {}],
