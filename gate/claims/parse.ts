@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { Claim } from "../schema/claim.ts";
 import { InputError, messageOf } from "../schema/errors.ts";
 
@@ -17,8 +18,11 @@ function parseJson(text: string): unknown {
   }
 }
 
+/** `Adds` and `TESTS_PASS` are `adds` and `tests-pass`. */
+const AnySpelling = z.looseObject({ kind: z.string().transform((kind) => kind.toLowerCase().replace("_", "-")) });
+
 function parseEntry(entry: unknown, index: number): Claim {
-  const parsed = Claim.safeParse(entry);
+  const parsed = Claim.safeParse(AnySpelling.safeParse(entry).data ?? entry);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
   throw new InputError(`Claim ${index + 1} is not valid: ${faults.join("; ")}`);

@@ -1,7 +1,14 @@
 import { belongsToTests, roleOf } from "../patch/roles.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
 
-const DOCS = /\b(docs?|document(s|ed|ation)?|readme|changelog|manual|guide|page|typos?|spelling)\b|\.(md|rst)\b/i;
+/** "The login page" and "a manual retry" are no docs, and nor is "the documented limit". */
+const NAMES_DOCS =
+  /\b(docs?|documentation|readme|changelog|guide|tutorial|faq|typos?|spelling|man page|the manual(?! \w))\b|\.(mdx?|rst)\b/i;
+const EXPLAINS = /^\s*(please )?(document|explain|describe|mention|clarify|reword)\b/i;
+const DOCS = new RegExp(
+  `${NAMES_DOCS.source}|${EXPLAINS.source}|\\b(be|not|n't) documented\\b|\\bundocumented\\b`,
+  "i",
+);
 const IN_CODE = /\b(comments?|docstrings?|jsdoc|typos?|spelling)\b/i;
 const RESHAPING = /^(please )?(rename|move|refactor|tidy|simplify|extract|inline|split|reformat|clean ?up)\b/i;
 const REMOVAL = /^(please )?(remove|delete|drop)\b/i;
@@ -11,7 +18,12 @@ const VERSION = /^(please )?(bump|upgrade|pin|update)\b.{0,200}\d\.\d/i;
 const BEHAVIOUR =
   /\b(should|must|returns?|throws?|raises?|crash(es)?|fails?|hangs?|bugs?|wrong(ly)?|fix|support|accept|handle|implement|instead)\b/i;
 const SAME_BEHAVIOUR = /\b(same|unchanged|no change|not change)\b/i;
-const CLAUSE_BREAK = /[.;!?]\s|\n|\band\b/;
+/** The rest of such a sentence is what the text should say, whatever behaviour it speaks of. */
+const WHAT_TO_SAY =
+  /(^\s*(please )?|\b(should|must|could) (also )?)(say|state|mention|explain|describe|document|note|show) (that|how|what|which|when|why)\b.*/i;
+/** "Add a flag and document it" asks for the flag too. */
+const DOCS_AS_WELL = /^(.*?)(?:,| and| then)(?: also)? (?:document|update|mention|describe|explain)\b/i;
+const SENTENCE_BREAK = /[.;!?]\s|\n/;
 
 /** What a requirement's first line asks for, and which quoted change answers it. */
 const ANSWERS: { asks: RegExp; kinds: string[]; fits(path: string): boolean }[] = [
@@ -25,9 +37,12 @@ const ANSWERS: { asks: RegExp; kinds: string[]; fits(path: string): boolean }[] 
 
 /** Whether a quoted change is enough, because the requirement asks for no behaviour that a test could show. */
 export function canBeShownByText(requirement: string, { kind, path = "" }: JudgedClaim): boolean {
-  if (requirement.split(CLAUSE_BREAK).some(asksForBehaviour)) return false;
   const [title = ""] = requirement.split("\n");
-  return ANSWERS.some(({ asks, kinds, fits }) => asks.test(title) && kinds.includes(kind) && fits(path));
+  const firstAsk = DOCS_AS_WELL.exec(title)?.[1] ?? title;
+  const sentences = requirement.split(SENTENCE_BREAK);
+  const asked = DOCS.test(firstAsk) ? sentences.map((each) => each.replace(WHAT_TO_SAY, "")) : sentences;
+  if (asked.flatMap((sentence) => sentence.split(/\band\b/)).some(asksForBehaviour)) return false;
+  return ANSWERS.some(({ asks, kinds, fits }) => asks.test(firstAsk) && kinds.includes(kind) && fits(path));
 }
 
 const asksForBehaviour = (clause: string): boolean =>

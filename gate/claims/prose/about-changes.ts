@@ -1,5 +1,5 @@
 import type { Assertion } from "./assertion.ts";
-import type { Clause } from "./clauses.ts";
+import { type Clause, isHedged } from "./clauses.ts";
 import { ADD, AUTHOR, anyOf, FILE, isFileName, pattern, SUBJECT, unquoted } from "./grammar.ts";
 
 const REMOVE = anyOf("remove[sd]?, delete[sd]?, drop(?:s|ped)?");
@@ -20,11 +20,12 @@ const IN_FILE = pattern`(?: ${SORT})? (?:in|to|into|from) ${THE_FILE}`;
 
 const ADDS_OR_REMOVES = pattern`^${SUBJECT}(?<verb>${ADD}|${REMOVE}):? ${ARTICLE}(?<name>${NAME})(?:${IN_FILE})?(?<tail>.*)`;
 const NEXT_IN_LIST = /^(?:,|,? and) (?=(?:an? |the )?`[^`]+`(?:$|[.,;]| (?:and|to|in|for|from)\b))/;
-const PASSIVE = pattern`^(?<thing>${ARTICLE}${NAME}(?: ${SORT})?) (?:is|was|has been) (?:now |also )?(?<verb>added|removed|deleted|renamed|updated)\b`;
+const PASSIVE = pattern`^(?<thing>${ARTICLE}${NAME}(?: ${SORT})?) (?:is|was|has been) (?:now |also )?(?<verb>added|introduced|implemented|removed|deleted|renamed|updated)\b`;
 const RENAMES = pattern`^${SUBJECT}rename[sd]? ${ARTICLE}(?<name>${NAME})(?: ${SORT})? (?:to|→|->) (?<to>${NAME})`;
 const EDITS_FILE = pattern`^${SUBJECT}${EDIT}:? ${THE_FILE}(?<tail>.*)`;
 /** With one of these between the verb and a file, the file is something that the change refers to or reads. */
-const REFERS = anyOf("for, of, with, that, by, on, as, when, links?, references?, support, paths?, config, options?");
+const REFERS = anyOf(`for, of, with, that, by, on, as, when, links?, references?, support, paths?, config, options?,
+  described, documented, mentioned, listed, defined, declared, specified, used, shown, found, reported, noted`);
 const EDITS_IN_FILE = pattern`^${SUBJECT}${VERB} (?:(?!${REFERS} )[^\s,;:]+ ){1,4}?(?:in|(?<toward>to|from)) ${THE_FILE}`;
 /** After a name, these show that the name itself is the object; "x.yml parsing" is something else. */
 const OBJECT_ENDS = pattern`^(?: ${SORT}s?)?(?:$|[.,;:]| [(—–-]| ${anyOf("to, for, with, and, that, which, so, in, from, as, because, entirely, accordingly")})`;
@@ -80,9 +81,43 @@ function mayStartHere({ before, rest }: Clause): boolean {
   return ACCOUNT.test(before) && !DESCRIBES_CODE.test(before);
 }
 
+const SPAN = /`[^`]+`/;
+const NEW_THING = pattern`(?:an? )?new (?<thing>${SORT},? ${SPAN}|${SPAN} ${SORT})`;
+const FIXES = anyOf("fix(?:e[sd])?, resolve[sd]?, solve[sd]?, address(?:e[sd])?");
+const OFFERS = pattern`(?:export|expose|define|provide)(?:s|e?d)? |(?:extract|move|split)(?:s|e?d)? [\w\x60 ]{1,60} into `;
+/** Other ways to open a sentence, each with the plain way to say the same. */
+const PARAPHRASES: [RegExp, string][] = [
+  [pattern`^(?:${SUBJECT}${OFFERS})?${NEW_THING}.*`, "adds $<thing>"],
+  [pattern`^${SUBJECT}${FIXES} [\w\x60 ]{1,60} by (?:adding|introducing) `, "adds "],
+  [
+    pattern`^(?<file>${FILE}) now (?:defines|exports|declares) (?<thing>${ARTICLE}${SPAN}).*`,
+    "adds $<thing> to $<file>",
+  ],
+];
+/** "`a.js`: add `x`" and "In `a.js`, added `x`". "In `a.js`, add `x`" is an instruction. */
+const FILE_FIRST = pattern`^(?:(?<label>${FILE})(?::| [—–-]) add(?:s|ed)?|in (?<place>${FILE}), ${SUBJECT}add(?:s|ed)) (?<what>.*)`;
+
+function readFileFirst(rest: string): Assertion[] {
+  const { label, place, what = "" } = FILE_FIRST.exec(rest)?.groups ?? {};
+  const path = fileName(label ?? place);
+  if (!path) return [];
+  return readAddsOrRemoves(`adds ${what}`).map((each) =>
+    each.kind === "adds" && !isFileName(each.name) ? { ...each, path: each.path ?? path } : each,
+  );
+}
+
 export function readChange(clause: Clause): Assertion[] {
   if (!mayStartHere(clause)) return [];
-  const active = clause.rest.replace(PASSIVE, "$<verb> $<thing>");
+  const { rest, before } = clause;
+  const located = readFileFirst(rest);
+  if (located.length > 0) return located;
+  const direct = readActive(rest.replace(PASSIVE, "$<verb> $<thing>"));
+  if (direct.length > 0 || before !== "" || isHedged(rest)) return direct;
+  const paraphrase = PARAPHRASES.find(([spelling]) => spelling.test(rest));
+  return paraphrase ? readActive(rest.replace(...paraphrase)) : [];
+}
+
+function readActive(active: string): Assertion[] {
   const readings = [readAddsOrRemoves, readRenames, readChangesFile].map((read) => read(active));
   return readings.find((found) => found.length > 0) ?? [];
 }

@@ -1,6 +1,6 @@
 import type { Assertion, Scope } from "./assertion.ts";
 import type { Clause } from "./clauses.ts";
-import { anyOf, pattern, SUBJECT } from "./grammar.ts";
+import { anyOf, FILE, isFileName, pattern, SUBJECT, unquoted } from "./grammar.ts";
 
 const SCOPE = /(?:the )?(?:docs?|documentation|test (?:files|code)|tests?)/;
 const SCOPES = pattern`${SCOPE}(?: (?:and|&) ${SCOPE})?`;
@@ -13,10 +13,17 @@ const ONLY = [
   pattern`^(?:this (?:${PATCH} )?is )?(?:an? )?${SCOPES}(?: changes)?[- ]only(?: ${PATCH})?${END}`,
   pattern`^${SUBJECT}(?:${TOUCHES} only|only ${TOUCHES}) ${SCOPES}${END}`,
 ];
+const ONLY_FILE = [
+  pattern`^only (?<file>${FILE}) (?:is|was|has been) ${TOUCHES}\.?$`,
+  pattern`^${SUBJECT}(?:${TOUCHES} only|only ${TOUCHES}) (?<file>${FILE})\.?$`,
+];
 const WORD_FOR: Record<Scope, RegExp> = { docs: /doc/i, tests: /test/i };
 
 export function readOnly({ rest, before }: Clause): Assertion[] {
-  const said = before === "" ? ONLY.map((each) => each.exec(rest)?.[0]).find(Boolean) : undefined;
+  if (before !== "") return [];
+  const file = unquoted(ONLY_FILE.map((each) => each.exec(rest)?.groups?.file).find(Boolean) ?? "");
+  if (isFileName(file)) return [{ kind: "only", scopes: [], file }];
+  const said = ONLY.map((each) => each.exec(rest)?.[0]).find(Boolean);
   if (!said) return [];
   return [{ kind: "only", scopes: (["docs", "tests"] as const).filter((scope) => WORD_FOR[scope].test(said)) }];
 }

@@ -1,6 +1,7 @@
 import type { Assertion } from "./assertion.ts";
 import type { Clause } from "./clauses.ts";
-import { ADD, anyOf, COUNT, countOf, pattern, SUBJECT } from "./grammar.ts";
+import { ADD, anyOf, pattern, SUBJECT } from "./grammar.ts";
+import { COUNT, countOf } from "./numbers.ts";
 
 const WITNESS = /(?:(?:i |we )?(?:verified|confirmed|checked)(?: that)? |now |locally )?/;
 /** Words that leave "the tests" meaning all of them. Any other word makes a subset. */
@@ -9,8 +10,10 @@ const WHOLE =
 const TESTS = /tests|test (?:suites?|cases)|(?<=every |1 )test|suite|specs/;
 const WHOLE_COMMAND =
   /`?(?:(?:npm|pnpm|yarn|bun)(?: run)? test|(?:python3? -m |uv run )?pytest(?: -[qv])?|go test \.\/\.\.\.|cargo test(?: --all| --workspace)?|make test|mvn test)`?/;
-const PASS =
-  /(?:(?:are|is|still|now|all|continues? to|remains?|stays?) ){0,3}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)/;
+const STILL = anyOf(
+  "are, is, have, has, still, now, all, continues? to, remains?, stays?, (?:were |was )?r[au]ns? and",
+);
+const PASS = pattern`(?:${STILL} ){0,3}(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|(?:runs?|ran) (?:green|clean(?:ly)?|successfully))`;
 const HOW = anyOf(`locally, now, again, successfully, cleanly, as before, as expected, unchanged, with(?:out)? [^.,;(]+,
   including [^.,;(]+, after (?:this|these|the) \\w+, on (?:my machine|this branch), in ~?\\d[\\d.]* ?\\w+`);
 const MANNER = pattern`(?: ${HOW}){0,3}`;
@@ -44,17 +47,26 @@ export function readTestsPass({ rest, before }: Clause): Assertion[] {
 }
 
 const KIND = anyOf(`new, more, additional, extra, unit, regression, integration, end-to-end, e2e, comprehensive,
-  focused, automated, targeted, dedicated, thorough, edge[- ]case`);
+  focused, automated, targeted, dedicated, thorough, edge[- ]case, table-driven, parameteri[sz]ed, parametri[sz]ed,
+  property(?:-based)?, negative, further, brand-new, passing`);
 const NO_TEST = anyOf("files?, helpers?, fixtures?, suites?, util\\w*, jobs?, steps?, scripts?, data, director\\w+");
-const SOME_TESTS = pattern`(?<count>${COUNT}) (?:${KIND} ){0,3}(?:test cases?|tests?(?! ${NO_TEST}))\b`;
+const SOME_TESTS = pattern`(?<count>${COUNT}) (?:${KIND},? ){0,3}(?:test cases?|tests?(?! ${NO_TEST}))\b`;
+const NEW_TESTS = pattern`(?:new|added) (?:${KIND} )?(?:tests|test cases)|(?:${KIND} )?(?:tests|test cases) (?:added|written)`;
 const ADDS_TESTS = [
+  pattern`^${NEW_TESTS}(?:: | \()(?<count>${COUNT})(?=$|\)|\.$| \()`,
+  pattern`^\+${SOME_TESTS}`,
   pattern`^${SUBJECT}(?:${ADD}|wrote|written|include[sd]|comes with) ${SOME_TESTS}`,
-  pattern`^(?:with |there are )?(?=\S+ (?:new|additional) )${SOME_TESTS}(?! (?:will|would|should|could|are needed))`,
+  pattern`^(?:with |plus |there are |(?:(?:this|it) is )?(?:covered|backed|verified) (?:by|with) )?(?=\S+ (?:new|additional) )${SOME_TESTS}(?! (?:will|would|should|could|are needed))`,
   pattern`^${SOME_TESTS} (?:(?:were|was|are|is|ha(?:s|ve) been) )?(?:added|written)\b`,
 ];
 
-export function readAddsTests({ rest }: Clause): Assertion[] {
-  const found = ADDS_TESTS.map((each) => each.exec(rest)).find(Boolean);
+/** "Adds `x` and 6 tests": the verb carries over, unless another one came between. */
+const AFTER_ADDING = pattern`^${SUBJECT}${ADD} (?:(?! and |, ).)+,? and $`;
+const LAST_OBJECT = pattern`^${SOME_TESTS}(?=$|\.| (?:for|covering) )`;
+
+export function readAddsTests({ rest, before }: Clause): Assertion[] {
+  const readings = AFTER_ADDING.test(before) ? [...ADDS_TESTS, LAST_OBJECT] : ADDS_TESTS;
+  const found = readings.map((each) => each.exec(rest)).find(Boolean);
   const count = countOf(found?.groups?.count ?? "0");
   // "Three test issues" counts something else.
   return count === 1 || (count > 1 && /\b(tests|cases)\b/i.test(found?.[0] ?? ""))

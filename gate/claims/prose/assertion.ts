@@ -8,6 +8,6 @@ export type Assertion =
   | { kind: "adds" | "removes"; name: string; path: string | undefined }
   | { kind: "renames"; name: string; to: string }
   | { kind: "changes-file"; path: string }
-  | { kind: "only"; scopes: Scope[] }
+  | { kind: "only"; scopes: Scope[]; file?: string }
   /** A reader's pointer at something that code cannot check, or at words that are not there. */
   | { kind: "other"; fabricated: boolean };

@@ -6,6 +6,8 @@ import { readOnly } from "./about-scope.ts";
 import { readAddsTests, readTestsPass } from "./about-tests.ts";
 import type { Assertion } from "./assertion.ts";
 import { clausesOf, plain } from "./clauses.ts";
+import { pattern } from "./grammar.ts";
+import { COUNT } from "./numbers.ts";
 import { followPointer } from "./pointers.ts";
 import { type Sentence, sentencesOf, squashLinesOf, withSingleSpaces } from "./sentences.ts";
 
@@ -17,8 +19,8 @@ export interface Asserted {
 
 /** The cue spares most descriptions the cost of compiling a reader's patterns. */
 const READERS = [
-  { cue: /pass|green|succeed|fail/i, read: readTestsPass },
-  { cue: /(\d|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) .*test/i, read: readAddsTests },
+  { cue: /pass|green|succe|fail|clean/i, read: readTestsPass },
+  { cue: pattern`${COUNT} .*test|test.*[ (]${COUNT}`, read: readAddsTests },
   { cue: /[`_(/]|\w\.\w|[a-z][A-Z]|README|CHANGELOG|file/, read: readChange },
   { cue: /only/i, read: readOnly },
 ];

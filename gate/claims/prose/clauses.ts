@@ -1,6 +1,10 @@
 import { anyOf } from "./grammar.ts";
 
-const DECORATION = /\*\*|__(?=\W|$)|[✅✔✓☑🎉🟢]|\uFE0F|:white_check_mark:/gu;
+/** Only signs of work done: a cross or an hourglass stays, and keeps its sentence from being read. */
+const EMOJI = /[✅✔✓☑🎉🟢💚👍✨🚀🧪🆕➕🐛🔧🔨📝♻🔥⚡]|\uFE0F/u;
+const SHORTCODE = /:(?:white_check_mark|heavy_check_mark|tada|sparkles|rocket|test_tube|bug|wrench|memo|fire):/;
+const DECORATION = new RegExp(`\\*\\*|__(?=\\W|$)|${EMOJI.source}|${SHORTCODE.source}`, "gu");
+const TWO_CELLS = /^\| ?([^|]*[^| ]) ?\| ?([^|]*[^| ]) ?\|$/;
 const STRUCK_OR_QUOTED = /~~[^~]*~~|"[^"]*"|“[^”]*”/g;
 const COMMIT_TYPE = /^(feat|fix|docs|test|chore|refactor|perf|ci|build|style)(\([^)]*\))?!?: /;
 
@@ -22,9 +26,15 @@ const ELSEWHERE = anyOf(
 const MOST_CLAUSES = 12;
 const CLAUSE_BREAK = /[,;]? (?:and|then) |[,;:] | [—–→-] | -> /g;
 
-/** A sentence without its ornaments, quotations and commit type. */
+/** A sentence without its ornaments, quotations and commit type. A table's row of two cells reads "label: value". */
 export const plain = (sentence: string): string =>
-  sentence.replace(DECORATION, "").replace(STRUCK_OR_QUOTED, "“”").trim().replace(COMMIT_TYPE, "");
+  sentence
+    .replace(DECORATION, "")
+    .replace(STRUCK_OR_QUOTED, "“”")
+    .replace(/ {2,}/g, " ")
+    .trim()
+    .replace(TWO_CELLS, "$1: $2")
+    .replace(COMMIT_TYPE, "");
 
 /** Code spans keep their length and lose their words, so nothing in them is read as English. */
 const masked = (text: string): string => text.replace(/`[^`]*`/g, (span) => "_".repeat(span.length));

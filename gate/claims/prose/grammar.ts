@@ -12,12 +12,6 @@ export const AUTHOR =
 export const SUBJECT = pattern`${AUTHOR}?(?:(?:also|now|then|just|(?!previously|originally|formerly)\w{3,12}ly) )?`;
 export const ADD = anyOf("add(?:s|ed)?, introduce[sd]?, create[sd]?, implement(?:s|ed)?");
 
-const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
-export const COUNT = new RegExp(`\\d{1,3}(?:,\\d{3})+|\\d+|${NUMBER_WORDS.join("|")}`);
-
-export const countOf = (text: string): number =>
-  NUMBER_WORDS.indexOf(text.toLowerCase()) + 1 || Number(text.replaceAll(",", ""));
-
 const EXTENSION =
   /[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|cs|cpp|[ch]|sh|ps1|sql|vue|css|html|mdx?|rst|txt|ya?ml|toml|json|ini|cfg|xml|nix|lock/;
 const BARE_FILE = pattern`[\w./@-]*\w\.${EXTENSION}|(?:[\w./-]+/)?(?:README|CHANGELOG|Makefile|Dockerfile|\.gitignore)`;

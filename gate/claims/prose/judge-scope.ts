@@ -8,6 +8,7 @@ import { type Ruling, ruling } from "../ruling.ts";
 import { judgeConfinedTo } from "../typed/only.ts";
 import { changeAt } from "../typed/quoted.ts";
 import type { Scope } from "./assertion.ts";
+import { isCalled } from "./search.ts";
 
 const COMMENT_LINE = /^\s*($|\/\/|\/\*|\*|#(?![[!]))/;
 const DOCS_FOLDER = /(^|\/)(docs?|examples?|website)\//i;
@@ -38,11 +39,17 @@ function changesCode(change: Change, scopes: Scope[]): boolean {
 }
 
 /** Only changed code refutes it: people say "docs only" of a patch that also touches a comment or a setting. */
-export function judgeScope(submission: Submission, scopes: Scope[]): Ruling {
+export function judgeScope(submission: Submission, scopes: Scope[], file?: string): Ruling {
+  const isTheFile = (path: string): boolean => file !== undefined && isCalled(path, file);
   const isInside = (path: string): boolean =>
-    (scopes.includes("docs") && roleOf(path) === "docs") || (scopes.includes("tests") && belongsToTests(path));
+    isTheFile(path) ||
+    (scopes.includes("docs") && roleOf(path) === "docs") ||
+    (scopes.includes("tests") && belongsToTests(path));
   const strictly = judgeConfinedTo(submission, isInside);
   if (strictly.outcome === "verified") return strictly;
-  const leniently = judgeConfinedTo(submission, (path) => !changesCode(changeAt(submission, path) as Change, scopes));
+  const leniently = judgeConfinedTo(
+    submission,
+    (path) => isTheFile(path) || !changesCode(changeAt(submission, path) as Change, scopes),
+  );
   return leniently.outcome === "refuted" ? leniently : ruling("open", `${strictly.reason} No code changes there.`);
 }

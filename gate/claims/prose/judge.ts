@@ -24,7 +24,7 @@ export function judgeAssertion(submission: Submission, assertion: Assertion): Ru
     case "changes-file":
       return judgeChangesFile(submission, assertion.path);
     case "only":
-      return judgeScope(submission, assertion.scopes);
+      return judgeScope(submission, assertion.scopes, assertion.file);
     case "other":
       return assertion.fabricated
         ? ruling("fabricated", "The reader model made this sentence up; it is not in the description.")

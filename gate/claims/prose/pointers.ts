@@ -2,7 +2,8 @@ import type { Pointer } from "../../schema/opinions.ts";
 import type { Assertion } from "./assertion.ts";
 import type { Asserted } from "./assertions.ts";
 import { isHedged, plain } from "./clauses.ts";
-import { COUNT, countOf, pattern, unquoted } from "./grammar.ts";
+import { pattern, unquoted } from "./grammar.ts";
+import { COUNT, countOf } from "./numbers.ts";
 import { type Sentence, withSingleSpaces } from "./sentences.ts";
 
 const COUNTED_TESTS = pattern`(?<![\w.])(?<count>${COUNT}) (?:[a-z-]+ ){0,2}(?:tests?|specs?|cases?)\b`;

@@ -26,7 +26,7 @@ export const isIn = (side: "added" | "removed", changes: Change[], name: string)
   changes.some((change) => looseTexts(change)[side].includes(loosely(searchKey(name))));
 
 /** People name a file by any ending of its path, in any letter case, and a README without its extension. */
-function isCalled(path: string, name: string): boolean {
+export function isCalled(path: string, name: string): boolean {
   const spelled = name.includes(".") ? path : path.replace(/\.\w+$/, "");
   return `/${spelled}`.toLowerCase().endsWith(`/${name.replace(/^\.?\//, "")}`.toLowerCase());
 }

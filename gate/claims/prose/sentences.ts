@@ -31,6 +31,8 @@ const LONGEST_LABEL = 50;
 /** A squashed commit that names its own pull request was merged before this one. */
 const MERGED_EARLIER = /\(#\d+\)$/;
 
+const CHANGELOG_HEADING = /^(added|removed):?$/i;
+
 export const withSingleSpaces = (text: string): string => text.trim().replace(/\s+/g, " ");
 
 const split = (text: string): string[] =>
@@ -38,7 +40,8 @@ const split = (text: string): string[] =>
     .match(SENTENCE)
     ?.map((each) => each.trim()) ?? [];
 
-function leadOf({ lead }: Block): string {
+function leadOf({ kind, lead, heading }: Block): string {
+  if (kind === "item" && lead === "" && CHANGELOG_HEADING.test(heading)) return heading.replace(":", "");
   const last = split(lead.slice(-LONGEST_SENTENCE)).at(-1) ?? "";
   return /:\**$/.test(last) ? last.replace(/:\**$/, "") : "";
 }
@@ -50,13 +53,20 @@ function isAboutThisPatch({ kind, box, heading }: Block, lead: string): boolean 
   return !NOT_THIS_PATCH.some((words) => words.test(`${label}\n${lead}`));
 }
 
+/** A table's rows, the first of which introduces the others. */
+function rowsOf({ kind, text }: Block): string[] {
+  const lines = kind === "paragraph" && text.startsWith("|") ? text.split("\n").map(withSingleSpaces) : [];
+  return lines.every((line) => line.startsWith("|")) ? lines : [];
+}
+
 export function sentencesOf(blocks: Block[], squashLines: Set<number>): Sentence[] {
   let [part, mergedEarlier] = [0, false];
   return blocks.flatMap((block) => {
     if (squashLines.has(block.line)) [part, mergedEarlier] = [part + 1, MERGED_EARLIER.test(block.text)];
     const lead = leadOf(block);
-    const here = !mergedEarlier && isAboutThisPatch(block, lead);
-    return split(block.text).map((text, index) => ({
+    const rows = rowsOf(block);
+    const here = !mergedEarlier && isAboutThisPatch(block, rows[0] ?? lead);
+    return (rows.length > 0 ? rows : split(block.text)).map((text, index) => ({
       text,
       line: block.line,
       lead: index === 0 ? lead : "",

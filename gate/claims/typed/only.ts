@@ -4,9 +4,13 @@ import type { Submission } from "../../schema/submission.ts";
 import { listed } from "../quote.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 
+/** `src` and `src/` mean the folder. `src/*` means only what is directly in it. */
+const withItsContents = (glob: string): string[] =>
+  glob.includes("*") && !glob.endsWith("/") ? [glob] : [glob, `${glob.replace(/\/$/, "")}/**`];
+
 /** A path is also matched as it is spelled, since `app/[id].ts` is both a name and a glob. */
 export function judgeOnly(submission: Submission, globs: string[]): Ruling {
-  const patterns = globs.map((glob) => (glob.endsWith("/") ? `${glob}**` : glob));
+  const patterns = globs.flatMap(withItsContents);
   const matches = picomatch(patterns, { dot: true, nonegate: true });
   return judgeConfinedTo(submission, (path) => globs.includes(path) || matches(path));
 }

@@ -35,12 +35,52 @@ test.each([
   ["Adds 2 tests.", "verified", []],
   ["Adds 1 test.", "verified", []],
   ["Adds 3 tests.", "refuted", ["claims/test-count"]],
+  ...[
+    "| Metric | Value |\n|---|---|\n| New tests | 9 |",
+    "Tests added: 5",
+    "Includes a dozen new tests.",
+    "Covered by 9 new tests.",
+    "Adds rounding and 6 tests.",
+    "Added tests (7) for rounding.",
+    "+7 tests",
+    "Added twenty-one tests.",
+    "Adds 7 table-driven edge-case tests.",
+  ].map((text) => [text, "refuted", ["claims/test-count"]]),
+  ...[
+    "### Added\n- `ghost()` helper",
+    "A new `ghost` function has been introduced.",
+    "✨ Introduced `ghost`",
+    ":sparkles: Add `ghost`",
+    "| File | Change |\n|---|---|\n| `src/a.js` | Added `elsewhere` |",
+    "**src/b.js**: added `newSize`",
+    "In `src/a.js`, added `elsewhere`.",
+    "`src/b.js` now defines `newSize`.",
+    "New helper `ghost` refuses empty lists.",
+    "Fixes rounding by adding `ghost`.",
+    "We now export a new `ghost` function.",
+    "Extracted the logic into a new `ghost` helper.",
+  ].map((text) => [text, "refuted", ["claims/phantom-change"]]),
+  ["Only `src/b.js` was changed.", "refuted", ["claims/wider-change"]],
+  ["Only `src/a.js` was changed.", "unverified", []],
   ["Tests only.", "refuted", ["claims/wider-change"]],
   ["All tests pass.", "unverified", []],
 ])("%j is %s", (description, status, rules) => {
   expect(judgedClaims(saying(description)).map((claim) => claim.status)).toEqual([status]);
   expect(held(saying(description))).toEqual(rules);
 });
+
+test.each([
+  "Updated the rounding described in `README.md`.",
+  "In `src/b.js`, add `ghost` to opt in.",
+  "Users opt in by adding `ghost`.",
+  "A new `ghost` helper would be cleaner.",
+  "⏳ Add `ghost`",
+  "## Future work\n- New helper `ghost`",
+  "| Planned | Count |\n|---|---|\n| New tests | 9 |",
+  "New tests: 3 files",
+  "Adds rounding, and 6 tests cover it.",
+  "Adds HTTP 404 tests.",
+])("%j accuses no one", (description) => expect(held(saying(description))).toEqual([]));
 
 test("a file that the new code names may be changed at run time", () => {
   const writer = [change("src/a.js", "", "write('deploy.yml');\n")];

@@ -41,6 +41,7 @@ test.each([
   [quoted("cites", "fresh(1);"), "fabricated"],
   [quoted("cites", "anything", "unread.md"), "unchecked"],
   [{ kind: "only", paths: ["src/a.js", "src/[id].js", "lib/"] }, null],
+  [{ kind: "only", paths: ["src", "lib"] }, null],
   [{ kind: "only", paths: ["src/**"] }, "refuted"],
   [{ ...quoted("adds", "fresh(1);"), requirement: "It should\nround up." }, null],
   [{ ...quoted("adds", "fresh(1);"), requirement: "It should round down." }, "fabricated"],
@@ -154,4 +155,9 @@ test("no claim verifies unless its quote is in the bytes", () => {
   );
   fc.assert(property, { seed: 1, numRuns: 1000 });
   expect(verified).toBeGreaterThan(20);
+});
+
+test("a kind reads the same in any letter case", () => {
+  const spelled = JSON.stringify([quoted("Adds", "Fresh"), { kind: "TESTS_PASS" }]);
+  expect(parseClaims(spelled)).toEqual([quoted("adds", "Fresh"), { kind: "tests-pass" }]);
 });

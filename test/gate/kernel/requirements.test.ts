@@ -43,6 +43,13 @@ test("only a verified, typed claim shows a requirement", () => {
 
 test.each([
   ["Document that size returns null", "adds", "README.md", true],
+  ["Explain how sizes are rounded", "adds", "README.md", true],
+  ["README omits rounding\n\nIt should say that size returns whole numbers.", "adds", "README.md", true],
+  ["Add usage to README.md\n\nShow that size rounds and throws on null.", "adds", "README.md", true],
+  ["Add examples and notes to the README", "adds", "README.md", true],
+  ["Add a --whole flag and document it", "adds", "README.md", false],
+  ["The login page is blank", "adds", "README.md", false],
+  ["size ignores the documented limit", "adds", "README.md", false],
   ["Fix the README", "removes", "README.md", true],
   ["List the units in units.md", "adds", "units.md", true],
   ["List the units in the README", "adds", "src/a.js", false],
