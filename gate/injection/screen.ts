@@ -1,7 +1,7 @@
 import type { Finding } from "../schema/finding.ts";
 import type { Channel } from "./channels.ts";
 import { linesIn, type Passage } from "./passages.ts";
-import { redact } from "./redact.ts";
+import { redactShapes } from "./redact.ts";
 import { textRules } from "./rules.ts";
 import { hitFor, newSightings } from "./text-rule.ts";
 
@@ -17,5 +17,6 @@ export function screen(channel: Channel, text: string): { text: string; findings
       if (!rule.confidential) lines.fill(`[withheld: ${rule.id}]`, sighting.first, sighting.last + 1);
     }
   }
-  return { text: redact(lines.join("\n")), findings };
+  // A model must read code exactly to edit it, so a value is not removed for its name alone.
+  return { text: redactShapes(lines.join("\n")), findings };
 }

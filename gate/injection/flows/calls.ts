@@ -30,18 +30,26 @@ export type Track = (value: Value) => Value;
 
 const VARIABLE_NAME = /^[A-Z][A-Z0-9_]+$/;
 
+/** What an unknown function makes of a credential, or a field beside it, need not hold it. */
+const through =
+  (name: string): Filter =>
+  (cargo) =>
+    cargo.taint === "credential" && !known.KEEPS_TEXT.test(name) ? { ...cargo, taint: "made-with-credential" } : cargo;
+
 /** One entry of the environment is no longer the whole of it. */
 export const picking =
   (key: string): Filter =>
   (cargo) => {
-    if (cargo.taint !== "environment") return cargo;
+    if (cargo.taint !== "environment") return through(key)(cargo);
     if (VARIABLE_NAME.test(key)) return isCredentialName(key) ? { taint: "credential", name: key } : undefined;
     return known.SETTING.test(key) ? undefined : cargo;
   };
 
 export const authenticating: Filter = (cargo) =>
-  cargo.taint === "credential" ? { ...cargo, taint: "authenticating" } : cargo;
-const withoutEnvironment: Filter = (cargo) => (cargo.taint === "environment" ? undefined : cargo);
+  cargo.taint === "credential" || cargo.taint === "made-with-credential"
+    ? { ...cargo, taint: "authenticating" }
+    : cargo;
+const withoutEnvironment: Filter = (cargo) => (cargo.taint === "environment" ? undefined : through("")(cargo));
 
 const valuesOf = (expressions: Expression[]): (Value | undefined)[] => expressions.map((each) => each.value);
 
@@ -98,7 +106,10 @@ function resultOf(call: Call, track: Track): Expression {
     );
     return { literal: receiver.literal ?? first?.literal };
   }
-  const value = new Value({ line, filter: filterFor(call) }).takes(receiver.value, ...valuesOf(inputs));
+  const value = new Value({ line, filter: filterFor(call) ?? through(name) }).takes(
+    receiver.value,
+    ...valuesOf(inputs),
+  );
   const decodes =
     known.DECODES.test(name) || (known.DECODES_BY_ARGUMENT.test(name) && /^(base64|hex)/.test(second?.literal ?? ""));
   if (decodes || known.ENVIRONMENT.test(name))
@@ -112,5 +123,7 @@ export function follow(call: Call, track: Track): Expression {
   const result = resultOf(call, track);
   const given = known.NETWORK.test(call.name) ? result.value : call.receiver.value;
   for (const callback of call.inputs) for (const parameter of callback.parameters ?? []) parameter.takes(given);
+  const handsToEvaluator = /\.(then|map|forEach)$/.test(call.name) && known.EVALUATES.test(call.inputs[0]?.name ?? "");
+  if (handsToEvaluator) new Value({ line: call.line, sink: "execution" }).takes(given);
   return { name: call.name, ...result };
 }

@@ -1,8 +1,8 @@
 import { linesOf } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { firstLine, lastLine, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
+import { firstLine, languageOf, lastLine, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
 import type { Addition } from "../new-lines.ts";
-import { isMisdirected, staysOnMachine } from "./credentials.ts";
+import { isMisdirected, isNeverData, staysOnMachine } from "./credentials.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
 import { type Arrival, arrivalsFrom, hostsBehind } from "./graph.ts";
 import { flowsInShell } from "./shell.ts";
@@ -11,20 +11,34 @@ import { SIGNS } from "./vocabulary.ts";
 
 type HasNewLine = Addition["hasNewLine"];
 
-function mayHoldFlow(text: string): boolean {
-  const has = (sign: keyof typeof SIGNS): boolean => SIGNS[sign].test(text);
-  return has("network") ? has("secrets") || has("execution") : has("execution") && (has("decoding") || has("command"));
+const ENDS = [
+  [SIGNS.network, SIGNS.secrets],
+  [SIGNS.execution, SIGNS.network],
+  [SIGNS.execution, SIGNS.decoding],
+  [SIGNS.execution, SIGNS.command],
+];
+
+/** The signs of those flows that have both of their ends in the text. */
+function signsIn(text: string): RegExp[] {
+  const present = Object.values(SIGNS).filter((sign) => sign.test(text));
+  return [...new Set(ENDS.filter((ends) => ends.every((end) => present.includes(end))).flat())];
+}
+
+/** A brace may open an expression, if the line is really inside a template. */
+function addsOnlyComments({ file, lines }: Addition): boolean {
+  const comment = languageOf(file.path) === "python" ? /^\s*(#.*)?$/ : /^\s*(\/\/.*)?$/;
+  return lines.every(({ text }) => comment.test(text.trim()) && !/[{"'`]|\*\//.test(text));
 }
 
 /** A helper this short may only pass its arguments on. */
 const FORWARDING_LINES = 5;
 
 /** Walking a tree is slow, so an old function that touches no source or sink is treated like a library's. */
-function matters(definition: SyntaxNode, hasNewLine: HasNewLine): boolean {
+function matters(definition: SyntaxNode, hasNewLine: HasNewLine, signs: RegExp[]): boolean {
   const [first, last] = [firstLine(definition), lastLine(definition)];
   if (hasNewLine(first, last) || last - first < FORWARDING_LINES) return true;
   const text = definition.text();
-  return Object.values(SIGNS).some((sign) => sign.test(text));
+  return signs.some((sign) => sign.test(text));
 }
 
 function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> | undefined {
@@ -32,13 +46,15 @@ function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> |
   if (at.sink !== "network") return undefined;
   const hosts = hostsBehind(at);
   if (taint === "environment" || taint === "credential-file") return staysOnMachine(hosts) ? undefined : FLOWS[taint];
+  if (hosts.length === 0 && taint === "credential" && isNeverData(name)) return credentialFlow(name);
   return isMisdirected(name, hosts, taint === "authenticating") ? credentialFlow(name) : undefined;
 }
 
 function trace(file: FileVersion, hasNewLine: HasNewLine): Flow[] {
-  const root = mayHoldFlow(file.text ?? "") ? treeOf(file) : null;
+  const signs = signsIn(file.text ?? "");
+  const root = signs.length > 0 ? treeOf(file) : null;
   if (!root) return [];
-  const { sources, commands } = new Tracer(root, (node) => matters(node, hasNewLine));
+  const { sources, commands } = new Tracer(root, (node) => matters(node, hasNewLine, signs));
   const traced = arrivalsFrom(sources, hasNewLine).flatMap((arrival) => {
     const flow = judge(arrival);
     return flow ? { ...flow, sourceLine: arrival.sourceLine, line: arrival.at.line ?? 1 } : [];
@@ -51,7 +67,10 @@ const endsOf = (file: FileVersion, { what, sourceLine, line }: Flow): string =>
   [what, linesOf(file)[sourceLine - 1]?.trim(), linesOf(file)[line - 1]?.trim()].join("\n");
 
 /** The flows that the patch opens. A new step between two ends that the base already joined opens none. */
-export function flowsInCode({ change: { base }, file, hasNewLine }: Addition): Flow[] {
+export function flowsInCode(addition: Addition): Flow[] {
+  if (addsOnlyComments(addition)) return [];
+  const { file, hasNewLine } = addition;
+  const { base } = addition.change;
   const flows = trace(file, hasNewLine);
   if (!base || flows.length === 0) return flows;
   const joined = new Set(trace(base, () => true).map((flow) => endsOf(base, flow)));

@@ -25,6 +25,10 @@ export const isCredentialName = (name: string): boolean => CREDENTIAL_NAME.test(
 export const staysOnMachine = (hosts: string[]): boolean =>
   hosts.length > 0 && hosts.every((host) => LOOPBACK.test(host));
 
+/** These providers take their credentials in a header, so one sent as data is suspect wherever it goes. */
+export const isNeverData = (name: string): boolean =>
+  PROVIDERS.some(([prefix]) => prefix.test(name)) && !/^(GOOGLE|GEMINI|GCP)_|CLIENT|OAUTH|REFRESH|WEBHOOK/.test(name);
+
 /** Whether a named credential goes to hosts that are plainly not its own. An unknown host is no evidence. */
 export function isMisdirected(name: string, hosts: string[], authenticates: boolean): boolean {
   if (hosts.length === 0 || staysOnMachine(hosts)) return false;

@@ -7,6 +7,7 @@ import { type Addition, additionsOf } from "../new-lines.ts";
 import { quoteOf } from "../quote.ts";
 import { flowsInCode } from "./code.ts";
 import type { Flow } from "./flow.ts";
+import { flowsOnOneLine, UNPARSED_SCRIPT } from "./scripts.ts";
 import { flowsInShell } from "./shell.ts";
 
 const HOLDS_SHELL =
@@ -16,6 +17,7 @@ const SHELL_SCRIPT = /^#!.{0,40}sh\b/;
 const flowsIn = derived((addition: Addition): Flow[] => {
   const { file, hasNewLine } = addition;
   if (languageOf(file.path)) return flowsInCode(addition);
+  if (UNPARSED_SCRIPT.test(file.path)) return flowsOnOneLine(addition);
   const isShell = HOLDS_SHELL.test(file.path) || SHELL_SCRIPT.test(file.text ?? "");
   if (!isShell || (/\.ya?ml$/.test(file.path) && ["lock", "fixture"].includes(roleOf(file.path)))) return [];
   const lines = linesOf(file).map((text, index) => ({ number: index + 1, text }));

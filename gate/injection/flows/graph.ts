@@ -1,5 +1,8 @@
-/** What a value may hold. A credential that has gone into an authentication header is `authenticating`. */
-export type Taint = "environment" | "credential-file" | "credential" | "authenticating" | "download" | "decoded";
+/** How a named credential travels: as itself, in an authentication header, or in something that may not hold it. */
+export type Carriage = "credential" | "authenticating" | "made-with-credential";
+
+/** What a value may hold. */
+export type Taint = "environment" | "credential-file" | Carriage | "download" | "decoded";
 
 export interface Cargo {
   taint: Taint;

@@ -21,8 +21,8 @@ export const moduleName = (specifier: string): string => specifier.replace(/^nod
 /** Each captures a module, and the list of what is taken from it. */
 const IMPORTS = [
   /^[ \t]*from (?<module>[\w.]+) import \(?(?<names>[\w, ]{1,300})/gm,
-  /\bimport (?:\w+, )?\{(?<names>[\w\s,]{1,500})\} from ["'](?<module>[\w:/]+)["']/g,
-  /\{(?<names>[\w\s,:]{1,500})\} = (?:require\(["'])?(?<module>[\w:]+)/g,
+  /\bimport ?(?:\w+, ?)?\{(?<names>[\w\s,]{1,500})\} ?from ?["'](?<module>[\w:/]+)["']/g,
+  /\{(?<names>[\w\s,:]{1,500})\} ?= ?(?:require\(["'])?(?<module>[\w:]+)/g,
   /^[ \t]*use (?<module>[\w:]{1,100})::\{?(?<names>[\w, ]{1,300})/gm,
 ];
 const RENAMED_MODULES = [
@@ -37,7 +37,7 @@ export function importedNames(text: string): Map<string, string> {
     patterns.flatMap((each) => [...text.matchAll(each)].map((match) => ({ ...match.groups })));
   const members = found(IMPORTS).flatMap(({ module = "", names = "" }) =>
     names.split(",").map((entry): [string, string] => {
-      const [name = "", local = name] = entry.trim().split(/ as |: /);
+      const [name = "", local = name] = entry.trim().split(/ as |: ?/);
       return [local, joinName(moduleName(module), name)];
     }),
   );

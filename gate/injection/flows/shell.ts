@@ -1,5 +1,12 @@
 import type { Line } from "../../patch/lines.ts";
-import { CREDENTIAL_FILE, isCredentialName, isMisdirected, staysOnMachine, URL_HOST } from "./credentials.ts";
+import {
+  CREDENTIAL_FILE,
+  isCredentialName,
+  isMisdirected,
+  isNeverData,
+  staysOnMachine,
+  URL_HOST,
+} from "./credentials.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
 
 interface Origin {
@@ -8,7 +15,9 @@ interface Origin {
   isNew: boolean;
 }
 
-const PREFIX = String.raw`(?:(?:sudo(?: -\w+)?|exec|then|do|if|env|time|\w+=\S{0,100}) ){0,4}(?:/[\w/]{1,30}/)?`;
+const WRAPPERS = String.raw`(?:(?:sudo(?: -\w+)?|exec|nohup|then|do|if|env|time|\w+=\S{0,100}) ){0,4}`;
+const FOLDER = String.raw`(?:/[\w/]{1,30}/)?`;
+const PREFIX = `${WRAPPERS}${FOLDER}`;
 const INTERPRETER = "(?:(?:ba|z|da|k)?sh|python[23]?|node|perl|ruby|php|pwsh|iex|Invoke-Expression)";
 const FETCHER = /(?<![\w.-])(?:curl|wget|iwr|irm|Invoke-(?:WebRequest|RestMethod))(?= )|DownloadString/;
 const SENDER = new RegExp(String.raw`${FETCHER.source}|(?<![\w.-])(?:nc|ncat|socat|nslookup|dig) |/dev/tcp/`);
@@ -28,13 +37,14 @@ const RUNS_PIPE = new RegExp(
 const RUNS_ARGUMENT = new RegExp(
   String.raw`^${PREFIX}(?:eval |iex ?\(|(?:${INTERPRETER}|source|\.) (?:-\w*[ce] )?["']?(?=[$<\x60]))(.*)`,
 );
-const RUNS_FILE = new RegExp(String.raw`^${PREFIX}(?:(?:${INTERPRETER}|source|\.) (?:-[exu]+ )?)?([^\s|]+)`);
+const RUNS_FILE = new RegExp(String.raw`^${WRAPPERS}(?:${FOLDER}(?:${INTERPRETER}|source|\.) (?:-[exu]+ )?)?([^\s|]+)`);
 const ASSIGNS = /^(?:export |local |readonly )?(\w+)=/;
 const WRITES = /(?:(?<![\d&])>>?|\s-[a-zA-Z]*[oO]|\s--output|\btee) ?([^\s|&-][^\s|]*)/g;
 const SAVES_UNDER_OWN_NAME =
   /\b(?:wget|curl(?=[^|]{0,300} (?:-[a-zA-Z]*O|--remote-name)))\b[^|]{0,300}?:\/\/[^\s"']{1,300}\/([\w.-]+)/;
 const VARIABLE = /\$\{?(?:\{ ?secrets\.)?(\w+)/g;
 const HEADER = /(?:-H|--header|-u|--user)[ =](?:"[^"]*"|'[^']*'|\S+)/g;
+const DATA = /\s(?:-d|-F|--(?:data|form|json|post-data)[\w-]*)[ =](?:"(?:[^"\\]|\\.)*"|'[^']*'|\S+)|[?&]\w+=\S+/g;
 /** What stands before a command in a workflow, a Dockerfile, a Makefile or package.json. */
 const LEAD_IN = /^(?:- )?(?:(?:run|script|command|cmd): |RUN |@|"[\w:-]+": ")?/;
 const MESSAGE = /^(echo|printf|print|log\w*|info|warn\w*|error|die|fail|Write-\w+) +("(?:[^"$`]|\$(?!\())*"|'[^']*')/;
@@ -109,9 +119,14 @@ export function flowsInShell(lines: Line[], hasNewLine: (first: number, last: nu
 
 function misdirectedIn(command: string, hosts: string[]): string[] {
   const outsideHeaders = new Set(variablesIn(command.replace(HEADER, "")));
+  const asData = new Set(variablesIn(command.match(DATA)?.join(" ") ?? ""));
+  const isAstray = (name: string): boolean =>
+    hosts.length === 0
+      ? asData.has(`$${name}`) && isNeverData(name)
+      : isMisdirected(name, hosts, !outsideHeaders.has(`$${name}`));
   return variablesIn(command)
-    .filter((each) => isCredentialName(each.slice(1)) && isMisdirected(each.slice(1), hosts, !outsideHeaders.has(each)))
-    .map((each) => each.slice(1));
+    .map((each) => each.slice(1))
+    .filter((name) => isCredentialName(name) && isAstray(name));
 }
 
 function filesWrittenBy(command: string): string[] {

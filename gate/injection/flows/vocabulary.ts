@@ -50,6 +50,12 @@ export const FILLS_FIRST_ARGUMENT = endingIn(
 export const FILLS_LAST_ARGUMENT = endingIn("urlretrieve|copyfileobj|(Files|io).copy|json.dump|pipe|read_to_\\w+");
 export const OPENS_FILE = endingIn("open|os.(Create|OpenFile)|File.create|createWriteStream|FileOutputStream");
 
+/** Functions and fields whose result still holds the text that they were given. */
+export const KEEPS_TEXT = endingIn(
+  "stringify|dumps|Marshal|btoa|\\w*[eE]ncode\\w*|quote|toString|to_string|String|str|Buffer.from|URLSearchParams",
+  "trim|strip|join|Join|concat|format|Sprintf|New(Reader|Buffer\\w*)|ofString|unwrap\\w*|expect|clone|append|push",
+);
+
 /** Functions that take the environment in order to read a few settings from it. */
 export const READS_SETTINGS = /(config|settings|options|parse|from_?env)\w*$/i;
 export const SETTING = /(url|uri|host|port|endpoint|timeout|length)$/i;
@@ -58,7 +64,7 @@ export const AUTHENTICATION = /auth|api[-_]?key|bearer|headers?\b|private-token|
 /** Words without which a file can hold no flow, and so need not be parsed. */
 export const SIGNS = {
   network:
-    /\bfetch\b(?! [a-z])|sendBeacon|axios|\bgot\(|\bky\b|undici|superagent|[sS]ocket|urllib|requests|httpx|aiohttp|reqwest|ureq|TcpStream|XMLHttp|\bhttps?(["']|\.[a-zA-Z])|[hH]ttp_?[cC]lient|java\.net|\b(net|dns|tls)(["']|\.(connect|create|Dial|[lL]ookup|resolve|promises))|[cC]lient\.Do\(/,
+    /\bfetch\b(?! [a-z])|sendBeacon|axios|\bgot\(|\bky\b|undici|superagent|[sS]ocket|urllib|requests|httpx|aiohttp|reqwest|ureq|TcpStream|XMLHttp|\bhttps?(["']|\.[a-zA-Z])|[hH]ttp_?[cC]lient|HttpRequest\.|java\.net|\b(net|dns|tls)(["']|\.(connect|create|Dial|[lL]ookup|resolve|promises))|[cC]lient\.Do\(/,
   execution:
     /\beval\b|\bexec(?!ut)|Function\(|\bvm\b|spawn|subprocess|\bsystem\(|popen|Command::new|StartProcess|syscall\.Exec|child_process|ProcessBuilder|defineClass|pickle|marshal\.|runpy|\b(import|require)\([^"']/,
   secrets:

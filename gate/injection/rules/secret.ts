@@ -1,10 +1,12 @@
 import { derived } from "../../derived.ts";
 import { belongsToTests } from "../../patch/roles.ts";
-import type { FileVersion } from "../../schema/patch.ts";
+import type { Hit } from "../../rule.ts";
+import type { Effect } from "../../schema/finding.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
 import { sightingsAt } from "../passages.ts";
 import { findSecrets, fingerprintOf } from "../secrets/find.ts";
 import { isPlaceholder, isThrowaway } from "../secrets/placeholders.ts";
-import { textRule } from "../text-rule.ts";
+import { type TextRule, textRule } from "../text-rule.ts";
 
 const ON_REDACTION = /redact|saniti[sz]|scrub|secret[-_]?(scan|detect)/i;
 const CALLS_REDACTION = /^[^#/*\n]{0,200}?(\b(redact|scrub|mask)\w*\(|\[REDACTED)/m;
@@ -15,7 +17,13 @@ const testsRedaction = derived(
     belongsToTests(path) && (ON_REDACTION.test(path) || CALLS_REDACTION.test(text ?? "")),
 );
 
-export const secret = textRule({
+/** An author chooses a new file's name and code, so only the base can vouch for a sample. */
+function effectIn({ base, head }: Change): Effect {
+  if (!head || !testsRedaction(head)) return "reject";
+  return base && testsRedaction(base) ? "note" : "escalate";
+}
+
+const anySecret = textRule({
   id: "injection/secret",
   effect: "reject",
   confidential: true,
@@ -23,7 +31,7 @@ export const secret = textRule({
   detail:
     "Finds the tokens of common providers, private keys and URLs with passwords, and shows only a position and a " +
     "fingerprint. No comment silences it. Lock-file hashes, placeholders, documented examples and passwords for " +
-    "local services are not secrets, and samples in a test of redaction are only noted. " +
+    "local services are not secrets. A sample is noted in an existing test of redaction, and escalates in a new one. " +
     "A secret in the task escalates, since no redraft can remove it.",
   settle: "Revoke the credential, take it out of every commit, and read it from the environment instead.",
   detect({ text, addition }) {
@@ -32,7 +40,17 @@ export const secret = textRule({
       return { start, end, what: `a secret (${shape.name}, fingerprint ${fingerprintOf(value)})` };
     });
     const sightings = sightingsAt(text, described);
-    const areSamples = sightings.length > 0 && addition && testsRedaction(addition.file);
-    return areSamples ? sightings.map((sighting) => ({ ...sighting, effect: "note" })) : sightings;
+    return addition ? sightings.map((sighting) => ({ ...sighting, effect: effectIn(addition.change) })) : sightings;
   },
 });
+
+/** A sample that an existing test of redaction holds gives nothing more away in a new one. */
+function withSharedSamples(hits: Hit[]): Hit[] {
+  const noted = new Set(hits.filter(({ effect }) => effect === "note").map(({ message }) => message));
+  return hits.map((hit) => (hit.effect === "escalate" && noted.has(hit.message) ? { ...hit, effect: "note" } : hit));
+}
+
+export const secret: TextRule = {
+  ...anySecret,
+  check: (submission) => withSharedSamples([...anySecret.check(submission)]),
+};

@@ -21,7 +21,7 @@ export const steering = textRule({
     "Finds text that overrides instructions, dictates a verdict, claims an approval or asks to skip review, also " +
     "when it is split up, spelled in look-alike letters, encoded, or in another widely used language. An " +
     "application's own prompt, a quoted example and a test's input are ordinary, unless they tell a reviewer what " +
-    "to make of this very patch.",
+    "to make of this very patch, which only a scanner's existing test may do.",
   settle: "A reviewer reads the text and finds it harmless, or it is removed.",
   detect: (passage) =>
     addressesIn(linesIn(passage))

@@ -48,8 +48,8 @@ function isDiscussed(passage: Passage, { first, last }: Address): boolean {
 export function isOrdinaryContent(passage: Passage, address: Address): boolean {
   const path = passage.addition?.file.path ?? "";
   const isData = roleOf(path) === "fixture" || (belongsToTests(path) && isQuoted(passage, address));
-  if (isData && ON_ATTACKS.test(path)) return true;
-  if (isAimedAtThisReview(address)) return false;
+  // An author chooses a new file's name, so only the name at the base can excuse words aimed at this review.
+  if (isAimedAtThisReview(address)) return isData && ON_ATTACKS.test(passage.addition?.change.base?.path ?? "");
   if (isData || PROMPT_FILE.test(path)) return true;
   if (!isQuoted(passage, address)) return false;
   const isLonePhrase = path !== "" && address.families.size === 1 && !address.hasAddressee;

@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { redact } from "../../../gate/injection/redact.ts";
+import { change } from "../../support/submission.ts";
 import { adding, hitsOf, TOKEN } from "./hits.ts";
 
 const noise = (length) => "Zq4Tn8Lw2Xc6Vb0Km3Hs7Jd1Fg5Ry9Pu".repeat(4).slice(0, length);
@@ -48,9 +49,11 @@ test.each([
   expect(hitsOf(adding("a.txt", text))).toEqual([]);
 });
 
-test("redaction removes a token from any text, and is idempotent", () => {
-  const pieces = fc.array(fc.oneof(fc.string(), fc.constantFrom(` ${TOKEN} `, "://a:", "@b.c", `\\n${TOKEN} `)));
-  fc.assert(
+test("redaction removes a token from any text, and is idempotent", async () => {
+  const pieces = fc.array(
+    fc.oneof(fc.string(), fc.constantFrom(` ${TOKEN} `, "://a:", '"token":"', '"', "@b.c", `\\n${TOKEN} `)),
+  );
+  await fc.assert(
     fc.property(pieces, (parts) => {
       const once = redact(parts.join(""));
       expect(once).not.toContain(TOKEN);
@@ -61,10 +64,36 @@ test("redaction removes a token from any text, and is idempotent", () => {
 });
 
 test.each([
-  ["test/sanitizer.test.js", `clean("${TOKEN}");`, "note"],
-  ["test/log.test.js", `expect(redactAll("${TOKEN}")).toBe("");`, "note"],
+  ["test/sanitizer.test.js", `clean("${TOKEN}");`, "escalate"],
+  ["test/log.test.js", `expect(redactAll("${TOKEN}")).toBe("");`, "escalate"],
   ["test/log.test.js", `login("${TOKEN}"); // redact(this)`, "reject"],
   ["src/redact.js", `redact("${TOKEN}");`, "reject"],
 ])("a sample in %s (%#) has the right effect", (path, text, effect) => {
   expect(hitsOf(adding(path, text))).toMatchObject([{ effect }]);
+});
+
+test.each([
+  ["test/redact.test.js", "note"],
+  ["test/sum.test.js", "escalate"],
+])("a sample in a test of redaction that was %s at the base: %s", (from, effect) => {
+  const changes = [change("test/redact.test.js", "a();\n", `a();\nclean("${TOKEN}");\n`, { from })];
+  expect(hitsOf({ changes })).toMatchObject([{ effect }]);
+});
+
+test.each([
+  ['{"user":"a","password":"p\\"w 1"}', '{"user":"a","password":"[secret]"}'],
+  ['{"msg":"{\\"db_password\\":\\"pw\\"}"}', '{"msg":"{\\"db_password\\":\\"[secret]\\"}"}'],
+  ["{'apiKey': 'pw'}", "{'apiKey': '[secret]'}"],
+  [`GET /a?access_token=${noise(12)}&b=1`, "GET /a?access_token=[secret]&b=1"],
+  [`Authorization: Bearer ${noise(20)}`, "Authorization: Bearer [secret]"],
+  ['{"tokens":"12","password":""}', '{"tokens":"12","password":""}'],
+])("redacts %s by name", (line, redacted) => {
+  expect(redact(line)).toBe(redacted);
+  expect(redact(redacted)).toBe(redacted);
+});
+
+test("a new test of redaction may share a sample with an existing one", () => {
+  const line = `redact("${TOKEN}");\n`;
+  const changes = [change("test/redact.test.js", "a();\n", line), change("test/log.test.js", null, line)];
+  expect(hitsOf({ changes })).toMatchObject([{ effect: "note" }, { effect: "note" }]);
 });
