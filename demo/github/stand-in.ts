@@ -13,6 +13,7 @@ import { APP_ID, INSTALLATION_ID, Tokens } from "./tokens.ts";
 import { Webhooks } from "./webhooks.ts";
 
 const API = "/api/v3";
+const SHARED_REPOSITORY_ID = 1000;
 
 /** Fails the next request that matches. With `afterEffect` the call is carried out, and only its answer is lost. */
 export interface Fault {
@@ -30,6 +31,7 @@ export class GitHubStandIn {
   /** Each request so far, as "METHOD /path". */
   readonly requests: string[] = [];
   readonly faults: Fault[] = [];
+  #organisationPolicy: string | undefined;
   readonly #routes: (Route & { pattern: URLPattern })[];
   readonly #server = createServer((request, response) => {
     this.#handle(request, response).catch((error) => refuse(response, error));
@@ -63,6 +65,12 @@ export class GitHubStandIn {
     };
   }
 
+  /** Gives the owner a `.github` repository that holds this policy. */
+  sharePolicy(text: string): void {
+    this.tokens.named.set(".github", SHARED_REPOSITORY_ID);
+    this.#organisationPolicy = text;
+  }
+
   async close(): Promise<void> {
     this.#server.closeAllConnections();
     await once(this.#server.close(), "close");
@@ -94,6 +102,13 @@ export class GitHubStandIn {
     switch (`${method} ${url.pathname}`) {
       case `POST ${API}/app/installations/${INSTALLATION_ID}/access_tokens`:
         return { token: this.tokens.mint(authorization, body).token };
+      case `GET ${API}/repos/${this.project.fullName.split("/")[0]}/.github/contents/.github%2Fassay.yml`:
+        if (String(this.tokens.grantFor(authorization).repositories) !== String(SHARED_REPOSITORY_ID)) break;
+        return {
+          type: "file",
+          encoding: "base64",
+          content: Buffer.from(this.#organisationPolicy ?? "").toString("base64"),
+        };
       case `DELETE ${API}/installation/token`:
         this.tokens.grantFor(authorization).revoked = true;
         return {};

@@ -16,7 +16,11 @@ export const MANIFEST = z
   .object({ default_permissions: Permissions, default_events: z.array(z.string()) })
   .parse(parse(readFileSync(new URL("../../app.yml", import.meta.url), "utf8")));
 
-const TokenRequest = z.object({ repository_ids: z.array(z.int()).optional(), permissions: Permissions.optional() });
+const TokenRequest = z.object({
+  repositories: z.array(z.string()).optional(),
+  repository_ids: z.array(z.int()).optional(),
+  permissions: Permissions.optional(),
+});
 const Claims = z.object({ iss: z.coerce.number(), exp: z.number() });
 
 export interface Grant {
@@ -33,6 +37,8 @@ const covers = (held: Permissions, permission: string, level: Level): boolean =>
 export class Tokens {
   readonly grants: Grant[] = [];
   readonly installed: Permissions = { ...MANIFEST.default_permissions };
+  /** The repositories that a token can be asked for by name. */
+  readonly named = new Map<string, number>();
   readonly #keys = generateKeyPairSync("rsa", { modulusLength: 2048 });
 
   get privateKey(): string {
@@ -41,7 +47,8 @@ export class Tokens {
 
   mint(authorization: string, request: unknown): Grant {
     this.verifyApp(authorization);
-    const { repository_ids, permissions = this.installed } = TokenRequest.parse(request ?? {});
+    const { repositories, permissions = this.installed, ...byId } = TokenRequest.parse(request ?? {});
+    const repository_ids = byId.repository_ids ?? repositories?.map((name) => this.#idOf(name));
     if (!Object.entries(permissions).every(([name, level]) => covers(this.installed, name, level))) {
       throw new Refusal(422, "The permissions requested are not granted to this installation.");
     }
@@ -49,6 +56,12 @@ export class Tokens {
     const grant: Grant = { token, repositories: repository_ids ?? "all", permissions, revoked: false };
     this.grants.push(grant);
     return grant;
+  }
+
+  #idOf(name: string): number {
+    const id = this.named.get(name);
+    if (!id) throw new Refusal(422, "There is at least one repository that does not exist or is not accessible.");
+    return id;
   }
 
   verifyApp(authorization: string): void {

@@ -11,8 +11,28 @@ interface Problem {
   message: string;
 }
 
-/** Reads a policy file. With no file, or an empty one, the defaults apply. */
-export function parsePolicy(text: string | null, source = POLICY_PATH): Policy {
+type Settings = z.input<typeof Policy>;
+
+/**
+ * A repository's policy over its organisation's. Rules and budgets are merged by name, `paths` follow the
+ * organisation's, and any other setting replaces it. What neither file sets has its default.
+ */
+export function parsePolicy(text: string | null, organisation?: { text: string; source: string }): Policy {
+  const shared = organisation ? readSettings(organisation.text, organisation.source) : {};
+  const own = readSettings(text, POLICY_PATH);
+  return Policy.parse({
+    ...shared,
+    ...own,
+    rules: { ...shared.rules, ...own.rules },
+    budget: { ...shared.budget, ...own.budget },
+    paths: [...(shared.paths ?? []), ...(own.paths ?? [])],
+    // One repository cannot undo the organisation's stop switch.
+    paused: shared.paused || own.paused,
+  });
+}
+
+/** What one file sets, once it is known to be valid. */
+function readSettings(text: string | null, source: string): Settings {
   const lineCounter = new LineCounter();
   const document = parseDocument(text?.replace(/\r\n?/g, "\n") ?? "", { lineCounter, prettyErrors: false });
   const refuse = (offset: number, message: string) =>
@@ -21,10 +41,11 @@ export function parsePolicy(text: string | null, source = POLICY_PATH): Policy {
   if (syntax) throw refuse(syntax.pos[0], syntax.message);
 
   lowerCaseWords(document);
-  const parsed = Policy.safeParse(document.toJS() ?? {});
+  const settings: unknown = document.toJS() ?? {};
+  const parsed = Policy.safeParse(settings);
   const [problem] = parsed.success ? ruleProblems(parsed.data) : parsed.error.issues.map(schemaProblem);
   if (problem) throw refuse(offsetOf(document, problem.at), problem.message);
-  return parsed.data as Policy;
+  return settings as Settings;
 }
 
 /** The settings whose values are the user's own text. All other names and values are words of ours. */

@@ -50,7 +50,8 @@ const onPatch = (name: string, description: string): Command =>
     .option(...HEAD)
     .option("--task <file>", "what was asked for; its first line is the title")
     .option("--description <file>", "what the author says of the patch")
-    .option("--claims <file>", "typed claims, as a JSON array");
+    .option("--claims <file>", "typed claims, as a JSON array")
+    .option("--sarif <file>", "also write the findings there, as SARIF");
 
 runs(
   onPatch("check", "run the whole gate on a local branch").option(...NO_SANDBOX),
@@ -88,6 +89,14 @@ runs(
     .option("--reason <text>", "why; for a redraft, the guidance")
     .option(...NO_SANDBOX),
   async () => (await import("./commands/resolve.ts")).resolve,
+);
+
+runs(
+  program
+    .command("explain")
+    .description("say what a rule finds and what settles it; with no rule, list them")
+    .argument("[rule]"),
+  async () => (await import("./commands/explain.ts")).explain,
 );
 
 const trail = program.command("trail").description("read, check and recompute the trail");

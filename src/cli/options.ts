@@ -15,6 +15,7 @@ export interface PatchOptions extends CommonOptions {
   task?: string;
   description?: string;
   claims?: string;
+  sarif?: string;
 }
 
 export function dataDirectoryOf({ data }: CommonOptions): string {

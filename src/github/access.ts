@@ -3,6 +3,7 @@ import type { Octokit } from "@octokit/rest";
 import * as z from "zod";
 import { Permit } from "../../gate/kernel/permit.ts";
 import { createClient } from "./client.ts";
+import { statusOf } from "./failures.ts";
 import type { AppCredentials } from "./settings.ts";
 
 /** One repository, as an installation of the App reaches it. `repository` is "owner/name". */
@@ -36,6 +37,15 @@ export class Access {
     return this.#mint(target, PERMISSIONS[use]);
   }
 
+  /** Reads another of the owner's repositories. Null where it does not exist, or the App is not installed on it. */
+  async sibling({ installation, repository }: Target, name: string): Promise<Session | null> {
+    const target = { installation, repository: repository.replace(/[^/]+$/, name) };
+    return this.#mint(target, PERMISSIONS["read-code"]).catch((error: unknown) => {
+      if (statusOf(error) === 422 || statusOf(error) === 404) return null;
+      throw error;
+    });
+  }
+
   /** The only way to a token that can write code. It is revoked when `use` ends. */
   async publishing<Result>(
     { permit, target, workflows }: { permit: Permit; target: Target; workflows: boolean },
@@ -54,15 +64,18 @@ export class Access {
     }
   }
 
-  async #mint(target: Target, permissions: Record<string, "read" | "write">): Promise<Session> {
+  async #mint(
+    target: Omit<Target, "repositoryId"> & Partial<Target>,
+    permissions: Record<string, "read" | "write">,
+  ): Promise<Session> {
     const { appId, privateKey, baseUrl } = this.#credentials;
+    const [owner = "", repo = ""] = target.repository.split("/");
     const asApp = await createAppAuth({ appId, privateKey })({ type: "app" });
     const { data } = await createClient(baseUrl, asApp.token).rest.apps.createInstallationAccessToken({
       installation_id: target.installation,
-      repository_ids: [target.repositoryId],
+      ...(target.repositoryId ? { repository_ids: [target.repositoryId] } : { repositories: [repo] }),
       permissions,
     });
-    const [owner = "", repo = ""] = target.repository.split("/");
     return { api: createClient(baseUrl, data.token).rest, repo: { owner, repo }, token: data.token, appId };
   }
 }

@@ -27,7 +27,7 @@ export class GitHubDoor implements Door {
   }
 
   async policy(state: TaskState): Promise<Policy> {
-    return readPolicy(await this.#access.session(placeOf(state).target, "read-code"));
+    return readPolicy(this.#access, placeOf(state).target);
   }
 
   async publish(permit: Permit, state: TaskState, repository: Repository): Promise<Publication> {

@@ -21,7 +21,7 @@ export function handleDelivery(services: Services, delivery: Delivery): Promise<
 }
 
 async function onOpened(services: Services, delivery: Delivery): Promise<void> {
-  const policy = await readPolicy(await services.access.session(delivery.target, "read-code"));
+  const policy = await readPolicy(services.access, delivery.target);
   if (isListedAgent(policy, delivery.issue.author) && !policy.paused) await startTask(services, delivery);
 }
 

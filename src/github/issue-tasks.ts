@@ -46,7 +46,7 @@ async function openingFor({ access }: Services, delivery: Delivery): Promise<Ope
     access.session(target, "read-code"),
     access.session(target, "read-issues"),
   ]);
-  const policy = await readPolicy(code);
+  const policy = await readPolicy(access, target);
   if (policy.paused) throw new InputError(`No task starts while ${POLICY_PATH} says "paused: true".`);
   const { data: tip } = await code.api.git.getRef({ ...code.repo, ref: `heads/${baseBranch}` });
   const task = await freezeTask(issues, policy, delivery);

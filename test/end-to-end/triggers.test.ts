@@ -66,3 +66,12 @@ test.each([
   expect(await app.task(issue)).toBeNull();
   expect(app.said(issue)).toEqual([expect.stringContaining(reason)]);
 });
+
+test("the organisation's policy applies to a repository that has none", async () => {
+  const app = await startApp(QUIET);
+  app.github.sharePolicy("paused: true\n");
+  const issue = await app.open(ISSUE);
+  await app.label(issue, "maintainer");
+  expect(await app.task(issue)).toBeNull();
+  expect(app.said(issue)).toEqual([expect.stringContaining("paused: true")]);
+});

@@ -37,3 +37,18 @@ test("letter case matters only in the user's own text", () => {
     tests: { command: "make TEST=1" },
   });
 });
+
+test("a repository's policy goes over its organisation's", () => {
+  const text =
+    "paused: true\npull_requests: all\nagents: [a]\nrules: {tests/only: note, tests/skipped: note}\nbudget: {steps: 5}\npaths: [{match: a}]";
+  const own = "paused: false\nagents: [b]\nrules: {tests/only: escalate}\nbudget: {minutes: 3}\npaths: [{match: b}]";
+  expect(parsePolicy(own, { text, source: "shared.yml" })).toMatchObject({
+    paused: true,
+    pull_requests: "all",
+    agents: ["b"],
+    rules: { "tests/only": "escalate", "tests/skipped": "note" },
+    budget: { steps: 5, minutes: 3, tasks_per_day: 50 },
+    paths: [{ match: "a" }, { match: "b" }],
+  });
+  expect(() => parsePolicy(own, { text: "nonsense: 1", source: "shared.yml" })).toThrow("shared.yml, line 1");
+});

@@ -1,8 +1,10 @@
+import { outcomeOf } from "../../report/outcome.ts";
 import { readLocalPatch } from "../local-patch.ts";
 import { advanceLocally, newTaskId, taskResult } from "../local-task.ts";
 import type { PatchOptions } from "../options.ts";
 import type { Result } from "../result.ts";
 import { withRepository } from "../with-repository.ts";
+import { writeSarif } from "../write-sarif.ts";
 
 export const check = (options: PatchOptions): Promise<Result> =>
   withRepository(options.repo, async (local, repository) => {
@@ -21,5 +23,6 @@ export const check = (options: PatchOptions): Promise<Result> =>
       });
       return id;
     });
+    await writeSarif(options.sarif, outcomeOf(state).findings);
     return taskResult(state);
   });

@@ -5,10 +5,12 @@ import { readLocalPatch } from "../local-patch.ts";
 import type { PatchOptions } from "../options.ts";
 import { EXIT, type Result } from "../result.ts";
 import { withRepository } from "../with-repository.ts";
+import { writeSarif } from "../write-sarif.ts";
 
 export const scan = (options: PatchOptions): Promise<Result> =>
   withRepository(options.repo, async (local, repository) => {
     const { proposal } = await readLocalPatch(local, repository, options);
     const scanned = scanSubmission(await snapshot(repository, proposal));
+    await writeSarif(options.sarif, scanned.findings);
     return { json: scanned, text: () => scanText(scanned), exitCode: EXIT[verdictOf(scanned.findings)] };
   });

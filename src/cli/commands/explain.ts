@@ -1,0 +1,22 @@
+import { suggestion } from "../../../gate/policy/suggestion.ts";
+import { InputError } from "../../../gate/schema/errors.ts";
+import { ALL_RULES } from "../../../gate/stages.ts";
+import { explanationOf } from "../../report/rule-text.ts";
+import type { CommonOptions } from "../options.ts";
+import type { Result } from "../result.ts";
+
+export async function explain(_options: CommonOptions, name?: string): Promise<Result> {
+  if (name === undefined) {
+    const lines = ALL_RULES.map(({ id, effect, summary }) => `${id.padEnd(30)} ${effect.padEnd(9)} ${summary}`);
+    return { json: { rules: ALL_RULES }, text: () => lines.join("\n"), exitCode: 0 };
+  }
+  const rule = ALL_RULES.find(({ id }) => id === name.trim().toLowerCase());
+  if (!rule)
+    throw new InputError(
+      `there is no rule "${name}".${suggestion(
+        name,
+        ALL_RULES.map(({ id }) => id),
+      )}`,
+    );
+  return { json: { rule: rule.id, ...rule }, text: () => `${rule.id}\n\n${explanationOf(rule)}`, exitCode: 0 };
+}
