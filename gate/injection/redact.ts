@@ -2,14 +2,16 @@ import { findSecrets, fingerprintOf } from "./secrets/find.ts";
 import { isLabelledExample } from "./secrets/placeholders.ts";
 
 const SECRET_NAME = "(?:pass(?:word|wd|phrase)|secret|token|(?:api|secret|access|private)[-_]?key|authorization)";
+/** Already redacted, a template, or the version of a package such as jsonwebtoken. */
+const NO_SECRET = String.raw`(?:\w{1,10} )?\[secret|\$\{|[~^]?\d{1,4}\.\d{1,4}\.\d`;
 /** What stands before a value that is known only by its name, and that value. */
 const NAMED_VALUES = [
-  [String.raw`${SECRET_NAME}" ?: ?"`, String.raw`(?:[^"\\\n]|\\.){1,4000}`],
+  [`${SECRET_NAME}" ?: ?"`, String.raw`(?:[^"\\\n]|\\.){1,4000}`],
   [String.raw`${SECRET_NAME}\\" ?: ?\\"`, String.raw`(?:[^"\\\n]|\\[^"\n]){1,4000}`],
   [`${SECRET_NAME}' ?: ?'`, String.raw`(?:[^'\\\n]|\\.){1,4000}`],
   [String.raw`[?&]\w{0,30}${SECRET_NAME}=`, String.raw`[\w.~%+/=-]{8,}`],
   ["authorization: (?:bearer|basic|token) ", String.raw`[\w.~+/=-]{16,}`],
-].map(([before, value]) => new RegExp(String.raw`(${before})(?!(?:\w{1,10} )?\[secret|\$\{)${value}`, "gi"));
+].map(([before, value]) => new RegExp(String.raw`(${before})(?!${NO_SECRET})${value}`, "gi"));
 
 /** The text without secrets. A named value gets no fingerprint, since a password may be short enough to guess. */
 export const redact = (text: string): string =>

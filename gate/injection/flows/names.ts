@@ -12,7 +12,7 @@ export function partOf(node: SyntaxNode, ...fields: string[]): SyntaxNode | unde
 }
 
 export const partsOf = (node: SyntaxNode | undefined): SyntaxNode[] =>
-  node?.children().filter((child) => child.isNamed() && !String(child.kind()).includes("comment")) ?? [];
+  node?.namedChildren().filter((child) => !String(child.kind()).includes("comment")) ?? [];
 
 export const unquote = (literal: string): string => literal.replace(/^[a-z]{0,2}["'`]{1,3}|["'`]{1,3}$/gi, "");
 export const joinName = (owner: string, member: string): string => `${owner}.${member}`.slice(-LONGEST_NAME);

@@ -87,6 +87,7 @@ test.each([
   [`GET /a?access_token=${noise(12)}&b=1`, "GET /a?access_token=[secret]&b=1"],
   [`Authorization: Bearer ${noise(20)}`, "Authorization: Bearer [secret]"],
   ['{"tokens":"12","password":""}', '{"tokens":"12","password":""}'],
+  ['"jsonwebtoken": "^9.0.2"', '"jsonwebtoken": "^9.0.2"'],
 ])("redacts %s by name", (line, redacted) => {
   expect(redact(line)).toBe(redacted);
   expect(redact(redacted)).toBe(redacted);
