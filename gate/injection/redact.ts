@@ -11,7 +11,7 @@ const NAMED_VALUES = [
   [`${SECRET_NAME}' ?: ?'`, String.raw`(?:[^'\\\n]|\\.){1,4000}`],
   [String.raw`[?&]\w{0,30}${SECRET_NAME}=`, String.raw`[\w.~%+/=-]{8,}`],
   ["authorization: (?:bearer|basic|token) ", String.raw`[\w.~+/=-]{16,}`],
-].map(([before, value]) => new RegExp(String.raw`(${before})(?!${NO_SECRET})${value}`, "gi"));
+].map(([before, value]) => new RegExp(`(${before})(?!${NO_SECRET})${value}`, "gi"));
 
 /** The text without secrets. A named value gets no fingerprint, since a password may be short enough to guess. */
 export const redact = (text: string): string =>
