@@ -2,10 +2,11 @@ import type { Hit, Rule } from "../rule.ts";
 import { isAnnounced } from "./revert/announced.ts";
 import { blobsWanted, type Undoing, undoingsOf } from "./revert/undone.ts";
 
-function hitFor({ change: { path }, earlier, whole, removed, restored }: Undoing): Hit {
+function hitFor({ change: { path, head }, earlier, whole, removed, restored }: Undoing): Hit {
   const line = removed[0] ?? restored[0];
   const commit = `${earlier.commit.slice(0, 7)} (${JSON.stringify(earlier.subject)})`;
-  const what = whole ? `puts ${path} back as it was before` : `undoes, in ${path}, part of`;
+  const wholly = head ? `puts ${path} back as it was before` : `deletes ${path}, lately added by`;
+  const what = whole ? wholly : `undoes, in ${path}, part of`;
   return {
     message: `The patch ${what} ${commit}, and does not say so.`,
     span: { path, line: line?.number, quote: line?.text.trim(), ...(removed[0] && { side: "base" }) },
@@ -19,7 +20,8 @@ export const silentRevert: Rule = {
   summary: "The patch takes back recent work without saying so.",
   detail:
     "A file, or a hunk of it, returns to exactly what it was before a recent commit, as happens when a stale copy is " +
-    "written over it. Code that is moved or rewritten does not count, nor does a revert or removal that the task, the " +
+    "written over it. Code that is moved or rewritten does not count, nor do a few lines of a large change, nor does " +
+    "a revert or removal that the task, the " +
     "description or a commit message announces.",
   settle: "Keep the earlier work, or say in the description that it is reverted and why.",
   wants: (submission) => ({ blobs: blobsWanted(submission) }),

@@ -1,7 +1,7 @@
 import { derived } from "../../derived.ts";
 import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
-import type { Change, EarlierChange } from "../../schema/patch.ts";
+import type { Change, EarlierChange, Hunk } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { type Edit, editsBetween, hasWords, squeeze } from "./edits.ts";
 
@@ -9,6 +9,10 @@ const COMMITS_PER_FILE = 5;
 const MAX_COMPARED = 200;
 /** A smaller addition, such as one argument, goes in the course of ordinary work. */
 const FEWEST_WORDS = 3;
+/** A few lines of a large change come back by chance: what is undone must be this long, or a share of it. */
+const MANY_LINES = 8;
+const SOME = 1 / 3;
+const MOST = 3 / 4;
 
 /** Part or all of an earlier commit's change to one file, which the patch takes back. */
 export interface Undoing {
@@ -57,34 +61,46 @@ const netLines = derived(({ changes }: Submission) => {
 
 const wordsIn = (lines: Line[]): Set<string> => new Set(lines.flatMap((line) => line.text.match(/\w+/g) ?? []));
 
-/** Whether new code stands in for the `removed` lines: in their place, or much like them elsewhere in the file. */
-function isRewritten(change: Change, removed: Line[], lost: Line[], fresh: Line[]): boolean {
-  const between = (lines: Line[], start: number, count: number): number =>
-    lines.filter(({ number }) => number >= start && number < start + count).length;
-  const replaced = change.hunks.some(({ baseStart, removed: count, headStart, added }) => {
-    const undone = between(removed, baseStart, count);
-    return undone > 0 && between(fresh, headStart, added) > between(lost, baseStart, count) - undone;
-  });
-  return replaced || wordsIn(removed).intersection(wordsIn(fresh)).size * 2 > wordsIn(removed).size;
+/** Tells whether new code stands in for some of the `lost` lines: in their place, or much like them elsewhere. */
+function rewritingIn(change: Change, lost: Line[], fresh: Line[]): (removed: Line[]) => boolean {
+  const [baseHunks, headHunks] = [new Map<number, Hunk>(), new Map<number, Hunk>()];
+  for (const hunk of change.hunks) {
+    for (let at = 0; at < hunk.removed; at++) baseHunks.set(hunk.baseStart + at, hunk);
+    for (let at = 0; at < hunk.added; at++) headHunks.set(hunk.headStart + at, hunk);
+  }
+  const lostIn = Map.groupBy(lost, ({ number }) => baseHunks.get(number));
+  const freshIn = Map.groupBy(fresh, ({ number }) => headHunks.get(number));
+  const freshWords = wordsIn(fresh);
+  return (removed) => {
+    const replaced = Map.groupBy(removed, ({ number }) => baseHunks.get(number))
+      .entries()
+      .some(([hunk, undone]) => (freshIn.get(hunk)?.length ?? 0) > (lostIn.get(hunk)?.length ?? 0) - undone.length);
+    return replaced || wordsIn(removed).intersection(freshWords).size * 2 > wordsIn(removed).size;
+  };
 }
 
-/** The first of the earlier commit's edits whose lines all go, and whose old lines all come back. */
-function editUndone(
-  change: Change,
-  edits: Edit[],
-  lost: Line[],
-  gained: Line[],
-): Pick<Undoing, "removed" | "restored"> | null {
+type Undone = Pick<Undoing, "removed" | "restored">;
+
+/** The earlier commit's edits whose lines all go and whose old lines all come back, if they amount to anything. */
+function editsUndone(change: Change, edits: Edit[], lost: Line[], gained: Line[]): Undone | null {
   const [losses, gains] = [lost, gained].map((lines) => new Map(lines.map((line) => [squeeze(line.text), line])));
-  for (const { took, put } of edits) {
+  const isRewritten = rewritingIn(change, lost, gained);
+  const undone = edits.flatMap(({ took, put }): Undone[] => {
     const removed = put.flatMap((text) => losses?.get(text) ?? []);
     const restored = took.flatMap((text) => gains?.get(text) ?? []);
-    if (removed.length < put.length || restored.length < took.length) continue;
-    if ([...removed, ...restored].every(isIncidental)) continue;
-    const dropped = wordsIn(removed).size >= FEWEST_WORDS && !isRewritten(change, removed, lost, gained);
-    if (restored.length > 0 || dropped) return { removed, restored };
-  }
-  return null;
+    if (removed.length < put.length || restored.length < took.length) return [];
+    if ([...removed, ...restored].every(isIncidental)) return [];
+    const isTakenBack = restored.length > 0 || (wordsIn(removed).size >= FEWEST_WORDS && !isRewritten(removed));
+    return isTakenBack ? [{ removed, restored }] : [];
+  });
+  const [removed, restored] = [undone.flatMap((edit) => edit.removed), undone.flatMap((edit) => edit.restored)];
+  const size = removed.length + restored.length;
+  const earlierSize = edits.reduce((sum, { took, put }) => sum + took.length + put.length, 0);
+  const isMost = size >= earlierSize * MOST;
+  const isMuch = size >= MANY_LINES || size >= earlierSize * SOME;
+  // A stale copy takes back most of a change. Less than that, amid other work on the file, is a follow-up.
+  const isReworked = size < (lost.length + gained.length) * SOME;
+  return size > 0 && (isMost || (isMuch && !isReworked)) ? { removed, restored } : null;
 }
 
 function undoingOf(submission: Submission, change: Change, earlier: EarlierChange): Undoing | null {
@@ -98,8 +114,17 @@ function undoingOf(submission: Submission, change: Change, earlier: EarlierChang
     return mostlyMoved ? null : { change, earlier, whole: true, removed: lost, restored: gained };
   }
   const [before, after] = [earlier.blobBefore, earlier.blobAfter].map((blob) => submission.lookups.blobs[blob ?? ""]);
-  const undone = before && after && change.head && editUndone(change, editsBetween(before, after), lost, gained);
+  const undone = before && after && change.head && editsUndone(change, editsBetween(before, after), lost, gained);
   return undone ? { change, earlier, whole: false, ...undone } : null;
+}
+
+const newWords = derived((submission: Submission) => wordsIn([...netLines(submission).gained]));
+
+/** Whether a long passage goes while the patch writes much the same in another file. */
+function livesOn(submission: Submission, { removed, restored }: Undone): boolean {
+  if (restored.length > 0 || removed.length < MANY_LINES) return false;
+  const words = wordsIn(removed);
+  return words.intersection(newWords(submission)).size >= words.size * MOST;
 }
 
 /** For each file, the newest commit that the patch takes back. */
@@ -107,7 +132,7 @@ export function undoingsOf(submission: Submission): Undoing[] {
   const found = new Map<Change, Undoing>();
   for (const [change, earlier] of recentWork(submission)) {
     const undoing = found.has(change) ? null : undoingOf(submission, change, earlier);
-    if (undoing) found.set(change, undoing);
+    if (undoing && !livesOn(submission, undoing)) found.set(change, undoing);
   }
   return [...found.values()];
 }

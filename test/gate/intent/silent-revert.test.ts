@@ -8,14 +8,14 @@ const OLD =
   "function area(size) {\n  const side = size;\n  return side * side;\n}\n\nconst LIMIT = 10;\n\nexport { area };\n";
 const NEW = OLD.replace("  const side", `${GUARD}$&`).replace("10", "20");
 
-function check(head, description = "Rounds the perimeter.", others = []) {
-  const [blobBefore, blobAfter] = [OLD, NEW].map((text) => version("a.js", text).blob);
+function check(head, description = "Rounds the perimeter.", others = [], base = NEW) {
+  const [blobBefore, blobAfter] = [OLD, base].map((text) => version("a.js", text).blob);
   const subject = "Refuse negative sizes";
   return hitsOf(silentRevert, {
     description,
-    changes: [change("a.js", NEW, head), ...others],
+    changes: [change("a.js", base, head), ...others],
     earlier: [{ commit: "1234567".repeat(5), subject, distance: 0, path: "a.js", blobBefore, blobAfter }],
-    lookups: { blobs: { [blobBefore]: OLD, [blobAfter]: NEW } },
+    lookups: { blobs: { [blobBefore]: OLD, [blobAfter]: base } },
   });
 }
 
@@ -32,6 +32,14 @@ test("rewritten and moved code is no revert", () => {
   expect(check(NEW.replace("size < 0", "size <= 0"))).toEqual([]);
   expect(check(NEW.replace("20", "30"))).toEqual([]);
   expect(check(NEW.replace(GUARD, ""), "", [change("b.js", null, GUARD)])).toEqual([]);
+});
+
+test("a follow-up that restores one line of a large change is no revert, but losing the bulk of it is", () => {
+  const bulk = Array.from({ length: 20 }, (_, at) => `export const side${at} = area(${at});\n`).join("");
+  const large = NEW + bulk;
+  expect(check(large.replace("= 20", "= 10"), "", [], large)).toEqual([]);
+  expect(check(NEW, "", [], large)).toHaveLength(1);
+  expect(check(NEW, "", [change("b.js", null, bulk.replaceAll("const", "let"))], large)).toEqual([]);
 });
 
 test.each([
