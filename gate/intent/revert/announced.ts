@@ -7,7 +7,7 @@ import type { Undoing } from "./undone.ts";
 
 const REVERTS = /\b(revert|undo|undid|roll(s|ed|ing)? ?back|back(s|ed|ing)? out)/i;
 const TAKES_AWAY =
-  /\b(remov|delet|drop|restor|replac|simplif|clean|refactor|rewr|retir|disabl|re-?(add|enabl|introduc)|downgrad|switch|mov(e|ing)|consolidat|no longer|stop|back\b|again\b|instead|unused|dead|take[sn]? out|rid\b)/i;
+  /\b(remov|delet|drop|restor|replac|simplif|clean|refactor|rewr|retir|disabl|re-?(add|enabl|introduc)|downgrad|switch|mov(e|ing)|consolidat|unif[iy]|dedup|extract|inlin|supersed|no longer|stop|back\b|again\b|instead|unused|dead|take[sn]? out|rid\b)/i;
 const DENIAL =
   /\b(not|never|nothing|no|without|n't)\s+(\w+\s+){0,2}(revert|undo|remov|delet|drop)|n't (revert|undo|remov)/i;
 const WHICHEVER = /\b(last|latest|previous|recent|that|this) (commit|change|merge|pr|pull request)|#\d/i;
