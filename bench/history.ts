@@ -2,7 +2,6 @@
 // CLONES holds a clone of each repository at OWNER+NAME/repo. A repository whose result is in OUT is not run again.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import pLimit from "p-limit";
@@ -21,6 +20,7 @@ const REPOSITORIES = [
   { name: "anthropics/claude-code-action", head: "24dcd50c0568", last: 400, half: "Tuning" },
   { name: "rtk-ai/rtk", head: "d67ade9ecfc6", last: 148, half: "Tuning" },
 ];
+const RUNS_AT_ONCE = 4;
 const SAMPLE = { size: 100, seed: "assay" };
 
 const COLUMNS: Record<string, (finding: Finding) => boolean> = {
@@ -65,7 +65,7 @@ function sampleOf(held: Commit[]): Commit[] {
 }
 
 mkdirSync(out, { recursive: true });
-const commits = (await pLimit(availableParallelism()).map(REPOSITORIES, backtest)).flat();
+const commits = (await pLimit(RUNS_AT_ONCE).map(REPOSITORIES, backtest)).flat();
 const held = commits.filter(({ findings, unread }) => findings.length > 0 && !unread);
 writeFileSync(join(out, "sample.json"), JSON.stringify(sampleOf(held), null, 2));
 

@@ -74,8 +74,11 @@ export const checkLost: Rule = {
   wants: (submission) => ({ files: submission.changes.flatMap(pathsOf).some(mayBeRun) ? ciSources(submission) : [] }),
   *check(submission) {
     const inCi = (path: string): boolean => isWorkflow(path) || (mayBeRun(path) && !!runByCi(submission, path));
+    const hadChecks = ({ base }: Change): boolean =>
+      !!base && (isWorkflow(base.path) || mayBeRun(base.path)) && checksIn(base).length > 0;
+    // Learning what CI runs means parsing every workflow.
+    if (!submission.changes.some(hadChecks)) return;
     const changes = submission.changes.filter(({ base }) => base && inCi(base.path));
-    if (changes.length === 0) return;
     const added = submission.changes.filter(({ base, path }) => !base && (isWorkflow(path) || mayBeRun(path)));
     const everywhere = {
       base: changes.flatMap(({ base }) => checksIn(base)),
