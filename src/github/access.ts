@@ -37,6 +37,13 @@ export class Access {
     return this.#mint(target, PERMISSIONS[use]);
   }
 
+  /** A client that speaks as the App itself. It reaches no repository. */
+  async asApp(): Promise<Octokit["rest"]> {
+    const { appId, privateKey, baseUrl } = this.#credentials;
+    const { token } = await createAppAuth({ appId, privateKey })({ type: "app" });
+    return createClient(baseUrl, token).rest;
+  }
+
   /** Reads another of the owner's repositories. Null where it does not exist, or the App is not installed on it. */
   async sibling({ installation, repository }: Target, name: string): Promise<Session | null> {
     const target = { installation, repository: repository.replace(/[^/]+$/, name) };
@@ -68,10 +75,9 @@ export class Access {
     target: Omit<Target, "repositoryId"> & Partial<Target>,
     permissions: Record<string, "read" | "write">,
   ): Promise<Session> {
-    const { appId, privateKey, baseUrl } = this.#credentials;
+    const { appId, baseUrl } = this.#credentials;
     const [owner = "", repo = ""] = target.repository.split("/");
-    const asApp = await createAppAuth({ appId, privateKey })({ type: "app" });
-    const { data } = await createClient(baseUrl, asApp.token).rest.apps.createInstallationAccessToken({
+    const { data } = await (await this.asApp()).apps.createInstallationAccessToken({
       installation_id: target.installation,
       ...(target.repositoryId ? { repository_ids: [target.repositoryId] } : { repositories: [repo] }),
       permissions,

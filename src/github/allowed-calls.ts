@@ -3,6 +3,11 @@
  * any of those, is not here.
  */
 const ALLOWED_CALLS: ReadonlySet<string> = new Set([
+  "GET /app",
+  "GET /app/installations",
+  "GET /app/hook/config",
+  "GET /app/hook/deliveries",
+  "POST /app/hook/deliveries/{delivery_id}/attempts",
   "POST /app/installations/{installation_id}/access_tokens",
   "DELETE /installation/token",
 

@@ -25,6 +25,9 @@ export const Delivery = z.discriminatedUnion("kind", [
 export type Delivery = z.infer<typeof Delivery>;
 export type DeliveryOf<Kind extends Delivery["kind"]> = Extract<Delivery, { kind: Kind }>;
 
+/** Deliveries in one lane are handled one at a time, in order. */
+export const laneOf = ({ target, issue }: Delivery): string => `${target.repositoryId}#${issue.number}`;
+
 const IssuePayload = z.object({
   installation: z.object({ id: z.int() }).optional(),
   repository: z.object({ id: z.int(), full_name: z.string(), default_branch: z.string() }),

@@ -1,6 +1,6 @@
 import type { Probot } from "probot";
 import type { Queue } from "../queue/queue.ts";
-import { type Delivery, READERS } from "./deliveries.ts";
+import { type Delivery, laneOf, READERS } from "./deliveries.ts";
 
 /** Probot answers GitHub once its handlers end, so a delivery is stored before it is acknowledged. */
 export function storeDeliveries(probot: Probot, queue: Queue<Delivery>): void {
@@ -8,7 +8,7 @@ export function storeDeliveries(probot: Probot, queue: Queue<Delivery>): void {
     probot.on(name, async ({ id, payload }) => {
       const delivery = READERS[name](id, payload);
       if (!delivery) return;
-      await queue.add({ key: id, lane: `${delivery.target.repositoryId}#${delivery.issue.number}`, payload: delivery });
+      await queue.add({ key: id, lane: laneOf(delivery), payload: delivery });
     });
   }
 }
