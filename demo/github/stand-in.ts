@@ -4,12 +4,13 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import * as z from "zod";
 import { messageOf } from "../../gate/schema/errors.ts";
+import { type Answer, AppRoutes } from "./app-routes.ts";
 import { HostedRepository } from "./git.ts";
 import { gitRoutes } from "./git-routes.ts";
 import { type Call, Refusal, type Route } from "./http.ts";
 import { Project } from "./project.ts";
 import { projectRoutes } from "./project-routes.ts";
-import { APP_ID, INSTALLATION_ID, Tokens } from "./tokens.ts";
+import { APP_ID, Tokens } from "./tokens.ts";
 import { Webhooks } from "./webhooks.ts";
 
 const API = "/api/v3";
@@ -31,7 +32,10 @@ export class GitHubStandIn {
   /** Each request so far, as "METHOD /path". */
   readonly requests: string[] = [];
   readonly faults: Fault[] = [];
+  /** Awaited before each call of the API is carried out, and again before it is answered. A throw refuses it. */
+  watch: (request: string, moment: "before" | "after") => unknown = () => {};
   #organisationPolicy: string | undefined;
+  readonly #app = new AppRoutes(this.project, this.tokens, this.webhooks);
   readonly #routes: (Route & { pattern: URLPattern })[];
   readonly #server = createServer((request, response) => {
     this.#handle(request, response).catch((error) => refuse(response, error));
@@ -79,7 +83,8 @@ export class GitHubStandIn {
   async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = new URL(request.url ?? "/", this.project.url);
     const body = await buffer(request);
-    const fault = this.#record(`${request.method} ${url.pathname}`);
+    const call = `${request.method} ${url.pathname}`;
+    const fault = this.#record(call);
     if (fault && !fault.afterEffect) throw fault.refusal;
 
     const gitRoot = `/${this.project.fullName}.git`;
@@ -87,9 +92,11 @@ export class GitHubStandIn {
       this.tokens.require(request.headers.authorization ?? "", "contents", "read");
       return this.repository.serve(request, url.pathname.slice(gitRoot.length), url.search.slice(1), body, response);
     }
+    await this.watch(call, "before");
     const answer = this.#answer(request, url, body.length > 0 ? JSON.parse(body.toString()) : undefined);
+    await this.watch(call, "after");
     if (fault) throw fault.refusal;
-    sendJson(response, request.method === "POST" ? 201 : 200, answer);
+    sendJson(response, answer.status ?? (request.method === "POST" ? 201 : 200), answer.body, answer.headers);
   }
 
   #record(request: string): Fault | undefined {
@@ -98,10 +105,14 @@ export class GitHubStandIn {
     return index < 0 ? undefined : this.faults.splice(index, 1)[0];
   }
 
-  #answer({ method, headers: { authorization = "" } }: IncomingMessage, url: URL, body: unknown): unknown {
+  #answer({ method = "", headers: { authorization = "" } }: IncomingMessage, url: URL, body: unknown): Answer {
+    const path = url.pathname.slice(API.length);
+    if (path.split("/")[1] === "app") return this.#app.answer(`${method} ${path}`, url, authorization, body);
+    return { body: this.#answerInstallation(method, url, authorization, body) };
+  }
+
+  #answerInstallation(method: string, url: URL, authorization: string, body: unknown): unknown {
     switch (`${method} ${url.pathname}`) {
-      case `POST ${API}/app/installations/${INSTALLATION_ID}/access_tokens`:
-        return { token: this.tokens.mint(authorization, body).token };
       case `GET ${API}/repos/${this.project.fullName.split("/")[0]}/.github/contents/.github%2Fassay.yml`:
         if (String(this.tokens.grantFor(authorization).repositories) !== String(SHARED_REPOSITORY_ID)) break;
         return {
