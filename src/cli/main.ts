@@ -131,6 +131,15 @@ runs(
   program.command("serve").description("run the GitHub App"),
   async () => (await import("./commands/serve.ts")).serve,
 );
+runs(
+  program
+    .command("doctor")
+    .description("check this machine and every configured service, and say how to mend what is wrong")
+    .option("--timeout <seconds>", "how long to wait for each", wholeNumber, 30)
+    // A client that is still waiting for a dead service would keep the process alive.
+    .hook("postAction", () => void process.stdout.write("", () => process.exit())),
+  async () => (await import("./commands/doctor.ts")).doctor,
+);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());

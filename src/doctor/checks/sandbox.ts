@@ -1,0 +1,66 @@
+import { mkdir, realpath } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Ecosystem, Toolchain } from "../../../sandbox/ecosystems/ecosystem.ts";
+import { ECOSYSTEMS } from "../../../sandbox/ecosystems/ecosystems.ts";
+import { Jail } from "../../../sandbox/isolation/jail.ts";
+import { probeBubblewrap } from "../../../sandbox/isolation/probe.ts";
+import { Workspace } from "../../../sandbox/isolation/workspace.ts";
+import { limitsFrom } from "../../../sandbox/limits.ts";
+import { endOf } from "../../../sandbox/trouble.ts";
+import { absent, type Check, type Observation, ok, type Patient, wrong } from "../check.ts";
+
+/** By ecosystem: a script that starts each of its tools, and prints their versions. */
+export const VERSION_SCRIPTS: Record<string, string> = {
+  "Node.js": 'node --version; version=$(npm --version); echo "npm $version"',
+  Maven: 'version=$(mvn --batch-mode --version); echo "$version" | grep -o "Apache Maven [^ ]*"; javac -version',
+  Python: '"$ASSAY_PYTHON" --version; [ -z "$ASSAY_UV" ] || "$ASSAY_UV" --version',
+  Go: "go version",
+  Rust: "rustc --version; cargo --version",
+};
+const TOOLCHAIN_CURE = "Reinstall it where this user can read it, such as under /usr/local, or take it off PATH.";
+const TIME = {
+  milliseconds: 60_000,
+  trouble: { kind: "sandbox", error: "It hung.", remedy: TOOLCHAIN_CURE },
+} as const;
+
+async function openJail({ dataDirectory, env }: Patient): Promise<{ jail: Jail; scratch: string }> {
+  const folder = join(dataDirectory, "cache", "scratch");
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const scratch = await realpath(folder);
+  const loginFiles = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.loginFiles?.(env) ?? []);
+  const settings = { loginFiles, limits: limitsFrom(env), env, hidden: [homedir(), dataDirectory] };
+  return { jail: new Jail({ ...settings, bubblewrap: await probeBubblewrap(settings, scratch) }), scratch };
+}
+
+export const sandbox: Check = {
+  name: "sandbox",
+  cure: "Let this user write to the data directory, and check the ASSAY_SANDBOX_ settings (docs/sandbox.md).",
+  async observe(patient) {
+    const { bubblewrap } = (await openJail(patient)).jail.settings;
+    const installs = bubblewrap?.overlays ? "with overlays" : "without overlays, so each run copies its dependencies";
+    return ok(`${bubblewrap?.program} starts, ${installs}`);
+  },
+};
+
+export const toolchains: Check[] = ECOSYSTEMS.map((ecosystem) => ({
+  name: `${ecosystem.name} toolchain`,
+  cure: TOOLCHAIN_CURE,
+  async observe(patient) {
+    const toolchain = await ecosystem.toolchain(patient.env);
+    return toolchain
+      ? tryInSandbox(ecosystem, toolchain, patient)
+      : absent("not on PATH", `Install it to have ${ecosystem.name} projects tested; until then they escalate.`);
+  },
+}));
+
+/** A tool that works in the operator's shell can still need a folder that no sandbox sees. */
+async function tryInSandbox({ name }: Ecosystem, toolchain: Toolchain, patient: Patient): Promise<Observation> {
+  const opened = await openJail(patient).catch(() => null);
+  if (!opened) return absent("installed, but not tried", "Mend the sandbox first.");
+  await using workspace = await Workspace.create(opened.scratch);
+  const command = { script: `set -e; ${VERSION_SCRIPTS[name]}`, directory: ".", toolchains: [toolchain], time: TIME };
+  const { exitCode, stdout, output, trouble } = await opened.jail.run(workspace, command);
+  if (exitCode === 0) return ok(stdout.trim().replaceAll("\n", ", "));
+  return wrong(`it fails in the sandbox: ${trouble?.error ?? endOf(output, 500)}`, trouble?.remedy ?? TOOLCHAIN_CURE);
+}

@@ -1,0 +1,42 @@
+import { findSigner } from "../../trail/keys.ts";
+import { openTrail } from "../../trail/open.ts";
+import type { FeedFilter } from "../../trail/store.ts";
+import { absent, type Check, ok, wrong } from "../check.ts";
+
+/** Named by its content, so it is stored once however often it is written. */
+const PROBE = "Written by assay doctor.";
+/** Each needs an index of its own in Firestore. */
+export const FEED_FILTERS: FeedFilter[] = [
+  {},
+  { repository: "doctor" },
+  { types: ["opened"] },
+  { repository: "doctor", types: ["opened"] },
+];
+
+export const trail: Check = {
+  name: "trail",
+  cure: "SQLite needs a data directory that this user can write to. Firestore needs the role and indexes in docs/cloud-run.md.",
+  async observe({ dataDirectory, env }) {
+    const opened = await openTrail(dataDirectory, env);
+    await opened.getBlob(await opened.putBlob(PROBE));
+    for (const filter of FEED_FILTERS) for await (const _first of opened.feed(filter)) break;
+    // Not after a failure: Firestore would wait for its retries, and the real error would be lost.
+    await opened.close();
+    const { ASSAY_FIRESTORE_PROJECT: project } = env;
+    return ok(`${project ? `Firestore in ${project}` : `SQLite in ${dataDirectory}`} can be written and read`);
+  },
+};
+
+const MAKE_KEY = "Put the output of `openssl genpkey -algorithm ed25519` in ASSAY_SIGNING_KEY.";
+
+export const signingKey: Check = {
+  name: "signing key",
+  cure: `Restore the key from your backup. For a new trail: ${MAKE_KEY}`,
+  async observe({ dataDirectory, env }) {
+    const signer = findSigner(dataDirectory, env);
+    if (signer) return ok(`its public key is ${signer.key}`);
+    return env.ASSAY_FIRESTORE_PROJECT
+      ? wrong("the trail is in Firestore, and each new disk would sign it with a key of its own", MAKE_KEY)
+      : absent("none yet", "The first task makes signing-key.pem in the data directory. Back it up.");
+  },
+};
