@@ -1,4 +1,4 @@
-import { generateKeyPairSync, randomBytes, verify } from "node:crypto";
+import { generateKeyPairSync, randomBytes, randomUUID, verify } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import * as z from "zod";
@@ -52,7 +52,8 @@ export class Tokens {
     if (!Object.entries(permissions).every(([name, level]) => covers(this.installed, name, level))) {
       throw new Refusal(422, "The permissions requested are not granted to this installation.");
     }
-    const token = ["ghs", randomBytes(18).toString("hex")].join("_");
+    const jwt = ['{"alg":"ES256"}', JSON.stringify({ jti: randomUUID() }), randomBytes(64)];
+    const token = ["ghs", APP_ID, jwt.map((part) => Buffer.from(part).toString("base64url")).join(".")].join("_");
     const grant: Grant = { token, repositories: repository_ids ?? "all", permissions, revoked: false };
     this.grants.push(grant);
     return grant;

@@ -4,7 +4,12 @@ import { asOutage } from "./failures.ts";
 
 const TIMEOUT_MS = 60_000;
 
-const fetchInTime: typeof fetch = (url, options) => fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+/** Reads the whole answer here: Octokit takes a body that breaks off for an empty one, which would read as "none yet". */
+const fetchWhole: typeof fetch = async (url, options) => {
+  const response = await fetch(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  await response.clone().arrayBuffer();
+  return response;
+};
 
 /** Failures reach the log through whoever handles them; Octokit would also print each expected 404. */
 const silent = { debug() {}, info() {}, warn() {}, error() {} };
@@ -16,7 +21,7 @@ export function createClient(baseUrl: string, token: string): Octokit {
     auth: token,
     userAgent: "assay",
     log: silent,
-    request: { fetch: fetchInTime },
+    request: { fetch: fetchWhole },
   });
   client.hook.before("request", ({ method, url }) => assertAllowed(method, url));
   client.hook.error("request", (error) => {

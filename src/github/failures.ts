@@ -24,6 +24,7 @@ export function asOutage(error: unknown): unknown {
 }
 
 function rateLimitWait({ status, message, response }: Failure): number | undefined {
+  if (status === 422 && /submitted too quickly/i.test(message)) return RATE_LIMIT_WAIT_MS;
   if (status !== 403 && status !== 429) return undefined;
   const headers = response?.headers ?? {};
   const seconds = Number(headers["retry-after"]);

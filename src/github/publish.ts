@@ -8,6 +8,7 @@ import type { Access, Session, Target } from "./access.ts";
 import { statusOf, unlessMissing } from "./failures.ts";
 
 type Entry = RestEndpointMethodTypes["git"]["createTree"]["parameters"]["tree"][number];
+type PullRequest = { number: number; html_url: string };
 
 /** The words and names that go with a permit's tree. */
 export interface Proposal {
@@ -32,22 +33,40 @@ export async function publish(
   const workflows = entries.some(({ path }) => path?.startsWith(".github/workflows/"));
 
   const publishing = access.publishing({ permit, target, workflows }, async (session) => {
-    const { api, repo } = session;
-    let commit = await publishedCommit(session, permit, branch);
-    if (!commit) {
-      const tree = await uploadTree(session, repository, baseTree, entries);
-      if (tree !== permit.tree) throw new Error(`GitHub built the tree ${tree}, but the permit is for ${permit.tree}`);
-      // GitHub signs a commit only when it names no author or committer.
-      commit = (await api.git.createCommit({ ...repo, message, tree, parents: [permit.base] })).data.sha;
-      await api.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha: commit });
-    }
-    const { number, html_url } = await ensurePullRequest(session, proposal);
+    const commit = await findOrMake(
+      () => publishedCommit(session, permit, branch),
+      async () => {
+        const { api, repo } = session;
+        const tree = await uploadTree(session, repository, baseTree, entries);
+        if (tree !== permit.tree)
+          throw new Error(`GitHub built the tree ${tree}, but the permit is for ${permit.tree}`);
+        // GitHub signs a commit only when it names no author or committer.
+        const { sha } = (await api.git.createCommit({ ...repo, message, tree, parents: [permit.base] })).data;
+        await api.git.createRef({ ...repo, ref: `refs/heads/${branch}`, sha });
+        return sha;
+      },
+    );
+    const { number, html_url } = await findOrMake(
+      () => existingPullRequest(session, branch),
+      () => openPullRequest(session, proposal),
+    );
     return { branch, commit, pullRequest: { number, url: html_url } };
   });
   return publishing.catch((error) => {
     if (!workflows || statusOf(error) !== 422 || !/permissions/i.test(messageOf(error))) throw error;
     throw new InputError("this patch changes a workflow, so the App needs the permission Workflows: write");
   });
+}
+
+/** GitHub answers 422 where the thing came into being after the look: by another process, or by a slow earlier call. */
+async function findOrMake<Thing>(find: () => Promise<Thing | null>, make: () => Promise<Thing>): Promise<Thing> {
+  try {
+    return (await find()) ?? (await make());
+  } catch (error) {
+    const found = statusOf(error) === 422 && (await find());
+    if (!found) throw error;
+    return found;
+  }
 }
 
 /** Removals first, so that a file can give way to a folder of its name. */
@@ -91,9 +110,12 @@ async function publishedCommit({ api, repo }: Session, permit: Permit, branch: s
   throw new InputError(`the branch ${branch} already holds other work; rename or delete it, then retry`);
 }
 
-async function ensurePullRequest({ api, repo }: Session, { branch, baseBranch, title, body }: Proposal) {
-  const [existing] = (await api.pulls.list({ ...repo, head: `${repo.owner}:${branch}`, state: "all" })).data;
-  if (existing) return existing;
+async function existingPullRequest({ api, repo }: Session, branch: string): Promise<PullRequest | null> {
+  return (await api.pulls.list({ ...repo, head: `${repo.owner}:${branch}`, state: "all" })).data[0] ?? null;
+}
+
+async function openPullRequest({ api, repo }: Session, proposal: Proposal): Promise<PullRequest> {
+  const { branch, baseBranch, title, body } = proposal;
   const request = { ...repo, head: branch, base: baseBranch, title, body };
   try {
     return (await api.pulls.create({ ...request, draft: true })).data;

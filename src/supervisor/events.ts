@@ -107,6 +107,10 @@ export const MachineEvent = z.discriminatedUnion("type", [
   /** A newer push or description took its place. */
   z.object({ type: z.literal("superseded"), by: z.string() }),
   z.object({ type: z.literal("outage"), service: z.string(), error: z.string() }),
+  /** What the models cost in a step that was cut short, and so left no event of its own. */
+  z.object({ type: z.literal("spent"), usage: z.array(Usage) }),
+  /** The report was refused, as on a locked issue. After a `final` one it is tried only when the task next moves. */
+  z.object({ type: z.literal("report-failed"), error: z.string(), final: z.boolean() }),
   /** The comment or check run shows everything up to this event. */
   z.object({ type: z.literal("reported") }),
 ]);

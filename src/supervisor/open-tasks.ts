@@ -1,22 +1,90 @@
-import type { Trail } from "../trail/trail.ts";
+import * as z from "zod";
+import type { TrailStore } from "../trail/store.ts";
+import { parseOrNull } from "../trail/verify.ts";
+import { isNote } from "./transitions.ts";
 
-/** Follows the trail's feed to know which tasks have work or a report outstanding. */
+const DAY_MS = 24 * 3_600_000;
+const DAYS_TO_LOOK_BACK = 14;
+/** Writes from several machines can reach the feed out of order, so its newest records are read again next time. */
+const SETTLED_MS = 60_000;
+
+/** Only what is needed here, so that a record of a newer version, or a damaged one, hides no other task. */
+const Glimpse = z.object({
+  task: z.string(),
+  at: z.string(),
+  hash: z.string(),
+  event: z.object({
+    type: z.string(),
+    final: z.boolean().optional(),
+    opening: z.object({ place: z.object({ kind: z.string() }) }).optional(),
+  }),
+});
+
+const Bookmark = z.object({
+  cursor: z.string().optional(),
+  open: z.array(z.tuple([z.string(), z.string()])),
+  local: z.array(z.string()),
+});
+
+/** `head` is the hash of the event that last moved the task, so it stays the same while the task waits. */
+export interface OpenTask {
+  task: string;
+  head: string;
+}
+
+const bookmarkName = (daysAgo: number): string =>
+  `open-tasks-${new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10)}`;
+
+/**
+ * Follows the trail's feed to know which tasks have work or a report outstanding, apart from the command line's.
+ * Once a day it leaves a bookmark in the store, so that a new process need not read the whole trail.
+ */
 export class OpenTasks {
-  readonly #trail: Trail;
-  readonly #open = new Set<string>();
+  readonly #store: TrailStore;
+  #open = new Map<string, string>();
+  #local = new Set<string>();
   #cursor: string | undefined;
+  #bookmarked: string | undefined;
 
-  constructor(trail: Trail) {
-    this.#trail = trail;
+  constructor(store: TrailStore) {
+    this.#store = store;
   }
 
-  /** `reported` is logged only when a task has come to rest, so any other last event means that it has not. */
-  async list(): Promise<string[]> {
-    for await (const { record, cursor } of this.#trail.feed({ after: this.#cursor })) {
-      if (record.event.type === "reported") this.#open.delete(record.task);
-      else this.#open.add(record.task);
-      this.#cursor = cursor;
+  async list(): Promise<OpenTask[]> {
+    if (this.#cursor === undefined) await this.#readBookmark();
+    const settledBefore = Date.now() - SETTLED_MS;
+    for await (const { body, cursor } of this.#store.feed({ after: this.#cursor })) {
+      const record = Glimpse.safeParse(parseOrNull(body)).data;
+      if (!record) continue;
+      this.#follow(record);
+      if (Date.parse(record.at) < settledBefore) this.#cursor = cursor;
     }
-    return [...this.#open];
+    await this.#leaveBookmark();
+    return [...this.#open].map(([task, head]) => ({ task, head }));
+  }
+
+  /** A task is reported only when it has come to rest, so any other last event means that it has not. */
+  #follow({ task, hash, event }: z.infer<typeof Glimpse>): void {
+    if (event.opening?.place.kind === "local") this.#local.add(task);
+    if (this.#local.has(task)) return;
+    if (event.type === "reported" || (event.type === "report-failed" && event.final)) this.#open.delete(task);
+    else if (!isNote(event.type) || !this.#open.has(task)) this.#open.set(task, hash);
+  }
+
+  async #readBookmark(): Promise<void> {
+    const names = Array.from({ length: DAYS_TO_LOOK_BACK }, (_, daysAgo) => bookmarkName(daysAgo));
+    const blobs = await Promise.all(names.map((name) => this.#store.getBlob(name)));
+    const newest = blobs.map((blob) => Bookmark.safeParse(parseOrNull(String(blob))).data).find(Boolean);
+    this.#cursor = newest?.cursor;
+    this.#open = new Map(newest?.open);
+    this.#local = new Set(newest?.local);
+  }
+
+  async #leaveBookmark(): Promise<void> {
+    const name = bookmarkName(0);
+    if (this.#cursor === undefined || this.#bookmarked === name) return;
+    const bookmark = { cursor: this.#cursor, open: [...this.#open], local: [...this.#local] };
+    await this.#store.putBlob(name, Buffer.from(JSON.stringify(bookmark)));
+    this.#bookmarked = name;
   }
 }

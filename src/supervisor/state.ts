@@ -2,7 +2,7 @@ import type { Finding } from "../../gate/schema/finding.ts";
 import type { Usage } from "../../gate/schema/opinions.ts";
 import type { TrailRecord } from "../trail/record.ts";
 import type { EventOf, Opening, Publication } from "./events.ts";
-import { firstRoute, nextRoute, type Route } from "./transitions.ts";
+import { firstRoute, isNote, nextRoute, type Route } from "./transitions.ts";
 
 /** A task as its trail tells it. It comes from events, so all of it is redacted and safe to show. */
 export interface TaskState extends Route {
@@ -65,11 +65,19 @@ export function applyRecord(before: TaskState, record: TrailRecord): TaskState {
   if (!route) throw new Error(`task ${before.id} cannot go from "${before.status}" by "${event.type}"`);
   const records = [...before.records, record];
   const state: TaskState = { ...before, ...route, records, head: record.hash, reported: event.type === "reported" };
-  if (event.type === "reported") return state;
   if (event.type === "outage") return { ...state, outage: event };
   const usage = "usage" in event && event.usage ? state.usage.concat(event.usage) : state.usage;
+  if (isNote(event.type)) return { ...state, usage };
   return { ...state, usage, outage: null, gaveUp: null, interruption: null, ...consequences(state, event) };
 }
+
+/** The hash of the last event that moved the task. */
+export const lastMove = ({ records }: TaskState): string | undefined =>
+  records.findLast(({ event }) => !isNote(event.type))?.hash;
+
+/** The notes of one type since the task last moved. */
+export const notesSinceMove = ({ records }: TaskState, type: TrailRecord["event"]["type"]): TrailRecord[] =>
+  records.slice(records.findLastIndex(({ event }) => !isNote(event.type))).filter(({ event }) => event.type === type);
 
 function consequences(state: TaskState, event: TrailRecord["event"]): Partial<TaskState> {
   switch (event.type) {

@@ -1,23 +1,31 @@
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
+import type { Usage } from "../../gate/schema/opinions.ts";
 import { assessStep } from "./assess-step.ts";
 import { draftStep } from "./draft-step.ts";
 import { type MachineEvent, Opening, type TaskEvent } from "./events.ts";
-import { OpenTasks } from "./open-tasks.ts";
+import { MeteredModels } from "./metered-models.ts";
+import { type OpenTask, OpenTasks } from "./open-tasks.ts";
 import { publishStep } from "./publish-step.ts";
 import { type Act, whyNot } from "./refusal.ts";
-import { applyRecord, foldTask, type TaskState } from "./state.ts";
+import { applyRecord, foldTask, lastMove, notesSinceMove, type TaskState } from "./state.ts";
 import { interrupted, type Parts, type Step } from "./step.ts";
 import { isWorking, type Route } from "./transitions.ts";
 
 const STEPS: Record<Route["resume"], Step> = { drafting: draftStep, assessing: assessStep, publishing: publishStep };
 /** How soon a long step notices that a person, perhaps on another machine, has stopped its task. */
 const WATCH_MS = 2000;
+/** After this long without the adversary or the reader, the patch is held as unchecked, so that every check ends. */
+const OPINION_PATIENCE_MS = 3 * 3_600_000;
+/** Each sweep tries a refused report once. */
+const REPORT_ATTEMPTS = 12;
 
 const PAUSED = interrupted("The policy says `paused: true`.", "Remove that setting, then retry.");
 
-/** The last event that moved the task. */
-const lastMove = ({ records }: TaskState): string | undefined =>
-  records.findLast(({ event }) => event.type !== "reported" && event.type !== "outage")?.hash;
+/** On the command line nothing would come back later, so there the missing opinion holds the patch at once. */
+function waitsForOpinions(state: TaskState): boolean {
+  const [first] = notesSinceMove(state, "outage");
+  return state.opening.place.kind !== "local" && (!first || Date.now() - Date.parse(first.at) < OPINION_PATIENCE_MS);
+}
 
 /** Does all routing. Its only memory is the trail, so any process can take up any task at any point. */
 export class Supervisor {
@@ -26,7 +34,7 @@ export class Supervisor {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#openTasks = new OpenTasks(parts.trail);
+    this.#openTasks = new OpenTasks(parts.trail.store);
   }
 
   /** False where the task exists already. */
@@ -43,7 +51,7 @@ export class Supervisor {
     return records.length > 0 ? foldTask(records) : null;
   }
 
-  unfinished(): Promise<string[]> {
+  unfinished(): Promise<OpenTask[]> {
     return this.#openTasks.list();
   }
 
@@ -51,13 +59,13 @@ export class Supervisor {
   async advance(id: string, signal?: AbortSignal): Promise<TaskState> {
     let state = await this.#existing(id);
     try {
-      if (isWorking(state.status) && state.status !== "publishing") await this.#showProgress(state);
+      if (isWorking(state.status) && state.status !== "publishing") {
+        await this.#showProgress(state);
+        state = await this.#existing(id);
+      }
       while (!state.reported || isWorking(state.status)) {
         signal?.throwIfAborted();
-        const event = isWorking(state.status)
-          ? await this.#work(STEPS[state.status], state, signal)
-          : await this.#report(state);
-        state = event ? await this.#logResult(state, event) : await this.#existing(id);
+        state = await (isWorking(state.status) ? this.#step(STEPS[state.status], state, signal) : this.#report(state));
       }
       return state;
     } catch (error) {
@@ -85,7 +93,26 @@ export class Supervisor {
     return state;
   }
 
-  /** Runs one step. Null where the task moved on meanwhile, which ends the step. */
+  /** Runs one step and logs what came of it, or else what it cost. */
+  async #step(step: Step, state: TaskState, signal?: AbortSignal): Promise<TaskState> {
+    const metered = new MeteredModels(this.#parts.models);
+    const meteredStep: Step = async (parts, input) => {
+      const event = await step({ ...parts, models: metered.models }, input);
+      if (metered.outage && waitsForOpinions(state)) throw metered.outage;
+      return event;
+    };
+    let isCostLogged = false;
+    try {
+      const event = await this.#work(meteredStep, state, signal);
+      const logged = event && (await this.#logUnlessMoved(state, event));
+      isCostLogged = event !== null && logged !== null && "usage" in event;
+    } finally {
+      if (!isCostLogged) await this.#logSpending(state.id, metered.usage());
+    }
+    return this.#existing(state.id);
+  }
+
+  /** Null where the task moved on meanwhile, which ends the step. */
   async #work(step: Step, state: TaskState, outer?: AbortSignal): Promise<MachineEvent | null> {
     const overtaken = new AbortController();
     const signal = AbortSignal.any([overtaken.signal, ...(outer ? [outer] : [])]);
@@ -111,30 +138,47 @@ export class Supervisor {
     return step(this.#parts, { state, opening, repository, policy, signal });
   }
 
-  async #report(state: TaskState): Promise<MachineEvent> {
+  async #report(state: TaskState): Promise<TaskState> {
+    try {
+      await this.#show(state);
+    } catch (error) {
+      if (error instanceof Outage) throw error;
+      const final = notesSinceMove(state, "report-failed").length + 1 >= REPORT_ATTEMPTS;
+      await this.#logUnlessMoved(state, { type: "report-failed", error: messageOf(error), final });
+      throw error;
+    }
+    return (await this.#log(state, { type: "reported" })) ?? this.#existing(state.id);
+  }
+
+  /** A slow report can land on top of another process's newer one, so it is put right if the task moved meanwhile. */
+  async #show(state: TaskState): Promise<void> {
     await this.#parts.door.report(state);
-    return { type: "reported" };
+    const now = await this.#existing(state.id);
+    if (lastMove(now) !== lastMove(state)) await this.#show(now);
   }
 
   /** A courtesy, so its failure stops nothing: the report at the end is the one that must arrive. */
   async #showProgress(state: TaskState): Promise<void> {
-    await this.#parts.door.report(state).catch(() => {});
+    await this.#show(state).catch(() => {});
   }
 
-  /** A result is dropped where someone else moved the task first. */
-  async #logResult(started: TaskState, event: MachineEvent): Promise<TaskState> {
-    let state = started;
-    while (lastMove(state) === lastMove(started) && !(event.type === "reported" && state.reported)) {
+  /** Null where someone else moved the task first. */
+  async #logUnlessMoved(started: TaskState, event: MachineEvent): Promise<TaskState | null> {
+    for (let state = started; lastMove(state) === lastMove(started); state = await this.#existing(state.id)) {
       const next = await this.#log(state, event);
       if (next) return next;
-      state = await this.#existing(state.id);
     }
-    return state;
+    return null;
+  }
+
+  async #logSpending(id: string, usage: Usage[]): Promise<void> {
+    let isLogged = usage.length === 0;
+    while (!isLogged) isLogged = (await this.#log(await this.#existing(id), { type: "spent", usage })) !== null;
   }
 
   async #logOutage(state: TaskState, { service, message }: Outage): Promise<void> {
     if (service === "trail" || !isWorking(state.status) || state.outage?.service === service) return;
-    const logged = await this.#log(state, { type: "outage", service, error: message });
+    const logged = await this.#logUnlessMoved(state, { type: "outage", service, error: message });
     if (logged && service !== "github") await this.#showProgress(logged);
   }
 

@@ -33,7 +33,6 @@ const granted = (route: Route): Route => (route.byWorker ? begin(route, "publish
 
 const WORKING: Edges = {
   interrupted: to("held"),
-  outage: (route) => route,
   stopped: to("stopped"),
   declined: to("declined"),
   superseded: (route) => (route.byWorker ? null : to("superseded")(route)),
@@ -58,7 +57,7 @@ const TABLE: Record<Status, Edges> = {
     },
   },
   // A push may be under way, so nobody can stop or decline it and leave the trail wrong.
-  publishing: { published: to("published"), interrupted: to("held"), outage: (route) => route },
+  publishing: { published: to("published"), interrupted: to("held") },
   held: { ...WAITING, approved: granted, "approval-carried": granted, stopped: to("stopped") },
   stopped: WAITING,
   published: {},
@@ -72,9 +71,14 @@ export function firstRoute(byWorker: boolean): Route {
   return { status: step, resume: step, byWorker, redraftSpent: false };
 }
 
+const NOTES: ReadonlySet<string> = new Set<TaskEvent["type"]>(["outage", "spent", "reported", "report-failed"]);
+
+/** A note can be logged at any point, and moves nothing. */
+export const isNote = (type: string): boolean => NOTES.has(type);
+
 /** Where an event leads, or null where the table has no such edge. */
 export function nextRoute(route: Route, event: TaskEvent): Route | null {
-  if (event.type === "reported") return route;
+  if (isNote(event.type)) return route;
   const edge = TABLE[route.status][event.type] as ((route: Route, event: TaskEvent) => Route | null) | undefined;
   return edge?.(route, event) ?? null;
 }

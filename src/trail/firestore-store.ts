@@ -16,6 +16,23 @@ import type { Entry, FeedFilter, TrailStore } from "./store.ts";
 /** A document holds 1 MiB, so anything longer is cut into parts. */
 const PART_BYTES = 900_000;
 const PAGE = 300;
+/** By itself the SDK repeats a call for ten minutes, in silence. Past this it is an outage, for the queue to wait out. */
+const PATIENCE_MS = 20_000;
+
+/** Has the SDK itself give up a write in time, so that none is left trying after its caller has gone. */
+function writesWithin(milliseconds: number): object {
+  const brief = {
+    initial_retry_delay_millis: 100,
+    retry_delay_multiplier: 2,
+    max_retry_delay_millis: milliseconds / 4,
+    initial_rpc_timeout_millis: milliseconds,
+    rpc_timeout_multiplier: 1,
+    max_rpc_timeout_millis: milliseconds,
+    total_timeout_millis: milliseconds,
+  };
+  const methods = { Commit: { timeout_millis: milliseconds, retry_params_name: "brief" } };
+  return { interfaces: { "google.firestore.v1.Firestore": { retry_params: { brief }, methods } } };
+}
 
 const EventDocument = z.object({
   written: z.instanceof(Timestamp),
@@ -27,9 +44,12 @@ const PartDocument = z.object({ parts: z.int().positive(), bytes: z.instanceof(U
 /** It needs only the rights to create and to read. */
 export class FirestoreStore implements TrailStore {
   readonly #firestore: Firestore;
+  readonly #patienceMs: number;
 
-  constructor(projectId: string, databaseId?: string) {
-    this.#firestore = new Firestore({ projectId, databaseId, ignoreUndefinedProperties: true });
+  constructor(projectId: string, databaseId?: string, patienceMs = PATIENCE_MS) {
+    const clientConfig = writesWithin(patienceMs);
+    this.#firestore = new Firestore({ projectId, databaseId, clientConfig, ignoreUndefinedProperties: true });
+    this.#patienceMs = patienceMs;
   }
 
   async create({ body, ...entry }: Entry): Promise<boolean> {
@@ -39,13 +59,13 @@ export class FirestoreStore implements TrailStore {
     const bodyBlob = Buffer.byteLength(body) > PART_BYTES ? `event-${sha256(body)}` : undefined;
     if (bodyBlob) await this.putBlob(bodyBlob, Buffer.from(body));
     const content = bodyBlob ? { bodyBlob } : { body };
-    if (await created(document, { ...entry, ...content, written: FieldValue.serverTimestamp() })) return true;
+    if (await this.#created(document, { ...entry, ...content, written: FieldValue.serverTimestamp() })) return true;
     // The SDK repeats a write whose reply was lost, so the record that is there may be this one.
-    return (await this.#bodyOf(await reached(document.get()))) === body;
+    return (await this.#bodyOf(await this.#reached(document.get()))) === body;
   }
 
   async read(task: string): Promise<string[]> {
-    const { docs } = await reached(this.#firestore.collection("events").where("task", "==", task).get());
+    const { docs } = await this.#reached(this.#firestore.collection("events").where("task", "==", task).get());
     // Sorted here, so that the query needs no composite index.
     const inOrder = docs.toSorted((one, other) => one.get("position") - other.get("position"));
     return Promise.all(inOrder.map((document) => this.#bodyOf(document)));
@@ -59,7 +79,7 @@ export class FirestoreStore implements TrailStore {
     for (let cursor = after, full = true; full; ) {
       const [seconds, nanoseconds, id] = cursor?.split(" ") ?? [];
       const page = cursor ? query.startAfter(new Timestamp(Number(seconds), Number(nanoseconds)), id) : query;
-      const { docs } = await reached(page.get());
+      const { docs } = await this.#reached(page.get());
       for (const document of docs) {
         const { written } = EventDocument.parse(document.data());
         cursor = `${written.seconds} ${written.nanoseconds} ${document.id}`;
@@ -73,7 +93,7 @@ export class FirestoreStore implements TrailStore {
   async putBlob(name: string, bytes: Buffer): Promise<void> {
     const parts = Math.max(1, Math.ceil(bytes.length / PART_BYTES));
     for (let index = parts - 1; index >= 0; index--) {
-      await created(this.#part(name, index), {
+      await this.#created(this.#part(name, index), {
         parts,
         bytes: bytes.subarray(index * PART_BYTES, (index + 1) * PART_BYTES),
       });
@@ -83,7 +103,7 @@ export class FirestoreStore implements TrailStore {
   async getBlob(name: string): Promise<Buffer | null> {
     const pieces: Uint8Array[] = [];
     for (let parts = 1; pieces.length < parts; ) {
-      const document = await reached(this.#part(name, pieces.length).get());
+      const document = await this.#reached(this.#part(name, pieces.length).get());
       if (!document.exists) return null;
       const part = PartDocument.parse(document.data());
       pieces.push(part.bytes);
@@ -101,6 +121,29 @@ export class FirestoreStore implements TrailStore {
     return this.#firestore.terminate();
   }
 
+  /** A write that lands after all does no harm: it is still the only one at its position. */
+  async #reached<Answer>(request: Promise<Answer>): Promise<Answer> {
+    const { promise: tooLate, reject } = Promise.withResolvers<never>();
+    const timer = setTimeout(
+      () => reject(new Error(`no answer within ${this.#patienceMs / 1000} s`)),
+      this.#patienceMs,
+    );
+    try {
+      return await Promise.race([request, tooLate]);
+    } catch (cause) {
+      throw new Outage("trail", `Firestore: ${messageOf(cause)}`, { cause });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** False where the document exists already. */
+  #created(document: DocumentReference, data: object): Promise<boolean> {
+    const unlessExisting = (error: { code?: number }) =>
+      error.code === GrpcStatus.ALREADY_EXISTS ? false : Promise.reject(error);
+    return this.#reached(document.create(data).then(() => true, unlessExisting));
+  }
+
   #part(name: string, index: number): DocumentReference {
     return this.#firestore.collection("blobs").doc(`${name}-${index}`);
   }
@@ -108,20 +151,5 @@ export class FirestoreStore implements TrailStore {
   async #bodyOf(document: DocumentSnapshot): Promise<string> {
     const { body, bodyBlob } = EventDocument.parse(document.data());
     return body ?? String(await this.getBlob(bodyBlob ?? ""));
-  }
-}
-
-const outage = (cause: unknown): Outage => new Outage("trail", `Firestore: ${messageOf(cause)}`, { cause });
-
-const reached = <Answer>(request: Promise<Answer>): Promise<Answer> =>
-  request.catch((error: unknown) => Promise.reject(outage(error)));
-
-async function created(document: DocumentReference, data: object): Promise<boolean> {
-  try {
-    await document.create(data);
-    return true;
-  } catch (error) {
-    if ((error as { code?: number }).code === GrpcStatus.ALREADY_EXISTS) return false;
-    throw outage(error);
   }
 }

@@ -25,6 +25,9 @@ const SCHEMA = [
   "COMMIT",
 ];
 
+const unwritten = (cause: unknown): Outage =>
+  new Outage("trail", `the trail could not be written: ${messageOf(cause)}`, { cause });
+
 export class SqliteStore implements TrailStore {
   readonly #database: DatabaseSync;
 
@@ -40,7 +43,7 @@ export class SqliteStore implements TrailStore {
       return true;
     } catch (error) {
       if ((error as { errcode?: number }).errcode === UNIQUE_VIOLATION) return false;
-      throw new Outage("trail", `the trail could not be written: ${messageOf(error)}`, { cause: error });
+      throw unwritten(error);
     }
   }
 
@@ -69,7 +72,11 @@ export class SqliteStore implements TrailStore {
   }
 
   async putBlob(name: string, bytes: Buffer): Promise<void> {
-    this.#database.prepare("INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING").run(name, bytes);
+    try {
+      this.#database.prepare("INSERT INTO blobs VALUES (?, ?) ON CONFLICT DO NOTHING").run(name, bytes);
+    } catch (error) {
+      throw unwritten(error);
+    }
   }
 
   async getBlob(name: string): Promise<Buffer | null> {

@@ -51,6 +51,7 @@ test("a merge or a close is refused unsent, however it is spelled", async () => 
 test.each([
   [new Refusal(502, "Bad Gateway"), undefined],
   [new Refusal(429, "Slow down"), 60_000],
+  [new Refusal(422, "Validation Failed: was submitted too quickly"), 60_000],
   [new Refusal(403, "You have exceeded a secondary rate limit", { "retry-after": "7" }), 7000],
   [new Refusal(403, "You have exceeded a secondary rate limit"), 60_000],
   [new Refusal(403, "Quota", { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "1" }), 0],

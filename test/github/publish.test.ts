@@ -112,3 +112,15 @@ test("a workflow change names the permission that it needs, and works once that 
   github.tokens.installed.workflows = "write";
   expect((await run()).branch).toBe(BRANCH);
 });
+
+test.each(["git/refs", "pulls"])("takes up what another process made at %s since it looked", async (path) => {
+  const { github, run } = await permitted();
+  let theirs;
+  github.watch = async (request) => {
+    if (theirs || !request.startsWith("POST") || !request.endsWith(path)) return;
+    theirs = run();
+    await theirs;
+  };
+  expect(await run()).toEqual(await theirs);
+  expect(github.project.pullRequests).toHaveLength(1);
+});

@@ -1,13 +1,17 @@
 import { onTestFinished } from "vitest";
 import { installApp } from "../../demo/installed-app.ts";
+import { call, startModelServer } from "../../demo/model-server.ts";
 import { playDrafts } from "../../demo/recorded-model.ts";
 import { startGitHub } from "./github.ts";
 import { scratchFolder } from "./repository.ts";
 
-/** The real App on the GitHub stand-in, with a model that plays `drafts`. People's acts wait until the App rests. */
-export async function startApp({ drafts = [], files = {}, env = {} } = {}) {
+/**
+ * The real App on the GitHub stand-in, with a model that plays `drafts`, or else `script`.
+ * People's acts wait until the App rests.
+ */
+export async function startApp({ drafts = [], script = undefined, files = {}, env = {} } = {}) {
   const { github } = await startGitHub(files);
-  const model = await playDrafts(drafts);
+  const model = await (script ? startModelServer(script) : playDrafts(drafts));
   onTestFinished(() => model.close());
   const dataDirectory = scratchFolder();
   const install = () => installApp(github, dataDirectory, { LOG_LEVEL: "error", ...model.env, ...env });
@@ -43,6 +47,12 @@ export async function startApp({ drafts = [], files = {}, env = {} } = {}) {
     },
   };
 }
+
+/** A drafter that gives this draft in every conversation, so that one cut short can start again. */
+export const alwaysDrafting =
+  ({ edits, submit }) =>
+  ({ step }) =>
+    step < edits.length ? call("edit", edits[step]) : call("submit", submit);
 
 export const verdicts = (task) => task.decisions.map(({ decision }) => decision.verdict);
 

@@ -48,5 +48,7 @@ export async function startFirestore() {
     emulator.kill("SIGKILL");
     await exited;
   };
-  return { env: { ...host, ASSAY_FIRESTORE_PROJECT: `demo-${randomUUID().slice(0, 8)}` }, stop };
+  const pause = () => emulator.kill("SIGSTOP");
+  const resume = () => emulator.kill("SIGCONT");
+  return { pause, resume, env: { ...host, ASSAY_FIRESTORE_PROJECT: `demo-${randomUUID().slice(0, 8)}` }, stop };
 }

@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { FirestoreStore } from "../../src/trail/firestore-store.ts";
 import { openTrail } from "../../src/trail/open.ts";
 import { verifyTrail } from "../../src/trail/verify.ts";
 import { hasFirestoreEmulator, startFirestore } from "../support/firestore.ts";
@@ -95,4 +96,16 @@ describe.skipIf(!hasFirestoreEmulator)("Firestore", () => {
   });
   afterAll(() => firestore.stop());
   contract(() => ({ ...firestore.env, ASSAY_FIRESTORE_PROJECT: `demo-${randomUUID().slice(0, 8)}` }));
+
+  test("a silent Firestore is an outage in good time, and afterwards a repeated write is there once", async () => {
+    const store = new FirestoreStore(firestore.env.ASSAY_FIRESTORE_PROJECT, undefined, 1000);
+    onTestFinished(() => store.close());
+    const entry = { task: "t1", position: 1, repository: "example/one", type: "reported", body: "one" };
+    firestore.pause();
+    const results = await Promise.allSettled([store.create(entry), store.read("t1"), store.getBlob("none")]);
+    firestore.resume();
+    expect(results).toMatchObject(Array(3).fill({ reason: { name: "Outage", service: "trail" } }));
+    await expect.poll(() => store.create(entry), { timeout: 60_000 }).toBe(true);
+    await expect.poll(() => store.read("t1"), { timeout: 60_000 }).toEqual(["one"]);
+  });
 });

@@ -1,0 +1,80 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Supervisor } from "../../src/supervisor/supervisor.ts";
+import { openTrail } from "../../src/trail/open.ts";
+import { opening } from "../support/opening.ts";
+import { scratchFolder } from "../support/repository.ts";
+
+const STOP = { type: "stopped", by: "maintainer" };
+
+/** Supervisors on one trail, as in several processes. Their door has no repository, so each step ends in a hold. */
+async function shared() {
+  const trail = await openTrail(scratchFolder(), {});
+  onTestFinished(() => trail.close());
+  const repository = () => Promise.reject(new Error("no repository"));
+  const supervisor = (report = async () => {}) => new Supervisor({ trail, models: null, door: { repository, report } });
+  return { trail, supervisor };
+}
+
+const unfinished = async (supervisor) => (await supervisor.unfinished()).map(({ task }) => task);
+
+test.each(["drafting", "held"])(
+  "a slow report of %s does not stay on top of another process's newer one",
+  async (slow) => {
+    const { supervisor } = await shared();
+    let shown;
+    const other = supervisor(async ({ status }) => {
+      shown = status;
+    });
+    await other.open("t1", opening());
+    await supervisor(async ({ status }) => {
+      if (status === slow) {
+        await other.act("t1", STOP);
+        await other.advance("t1");
+      }
+      shown = status;
+    }).advance("t1");
+    expect(shown).toBe("stopped");
+  },
+);
+
+test("a report that is always refused is given up, until the task next moves", async () => {
+  const { supervisor } = await shared();
+  const locked = supervisor(() => Promise.reject(new Error("The issue is locked")));
+  await locked.open("t1", opening());
+  let sweeps = 0;
+  for (; sweeps < 50 && (await unfinished(locked)).length > 0; sweeps++) {
+    await expect(locked.advance("t1")).rejects.toThrow("locked");
+  }
+  expect(sweeps).toBe(12);
+  expect(await locked.state("t1")).toMatchObject({ status: "held", interruption: [{}], reported: false });
+  await locked.act("t1", STOP);
+  expect(await unfinished(locked)).toEqual(["t1"]);
+});
+
+test("a waiting task keeps its name for the sweep; a damaged record and a local task are passed over", async () => {
+  const { trail, supervisor } = await shared();
+  const one = supervisor();
+  await trail.store.create({ task: "bad", position: 1, repository: "example/sample", type: "opened", body: "{" });
+  await one.open("local", opening({ place: { kind: "local", path: "/sample" } }));
+  await one.open("t1", opening());
+  const [first] = await trail.read("t1");
+  await trail.append(first, { type: "outage", service: "model", error: "down" });
+  expect(await one.unfinished()).toEqual([{ task: "t1", head: first.hash }]);
+});
+
+test("a new process reads the trail from the last bookmark, and misses no task from before it", async () => {
+  const { trail, supervisor } = await shared();
+  const earlier = supervisor();
+  for (const task of ["old", "done", "done-later"]) await earlier.open(task, opening());
+  await earlier.advance("done");
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 3_600_000);
+  await earlier.unfinished();
+  await earlier.advance("done-later");
+  await earlier.open("new", opening());
+
+  vi.setSystemTime(Date.now() + 3 * 86_400_000);
+  const feed = vi.spyOn(trail.store, "feed");
+  expect(await unfinished(supervisor())).toEqual(["old", "new"]);
+  expect(feed.mock.calls).toEqual([[{ after: "5" }]]);
+});
