@@ -1,12 +1,30 @@
-import { getTransformStream } from "@probot/pino";
-import { type Logger, pino } from "pino";
+import { type DestinationStream, type Logger, pino } from "pino";
 import { redact } from "../../gate/injection/redact.ts";
 import type { Settings } from "./settings.ts";
 
-/** Probot's log format, with every line redacted. Webhook payloads, which Probot attaches to errors, are left out. */
-export async function openLog({ level, format }: Settings["log"]): Promise<Logger> {
-  const output = await getTransformStream({ logFormat: format });
-  output.pipe(process.stdout);
-  const withoutPayloads = { paths: ["event", "err.event", "err.aggregateErrors"], remove: true };
-  return pino({ name: "assay", level, redact: withoutPayloads, hooks: { streamWrite: redact } }, output);
+/** Where Probot and Octokit attach payloads and requests, which hold people's text, to an error. */
+const ATTACHMENTS = ["event", "err.event", "err.aggregateErrors", "err.errors", "err.request", "err.response"];
+
+/** One redacted line an event: JSON, or Probot's format for a terminal. */
+export async function openLog(
+  { level, format }: Settings["log"],
+  output: NodeJS.WritableStream = process.stdout,
+): Promise<Logger> {
+  const options = {
+    name: "assay",
+    level,
+    redact: { paths: ATTACHMENTS, remove: true },
+    hooks: { streamWrite: redact },
+  };
+  if (format === "pretty") return pino(options, await pretty(output));
+  // Cloud Logging ranks a line by `severity`.
+  const formatters = { level: (name: string, level: number) => ({ level, severity: name.toUpperCase() }) };
+  return pino({ ...options, formatters }, output);
+}
+
+async function pretty(output: NodeJS.WritableStream): Promise<DestinationStream> {
+  const { getTransformStream } = await import("@probot/pino");
+  const stream = await getTransformStream({ logFormat: "pretty" });
+  stream.pipe(output);
+  return stream;
 }

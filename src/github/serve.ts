@@ -1,29 +1,27 @@
-import type { Logger } from "pino";
-import { Probot, Server } from "probot";
-import * as z from "zod";
-import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import { assemble } from "../assemble.ts";
-import { openQueue } from "../queue/open.ts";
-import type { QueueOptions } from "../queue/queue.ts";
+import { listen } from "../operations/http.ts";
+import { Metrics } from "../operations/metrics.ts";
+import { areIdle, closeQueues, openQueues } from "../operations/queues.ts";
+import { Readiness } from "../operations/readiness.ts";
+import { requireSharedKey } from "../operations/shared-key.ts";
+import { exitOnSignal } from "../operations/shutdown.ts";
+import { statusRoutes } from "../operations/status-routes.ts";
+import { scheduleSweeps } from "../operations/sweeps.ts";
 import type { Supervisor } from "../supervisor/supervisor.ts";
 import { Access } from "./access.ts";
-import { Delivery } from "./deliveries.ts";
 import { GitHubDoor } from "./door.ts";
 import { handleDelivery } from "./handlers.ts";
 import { openLog } from "./log.ts";
 import { Runner } from "./runner.ts";
-import { readSettings, type Settings } from "./settings.ts";
-import { storeDeliveries } from "./webhooks.ts";
-
-const DELIVERIES_AT_ONCE = 8;
-const STOP_SIGNALS = ["SIGTERM", "SIGINT"] as const;
+import { readSettings } from "./settings.ts";
+import { sweep } from "./sweep.ts";
 
 export interface RunningApp {
   webhookUrl: string;
   supervisor: Supervisor;
-  /** No delivery or task is waiting or being worked on. */
+  /** No delivery, task or sweep is waiting or being worked on. */
   isIdle(): Promise<boolean>;
-  /** Stops taking deliveries and cuts running steps short. The next start resumes them. */
+  /** Stops taking deliveries and cuts running steps short. Another worker, or the next start, resumes them. */
   close(): Promise<void>;
 }
 
@@ -31,54 +29,53 @@ export interface RunningApp {
 export async function serve(options: { dataDirectory: string; env: NodeJS.ProcessEnv }): Promise<RunningApp> {
   const { dataDirectory, env } = options;
   const settings = readSettings(env);
+  const { role, redisUrl, listen: address } = settings;
+  if (redisUrl) await requireSharedKey(redisUrl, dataDirectory, env);
   const log = await openLog(settings.log);
   await using starting = new AsyncDisposableStack();
 
   const access = new Access(settings.credentials);
   const door = new GitHubDoor(access, dataDirectory);
-  const { supervisor } = starting.adopt(await assemble({ dataDirectory, env, door }), closeIt);
+  const { supervisor, trail } = starting.adopt(await assemble({ dataDirectory, env, door }), closeIt);
 
-  // Two queues, so that a command never waits behind a test run.
-  const queue = <Payload>(name: string, schema: z.ZodType<Payload>, concurrency: number) =>
-    starting.adopt(openQueue(dataDirectory, { name, schema, concurrency, onError: logFailures(log) }), closeIt);
-  const wakeUps = queue("wake-ups", z.string(), settings.concurrency);
-  const deliveries = queue("deliveries", Delivery, DELIVERIES_AT_ONCE);
-  const runner = new Runner(supervisor, wakeUps);
+  const probes = {
+    queue: (): Promise<number> => queues.deliveries.pending(),
+    trail: () => trail.read("readiness"),
+    github: async () => (await access.asApp()).apps.getAuthenticated(),
+  };
+  // A process that can store deliveries must keep getting them, whatever else is down.
+  const readiness = new Readiness(probes, role === "worker" ? ["queue", "trail", "github"] : ["queue"]);
+  const listeners = { log, onOutage: readiness.noteOutage.bind(readiness) };
+  const queues = starting.adopt(await openQueues(dataDirectory, settings, listeners), closeQueues);
+  const { deliveries, wakeUps, sweeps } = queues;
 
-  const server = createServer(settings, log);
-  await server.load((probot) => storeDeliveries(probot, deliveries));
-  await server.start().catch((error) => {
-    throw new InputError(`could not listen: ${messageOf(error)}`);
-  });
-  starting.defer(() => server.stop());
+  const metrics = new Metrics();
+  const routes = statusRoutes(readiness, metrics, queues);
+  if (role !== "worker") {
+    const { intake } = await import("../operations/intake.ts");
+    routes[`POST ${address.webhookPath}`] = await intake(settings, { deliveries, metrics, log });
+  }
+  starting.adopt(await listen(address, routes, log), closeIt);
 
-  await runner.resume();
-  runner.start();
-  deliveries.work((delivery) => handleDelivery({ access, supervisor, runner }, delivery));
+  if (role !== "web") {
+    const runner = new Runner(supervisor, wakeUps);
+    const services = { access, supervisor, runner };
+    wakeUps.work(metrics.timing("wakeUps", (task, closing) => supervisor.advance(task, closing)));
+    deliveries.work(metrics.timing("deliveries", (delivery) => handleDelivery(services, delivery)));
+    sweeps.work(metrics.timing("sweeps", () => sweep({ access, runner, log })));
+    starting.use(await scheduleSweeps(sweeps, settings.sweepMs, log));
+  }
 
   const running = starting.move();
-  const close = () => running.disposeAsync();
-  for (const signal of STOP_SIGNALS) {
-    process.once(signal, close);
-    running.defer(() => void process.off(signal, close));
-  }
+  const signals = exitOnSignal(() => running.disposeAsync(), log);
+  const origin = `http://${address.host.includes(":") ? `[${address.host}]` : address.host}:${address.port}`;
+  log.info({ role, queue: redisUrl ? "redis" : "sqlite" }, `Listening on ${origin}`);
   return {
-    webhookUrl: `http://${server.host}:${server.port}${settings.listen.webhookPath}`,
+    webhookUrl: origin + address.webhookPath,
     supervisor,
-    isIdle: async () => (await deliveries.pending()) === 0 && (await wakeUps.pending()) === 0,
-    close,
+    isIdle: () => areIdle(queues),
+    close: () => running.disposeAsync().finally(signals[Symbol.dispose]),
   };
 }
 
 const closeIt = async (resource: { close(): unknown }): Promise<void> => void (await resource.close());
-
-function createServer({ credentials, secret, listen }: Settings, log: Logger): Server {
-  return new Server({ ...listen, log, enableStaticFiles: false, Probot: Probot.defaults({ ...credentials, secret }) });
-}
-
-function logFailures(log: Logger): QueueOptions<unknown>["onError"] {
-  return (error, job) => {
-    if (job.retryInMs === null) log.error({ job: job.key, err: error }, "A job failed");
-    else log.warn({ job: job.key, retryInMs: job.retryInMs }, `Waiting out an outage: ${messageOf(error)}`);
-  };
-}

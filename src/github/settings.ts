@@ -16,6 +16,10 @@ const Variables = z.object({
   LOG_FORMAT: z.enum(["json", "pretty"]).optional(),
   NODE_ENV: z.string().optional(),
   ASSAY_CONCURRENCY: z.coerce.number().int().positive().default(2),
+  ASSAY_ROLE: z.enum(["all", "web", "worker"]).default("all"),
+  ASSAY_SWEEP_SECONDS: z.coerce.number().positive().max(86_400).default(300),
+  ASSAY_FIRESTORE_PROJECT: z.string().optional(),
+  REDIS_URL: z.url({ protocol: /^rediss?$/, error: "it must be a redis:// or rediss:// address" }).optional(),
 });
 
 export interface AppCredentials {
@@ -31,6 +35,11 @@ export interface Settings {
   log: { level: string; format: "json" | "pretty" };
   /** How many tasks are worked on at once. */
   concurrency: number;
+  /** A web process stores deliveries, and a worker acts on them. */
+  role: "all" | "web" | "worker";
+  /** Without it, the queue is SQLite in the data directory. */
+  redisUrl: string | undefined;
+  sweepMs: number;
 }
 
 /** Reads Probot's own variables. A blank one counts as unset. */
@@ -40,6 +49,12 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     throw new InputError(parsed.error.issues.map(({ path, message }) => `${path.join()}: ${message}`).join("\n"));
   }
   const set = parsed.data;
+  if (set.REDIS_URL && !set.ASSAY_FIRESTORE_PROJECT) {
+    throw new InputError("REDIS_URL needs ASSAY_FIRESTORE_PROJECT: processes that share a queue must share the trail");
+  }
+  if (set.ASSAY_ROLE !== "all" && !set.REDIS_URL) {
+    throw new InputError(`ASSAY_ROLE=${set.ASSAY_ROLE} needs REDIS_URL: the SQLite queue serves one process only`);
+  }
   const baseUrl = set.GHE_HOST ? `${set.GHE_PROTOCOL}://${set.GHE_HOST}/api/v3` : "https://api.github.com";
   return {
     credentials: { appId: set.APP_ID, privateKey: readPrivateKey(env), baseUrl },
@@ -47,6 +62,9 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     listen: { host: set.HOST, port: set.PORT, webhookPath: set.WEBHOOK_PATH },
     log: { level: set.LOG_LEVEL, format: set.LOG_FORMAT ?? (set.NODE_ENV === "production" ? "json" : "pretty") },
     concurrency: set.ASSAY_CONCURRENCY,
+    role: set.ASSAY_ROLE,
+    redisUrl: set.REDIS_URL,
+    sweepMs: set.ASSAY_SWEEP_SECONDS * 1000,
   };
 }
 

@@ -4,8 +4,10 @@ import { Outage } from "../../gate/schema/errors.ts";
 export interface Job<Payload> {
   /** A job whose key is already known is dropped, unless that earlier job failed. */
   key: string;
-  /** Jobs of one lane never run at the same time. */
+  /** Jobs of one lane run one at a time, in order. One that waits out an outage lets the others pass. */
   lane: string;
+  /** Groups take turns, so that one's backlog does not hold up another. Jobs that name none are one group. */
+  group?: string;
   payload: Payload;
 }
 
@@ -27,9 +29,12 @@ export interface Queue<Payload> {
   work(handler: Handler<Payload>): void;
   /** How many jobs are waiting or running. */
   pending(): Promise<number>;
-  /** Aborts running jobs and waits for them. They run again after the next start. */
+  /** Aborts running jobs, and waits a few seconds at most. They run again elsewhere, or after the next start. */
   close(): Promise<void>;
 }
+
+/** How long a key is known. GitHub can redeliver for up to a week. */
+export const REMEMBER_MS = 8 * 24 * 3_600_000;
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_BACKOFF_MS = 5 * 60_000;

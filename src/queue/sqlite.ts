@@ -1,21 +1,37 @@
+import { setMaxListeners } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { type Handler, type Job, type Queue, type QueueOptions, retryDelay } from "./queue.ts";
-
-/** GitHub can redeliver for up to a week. */
-const REMEMBER_MS = 8 * 24 * 3_600_000;
+import { setTimeout as sleep } from "node:timers/promises";
+import { attempt } from "./attempt.ts";
+import { type Handler, type Job, type Queue, type QueueOptions, REMEMBER_MS } from "./queue.ts";
 
 const SCHEMA = `
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   CREATE TABLE IF NOT EXISTS jobs (
-    key TEXT PRIMARY KEY, lane TEXT NOT NULL, payload TEXT,
+    key TEXT PRIMARY KEY, lane TEXT NOT NULL, "group" TEXT NOT NULL, turn INTEGER NOT NULL, payload TEXT,
     state TEXT NOT NULL DEFAULT 'waiting', attempts INTEGER NOT NULL DEFAULT 0, due INTEGER NOT NULL
   );
-  CREATE INDEX IF NOT EXISTS jobs_by_due ON jobs (state, due);`;
+  CREATE INDEX IF NOT EXISTS jobs_by_due ON jobs (state, due);
+  CREATE INDEX IF NOT EXISTS jobs_by_turn ON jobs (state, turn);
+  CREATE INDEX IF NOT EXISTS jobs_by_group ON jobs (state, "group", turn);`;
 
-type Row = { key: string; lane: string; payload: string; attempts: number; due: number };
+/** A job's turn follows its group's last one, or the turn being served if that is later. */
+const ADD = `
+  INSERT INTO jobs (key, lane, "group", payload, due, turn)
+  SELECT :key, :lane, :group, :payload, :now, 1 + max(:serving, coalesce(max(turn), 0))
+  FROM jobs WHERE state = 'waiting' AND "group" = :group
+  ON CONFLICT DO UPDATE
+  SET state = 'waiting', attempts = 0, payload = excluded.payload, due = excluded.due, turn = excluded.turn
+  WHERE state = 'failed'`;
+
+const IN_A_FREE_LANE = "FROM jobs WHERE state = 'waiting' AND lane NOT IN (SELECT value FROM json_each(?))";
+
+/** A write that fails, as on a full disk, is tried again after this long. */
+const WRITE_RETRY_MS = 1000;
+
+type Row = { key: string; lane: string; turn: number; payload: string; attempts: number };
 
 /** The queue of a single process. A running job stays `waiting` on disk, so a crash loses nothing. */
 export class SqliteQueue<Payload> implements Queue<Payload> {
@@ -23,6 +39,7 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
   readonly #options: QueueOptions<Payload>;
   readonly #runningByLane = new Map<string, Promise<void>>();
   readonly #closing = new AbortController();
+  #serving = 0;
   #handler: Handler<Payload> | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -31,14 +48,13 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
     this.#database = new DatabaseSync(join(directory, `${options.name}.sqlite`));
     this.#database.exec(SCHEMA);
     this.#options = options;
+    setMaxListeners(options.concurrency + 1, this.#closing.signal);
   }
 
-  async add({ key, lane, payload }: Job<Payload>): Promise<boolean> {
+  async add({ key, lane, group = "", payload }: Job<Payload>): Promise<boolean> {
     const { changes } = this.#database
-      .prepare(`INSERT INTO jobs (key, lane, payload, due) VALUES (?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET state = 'waiting', attempts = 0, payload = excluded.payload, due = excluded.due
-        WHERE state = 'failed'`)
-      .run(key, lane, JSON.stringify(payload), Date.now());
+      .prepare(ADD)
+      .run({ key, lane, group, payload: JSON.stringify(payload), now: Date.now(), serving: this.#serving });
     this.#dispatchIn(0);
     return changes > 0;
   }
@@ -56,7 +72,7 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
     this.#closing.abort();
     clearTimeout(this.#timer);
     await Promise.all(this.#runningByLane.values());
-    this.#database.close();
+    if (this.#database.isOpen) this.#database.close();
   }
 
   #dispatchIn(delayMs: number): void {
@@ -67,12 +83,15 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
 
   #dispatch(handler: Handler<Payload>): void {
     while (this.#runningByLane.size < this.#options.concurrency) {
-      const row = this.#nextInAFreeLane();
-      if (!row) return;
-      if (row.due > Date.now()) {
-        this.#dispatchIn(row.due - Date.now());
+      const busy = JSON.stringify([...this.#runningByLane.keys()]);
+      const next = this.#database.prepare(`SELECT * ${IN_A_FREE_LANE} AND +due <= ? ORDER BY turn, rowid LIMIT 1`);
+      const row = next.get(busy, Date.now()) as Row | undefined;
+      if (!row) {
+        const due = this.#database.prepare(`SELECT min(due) AS due ${IN_A_FREE_LANE}`).get(busy)?.due;
+        if (due) this.#dispatchIn(Math.max(0, Number(due) - Date.now()));
         return;
       }
+      this.#serving = Math.max(this.#serving, row.turn);
       const running = this.#run(row, handler).finally(() => {
         this.#runningByLane.delete(row.lane);
         this.#dispatchIn(0);
@@ -81,23 +100,15 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
     }
   }
 
-  #nextInAFreeLane(): Row | undefined {
-    return this.#database
-      .prepare(`SELECT * FROM jobs WHERE state = 'waiting' AND lane NOT IN (SELECT value FROM json_each(?))
-        ORDER BY due, rowid LIMIT 1`)
-      .get(JSON.stringify([...this.#runningByLane.keys()])) as Row | undefined;
-  }
-
   async #run({ key, payload, attempts }: Row, handler: Handler<Payload>): Promise<void> {
     try {
-      await handler(this.#options.schema.parse(JSON.parse(payload)), this.#closing.signal);
-      if (!this.#closing.signal.aborted) this.#end(key, "done");
+      const job = { key, attempts, payload: JSON.parse(payload) };
+      const outcome = await attempt(this.#options, handler, job, this.#closing.signal);
+      if (outcome.kind === "postponed") this.#postpone(key, outcome.delayMs);
+      else if (outcome.kind !== "interrupted") this.#end(key, outcome.kind);
     } catch (error) {
-      if (this.#closing.signal.aborted) return;
-      const retryInMs = retryDelay(error, attempts);
-      if (retryInMs === null) this.#end(key, "failed");
-      else this.#postpone(key, retryInMs);
-      this.#options.onError(error, { key, retryInMs });
+      this.#options.onError(error, { key, retryInMs: WRITE_RETRY_MS });
+      await sleep(WRITE_RETRY_MS);
     }
   }
 
