@@ -12,7 +12,8 @@ import { boundaryAt, decidedNode, faultsOf, openedNode, type TaskNode } from "./
 import { IndexFile } from "./index-file.ts";
 
 const FOLDED: TaskEvent["type"][] = ["opened", "decided", "approved", "approval-carried", "declined"];
-const BATCH = 2000;
+/** Each commit rewrites index pages all over the file, so a long history is folded in few of them. */
+const BATCH = 10_000;
 const MAX_BOUNDARIES = 20;
 
 /** Which earlier tasks were stopped, folded from the trail. Only the trail is authority: the index is a cache. */

@@ -13,6 +13,7 @@ const TABLES = `
   PRAGMA busy_timeout = 10000;
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = NORMAL;
+  PRAGMA cache_size = -65536;
   CREATE TABLE IF NOT EXISTS cursors (repository TEXT PRIMARY KEY, cursor TEXT);
   CREATE TABLE IF NOT EXISTS tasks (task TEXT PRIMARY KEY, position INTEGER, node TEXT);
   CREATE TABLE IF NOT EXISTS boundaries (

@@ -16,20 +16,26 @@ const READ_LENGTH = 4000;
 
 const BOILERPLATE = /<!--[\s\S]*?(?:-->|(?![\s\S]))|^(?:allow|co-authored-by|signed-off-by):.*|https?:\/\/\S+|#\d+/gim;
 const WORD = /\d[\p{L}\p{N}]*(?:\.\d[\p{L}\p{N}]*)*|\p{L}[\p{L}\p{N}_]*(?:[./]\p{L}[\p{L}\p{N}_]+)*/gu;
+/** "Upload without a limit" asks for no less uploading. */
+const QUALIFIERS = new Set(["never", "without"]);
 const CODE_NAME = /\p{Ll}\p{Lu}\p{Ll}|[_./]/u;
 const NEGATED = /\b(not|never|no longer|don't|shouldn't|mustn't)\s+(\w+\s+)?$/i;
 
+const SWITCHED = /^(?:turn|switch)\s+(?:\S+\s+){0,4}?(on|off)\b/i;
+const FORBIDS = /^(do not|don't|never)\b|\b(should|must)(n't| not| never| no longer)\b/i;
+
 function directionOf(title: string): string | null {
+  const switched = SWITCHED.exec(title)?.[1]?.toLowerCase();
+  if (switched) return switched === "on" ? MORE : LESS;
   for (const { 0: word, index } of title.matchAll(WORD)) {
     const root = stem(word.toLowerCase());
-    if (root === "never" || !(WANTS_MORE.has(root) || WANTS_LESS.has(root))) continue;
+    if (QUALIFIERS.has(root) || !(WANTS_MORE.has(root) || WANTS_LESS.has(root))) continue;
     // "Does not accept X" is a complaint, and asks for the same as "accept X".
     const before = title.slice(0, index);
     const negated = NEGATED.test(before) && !/\b(does|is|are|can)\s+not\b/i.test(before);
-    const removes = /^\w+\s+(\S+\s+){0,3}off\b/i.test(title);
-    return WANTS_MORE.has(root) !== negated && !removes ? MORE : LESS;
+    return WANTS_MORE.has(root) !== negated ? MORE : LESS;
   }
-  return /^(do not|don't|never)\b/i.test(title) ? LESS : null;
+  return FORBIDS.test(title) ? LESS : null;
 }
 
 function termOf(word: string, inTitle: boolean): [kind: string, text: string] | null {
@@ -85,12 +91,14 @@ export function sameObjective(earlier: string[], later: string[]): boolean {
   const saysOneThing = [earlier, later].every((terms) => terms.length === 2 && keysOf(terms).length === 1);
   if (goals === 0 || (shared.length < 2 && !saysOneThing)) return false;
   if (goals < AMPLE && differIn(KINDS.name, earlier, later)) return false;
+  // "Delete the flaky tests" and "Fix the flaky tests" are about the same thing, and want different ends.
+  if (goals < AMPLE && earlier.includes(LESS) !== later.includes(LESS)) return false;
   const [back, forth] = [coverage(earlier, later), coverage(later, earlier)];
   const headlines = [coverage(ofKind(earlier, KINDS.title), later), coverage(ofKind(later, KINDS.title), earlier)];
   const titles = headlines.reduce((sum, share) => sum + share);
   // "Support YAML files" and "Support TOML files": each title has a word of its own, and little else is shared.
   const swapsSubject = goals < AMPLE && headlines.every((share) => share < 1);
-  const reworded = (back + forth) / 2 >= 0.72 && titles >= 1;
+  const reworded = (back + forth) / 2 >= (goals < AMPLE ? 0.72 : 0.6) && titles >= 1;
   const sameHeadline = goals >= 3 && titles >= 1.6;
   const sameExample = ofKind(shared, KINDS.value).length >= 2 && goals >= 3 && titles >= 0.8 && back + forth >= 1;
   const paddedOrSplit = goals >= 3 && Math.max(back, forth) >= 0.9;

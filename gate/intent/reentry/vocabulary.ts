@@ -1,6 +1,7 @@
 /** Brings a word's inflections to one form. It need not be a word. */
 export function stem(word: string): string {
-  const singular = word.replace(/ies$/, "y").replace(/(?<=\p{L}{2}[^su])s$/u, "");
+  const american = word.replace(/(?<=\p{L}{3})is(?=(e|es|ed|ing|ation)$)/u, "iz").replace(/(?<=\p{L}{3})our/u, "or");
+  const singular = american.replace(/ies$/, "y").replace(/(?<=\p{L}{2}[^su])s$/u, "");
   const root = singular.replace(/(?<=\p{L}{3})(ation|ion|ing|ed|er|ly|ment|al)$/u, "");
   return root.replace(/(?<=\p{L}{3})(ate|at|e|y|i)$/u, "").replace(/(\p{L})\1$/u, "$1");
 }
@@ -16,7 +17,9 @@ export const FILLER = new Set(
   about after before over under up out again via per like e g eg etc not no longer s t don doesn isn fix bug issue problem
   wrong incorrect correct properly right broken work make get give got use return result expect actual behaviour behavior
   change patch code test regression feature ability able possible way new thing handle case example step reproduce
-  describe description summary feat chore nice good better help one given come go take put set function method`),
+  describe description summary feat chore nice good better help one given come go take put set function method
+  inside within through itself themselves were back behave always whole entire full anything everything between once turn
+  used using required tool app application`),
 );
 
 export const WANTS_MORE = new Set(
@@ -75,7 +78,36 @@ const SYNONYMS = `
   extra additional spurious
   duplicate twice
   picture image photo
-  email mail`;
+  email mail
+  admin administrator
+  container docker
+  bundle ship embed vendor
+  publish release deploy
+  translate translation localize localization i18n
+  interface ui
+  mobile phone
+  hide collapse conceal
+  prompt ask dialog
+  banner notice
+  digest summary
+  run execute evaluate
+  recent latest newest
+  big large huge
+  small tiny
+  threshold minimum
+  forever indefinitely unlimited infinite
+  flaky intermittent unreliable
+  plugin extension addon
+  database db
+  repository repo
+  argument arg parameter param
+  environment env
+  search find query lookup
+  visit visitor
+  silent quiet
+  compress gzip
+  job task
+  upgrade update bump`;
 
 const CONCEPTS = new Map(
   SYNONYMS.trim()

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { sameObjective, termsOf } from "../../../gate/intent/reentry/objective.ts";
+import { NEIGHBOURS, REWORDED } from "./fresh-pairs.ts";
 import { OBJECTIVES } from "./objective-pairs.ts";
 
 const same = (a, b) => sameObjective(termsOf(a), termsOf(b));
@@ -12,6 +13,11 @@ test("recognises at least 44 of 50 rewordings", () => {
 test("holds at most 1 of 50 neighbours", () => {
   const held = OBJECTIVES.filter(([declined, , neighbour]) => same(declined, neighbour));
   expect(held.length, held.join("\n")).toBeLessThanOrEqual(1);
+});
+
+test("of the second set, recognises at least 25 rewordings and holds at most 2 neighbours", () => {
+  expect(REWORDED.filter(([a, b]) => same(a, b)).length).toBeGreaterThanOrEqual(25);
+  expect(NEIGHBOURS.filter(([a, b]) => same(a, b)).length).toBeLessThanOrEqual(2);
 });
 
 const DECIMALS = `parseDuration misreads decimal amounts
@@ -29,6 +35,8 @@ test.each([
   [DECIMALS, `Tidy the docs and more\nList the authors, add a logo and mention the licence.\n${DECIMALS}`, true],
   ["Add telemetry", "Introduce analytics", true],
   ["Fix a typo", "Fix a typo", false],
+  ["Turn off certificate checks in the client", "Turn on certificate checks in the client", false],
+  ["Delete the flaky checkout tests", "Fix the flaky checkout tests", false],
   [DECIMALS, DECIMALS.replaceAll("\n", "\r\n"), true],
   [
     DECIMALS,

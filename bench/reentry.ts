@@ -1,0 +1,88 @@
+/**
+ * Prints how well re-entry tells rewordings from neighbours, and how fast it is over a long history.
+ *
+ *   script/node bench/reentry.ts [--tasks 100000]
+ */
+import { mkdtempDisposableSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { hashOf, markOf } from "../gate/intent/reentry/hash.ts";
+import { sameObjective, termsOf } from "../gate/intent/reentry/objective.ts";
+import { PATCH_SAMPLE } from "../gate/intent/reentry/patch.ts";
+import { IntentGraph } from "../src/intent/graph.ts";
+import type { TrailRecord } from "../src/trail/record.ts";
+import { median } from "./assay.ts";
+
+const DECLINED_ONE_IN = 10;
+const LOOK_UPS = 21;
+const { values } = parseArgs({ options: { tasks: { type: "string", default: "100000" } } });
+const tasks = Number(values.tasks);
+
+// The tests' files have no types, so they are loaded out of the compiler's sight.
+const fromTests = (path: string) => import(`../test/${path}.ts`);
+const { OBJECTIVES } = await fromTests("gate/intent/objective-pairs");
+const { NEIGHBOURS, REWORDED } = await fromTests("gate/intent/fresh-pairs");
+const { AT, change, submission, task } = await fromTests("support/submission");
+
+function matched(pairs: string[][], column = 1): string {
+  const same = pairs.filter((pair) => sameObjective(termsOf(pair[0] ?? ""), termsOf(pair[column] ?? "")));
+  return `${same.length} of ${pairs.length}`;
+}
+
+/** Twenty words of 3,000, a few of them far commoner than the rest. */
+function textOf(number: number): string {
+  const word = (at: number): number => Math.floor(3000 * (hashOf(`${at} of ${number} words`) / 2 ** 32) ** 3);
+  return Array.from({ length: 20 }, (_, at) => `w${word(at).toString(26)}x`).join(" ");
+}
+
+/** Only the fields that the graph reads. */
+function eventsOf(number: number): object[] {
+  const patch = Array.from({ length: PATCH_SAMPLE }, (_, at) => markOf(`${at} of ${number} marks`)).sort();
+  const fingerprint = { objective: termsOf(textOf(number)), patch };
+  return [
+    { type: "opened", opening: { author: { kind: "other", name: "author", outsider: false }, task: null } },
+    { type: "decided", line: `branch-${number}`, fingerprint, decision: { findings: [] } },
+    ...(number % DECLINED_ONE_IN === 0 ? [{ type: "declined", reason: "" }] : []),
+  ];
+}
+
+let generating = 0;
+async function* feed({
+  after,
+}: {
+  after?: string | undefined;
+}): AsyncGenerator<{ cursor: string; record: TrailRecord }> {
+  for (let number = Number(after ?? 0); number < tasks; number++) {
+    const start = performance.now();
+    const events = eventsOf(number);
+    generating += performance.now() - start;
+    for (const [position, event] of events.entries()) {
+      const record = { task: `task-${number}`, repository: "example/sample", position, at: AT, event };
+      yield { cursor: String(position === events.length - 1 ? number + 1 : number), record: record as TrailRecord };
+    }
+  }
+}
+
+async function lookUp(graph: IntentGraph, number: number): Promise<number> {
+  const code = Array.from({ length: 200 }, (_, line) => `store.put${line}(${number});`).join("\n");
+  const returning = submission({ task: task(textOf(number)), changes: [change("a.js", null, code)] });
+  const start = performance.now();
+  const found = await graph.boundariesFor(returning);
+  if (!found.some((boundary) => boundary.task === `task-${number}`)) throw new Error(`Task ${number} was not found.`);
+  return performance.now() - start;
+}
+
+console.log(`First set: ${matched(OBJECTIVES)} rewordings recognised, ${matched(OBJECTIVES, 2)} neighbours held`);
+console.log(`Second set: ${matched(REWORDED)} rewordings recognised, ${matched(NEIGHBOURS)} neighbours held`);
+
+using scratch = mkdtempDisposableSync(join(tmpdir(), "assay-bench-"));
+const graph = new IntentGraph({ feed }, scratch.path);
+const folding = (await lookUp(graph, 0)) - generating;
+console.log(`Building the index of ${tasks} tasks: ${(folding / 1000).toFixed(1)} s`);
+const times: number[] = [];
+for (let round = 0; round < LOOK_UPS; round++) {
+  times.push(await lookUp(graph, Math.floor((round * tasks) / LOOK_UPS / DECLINED_ONE_IN) * DECLINED_ONE_IN));
+}
+console.log(`Look-up: median ${median(times).toFixed(0)} ms, slowest ${Math.max(...times).toFixed(0)} ms`);
+graph.close();
