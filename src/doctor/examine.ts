@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../gate/schema/errors.ts";
 import { TroubleError } from "../../sandbox/trouble.ts";
 import { type Check, type Observation, type Patient, wrong } from "./check.ts";
-import { app, installations } from "./checks/app.ts";
+import { app, installations, webhook } from "./checks/app.ts";
 import { git, node } from "./checks/machine.ts";
 import { model } from "./checks/model.ts";
 import { queue } from "./checks/queue.ts";
@@ -11,7 +11,19 @@ import { signingKey, trail } from "./checks/trail.ts";
 
 export type Diagnosis = Observation & { name: string };
 
-const CHECKS: Check[] = [node, git, sandbox, ...toolchains, model, trail, signingKey, queue, app, installations];
+const CHECKS: Check[] = [
+  node,
+  git,
+  sandbox,
+  ...toolchains,
+  model,
+  trail,
+  signingKey,
+  queue,
+  app,
+  webhook,
+  installations,
+];
 
 /** Runs every check at once. One that is out of time is left behind, so the caller has to end the process. */
 export const examine = (patient: Patient, seconds: number): Promise<Diagnosis[]> =>

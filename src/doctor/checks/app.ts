@@ -16,6 +16,9 @@ const Installation = Grant.extend({
 });
 type Installation = z.infer<typeof Installation>;
 
+const Webhook = z.object({ url: z.string().nullish(), secret: z.string().nullish(), content_type: z.string() });
+const Delivery = z.object({ status: z.string(), status_code: z.int() });
+
 function askingGitHub(name: string, observe: (api: Octokit["rest"]) => Promise<Observation>): Check {
   return {
     name,
@@ -34,6 +37,19 @@ export const app = askingGitHub("App", async (api) => {
   return missing.length > 0
     ? wrong(`it lacks ${missing.join(", ")}`, 'Add them under "Permissions & events" in the App\'s settings.')
     : ok("GitHub takes its key, and it has the permissions and events in app.yml");
+});
+
+export const webhook = askingGitHub("webhook", async (api) => {
+  const { url, secret, content_type: format } = Webhook.parse((await api.apps.getWebhookConfigForApp()).data);
+  const cure = "In the App's settings, give the webhook its URL (ending in WEBHOOK_PATH) and WEBHOOK_SECRET's value.";
+  if (!url || !secret) return wrong(`it has no ${url ? "secret" : "URL"}`, cure);
+  if (format !== "json") return wrong(`it sends ${format}`, "Set its content type to JSON.");
+  const [newest] = z.array(Delivery).parse((await api.apps.listWebhookDeliveries({ per_page: 1 })).data);
+  if (!newest) return ok(`${url} has had no delivery yet`);
+  // Any other failure may only mean that Assay is not started yet.
+  const wasRefused = newest.status_code >= 400 && newest.status_code < 500;
+  const detail = `the newest delivery to ${url}: ${newest.status}`;
+  return wasRefused ? wrong(detail, `${cure} Then redeliver it.`) : ok(detail);
 });
 
 export const installations = askingGitHub("installations", async (api) => {

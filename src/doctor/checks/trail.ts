@@ -6,7 +6,7 @@ import { absent, type Check, ok, wrong } from "../check.ts";
 /** Named by its content, so it is stored once however often it is written. */
 const PROBE = "Written by assay doctor.";
 /** Each needs an index of its own in Firestore. */
-export const FEED_FILTERS: FeedFilter[] = [
+const FEED_FILTERS: FeedFilter[] = [
   {},
   { repository: "doctor" },
   { types: ["opened"] },
