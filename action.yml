@@ -1,0 +1,35 @@
+name: Assay
+description: Runs Assay's gate on a pull request, with no App to install.
+branding:
+  icon: check-square
+  color: gray-dark
+
+inputs:
+  fail-on:
+    description: The mildest verdict that fails the job, `escalate` or `reject`. Having no result always fails it.
+    default: escalate
+  token:
+    description: Reads the repository. No sandbox sees it.
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: PASS, REJECT or ESCALATE. Empty when there is no result.
+    value: ${{ steps.check.outputs.verdict }}
+  sarif:
+    description: The path of the findings, as SARIF 2.1.0.
+    value: ${{ steps.check.outputs.sarif }}
+  json:
+    description: The path of what `assay check --json` printed.
+    value: ${{ steps.check.outputs.json }}
+
+runs:
+  using: composite
+  steps:
+    - id: check
+      shell: bash
+      # Values reach the script through its environment, never through its text.
+      env:
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: '"$GITHUB_ACTION_PATH/deploy/action.sh"'

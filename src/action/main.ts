@@ -1,0 +1,92 @@
+/** What action.yml runs. The patch is fetched into a bare repository, so none of it is ever outside a sandbox. */
+import { randomUUID } from "node:crypto";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import * as z from "zod";
+import { redact } from "../../gate/injection/redact.ts";
+import { InputError, messageOf } from "../../gate/schema/errors.ts";
+import { fetchInto } from "../../sandbox/git/fetch.ts";
+import { createStore } from "../../sandbox/git/store.ts";
+import { OWN_ROOT } from "../../sandbox/own-files.ts";
+import { readSettings } from "../../worker/settings.ts";
+import { EXIT } from "../cli/result.ts";
+import { block } from "../report/quoting.ts";
+import { subjectOf } from "./event.ts";
+import { annotationsOf, Checked, summaryOf, workflowCommand } from "./report.ts";
+
+const Variables = z.object({
+  INPUT_TOKEN: z.string().optional(),
+  INPUT_FAIL_ON: z.enum(["escalate", "reject"], "fail-on is escalate or reject").default("escalate"),
+  GITHUB_EVENT_PATH: z.string(),
+  GITHUB_SERVER_URL: z.url(),
+  GITHUB_REPOSITORY: z.string(),
+  GITHUB_OUTPUT: z.string(),
+  GITHUB_STEP_SUMMARY: z.string(),
+  RUNNER_TEMP: z.string(),
+});
+type Variables = z.infer<typeof Variables>;
+
+const Failure = z.object({ error: z.string() });
+const BASE = "refs/heads/base";
+
+async function run(variables: Variables): Promise<number> {
+  const folder = join(variables.RUNNER_TEMP, "assay");
+  const [sarif, json] = [join(folder, "assay.sarif"), join(folder, "assay.json")];
+  const patch = await fetchPatch(variables, folder);
+  const printed = await check([...patch, "--sarif", sarif, "--data", join(folder, "data")]);
+  const failure = Failure.safeParse(JSON.parse(printed)).data;
+  if (failure) throw new InputError(failure.error);
+
+  const checked = Checked.parse(JSON.parse(printed));
+  writeFileSync(json, printed);
+  appendFileSync(variables.GITHUB_OUTPUT, `verdict=${checked.verdict}\nsarif=${sarif}\njson=${json}\n`);
+  appendFileSync(variables.GITHUB_STEP_SUMMARY, summaryOf(checked));
+  for (const line of [...annotationsOf(checked), `Assay: ${checked.verdict}`]) say(line);
+  return checked.verdict === "ESCALATE" && variables.INPUT_FAIL_ON === "reject" ? EXIT.PASS : EXIT[checked.verdict];
+}
+
+/** Gives the arguments that point `assay check` at it. */
+async function fetchPatch(variables: Variables, folder: string): Promise<string[]> {
+  const subject = subjectOf(JSON.parse(readFileSync(variables.GITHUB_EVENT_PATH, "utf8")));
+  const [repository, description] = [join(folder, "repository.git"), join(folder, "description.md")];
+  const head = `refs/remotes/patch/${subject.branch}`;
+  rmSync(repository, { recursive: true, force: true });
+  createStore(repository);
+  await fetchInto(repository, {
+    url: `${variables.GITHUB_SERVER_URL}/${variables.GITHUB_REPOSITORY}.git`,
+    token: variables.INPUT_TOKEN,
+    refs: [`${subject.baseRef}:${BASE}`, `${subject.headCommit}:${head}`],
+  });
+  writeFileSync(description, subject.description);
+  return ["--repo", repository, "--base", BASE, "--head", head, "--description", description];
+}
+
+/** Its progress quotes the patch, so the runner is told to obey nothing in it. */
+async function check(args: string[]): Promise<string> {
+  const resume = randomUUID();
+  say(workflowCommand("stop-commands", resume));
+  const { stdout, stderr } = await execa(join(OWN_ROOT, "script", "assay"), ["check", "--json", ...args], {
+    env: { INPUT_TOKEN: undefined },
+    // On the same stream as the two commands, so that it stays between them.
+    stderr: ["pipe", process.stdout],
+    reject: false,
+  });
+  say(`\n${workflowCommand(resume, "")}`);
+  if (!stdout) throw new Error(`assay check gave no result: ${stderr}`);
+  return stdout;
+}
+
+function say(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+try {
+  process.exitCode = await run(readSettings(Variables, process.env));
+} catch (error) {
+  const message = redact(messageOf(error));
+  const { GITHUB_STEP_SUMMARY: summary } = process.env;
+  if (summary) appendFileSync(summary, `### Assay could not check\n\n${block(message)}\n`);
+  say(workflowCommand("error", message, { title: "Assay could not check" }));
+  process.exitCode = EXIT.noResult;
+}

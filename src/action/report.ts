@@ -1,0 +1,59 @@
+import * as z from "zod";
+import { blocks, Finding, Verdict } from "../../gate/schema/finding.ts";
+import { list } from "../report/details.ts";
+import { count, PASS_MEANS, whereIs } from "../report/outcome.ts";
+import { code, sentence } from "../report/quoting.ts";
+
+/** As much of `assay check --json` as is shown. */
+export const Checked = z.object({
+  verdict: Verdict,
+  headline: z.string(),
+  findings: z.array(Finding),
+  tests: z.object({ passedAtLeast: z.int() }).nullable(),
+});
+export type Checked = z.infer<typeof Checked>;
+
+/** A job summary holds 1 MiB. The SARIF file has every finding. */
+const MOST_LISTED = 50;
+const LEVELS = { reject: "error", escalate: "warning", note: "notice" };
+
+export function summaryOf({ verdict, headline, findings, tests }: Checked): string {
+  const section = (title: string, listed: Finding[]) =>
+    listed.length > 0 && `**${title}**\n${list(listed, MOST_LISTED, itemOf)}`;
+  const notes = findings.filter((finding) => !blocks(finding));
+  const sections = [
+    `### Assay ${verdict}: ${sentence(headline)}`,
+    section("Held for", findings.filter(blocks)),
+    tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run.` : "No test results.",
+    verdict === "PASS" && PASS_MEANS,
+    section("Notes", notes),
+  ];
+  return `${sections.filter(Boolean).join("\n\n")}\n`;
+}
+
+function itemOf({ rule, message, settle, span }: Finding): string {
+  const where = whereIs(span);
+  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle: ${sentence(settle)}`;
+}
+
+export function annotationsOf({ findings }: Checked): string[] {
+  return findings
+    .filter(blocks)
+    .slice(0, MOST_LISTED)
+    .map(({ rule, effect, message, settle, span }) => {
+      const place = span?.path && !span.side ? { file: span.path, line: String(span.line ?? 1) } : {};
+      return workflowCommand(LEVELS[effect], `${message}\nTo settle: ${settle}`, { title: rule, ...place });
+    });
+}
+
+/** One line for the runner, in which no text can end a value or start another command. */
+export function workflowCommand(
+  name: string,
+  message: string,
+  properties: Record<string, string | undefined> = {},
+): string {
+  const settings = Object.entries(properties).map(
+    ([key, value = ""]) => `${key}=${value.replace(/[%\r\n:,]/g, encodeURIComponent)}`,
+  );
+  return `::${`${name} ${settings.join()}`.trim()}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
+}
