@@ -1,0 +1,19 @@
+import { randomUUID } from "node:crypto";
+import { SqliteStore } from "../../src/trail/sqlite-store.ts";
+
+/** Preloaded into a server, which then stands still before and after each append until its parent answers. */
+const ask = (moment, { task, type }) =>
+  new Promise((resolve) => {
+    const id = randomUUID();
+    process.on("message", (answer) => answer === id && resolve());
+    process.send({ id, moment, task, type });
+  });
+
+process.setMaxListeners(0);
+const { create } = SqliteStore.prototype;
+SqliteStore.prototype.create = async function (entry) {
+  await ask("before", entry);
+  const created = await create.call(this, entry);
+  await ask("after", entry);
+  return created;
+};

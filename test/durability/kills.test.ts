@@ -1,0 +1,106 @@
+import { setTimeout } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { Refusal } from "../../demo/github/http.ts";
+import { REPOSITORY_ID } from "../../demo/github/tokens.ts";
+import { startModelServer } from "../../demo/model-server.ts";
+import { MEAN_TIPS } from "../../demo/stories.ts";
+import { issueTaskId } from "../../src/github/issue-tasks.ts";
+import { foldTask } from "../../src/supervisor/state.ts";
+import { openTrail } from "../../src/trail/open.ts";
+import { verifyTrail } from "../../src/trail/verify.ts";
+import { alwaysDrafting } from "../support/app.ts";
+import { startGitHub } from "../support/github.ts";
+import { serverFor } from "../support/server.ts";
+
+const PRELOAD = `--import=${new URL("ask-at-appends.ts", import.meta.url)}`;
+const WRITE = /^(POST|PATCH) \S*\/repos\/[^/]+\/[^/]+\/(.*)$/;
+
+/** A server that is killed at every point that it has not been killed at before, and started again. */
+async function doomedServer(github, env) {
+  const { data, start } = await serverFor(github, { ...env, ASSAY_SWEEP_SECONDS: "2" }, [PRELOAD]);
+  const trail = await openTrail(data, {});
+  onTestFinished(() => trail.close());
+  const kills = new Set();
+  let server = null;
+  let stage = "";
+
+  function survives(effect) {
+    const point = `${stage}: ${effect}`;
+    if (!server) return false;
+    if (kills.has(point)) return true;
+    kills.add(point);
+    server.kill("SIGKILL");
+    server = null;
+    return false;
+  }
+
+  github.watch = (request, moment) => {
+    const [, method, path] = WRITE.exec(request) ?? [];
+    if (method && !survives(`${moment} ${method} ${path.replace(/\d+/g, "N")}`)) throw new Refusal(500, "Killed");
+  };
+
+  async function runUntilKilled(isDone) {
+    const result = start();
+    const running = result.nodeChildProcess;
+    server = running;
+    running.on("message", ({ id, moment, type }) => {
+      if (server === running && survives(`${moment} append ${type}`)) running.send(id);
+    });
+    while (server && running.exitCode === null && !(await isDone())) await setTimeout(50);
+    server = null;
+    running.kill("SIGKILL");
+    const { signal, all } = await result;
+    expect(signal, all).toBe("SIGKILL");
+  }
+
+  /** Nothing listens when the stage's webhook is sent, so each stage starts with a delivery that the sweep recovers. */
+  async function finish(name, task, status) {
+    stage = name;
+    const state = async () => {
+      const records = await trail.read(await task());
+      return records.length > 0 ? foldTask(records) : null;
+    };
+    const isDone = async () => {
+      const now = await state();
+      return now?.status === status && now.reported && kills.has(`${stage}: after append reported`);
+    };
+    while (!(await isDone())) await runUntilKilled(isDone);
+    return state();
+  }
+  return { trail, kills, finish };
+}
+
+const around = (stage, ...effects) =>
+  effects.flatMap((effect) => [`${stage}: before ${effect}`, `${stage}: after ${effect}`]);
+const stepsOf = ({ records }) => records.map(({ event }) => event.type);
+
+test("killed before and after every effect, a task is still drafted, approved and published once", async () => {
+  const { github } = await startGitHub();
+  const model = await startModelServer({ drafter: alwaysDrafting(MEAN_TIPS.drafts[0]) });
+  onTestFinished(() => model.close());
+  const { trail, kills, finish } = await doomedServer(github, model.env);
+
+  const { number } = await github.webhooks.openIssue("maintainer", MEAN_TIPS.issue);
+  const task = () => issueTaskId(REPOSITORY_ID, number);
+  await github.webhooks.label(number, "maintainer");
+  const held = await finish("draft", task, "held");
+  await github.webhooks.comment(number, "maintainer", `/assay approve ${held.decided.decision.digest}`);
+  const published = await finish("publish", task, "published");
+
+  expect([...kills]).toEqual(
+    expect.arrayContaining([
+      ...around("draft", "append opened", "append drafted", "append decided", "append reported"),
+      ...around("draft", "POST issues/N/comments", "PATCH issues/comments/N"),
+      ...around("publish", "append approved", "append published", "append reported", "PATCH issues/comments/N"),
+      ...around("publish", "POST git/trees", "POST git/commits", "POST git/refs", "POST pulls"),
+    ]),
+  );
+  expect(stepsOf(published)).toEqual(["opened", "drafted", "decided", "reported", "approved", "published", "reported"]);
+  const { branch, commit, pullRequest } = published.publication;
+  expect(github.repository.branches()).toEqual([branch, "main"]);
+  expect(github.repository.git(["rev-list", `main..${branch}`])).toBe(commit);
+  expect(github.project.pullRequests).toMatchObject([{ number: pullRequest.number, head: { sha: commit } }]);
+  const comments = github.project.appCommentsOn(number).map(({ body }) => body);
+  expect(comments).toEqual([expect.stringContaining(published.records.at(-1).previous.slice(0, 12))]);
+  expect(await verifyTrail(trail, { keys: [], heads: [published.head] })).toMatchObject({ ok: true, tasks: 1 });
+}, 600_000);
