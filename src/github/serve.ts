@@ -47,7 +47,7 @@ export async function serve(options: { dataDirectory: string; env: NodeJS.Proces
   const readiness = new Readiness(probes, role === "worker" ? ["queue", "trail", "github"] : ["queue"]);
   const listeners = { log, onOutage: readiness.noteOutage.bind(readiness) };
   const queues = starting.adopt(await openQueues(dataDirectory, settings, listeners), closeQueues);
-  const { deliveries, wakeUps, sweeps } = queues;
+  const { deliveries, "wake-ups": wakeUps, sweeps } = queues;
 
   const metrics = new Metrics();
   const routes = statusRoutes(readiness, metrics, queues);
@@ -60,7 +60,7 @@ export async function serve(options: { dataDirectory: string; env: NodeJS.Proces
   if (role !== "web") {
     const runner = new Runner(supervisor, wakeUps);
     const services = { access, supervisor, runner };
-    wakeUps.work(metrics.timing("wakeUps", (task, closing) => supervisor.advance(task, closing)));
+    wakeUps.work(metrics.timing("wake-ups", (task, closing) => supervisor.advance(task, closing)));
     deliveries.work(metrics.timing("deliveries", (delivery) => handleDelivery(services, delivery)));
     sweeps.work(metrics.timing("sweeps", () => sweep({ access, runner, log })));
     starting.use(await scheduleSweeps(sweeps, settings.sweepMs, log));

@@ -11,7 +11,7 @@ const DELIVERIES_AT_ONCE = 8;
 /** Separate, so that a command never waits behind a test run. */
 export type Queues = {
   deliveries: Queue<Delivery>;
-  wakeUps: Queue<string>;
+  "wake-ups": Queue<string>;
   sweeps: Queue<null>;
 };
 
@@ -34,7 +34,7 @@ export async function openQueues(
   const wakeUps = await open("wake-ups", z.string(), concurrency);
   const sweeps = await open("sweeps", z.null(), 1);
   opened.move();
-  return { deliveries, wakeUps, sweeps };
+  return { deliveries, "wake-ups": wakeUps, sweeps };
 }
 
 /** All at once, because each may take some seconds. */
@@ -43,7 +43,7 @@ export async function closeQueues(queues: Queues): Promise<void> {
 }
 
 /** In the order in which one queue feeds the next, so that work passing between them is not missed. */
-export async function areIdle({ sweeps, deliveries, wakeUps }: Queues): Promise<boolean> {
+export async function areIdle({ sweeps, deliveries, "wake-ups": wakeUps }: Queues): Promise<boolean> {
   for (const queue of [sweeps, deliveries, wakeUps]) if ((await queue.pending()) > 0) return false;
   return true;
 }

@@ -12,6 +12,9 @@ test.each([
   ["APP_ID", "assay"],
   ["PRIVATE_KEY", "not a key"],
   ["PORT", "http"],
+  ["REDIS_URL", "127.0.0.1:6379"],
+  ["ASSAY_ROLE", "both"],
+  ["ASSAY_SWEEP_SECONDS", "0"],
 ])("%s=%j is refused by name", (name, value) => {
   const read = () => readSettings({ ...ENV, [name]: value });
   expect(read).toThrow(InputError);
@@ -22,4 +25,11 @@ test("GHE_HOST moves the API", () => {
   expect(readSettings(ENV).credentials.baseUrl).toBe("https://api.github.com");
   const { credentials } = readSettings({ ...ENV, GHE_HOST: "git.example.invalid" });
   expect(credentials.baseUrl).toBe("https://git.example.invalid/api/v3");
+});
+
+test("a shared queue needs a shared trail, and a role needs a shared queue", () => {
+  const shared = { ...ENV, REDIS_URL: "redis://127.0.0.1:6379", ASSAY_ROLE: "web" };
+  expect(() => readSettings(shared)).toThrow("REDIS_URL needs ASSAY_FIRESTORE_PROJECT");
+  expect(() => readSettings({ ...shared, REDIS_URL: "" })).toThrow("ASSAY_ROLE=web needs REDIS_URL");
+  expect(readSettings({ ...shared, ASSAY_FIRESTORE_PROJECT: "demo" }).role).toBe("web");
 });
