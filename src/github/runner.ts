@@ -27,7 +27,7 @@ export class Runner {
   /** Wakes whatever was left unfinished. A task that cannot be read stops no other: its error comes at the end. */
   async resume(): Promise<void> {
     const errors: unknown[] = [];
-    for (const { task } of await this.#supervisor.unfinished()) {
+    for (const task of await this.#supervisor.unfinished()) {
       await this.wake(task).catch((error: unknown) => {
         if (error instanceof Outage) throw error;
         errors.push(error);

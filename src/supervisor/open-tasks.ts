@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { TrailStore } from "../trail/store.ts";
 import { parseOrNull } from "../trail/verify.ts";
-import { isNote } from "./transitions.ts";
 
 const DAY_MS = 24 * 3_600_000;
 const DAYS_TO_LOOK_BACK = 14;
@@ -12,7 +11,6 @@ const SETTLED_MS = 60_000;
 const Glimpse = z.object({
   task: z.string(),
   at: z.string(),
-  hash: z.string(),
   event: z.object({
     type: z.string(),
     final: z.boolean().optional(),
@@ -22,15 +20,9 @@ const Glimpse = z.object({
 
 const Bookmark = z.object({
   cursor: z.string().optional(),
-  open: z.array(z.tuple([z.string(), z.string()])),
+  open: z.array(z.string()),
   local: z.array(z.string()),
 });
-
-/** `head` is the hash of the event that last moved the task, so it stays the same while the task waits. */
-export interface OpenTask {
-  task: string;
-  head: string;
-}
 
 const bookmarkName = (daysAgo: number): string =>
   `open-tasks-${new Date(Date.now() - daysAgo * DAY_MS).toISOString().slice(0, 10)}`;
@@ -41,7 +33,7 @@ const bookmarkName = (daysAgo: number): string =>
  */
 export class OpenTasks {
   readonly #store: TrailStore;
-  #open = new Map<string, string>();
+  #open = new Set<string>();
   #local = new Set<string>();
   #cursor: string | undefined;
   #bookmarked: string | undefined;
@@ -50,7 +42,7 @@ export class OpenTasks {
     this.#store = store;
   }
 
-  async list(): Promise<OpenTask[]> {
+  async list(): Promise<string[]> {
     if (this.#cursor === undefined) await this.#readBookmark();
     const settledBefore = Date.now() - SETTLED_MS;
     for await (const { body, cursor } of this.#store.feed({ after: this.#cursor })) {
@@ -60,15 +52,15 @@ export class OpenTasks {
       if (Date.parse(record.at) < settledBefore) this.#cursor = cursor;
     }
     await this.#leaveBookmark();
-    return [...this.#open].map(([task, head]) => ({ task, head }));
+    return [...this.#open];
   }
 
   /** A task is reported only when it has come to rest, so any other last event means that it has not. */
-  #follow({ task, hash, event }: z.infer<typeof Glimpse>): void {
+  #follow({ task, event }: z.infer<typeof Glimpse>): void {
     if (event.opening?.place.kind === "local") this.#local.add(task);
     if (this.#local.has(task)) return;
     if (event.type === "reported" || (event.type === "report-failed" && event.final)) this.#open.delete(task);
-    else if (!isNote(event.type) || !this.#open.has(task)) this.#open.set(task, hash);
+    else this.#open.add(task);
   }
 
   async #readBookmark(): Promise<void> {
@@ -76,7 +68,7 @@ export class OpenTasks {
     const blobs = await Promise.all(names.map((name) => this.#store.getBlob(name)));
     const newest = blobs.map((blob) => Bookmark.safeParse(parseOrNull(String(blob))).data).find(Boolean);
     this.#cursor = newest?.cursor;
-    this.#open = new Map(newest?.open);
+    this.#open = new Set(newest?.open);
     this.#local = new Set(newest?.local);
   }
 

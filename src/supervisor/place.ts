@@ -1,12 +1,38 @@
 import * as z from "zod";
+import type { EventOf } from "./events.ts";
+import type { TaskState } from "./state.ts";
 
-const onGitHub = { installation: z.int(), repositoryId: z.int(), number: z.int(), baseBranch: z.string() };
+/** `delivery` is the webhook that started the task, so that handling it again starts no other. */
+const onGitHub = {
+  installation: z.int(),
+  repositoryId: z.int(),
+  number: z.int(),
+  baseBranch: z.string(),
+  delivery: z.string(),
+};
 
-/** Where a task came from, and where its result goes. Only the doors look inside it. */
+/** Where a task came from, and where its result goes. */
 export const Place = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("local"), path: z.string() }),
-  /** `delivery` is the webhook that started the task, so that handling it again starts no other. */
-  z.object({ kind: z.literal("issue"), ...onGitHub, delivery: z.string() }),
-  z.object({ kind: z.literal("pull-request"), ...onGitHub }),
+  z.object({ kind: z.literal("issue"), ...onGitHub }),
+  z.object({
+    kind: z.literal("pull-request"),
+    ...onGitHub,
+    /** Names the head, base branch and description that this task gates. */
+    version: z.string(),
+    /** When the pull request had last changed, by GitHub's clock. */
+    changedAt: z.string(),
+    /** What people approved in the pull request's earlier tasks. */
+    approvals: z.array(z.object({ from: z.string(), by: z.string(), digest: z.string() })),
+  }),
 ]);
 export type Place = z.infer<typeof Place>;
+export type PullPlace = Extract<Place, { kind: "pull-request" }>;
+
+/** An earlier approval of exactly the patch and findings that a task is now held for. */
+export function carriedApproval(state: TaskState): EventOf<"approval-carried"> | null {
+  const { place } = state.opening;
+  if (place.kind !== "pull-request" || state.status !== "held" || state.interruption) return null;
+  const approval = place.approvals.find(({ digest }) => digest === state.decided?.decision.digest);
+  return approval ? { type: "approval-carried", ...approval } : null;
+}

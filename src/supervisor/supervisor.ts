@@ -1,10 +1,12 @@
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
 import type { Usage } from "../../gate/schema/opinions.ts";
+import type { Trail } from "../trail/trail.ts";
 import { assessStep } from "./assess-step.ts";
 import { draftStep } from "./draft-step.ts";
 import { type MachineEvent, Opening, type TaskEvent } from "./events.ts";
 import { MeteredModels } from "./metered-models.ts";
-import { type OpenTask, OpenTasks } from "./open-tasks.ts";
+import { OpenTasks } from "./open-tasks.ts";
+import { carriedApproval } from "./place.ts";
 import { publishStep } from "./publish-step.ts";
 import { type Act, whyNot } from "./refusal.ts";
 import { applyRecord, foldTask, lastMove, notesSinceMove, type TaskState } from "./state.ts";
@@ -51,8 +53,13 @@ export class Supervisor {
     return records.length > 0 ? foldTask(records) : null;
   }
 
-  unfinished(): Promise<OpenTask[]> {
+  unfinished(): Promise<string[]> {
     return this.#openTasks.list();
+  }
+
+  /** The first record of each of a repository's tasks. */
+  openings(repository: string, after?: string): ReturnType<Trail["feed"]> {
+    return this.#parts.trail.feed({ repository, types: ["opened"], after });
   }
 
   /** Works until the task is held or ended, and reports it. After an `Outage` or an abort, call it again. */
@@ -65,7 +72,10 @@ export class Supervisor {
       }
       while (!state.reported || isWorking(state.status)) {
         signal?.throwIfAborted();
-        state = await (isWorking(state.status) ? this.#step(STEPS[state.status], state, signal) : this.#report(state));
+        const carried = carriedApproval(state);
+        if (carried) state = (await this.#log(state, carried)) ?? (await this.#existing(id));
+        else if (isWorking(state.status)) state = await this.#step(STEPS[state.status], state, signal);
+        else state = await this.#report(state);
       }
       return state;
     } catch (error) {

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Runner } from "../../src/github/runner.ts";
 import { Supervisor } from "../../src/supervisor/supervisor.ts";
 import { openTrail } from "../../src/trail/open.ts";
 import { opening } from "../support/opening.ts";
@@ -14,8 +15,6 @@ async function shared() {
   const supervisor = (report = async () => {}) => new Supervisor({ trail, models: null, door: { repository, report } });
   return { trail, supervisor };
 }
-
-const unfinished = async (supervisor) => (await supervisor.unfinished()).map(({ task }) => task);
 
 test.each(["drafting", "held"])(
   "a slow report of %s does not stay on top of another process's newer one",
@@ -42,24 +41,32 @@ test("a report that is always refused is given up, until the task next moves", a
   const locked = supervisor(() => Promise.reject(new Error("The issue is locked")));
   await locked.open("t1", opening());
   let sweeps = 0;
-  for (; sweeps < 50 && (await unfinished(locked)).length > 0; sweeps++) {
+  for (; sweeps < 50 && (await locked.unfinished()).length > 0; sweeps++) {
     await expect(locked.advance("t1")).rejects.toThrow("locked");
   }
   expect(sweeps).toBe(12);
   expect(await locked.state("t1")).toMatchObject({ status: "held", interruption: [{}], reported: false });
   await locked.act("t1", STOP);
-  expect(await unfinished(locked)).toEqual(["t1"]);
+  expect(await locked.unfinished()).toEqual(["t1"]);
 });
 
-test("a waiting task keeps its name for the sweep; a damaged record and a local task are passed over", async () => {
+test("sweeps add one wake-up for a waiting task, and pass over a damaged record and a local task", async () => {
   const { trail, supervisor } = await shared();
   const one = supervisor();
   await trail.store.create({ task: "bad", position: 1, repository: "example/sample", type: "opened", body: "{" });
   await one.open("local", opening({ place: { kind: "local", path: "/sample" } }));
   await one.open("t1", opening());
-  const [first] = await trail.read("t1");
-  await trail.append(first, { type: "outage", service: "model", error: "down" });
-  expect(await one.unfinished()).toEqual([{ task: "t1", head: first.hash }]);
+  const keys = new Set();
+  const runner = new Runner(one, { add: async ({ key }) => keys.add(key) });
+  for (const note of [
+    { type: "outage", service: "model", error: "down" },
+    { type: "spent", usage: [] },
+  ]) {
+    await runner.resume();
+    await trail.append((await trail.read("t1")).at(-1), note);
+  }
+  await runner.resume();
+  expect([await one.unfinished(), keys.size]).toEqual([["t1"], 1]);
 });
 
 test("a new process reads the trail from the last bookmark, and misses no task from before it", async () => {
@@ -75,6 +82,6 @@ test("a new process reads the trail from the last bookmark, and misses no task f
 
   vi.setSystemTime(Date.now() + 3 * 86_400_000);
   const feed = vi.spyOn(trail.store, "feed");
-  expect(await unfinished(supervisor())).toEqual(["old", "new"]);
+  expect(await supervisor().unfinished()).toEqual(["old", "new"]);
   expect(feed.mock.calls).toEqual([[{ after: "5" }]]);
 });
