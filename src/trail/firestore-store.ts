@@ -4,7 +4,6 @@ import {
   FieldPath,
   FieldValue,
   Firestore,
-  GrpcStatus,
   type Query,
   Timestamp,
 } from "@google-cloud/firestore";
@@ -16,6 +15,8 @@ import type { Entry, FeedFilter, TrailStore } from "./store.ts";
 /** A document holds 1 MiB, so anything longer is cut into parts. */
 const PART_BYTES = 900_000;
 const PAGE = 300;
+/** The gRPC status. The SDK does not export its names to ES modules. */
+const ALREADY_EXISTS = 6;
 /** By itself the SDK repeats a call for ten minutes, in silence. Past this it is an outage, for the queue to wait out. */
 const PATIENCE_MS = 20_000;
 
@@ -140,7 +141,7 @@ export class FirestoreStore implements TrailStore {
   /** False where the document exists already. */
   #created(document: DocumentReference, data: object): Promise<boolean> {
     const unlessExisting = (error: { code?: number }) =>
-      error.code === GrpcStatus.ALREADY_EXISTS ? false : Promise.reject(error);
+      error.code === ALREADY_EXISTS ? false : Promise.reject(error);
     return this.#reached(document.create(data).then(() => true, unlessExisting));
   }
 
