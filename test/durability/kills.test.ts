@@ -1,8 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { Refusal } from "../../demo/github/http.ts";
+import { PullRequestActs } from "../../demo/github/pull-requests.ts";
 import { REPOSITORY_ID } from "../../demo/github/tokens.ts";
 import { startModelServer } from "../../demo/model-server.ts";
+import { SAMPLE_FILES } from "../../demo/sample.ts";
 import { MEAN_TIPS } from "../../demo/stories.ts";
 import { issueTaskId } from "../../src/github/issue-tasks.ts";
 import { foldTask } from "../../src/supervisor/state.ts";
@@ -57,7 +59,7 @@ async function doomedServer(github, env) {
   async function finish(name, task, status) {
     stage = name;
     const state = async () => {
-      const records = await trail.read(await task());
+      const records = await trail.read(task);
       return records.length > 0 ? foldTask(records) : null;
     };
     const isDone = async () => {
@@ -81,7 +83,7 @@ test("killed before and after every effect, a task is still drafted, approved an
   const { trail, kills, finish } = await doomedServer(github, model.env);
 
   const { number } = await github.webhooks.openIssue("maintainer", MEAN_TIPS.issue);
-  const task = () => issueTaskId(REPOSITORY_ID, number);
+  const task = issueTaskId(REPOSITORY_ID, number);
   await github.webhooks.label(number, "maintainer");
   const held = await finish("draft", task, "held");
   await github.webhooks.comment(number, "maintainer", `/assay approve ${held.decided.decision.digest}`);
@@ -103,4 +105,24 @@ test("killed before and after every effect, a task is still drafted, approved an
   const comments = github.project.appCommentsOn(number).map(({ body }) => body);
   expect(comments).toEqual([expect.stringContaining(published.records.at(-1).previous.slice(0, 12))]);
   expect(await verifyTrail(trail, { keys: [], heads: [published.head] })).toMatchObject({ ok: true, tasks: 1 });
+}, 600_000);
+
+test("killed before and after every effect, an agent's pull request still gets one finished check", async () => {
+  const { github } = await startGitHub();
+  const { trail, kills, finish } = await doomedServer(github, {});
+  const pulls = new PullRequestActs(github);
+  const path = "test/tip.test.js";
+  const sha = pulls.commit({ [path]: SAMPLE_FILES[path].replace('test("', 'test.skip("') });
+  const { number } = await pulls.open("maintainer", { title: "Tidy the tests", body: "", head: "codex/tidy", sha });
+
+  const held = await finish("check", `pull-${REPOSITORY_ID}-${number}`, "held");
+
+  const effects = ["append opened", "POST check-runs", "append decided", "PATCH check-runs/N", "append reported"];
+  expect([...kills]).toEqual(expect.arrayContaining(around("check", ...effects)));
+  expect(stepsOf(held)).toEqual(["opened", "decided", "reported"]);
+  expect(github.project.checkRuns).toMatchObject([{ head_sha: sha, status: "completed", conclusion: "failure" }]);
+  const annotations = github.project.checkRuns[0].annotations.map((annotation) => JSON.stringify(annotation));
+  expect(annotations).not.toEqual([]);
+  expect(annotations).toEqual([...new Set(annotations)]);
+  expect(await verifyTrail(trail, { keys: [], heads: [held.head] })).toMatchObject({ ok: true, tasks: 1 });
 }, 600_000);

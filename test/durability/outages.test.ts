@@ -1,7 +1,9 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Refusal } from "../../demo/github/http.ts";
 import { refuse, say } from "../../demo/model-server.ts";
 import { LOST_CENT } from "../../demo/stories.ts";
+import { Outage } from "../../gate/schema/errors.ts";
+import { SqliteStore } from "../../src/trail/sqlite-store.ts";
 import { alwaysDrafting, startApp, verdicts } from "../support/app.ts";
 
 const drafter = alwaysDrafting(LOST_CENT.drafts[0]);
@@ -41,4 +43,17 @@ test("outages of the drafter, the adversary and GitHub are each shown and waited
   // One reply before the limit and three after it.
   expect(eventsOf(task, "spent")).toMatchObject([{ usage: [{ tokens: 100 }] }]);
   expect(task.usage.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(400);
+});
+
+test("an outage of the trail is waited out, and holds or doubles nothing", async () => {
+  const failing = new Set(["opened", "published"]);
+  const { create } = SqliteStore.prototype;
+  const flaky = vi.spyOn(SqliteStore.prototype, "create").mockImplementation(function (entry) {
+    return failing.delete(entry.type) ? Promise.reject(new Outage("trail", "down")) : create.call(this, entry);
+  });
+  onTestFinished(() => flaky.mockRestore());
+  const app = await startApp({ drafts: LOST_CENT.drafts });
+  const issue = await app.start(LOST_CENT.issue);
+  expect([failing.size, (await app.task(issue)).status]).toEqual([0, "published"]);
+  expect([app.github.project.pullRequests.length, app.said(issue).length]).toEqual([1, 1]);
 });
