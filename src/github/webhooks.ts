@@ -8,7 +8,12 @@ export function storeDeliveries(probot: Probot, queue: Queue<Delivery>): void {
     probot.on(name, async ({ id, payload }) => {
       const delivery = READERS[name](id, payload);
       if (!delivery) return;
-      await queue.add({ key: id, lane: laneOf(delivery), payload: delivery });
+      await queue.add({
+        key: id,
+        lane: laneOf(delivery),
+        group: String(delivery.target.installation),
+        payload: delivery,
+      });
     });
   }
 }
