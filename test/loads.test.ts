@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 
 const ROOT = join(import.meta.dirname, "..");
-const RUNS_WHEN_LOADED = ["src/cli/start.ts", "src/cli/main.ts"];
+const RUNS_WHEN_LOADED = ["**/start.ts", "**/main.ts"];
 
 // Vitest's loader accepts imports from CommonJS that Node's refuses.
 test("every source file loads under Node itself", async () => {
