@@ -6,6 +6,10 @@ public: false
 default_events:
   - issues
   - issue_comment
+  - pull_request
+  - check_run
+  - check_suite
+  - merge_group
 
 default_permissions:
   # Who has write access.
@@ -14,6 +18,10 @@ default_permissions:
   contents: write
   # A task's one comment.
   issues: write
-  # Opening the pull request.
+  # Opening a pull request, reading those of others, and answering a command on one.
   pull_requests: write
+  # A pull request's check run, and the clicks on it.
+  checks: write
+  # Hearing that a merge queue waits for the check.
+  merge_queues: read
   # Add `workflows: write` only if approved drafts may change .github/workflows.

@@ -1,7 +1,9 @@
 import * as z from "zod";
+import { checkRoutes } from "./check-routes.ts";
 import type { HostedRepository } from "./git.ts";
 import { found, Refusal, type Route } from "./http.ts";
-import { APP_LOGIN, type Project } from "./project.ts";
+import { pageOf } from "./paging.ts";
+import { APP_LOGIN, type Project, userNamed } from "./project.ts";
 
 const text = z.string().max(65_536);
 const CommentText = z.object({ body: text });
@@ -17,7 +19,10 @@ const PERMISSION_OF_ROLE: Record<string, string> = { admin: "admin", maintain: "
 
 /** The repository, its people, comments and pull requests. */
 export function projectRoutes(project: Project, repository: HostedRepository): Route[] {
+  /** A pull request's comments need the permission for pull requests. */
+  const commentsOf = (number: unknown) => (project.pullRequest(Number(number)) ? "pull_requests" : "issues");
   return [
+    ...checkRoutes(project),
     { method: "GET", path: "", needs: ["metadata", "read"], answer: () => project.describe() },
     {
       method: "GET",
@@ -30,25 +35,46 @@ export function projectRoutes(project: Project, repository: HostedRepository): R
     },
     {
       method: "GET",
-      path: "/issues/:number/comments",
+      path: "/collaborators",
+      needs: ["metadata", "read"],
+      answer: ({ params }) =>
+        pageOf([...project.roles], params).map(([login, role]) => ({
+          ...userNamed(login),
+          permissions: { push: role in PERMISSION_OF_ROLE },
+        })),
+    },
+    {
+      method: "GET",
+      path: "/issues/:number",
       needs: ["issues", "read"],
-      answer: ({ params: { number, page = "1", per_page = "30" } }) => {
-        const end = Number(page) * Number(per_page);
-        return project.comments.filter(({ issue }) => issue === Number(number)).slice(end - Number(per_page), end);
+      answer: ({ params }) => found(project.issueOrPullRequest(Number(params.number))),
+    },
+    {
+      method: "GET",
+      path: "/issues/:number/comments",
+      needs: ["metadata", "read"],
+      answer: ({ params, need }) => {
+        need(commentsOf(params.number), "read");
+        const comments = project.comments.filter(({ issue }) => issue === Number(params.number));
+        return pageOf(comments, params);
       },
     },
     {
       method: "POST",
       path: "/issues/:number/comments",
-      needs: ["issues", "write"],
-      answer: ({ params, body }) => project.addComment(Number(params.number), APP_LOGIN, CommentText.parse(body).body),
+      needs: ["metadata", "read"],
+      answer: ({ params, body, need }) => {
+        need(commentsOf(params.number), "write");
+        return project.addComment(Number(params.number), APP_LOGIN, CommentText.parse(body).body);
+      },
     },
     {
       method: "PATCH",
       path: "/issues/comments/:id",
-      needs: ["issues", "write"],
-      answer: ({ params, body }) => {
+      needs: ["metadata", "read"],
+      answer: ({ params, body, need }) => {
         const comment = found(project.comments.find(({ id }) => id === Number(params.id)));
+        need(commentsOf(comment.issue), "write");
         return Object.assign(comment, CommentText.parse(body), { updated_at: project.now() });
       },
     },
@@ -56,8 +82,28 @@ export function projectRoutes(project: Project, repository: HostedRepository): R
       method: "GET",
       path: "/pulls",
       needs: ["pull_requests", "read"],
-      answer: ({ params }) =>
-        project.pullRequests.filter(({ head }) => !params.head || params.head === `${project.owner}:${head.ref}`),
+      answer: ({ params }) => {
+        const listed = project.pullRequests
+          .filter(({ head }) => !params.head || params.head === `${project.owner}:${head.ref}`)
+          .filter(({ state }) => ["all", state].includes(params.state ?? "open"));
+        return pageOf(listed, params);
+      },
+    },
+    {
+      method: "GET",
+      path: "/pulls/:number",
+      needs: ["pull_requests", "read"],
+      answer: ({ params }) => found(project.pullRequest(Number(params.number))),
+    },
+    {
+      method: "GET",
+      path: "/pulls/:number/commits",
+      needs: ["pull_requests", "read"],
+      answer: ({ params }) => {
+        const { base, head } = found(project.pullRequest(Number(params.number)));
+        const messages = repository.git(["log", "-z", "--format=%B", `${base.ref}..${head.sha}`]).split("\0");
+        return pageOf(messages.slice(0, -1), params).map((message) => ({ commit: { message, author: null } }));
+      },
     },
     {
       method: "POST",
@@ -78,9 +124,5 @@ function openPullRequest(project: Project, repository: HostedRepository, request
   if (project.pullRequests.some((other) => other.head.ref === head)) {
     throw new Refusal(422, `A pull request already exists for ${project.owner}:${head}.`);
   }
-  const issue = project.newIssue(APP_LOGIN, request);
-  const html_url = `${project.url}/${project.fullName}/pull/${issue.number}`;
-  const pullRequest = { ...issue, html_url, draft, head: { ref: head, sha }, base: { ref: base } };
-  project.pullRequests.push(pullRequest);
-  return pullRequest;
+  return project.addPullRequest(APP_LOGIN, { ...request, sha });
 }

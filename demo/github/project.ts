@@ -1,6 +1,9 @@
+import { crc32 } from "node:zlib";
+import type { CheckRun } from "./check-routes.ts";
 import { APP_ID, REPOSITORY_ID } from "./tokens.ts";
 
 export interface User {
+  id: number;
   login: string;
   type: "User" | "Bot";
 }
@@ -11,6 +14,7 @@ export interface Issue {
   body: string;
   user: User;
   updated_at: string;
+  assignees?: User[];
 }
 
 export interface Comment {
@@ -25,13 +29,32 @@ export interface Comment {
 export interface PullRequest extends Issue {
   html_url: string;
   draft: boolean;
-  head: { ref: string; sha: string };
-  base: { ref: string };
+  state: "open" | "closed";
+  head: { ref: string; sha: string; repo: { id: number } | null };
+  base: { ref: string; repo: object };
+  /** How an issue's payload shows that it is a pull request. */
+  pull_request: object;
 }
+
+export interface NewPullRequest {
+  title: string;
+  body: string;
+  head: string;
+  sha: string;
+  base?: string;
+  draft?: boolean;
+  fork?: boolean;
+}
+
+const FORK_ID = 2002;
 
 export const APP_LOGIN = "assay[bot]";
 
-export const userNamed = (login: string): User => ({ login, type: login.endsWith("[bot]") ? "Bot" : "User" });
+export const userNamed = (login: string): User => ({
+  id: crc32(login),
+  login,
+  type: login.endsWith("[bot]") ? "Bot" : "User",
+});
 
 /** What the stand-in knows about its one repository, apart from the code. */
 export class Project {
@@ -42,6 +65,7 @@ export class Project {
   readonly issues: Issue[] = [];
   readonly comments: Comment[] = [];
   readonly pullRequests: PullRequest[] = [];
+  readonly checkRuns: CheckRun[] = [];
   allowsDrafts = true;
   /** The stand-in's address, once it listens. */
   url = "";
@@ -62,6 +86,30 @@ export class Project {
   newIssue(by: string, { title, body }: { title: string; body: string }): Issue {
     const number = this.issues.length + this.pullRequests.length + 1;
     return { number, title, body, user: userNamed(by), updated_at: this.now() };
+  }
+
+  addPullRequest(by: string, request: NewPullRequest): PullRequest {
+    const { head, sha, base = "main", draft = false, fork = false } = request;
+    const issue = this.newIssue(by, request);
+    const pullRequest: PullRequest = {
+      ...issue,
+      html_url: `${this.url}/${this.fullName}/pull/${issue.number}`,
+      draft,
+      state: "open",
+      head: { ref: head, sha, repo: { id: fork ? FORK_ID : REPOSITORY_ID } },
+      base: { ref: base, repo: this.describe() },
+      pull_request: {},
+    };
+    this.pullRequests.push(pullRequest);
+    return pullRequest;
+  }
+
+  pullRequest(number: number): PullRequest | undefined {
+    return this.pullRequests.find((candidate) => candidate.number === number);
+  }
+
+  issueOrPullRequest(number: number): Issue | undefined {
+    return this.issues.find((candidate) => candidate.number === number) ?? this.pullRequest(number);
   }
 
   addComment(issue: number, by: string, body: string): Comment {

@@ -73,7 +73,7 @@ export class Webhooks {
   }
 
   #touch(number: number): Issue {
-    const issue = found(this.#project.issues.find((candidate) => candidate.number === number));
+    const issue = found(this.#project.issueOrPullRequest(number));
     return Object.assign(issue, { updated_at: this.#project.now() });
   }
 }

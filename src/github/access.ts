@@ -23,6 +23,9 @@ const PERMISSIONS = {
   "read-code": { metadata: "read", contents: "read" },
   "read-issues": { metadata: "read", issues: "read" },
   comment: { metadata: "read", issues: "write" },
+  "read-pulls": { metadata: "read", contents: "read", issues: "read", pull_requests: "read" },
+  "comment-on-pull": { metadata: "read", pull_requests: "write" },
+  check: { metadata: "read", checks: "write" },
 } as const;
 
 /** Holds the App's key, and mints a token for each use. */

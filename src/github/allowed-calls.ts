@@ -12,9 +12,11 @@ const ALLOWED_CALLS: ReadonlySet<string> = new Set([
   "DELETE /installation/token",
 
   "GET /repos/{owner}/{repo}",
+  "GET /repos/{owner}/{repo}/collaborators",
   "GET /repos/{owner}/{repo}/collaborators/{username}/permission",
   "GET /repos/{owner}/{repo}/contents/{path}",
 
+  "GET /repos/{owner}/{repo}/issues/{issue_number}",
   "GET /repos/{owner}/{repo}/issues/{issue_number}/comments",
   "POST /repos/{owner}/{repo}/issues/{issue_number}/comments",
   "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}",
@@ -27,7 +29,13 @@ const ALLOWED_CALLS: ReadonlySet<string> = new Set([
   "POST /repos/{owner}/{repo}/git/refs",
 
   "GET /repos/{owner}/{repo}/pulls",
+  "GET /repos/{owner}/{repo}/pulls/{pull_number}",
+  "GET /repos/{owner}/{repo}/pulls/{pull_number}/commits",
   "POST /repos/{owner}/{repo}/pulls",
+
+  "GET /repos/{owner}/{repo}/commits/{ref}/check-runs",
+  "POST /repos/{owner}/{repo}/check-runs",
+  "PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}",
 ]);
 
 export function assertAllowed(method: string, route: string): void {

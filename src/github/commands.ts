@@ -28,6 +28,12 @@ export function parseCommand(comment: string): Command | null {
   return { verb: match.groups?.verb?.toLowerCase() ?? "", words: match.groups?.words?.trim() ?? "" };
 }
 
+/** A button's identifier is a command with a colon for its space. */
+export function commandOfButton(identifier: string): Command {
+  const [verb = "", words = ""] = identifier.split(":");
+  return { verb, words };
+}
+
 /** What a command on an existing task means. */
 export function eventFor({ verb, words }: Command, person: Person): PersonEvent {
   const event = EVENTS.get(verb);
@@ -37,6 +43,6 @@ export function eventFor({ verb, words }: Command, person: Person): PersonEvent 
 
 function approval(person: Person, words: string): PersonEvent {
   const { digest, reason } = DIGEST_AND_REASON.exec(words)?.groups ?? {};
-  if (!digest) throw new InputError("An approval needs the 12-character digest from the task's comment.");
+  if (!digest) throw new InputError("An approval needs the 12-character digest from the task's comment or check.");
   return { type: "approved", ...person, digest: digest.toLowerCase(), reason: reason?.trim() || undefined };
 }

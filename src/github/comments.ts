@@ -1,17 +1,11 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
 import type { Session } from "./access.ts";
+import { paged } from "./pages.ts";
 
 type Comment = RestEndpointMethodTypes["issues"]["listComments"]["response"]["data"][number];
 
-const PAGE_SIZE = 100;
-
-export async function* commentsOn({ api, repo }: Session, issue: number): AsyncGenerator<Comment> {
-  for (let page = 1; ; page++) {
-    const { data } = await api.issues.listComments({ ...repo, issue_number: issue, per_page: PAGE_SIZE, page });
-    yield* data;
-    if (data.length < PAGE_SIZE) return;
-  }
-}
+export const commentsOn = ({ api, repo }: Session, issue: number): AsyncGenerator<Comment> =>
+  paged((paging) => api.issues.listComments({ ...repo, issue_number: issue, ...paging }));
 
 /** Makes the App's one comment of this name say `text`. */
 export async function showComment(session: Session, issue: number, name: string, text: string): Promise<void> {

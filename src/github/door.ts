@@ -11,6 +11,7 @@ import { showComment } from "./comments.ts";
 import { Mirrors } from "./mirrors.ts";
 import { readPolicy } from "./policy.ts";
 import { publish } from "./publish.ts";
+import { showTask } from "./pulls/check-runs.ts";
 
 export class GitHubDoor implements Door {
   readonly #access: Access;
@@ -38,6 +39,8 @@ export class GitHubDoor implements Door {
 
   async report(state: TaskState): Promise<void> {
     const { target, number } = placeOf(state);
+    if (state.opening.place.kind === "pull-request")
+      return showTask(await this.#access.session(target, "check"), state);
     await showComment(await this.#access.session(target, "comment"), number, `task:${state.id}`, commentFor(state));
   }
 }

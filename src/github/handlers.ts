@@ -1,42 +1,57 @@
 import { redact } from "../../gate/injection/redact.ts";
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
+import { block } from "../report/quoting.ts";
+import { assertMayApprove } from "./approval.ts";
 import { eventFor } from "./commands.ts";
 import { showComment } from "./comments.ts";
-import type { Delivery, DeliveryOf } from "./deliveries.ts";
+import { type Delivery, type DeliveryOf, type IssueDelivery, isAboutAnIssue } from "./deliveries.ts";
 import { startTask, tasksOf } from "./issue-tasks.ts";
-import { isListedAgent, isWriter } from "./people.ts";
+import { isHuman, isListedAgent, isWriter } from "./people.ts";
 import { readPolicy } from "./policy.ts";
+import { checkMergeGroup } from "./pulls/merge-group.ts";
+import { reconcile } from "./pulls/reconcile.ts";
+import { onButton, onPullCommand, onRerun } from "./pulls/reviewers.ts";
 import type { Services } from "./services.ts";
 
 /** Acts on one stored delivery. Running it again changes nothing. */
-export function handleDelivery(services: Services, delivery: Delivery): Promise<void> {
+export async function handleDelivery(services: Services, delivery: Delivery): Promise<void> {
   switch (delivery.kind) {
     case "issue-opened":
       return onOpened(services, delivery);
     case "issue-labelled":
       return explainingRefusal(services, delivery, onLabelled);
     case "command":
-      return explainingRefusal(services, delivery, onCommand);
+      return explainingRefusal(services, delivery, forWriters(onCommand));
+    case "button":
+      return explainingRefusal(services, delivery, forWriters(onButton));
+    case "rerun":
+      return (await fromWriter(services, delivery)) ? onRerun(services, delivery) : undefined;
+    case "pull-request":
+      return reconcile(services, delivery, delivery.number);
+    case "merge-group":
+      return checkMergeGroup(services, delivery.target, delivery.number, delivery.commit);
   }
 }
 
-async function onOpened(services: Services, delivery: Delivery): Promise<void> {
+type Handler<Request> = (services: Services, delivery: Request) => Promise<unknown>;
+
+async function onOpened(services: Services, delivery: IssueDelivery): Promise<void> {
   const policy = await readPolicy(services.access, delivery.target);
-  if (isListedAgent(policy, delivery.issue.author) && !policy.paused) await startTask(services, delivery);
+  if (!isListedAgent(policy, delivery.issue.author) || policy.paused) return;
+  await explainingRefusal(services, delivery, startTask);
 }
 
 /** An issue template can add the label for anybody, so a label from others is no request, and gets no answer. */
-async function onLabelled(services: Services, delivery: Delivery): Promise<void> {
+async function onLabelled(services: Services, delivery: IssueDelivery): Promise<void> {
   if (await fromWriter(services, delivery)) await startTask(services, delivery);
 }
 
-async function onCommand(services: Services, delivery: DeliveryOf<"command">): Promise<void> {
-  if (!(await fromWriter(services, delivery))) throw new InputError("Commands need write access to this repository.");
-  if (delivery.onPullRequest) throw new InputError("Give commands on the issue, not on a pull request.");
-  await (delivery.command.verb === "draft" ? draft(services, delivery) : answer(services, delivery));
+function onCommand(services: Services, delivery: DeliveryOf<"command">): Promise<void> {
+  if (delivery.onPullRequest) return onPullCommand(services, delivery);
+  return delivery.command.verb === "draft" ? draft(services, delivery) : answer(services, delivery);
 }
 
-async function draft(services: Services, delivery: Delivery): Promise<void> {
+async function draft(services: Services, delivery: IssueDelivery): Promise<void> {
   const existing = await startTask(services, delivery);
   if (!existing) return;
   const pullRequest = existing.publication?.pullRequest;
@@ -48,6 +63,7 @@ async function answer(services: Services, delivery: DeliveryOf<"command">): Prom
   const event = eventFor(delivery.command, { by: delivery.sender.login, key: `comment-${delivery.comment}` });
   const task = (await tasksOf(services, delivery)).at(-1);
   if (!task) throw new InputError('This issue has no task. Start one with "/assay draft".');
+  if (event.type === "approved") await assertMayApprove(services.access, delivery, task);
   await services.supervisor.act(task.id, event);
   await services.runner.wake(task.id);
 }
@@ -56,22 +72,37 @@ async function fromWriter({ access }: Services, { target, sender }: Delivery): P
   return isWriter(await access.session(target, "read-issues"), sender);
 }
 
-async function explainingRefusal<Request extends Delivery>(
+function forWriters<Request extends Delivery>(handle: Handler<Request>): Handler<Request> {
+  return async (services, delivery) => {
+    if (!(await fromWriter(services, delivery))) throw new InputError("Commands need write access to this repository.");
+    return handle(services, delivery);
+  };
+}
+
+async function explainingRefusal<Request extends IssueDelivery | DeliveryOf<"button">>(
   services: Services,
   delivery: Request,
-  handle: (services: Services, delivery: Request) => Promise<void>,
+  handle: Handler<Request>,
 ): Promise<void> {
   try {
     await handle(services, delivery);
   } catch (error) {
     if (error instanceof Outage) throw error;
-    const session = await services.access.session(delivery.target, "comment");
-    await showComment(session, delivery.issue.number, `reply:${delivery.id}`, refusal(delivery, messageOf(error)));
+    await refuse(services, delivery, messageOf(error));
     if (!(error instanceof InputError)) throw error;
   }
 }
 
-/** The reason can quote a policy file, so it is an indented block: text that mentions nobody and renders nothing. */
-function refusal({ sender }: Delivery, reason: string): string {
-  return `@${sender.login} Assay did not do that:\n\n${redact(reason).slice(0, 2000).replace(/^/gm, "    ")}`;
+/** The reason can quote a policy file, so it is fenced. An agent is not mentioned, since it might answer. */
+async function refuse({ access }: Services, delivery: IssueDelivery | DeliveryOf<"button">, reason: string) {
+  const { id, kind, target, sender } = delivery;
+  const session = await access.session(target, isAboutAnIssue(delivery) ? "comment" : "comment-on-pull");
+  const mention = isHuman(sender) && kind !== "issue-opened" ? `@${sender.login} ` : "";
+  const number = delivery.kind === "button" ? delivery.number : delivery.issue.number;
+  await showComment(
+    session,
+    number,
+    `reply:${id}`,
+    `${mention}Assay did not do that:\n\n${block(redact(reason), 2000)}`,
+  );
 }

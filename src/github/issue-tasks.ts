@@ -6,30 +6,26 @@ import type { TaskState } from "../supervisor/state.ts";
 import type { Session } from "./access.ts";
 import { parseCommand } from "./commands.ts";
 import { commentsOn } from "./comments.ts";
-import type { Delivery } from "./deliveries.ts";
+import type { IssueDelivery } from "./deliveries.ts";
 import { isHuman, standingOf } from "./people.ts";
 import { readPolicy } from "./policy.ts";
+import { openPullRequestFor } from "./pulls/linked-issues.ts";
 import type { Services } from "./services.ts";
+import { nthTaskId, tasksNamed } from "./task-series.ts";
 
 /** By the repository's id, which survives a rename. */
 export const issueTaskId = (repositoryId: number, issue: number, ordinal = 1): string =>
-  `issue-${repositoryId}-${issue}${ordinal > 1 ? `.${ordinal}` : ""}`;
+  nthTaskId(`issue-${repositoryId}-${issue}`, ordinal);
 
-const idAfter = (earlier: TaskState[], { target, issue }: Delivery): string =>
+const idAfter = (earlier: TaskState[], { target, issue }: IssueDelivery): string =>
   issueTaskId(target.repositoryId, issue.number, earlier.length + 1);
 
 /** Oldest first. An issue gets a further task only after a person has declined the last. */
-export async function tasksOf({ supervisor }: Services, delivery: Delivery): Promise<TaskState[]> {
-  const tasks: TaskState[] = [];
-  for (;;) {
-    const task = await supervisor.state(idAfter(tasks, delivery));
-    if (!task) return tasks;
-    tasks.push(task);
-  }
-}
+export const tasksOf = ({ supervisor }: Services, { target, issue }: IssueDelivery): Promise<TaskState[]> =>
+  tasksNamed(supervisor, issueTaskId(target.repositoryId, issue.number));
 
 /** Starts the task that an authorised delivery asks for. Returns the task that stands in its way, if one does. */
-export async function startTask(services: Services, delivery: Delivery): Promise<TaskState | null> {
+export async function startTask(services: Services, delivery: IssueDelivery): Promise<TaskState | null> {
   const tasks = await tasksOf(services, delivery);
   const own = tasks.find(({ opening: { place } }) => place.kind === "issue" && place.delivery === delivery.id);
   const latest = tasks.at(-1);
@@ -40,16 +36,15 @@ export async function startTask(services: Services, delivery: Delivery): Promise
   return null;
 }
 
-async function openingFor({ access }: Services, delivery: Delivery): Promise<Opening> {
+async function openingFor({ access }: Services, delivery: IssueDelivery): Promise<Opening> {
   const { target, baseBranch, issue } = delivery;
-  const [code, issues] = await Promise.all([
-    access.session(target, "read-code"),
-    access.session(target, "read-issues"),
-  ]);
+  const session = await access.session(target, "read-pulls");
   const policy = await readPolicy(access, target);
   if (policy.paused) throw new InputError(`No task starts while ${POLICY_PATH} says "paused: true".`);
-  const { data: tip } = await code.api.git.getRef({ ...code.repo, ref: `heads/${baseBranch}` });
-  const task = await freezeTask(issues, policy, delivery);
+  const pullRequest = await openPullRequestFor(session, issue.number);
+  if (pullRequest) throw new InputError(`This issue already has a pull request, #${pullRequest}.`);
+  const { data: tip } = await session.api.git.getRef({ ...session.repo, ref: `heads/${baseBranch}` });
+  const task = await freezeTask(session, policy, delivery);
   const { installation, repositoryId, repository } = target;
   return {
     repository,
@@ -62,7 +57,7 @@ async function openingFor({ access }: Services, delivery: Delivery): Promise<Ope
   };
 }
 
-async function freezeTask(session: Session, policy: Policy, delivery: Delivery): Promise<Task> {
+async function freezeTask(session: Session, policy: Policy, delivery: IssueDelivery): Promise<Task> {
   const { title, body, author } = delivery.issue;
   const comments = await commentsBefore(session, delivery.issue);
   const guidance = delivery.kind === "command" ? delivery.command.words : "";
@@ -71,7 +66,7 @@ async function freezeTask(session: Session, policy: Policy, delivery: Delivery):
 }
 
 /** People's comments that the one who started the task could have read: none written or edited since. */
-async function commentsBefore(session: Session, { number, at }: Delivery["issue"]): Promise<Task["comments"]> {
+async function commentsBefore(session: Session, { number, at }: IssueDelivery["issue"]): Promise<Task["comments"]> {
   const comments: Task["comments"] = [];
   for await (const { user, body, updated_at } of commentsOn(session, number)) {
     const seen = Date.parse(updated_at) < Date.parse(at);

@@ -19,7 +19,10 @@ export class Mirrors {
     this.#directory = join(dataDirectory, "mirrors");
   }
 
-  /** The mirror, once it holds these commits. Fetches into one mirror take turns. */
+  /**
+   * The mirror, once it holds these commits. Fetches into one mirror take turns.
+   * A fork's commit is reachable here from refs/pull/N/head. It is asked for by id, so a force-push cannot swap it.
+   */
   holding(target: Target, commits: string[]): Promise<Repository> {
     const inTurn = this.#turns.get(target.repositoryId) ?? pLimit(1);
     this.#turns.set(target.repositoryId, inTurn);

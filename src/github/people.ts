@@ -3,20 +3,37 @@ import type { Policy } from "../../gate/schema/policy.ts";
 import type { Task } from "../../gate/schema/task.ts";
 import type { Session } from "./access.ts";
 import { unlessMissing } from "./failures.ts";
+import { paged } from "./pages.ts";
 
-export const Account = z.object({ login: z.string(), type: z.string() });
+export const Account = z.object({ id: z.int().optional(), login: z.string(), type: z.string() });
 export type Account = z.infer<typeof Account>;
+
+export const DELETED_ACCOUNT: Account = { login: "ghost", type: "Deleted" };
+
+type Named = Pick<Account, "id" | "login">;
+
+/** By id where both have one, since Copilot goes by two logins. */
+export const isSameAccount = (one: Named, other: Named): boolean =>
+  one.id && other.id ? one.id === other.id : one.login.toLowerCase() === other.login.toLowerCase();
 
 export const isHuman = (account: Pick<Account, "type">): boolean => account.type === "User";
 
-export const isListedAgent = (policy: Policy, { login }: Account): boolean =>
-  policy.agents.some((agent) => agent.toLowerCase() === login.toLowerCase());
+export const isListedAgent = (policy: Policy, account: Account): boolean =>
+  policy.agents.some((login) => isSameAccount({ login }, account));
 
 /** Asks GitHub each time: a payload's `author_association` is no permission. Maintainers count; triagers do not. */
 export async function isWriter({ api, repo }: Session, account: Account): Promise<boolean> {
   if (!isHuman(account)) return false;
   const access = await unlessMissing(api.repos.getCollaboratorPermissionLevel({ ...repo, username: account.login }));
   return access?.permission === "admin" || access?.permission === "write";
+}
+
+/** GitHub's list includes those who write through a team or the organisation. */
+export async function isOnlyWriter({ api, repo }: Session, writer: Account): Promise<boolean> {
+  for await (const other of paged((paging) => api.repos.listCollaborators({ ...repo, ...paging }))) {
+    if (other.permissions?.push !== false && isHuman(other) && !isSameAccount(other, writer)) return false;
+  }
+  return true;
 }
 
 /** An agent that signs in as a user with write access is still an agent, and cannot waive. */

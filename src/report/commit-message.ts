@@ -1,16 +1,23 @@
 import type { TaskState } from "../supervisor/state.ts";
 import { outcomeOf } from "./outcome.ts";
-import { inert, oneLine } from "./quoting.ts";
+import { inert, oneLine, withinBytes } from "./quoting.ts";
 
 /** GitHub runs no workflow for a commit that says one of these. */
 const SKIPS_CI = /\[(skip[ -](?:ci|actions)|(?:ci|actions)[ -]skip|no[ -]ci)\]/gi;
 
-export const branchFor = (state: TaskState): string => `assay/${state.id}`;
+const BRANCH_PREFIX = "assay/";
+const TITLE_BYTES = 256;
+
+export const branchFor = (state: TaskState): string => `${BRANCH_PREFIX}${state.id}`;
+
+/** Empty for a branch that is not named as ours are. */
+export const taskOfBranch = (branch: string): string =>
+  branch.startsWith(BRANCH_PREFIX) ? branch.slice(BRANCH_PREFIX.length) : "";
 
 const plain = (text: string, longest: number): string => inert(oneLine(text, longest)).replace(SKIPS_CI, "($1)");
 
 export const titleFor = (state: TaskState): string =>
-  plain(state.drafts.at(-1)?.text.title ?? "", 100) || `Assay task ${state.id}`;
+  withinBytes(plain(state.drafts.at(-1)?.text.title ?? "", 100), TITLE_BYTES) || `Assay task ${state.id}`;
 
 export function commitMessageFor(state: TaskState): string {
   const shown = outcomeOf(state).shown.map((line) => `- ${plain(line, 300)}`);

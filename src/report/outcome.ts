@@ -19,6 +19,9 @@ export interface Outcome {
 
 export const PASS_MEANS = "PASS means that nothing was refuted and this much was shown. It does not mean correct.";
 
+/** What supersedes the task of a pull request that was closed or merged. */
+export const CLOSED = "closed";
+
 export const count = (number: number, noun: string): string =>
   `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -58,13 +61,17 @@ function headlineOf(state: TaskState): string {
   if (state.outage) return `waiting, because the ${state.outage.service} service is down`;
   if (status === "declined") return `declined by ${declined?.by}`;
   if (status === "stopped") return "stopped by a reviewer";
-  if (status === "superseded") return "replaced by a newer version";
+  if (status === "superseded") return wasClosed(state) ? "the pull request was closed" : "replaced by a newer version";
   if (status === "drafting") return drafts.length > 0 ? "redrafting" : "drafting a patch";
   if (status === "assessing") return "gathering evidence";
   if (status === "held") return whyHeld(state);
+  if (approval?.type === "approval-carried") return `the same patch and findings that ${approval.by} approved`;
   if (approval) return `held by the gate, then approved by ${approval.by}`;
   return drafts.length > 1 ? "nothing refuted, after a redraft" : "nothing refuted";
 }
+
+const wasClosed = ({ records }: TaskState): boolean =>
+  records.some(({ event }) => event.type === "superseded" && event.by === CLOSED);
 
 function whyHeld({ gaveUp, interruption, decided, byWorker }: TaskState): string {
   if (gaveUp) return "the worker could not do this";

@@ -12,6 +12,13 @@ export const visible = (text: string): string =>
 export const clipped = (text: string, longest: number): string =>
   text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
 
+/** Cut between characters, for a limit that is counted in bytes. */
+export function withinBytes(text: string, most: number): string {
+  if (Buffer.byteLength(text) <= most) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(most - Buffer.byteLength("…")));
+  return `${text.slice(0, read)}…`;
+}
+
 /** Bots read raw text, so a fence is not enough: a mention, a closing keyword or a command must cease to be one. */
 export const inert = (text: string): string =>
   visible(text)

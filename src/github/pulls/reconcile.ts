@@ -1,0 +1,86 @@
+import { InputError, messageOf, Outage } from "../../../gate/schema/errors.ts";
+import { type Check, notGated, publishedCheck, uncheckedCheck } from "../../report/check.ts";
+import { CLOSED } from "../../report/outcome.ts";
+import type { TaskState } from "../../supervisor/state.ts";
+import { nextRoute } from "../../supervisor/transitions.ts";
+import type { Delivery } from "../deliveries.ts";
+import { readPolicy } from "../policy.ts";
+import type { Services } from "../services.ts";
+import { nthTaskId, tasksNamed } from "../task-series.ts";
+import { isByAnAgent } from "./agents.ts";
+import { type Notice, runsOn, showNotice, showTask, subjectOf } from "./check-runs.ts";
+import { openingFor, type Situation } from "./opening.ts";
+import { draftBehind, isAsPublished } from "./own.ts";
+import { placeOfPull, readPullRequest, seriesOf, versionOf } from "./pull-request.ts";
+
+/**
+ * Brings a pull request's task and check in line with what GitHub shows now. A delivery only says where to look, so
+ * a late, repeated or lost one does no harm. `afresh` gates a version again that already has a task.
+ */
+export async function reconcile(services: Services, delivery: Delivery, number: number, afresh = false): Promise<void> {
+  const { access, supervisor } = services;
+  const { target } = delivery;
+  const series = seriesOf(target, number);
+  const session = await access.session(target, "read-pulls");
+  const [pull, earlier] = await Promise.all([readPullRequest(session, number), tasksNamed(supervisor, series)]);
+  if (pull.state !== "open") return supersede(services, earlier.at(-1), CLOSED);
+
+  const checks = await access.session(target, "check");
+  const commit = pull.head.sha;
+  const say = async (notice: Notice, check: Check): Promise<void> => {
+    await supersede(services, earlier.at(-1), `${series}/${notice}`);
+    await showNotice(checks, { commit, series, notice }, check);
+  };
+  try {
+    const policy = await readPolicy(access, target);
+    if (policy.pull_requests === "none") return await say("not-gated", notGated("none"));
+    const draft = await draftBehind(supervisor, pull);
+    if (draft && (await isAsPublished(session, draft, pull))) return await say("published", publishedCheck(draft));
+
+    // A check belongs to a commit, so a "not gated" from another pull request would wipe out this commit's verdict.
+    const hasVerdict = async () => (await runsOn(checks, commit)).some(({ external_id }) => isOfATask(external_id));
+    const wasGated = draft !== null || earlier.length > 0 || (await hasVerdict());
+    const isGated = wasGated || policy.pull_requests === "all" || (await isByAnAgent(session, policy, pull));
+    if (!isGated) return await say("not-gated", notGated("agents"));
+    await gate(services, delivery, { session, policy, pull, earlier }, afresh);
+  } catch (error) {
+    if (error instanceof Outage) throw error;
+    await say("unchecked", uncheckedCheck(messageOf(error)));
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
+function isOfATask(externalId: string | null): boolean {
+  const subject = subjectOf(externalId);
+  return subject !== null && subject.notice === undefined;
+}
+
+async function gate(services: Services, delivery: Delivery, situation: Situation, afresh: boolean): Promise<void> {
+  const { access, supervisor, runner } = services;
+  const { pull, earlier } = situation;
+  const latest = earlier.at(-1);
+  if (latest && latest.status !== "superseded" && placeOfPull(latest).version === versionOf(pull)) {
+    const isDone = earlier.some((task) => placeOfPull(task).delivery === delivery.id);
+    if (!afresh || isDone) return runner.wake(latest.id);
+  }
+  const id = nthTaskId(seriesOf(delivery.target, pull.number), earlier.length + 1);
+  const opening = await openingFor(delivery, situation);
+  await supersede(services, latest, id);
+  const opened = (await supervisor.open(id, opening)) && (await supervisor.state(id));
+  // Shown before a worker is free, or an earlier success on the same commit would stand in the meantime.
+  if (opened) await showTask(await access.session(delivery.target, "check"), opened);
+  await runner.wake(id);
+}
+
+/** Ends a task that has not ended, and has its run closed. */
+async function supersede({ supervisor, runner }: Services, task: TaskState | undefined, by: string): Promise<void> {
+  if (!task) return;
+  const event = { type: "superseded", by } as const;
+  if (nextRoute(task, event)) {
+    await supervisor.act(task.id, event).catch((error: unknown) => {
+      // It ended by itself a moment ago.
+      if (!(error instanceof InputError)) throw error;
+    });
+  } else if (task.reported) return;
+  await runner.wake(task.id);
+}

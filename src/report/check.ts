@@ -1,0 +1,134 @@
+import { redact } from "../../gate/injection/redact.ts";
+import { blocks, type Effect, type Finding } from "../../gate/schema/finding.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
+import type { TaskState } from "../supervisor/state.ts";
+import type { Status } from "../supervisor/transitions.ts";
+import { commentFor } from "./markdown.ts";
+import { type Outcome, outcomeOf } from "./outcome.ts";
+import { block, inert, withinBytes } from "./quoting.ts";
+
+/** `success` and `neutral` satisfy a required check; the others block. */
+type Conclusion = "success" | "neutral" | "failure" | "action_required" | "cancelled";
+
+interface Annotation {
+  path: string;
+  start_line: number;
+  end_line: number;
+  annotation_level: "failure" | "warning" | "notice";
+  title: string;
+  message: string;
+}
+
+interface Button {
+  label: string;
+  description: string;
+  /** A command, with a colon before its words. */
+  identifier: string;
+}
+
+/** All that a check run shows, within GitHub's limits. */
+export interface Check {
+  /** Null while it is at work. */
+  conclusion: Conclusion | null;
+  endedAt?: string;
+  title: string;
+  summary: string;
+  annotations?: Annotation[];
+  buttons?: Button[];
+}
+
+const TITLE_BYTES = 255;
+const MESSAGE_BYTES = 4000;
+/** Each fifty cost a write, and GitHub rations those. */
+const MOST_ANNOTATIONS = 200;
+
+const LEVELS: Record<Effect, Annotation["annotation_level"]> = {
+  reject: "failure",
+  escalate: "warning",
+  note: "notice",
+};
+const CONCLUSIONS: Partial<Record<Status, Conclusion>> = {
+  passed: "success",
+  held: "action_required",
+  declined: "failure",
+  stopped: "cancelled",
+  superseded: "cancelled",
+};
+
+export function checkFor(state: TaskState): Check {
+  const outcome = outcomeOf(state);
+  const isRejected = state.status === "held" && outcome.verdict === "REJECT";
+  const conclusion = isRejected ? "failure" : (CONCLUSIONS[state.status] ?? null);
+  const isJudged = conclusion !== null && conclusion !== "cancelled";
+  return {
+    conclusion,
+    endedAt: state.records.findLast(({ event }) => event.type !== "reported")?.at,
+    title: titled(isJudged ? `${outcome.verdict}: ${outcome.headline}` : outcome.headline),
+    summary: commentFor(state),
+    annotations: isJudged ? annotationsOf(outcome.findings) : [],
+    buttons: buttonsOf(state, outcome),
+  };
+}
+
+const titled = (text: string): string => withinBytes(inert(text), TITLE_BYTES);
+
+/** Holds come before notes. A removed line has no place in the new file, so its finding stands at the top. */
+function annotationsOf(findings: Finding[]): Annotation[] {
+  const inFiles = findings.filter(({ span }) => span?.path).sort((a, b) => Number(blocks(b)) - Number(blocks(a)));
+  return inFiles.slice(0, MOST_ANNOTATIONS).map(({ rule, effect, message, settle, span }) => {
+    const line = span?.side ? 1 : (span?.line ?? 1);
+    return {
+      path: span?.path ?? "",
+      start_line: line,
+      end_line: line,
+      annotation_level: LEVELS[effect],
+      title: titled(rule),
+      message: withinBytes(inert(`${message}\n\nTo settle: ${settle}`), MESSAGE_BYTES),
+    };
+  });
+}
+
+function buttonsOf({ status, opening, decided }: TaskState, { digest }: Outcome): Button[] {
+  if (status !== "held" && status !== "stopped") return [];
+  const retry =
+    opening.given?.testsNeedConsent && !decided
+      ? { label: "Run the tests", description: "Run this fork's code in the sandbox" }
+      : { label: "Retry", description: "Gather the evidence again" };
+  const approve = { label: "Approve", description: "Accept this patch and its findings" };
+  return [
+    ...(digest ? [{ ...approve, identifier: `approve:${digest}` }] : []),
+    { ...retry, identifier: "retry" },
+    { label: "Decline", description: "Fail the check, and remember the patch", identifier: "decline" },
+  ];
+}
+
+export function notGated(setting: "agents" | "none"): Check {
+  const summary =
+    setting === "none"
+      ? `\`${POLICY_PATH}\` says \`pull_requests: none\`.`
+      : `This pull request shows no sign of a coding agent. \`pull_requests: all\` in \`${POLICY_PATH}\` gates everyone.`;
+  return { conclusion: "neutral", title: "Not gated", summary };
+}
+
+/** For Assay's own pull request, whose commit was gated before it was pushed. */
+export function publishedCheck(draft: TaskState): Check {
+  const { verdict, headline } = outcomeOf(draft);
+  const summary = `Task \`${draft.id}\` gated this commit before publishing it. A later push is gated afresh.`;
+  return { conclusion: "success", title: titled(`${verdict}: ${headline}`), summary };
+}
+
+export const uncheckedCheck = (error: string): Check => ({
+  conclusion: "action_required",
+  title: "ESCALATE: could not check",
+  summary: `${block(redact(error))}\n\nMend the cause, then re-run this check.`,
+});
+
+/** `unsettled` is the queued pull request's task, where that has not passed. */
+export function mergeGroupCheck(unsettled: TaskState | null): Check {
+  if (unsettled) {
+    const summary = `Task \`${unsettled.id}\` is ${unsettled.status}. Settle it on the pull request.`;
+    return { conclusion: "action_required", title: "The queued pull request has not passed", summary };
+  }
+  const summary = "Pull requests are gated before they are queued. This merge of them was not gated again.";
+  return { conclusion: "neutral", title: "Not gated", summary };
+}
