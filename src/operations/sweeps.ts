@@ -7,7 +7,7 @@ import type { Queue } from "../queue/queue.ts";
 export async function scheduleSweeps(sweeps: Queue<null>, periodMs: number, log: Logger): Promise<Disposable> {
   const ask = (key: string) =>
     sweeps
-      .add({ key, lane: "sweep", payload: null })
+      .add({ key, lane: "sweep", group: "sweep", payload: null })
       .catch((error: unknown) => log.warn(`Could not ask for a sweep: ${messageOf(error)}`));
   await ask(`start/${randomUUID()}`);
   return setInterval(() => ask(`period/${periodMs}/${Math.floor(Date.now() / periodMs)}`), periodMs);

@@ -64,7 +64,7 @@ export class BullQueue<Payload> implements Queue<Payload> {
     this.#connection.close();
   }
 
-  async #add({ key, lane, group = "", payload }: Job<Payload>): Promise<boolean> {
+  async #add({ key, lane, group, payload }: Job<Payload>): Promise<boolean> {
     const jobId = randomUUID();
     const priority = await this.#order.join(jobId, lane, group);
     const deduplication = { id: key, ttl: REMEMBER_MS };

@@ -6,8 +6,8 @@ export interface Job<Payload> {
   key: string;
   /** Jobs of one lane run one at a time, in order. One that waits out an outage lets the others pass. */
   lane: string;
-  /** Groups take turns, so that one's backlog does not hold up another. Jobs that name none are one group. */
-  group?: string;
+  /** Groups take turns, so that one's backlog does not hold up another. */
+  group: string;
   payload: Payload;
 }
 

@@ -51,7 +51,7 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
     setMaxListeners(options.concurrency + 1, this.#closing.signal);
   }
 
-  async add({ key, lane, group = "", payload }: Job<Payload>): Promise<boolean> {
+  async add({ key, lane, group, payload }: Job<Payload>): Promise<boolean> {
     const { changes } = this.#database
       .prepare(ADD)
       .run({ key, lane, group, payload: JSON.stringify(payload), now: Date.now(), serving: this.#serving });
