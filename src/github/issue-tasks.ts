@@ -6,6 +6,7 @@ import type { TaskState } from "../supervisor/state.ts";
 import type { Session } from "./access.ts";
 import { parseCommand } from "./commands.ts";
 import { commentsOn } from "./comments.ts";
+import { assertWithinDailyBudget } from "./daily-budget.ts";
 import type { IssueDelivery } from "./deliveries.ts";
 import { isHuman, standingOf } from "./people.ts";
 import { readPolicy } from "./policy.ts";
@@ -36,13 +37,14 @@ export async function startTask(services: Services, delivery: IssueDelivery): Pr
   return null;
 }
 
-async function openingFor({ access }: Services, delivery: IssueDelivery): Promise<Opening> {
+async function openingFor({ access, supervisor }: Services, delivery: IssueDelivery): Promise<Opening> {
   const { target, baseBranch, issue } = delivery;
   const session = await access.session(target, "read-pulls");
   const policy = await readPolicy(access, target);
   if (policy.paused) throw new InputError(`No task starts while ${POLICY_PATH} says "paused: true".`);
   const pullRequest = await openPullRequestFor(session, issue.number);
   if (pullRequest) throw new InputError(`This issue already has a pull request, #${pullRequest}.`);
+  await assertWithinDailyBudget(supervisor, target.repository, policy);
   const { data: tip } = await session.api.git.getRef({ ...session.repo, ref: `heads/${baseBranch}` });
   const task = await freezeTask(session, policy, delivery);
   const { installation, repositoryId, repository } = target;

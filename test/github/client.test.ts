@@ -22,6 +22,8 @@ test("of every call that Octokit knows, only these writes get through, and none 
   expect(sent.sort()).toEqual([
     "apps.createInstallationAccessToken",
     "apps.revokeInstallationAccessToken",
+    "checks.create",
+    "checks.update",
     "git.createBlob",
     "git.createCommit",
     "git.createRef",

@@ -12,10 +12,12 @@ import { type Notice, runsOn, showNotice, showTask, subjectOf } from "./check-ru
 import { openingFor, type Situation } from "./opening.ts";
 import { draftBehind, isAsPublished } from "./own.ts";
 import { placeOfPull, readPullRequest, seriesOf, versionOf } from "./pull-request.ts";
+import { assertOneBase } from "./shared-commit.ts";
 
 /**
  * Brings a pull request's task and check in line with what GitHub shows now. A delivery only says where to look, so
- * a late, repeated or lost one does no harm. `afresh` gates a version again that already has a task.
+ * a late, repeated or lost one does no harm. `afresh` gates a version again that already has a task, as does another run
+ * in front of that task's.
  */
 export async function reconcile(services: Services, delivery: Delivery, number: number, afresh = false): Promise<void> {
   const { access, supervisor } = services;
@@ -37,22 +39,20 @@ export async function reconcile(services: Services, delivery: Delivery, number: 
     const draft = await draftBehind(supervisor, pull);
     if (draft && (await isAsPublished(session, draft, pull))) return await say("published", publishedCheck(draft));
 
+    const runs = (await runsOn(checks, commit)).flatMap(({ external_id }) => subjectOf(external_id) ?? []);
     // A check belongs to a commit, so a "not gated" from another pull request would wipe out this commit's verdict.
-    const hasVerdict = async () => (await runsOn(checks, commit)).some(({ external_id }) => isOfATask(external_id));
-    const wasGated = draft !== null || earlier.length > 0 || (await hasVerdict());
+    const wasGated = draft !== null || earlier.length > 0 || runs.some(({ notice }) => !notice);
     const isGated = wasGated || policy.pull_requests === "all" || (await isByAnAgent(session, policy, pull));
     if (!isGated) return await say("not-gated", notGated("agents"));
-    await gate(services, delivery, { session, policy, pull, earlier }, afresh);
+    await assertOneBase(session, pull, runs);
+    const [newest] = runs;
+    const isHidden = newest !== undefined && (newest.notice !== undefined || newest.task !== earlier.at(-1)?.id);
+    await gate(services, delivery, { session, policy, pull, earlier }, afresh || isHidden);
   } catch (error) {
     if (error instanceof Outage) throw error;
     await say("unchecked", uncheckedCheck(messageOf(error)));
     if (!(error instanceof InputError)) throw error;
   }
-}
-
-function isOfATask(externalId: string | null): boolean {
-  const subject = subjectOf(externalId);
-  return subject !== null && subject.notice === undefined;
 }
 
 async function gate(services: Services, delivery: Delivery, situation: Situation, afresh: boolean): Promise<void> {

@@ -42,8 +42,7 @@ export async function onRerun(services: Services, delivery: DeliveryOf<"rerun">)
   const { number, notice } = subject;
   if (notice === "merge-group") return checkMergeGroup(services, target, number, commit);
   const task = await latestTask(services, delivery, number);
-  if (notice) return reconcile(services, delivery, number, task?.status === "passed");
-  if (task?.opening.given?.head !== commit) return reconcile(services, delivery, number);
+  if (notice || task?.opening.given?.head !== commit) return reconcile(services, delivery, number);
   if (isWorking(task.status) || task.status === "declined") return services.runner.wake(task.id);
   await answer(services, delivery, number, task, { type: "retried", by: sender.login, key: `click-${id}` });
 }
