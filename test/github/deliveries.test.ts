@@ -38,6 +38,7 @@ test.each(MANIFEST.default_events)("GitHub's own examples of %s are handled with
     expect(() => Delivery.nullable().parse(reader("guid", example))).not.toThrow();
     const delivery = Delivery.parse(reader(`guid-${index}`, addressed(example)));
     github.project.roles.set(delivery.sender.login, "write");
+    github.repository.git(["update-ref", `refs/heads/${example.repository.default_branch}`, sha]);
     // The stand-in answers with the example's own pull request, so that its real shape is read too.
     if (example.pull_request) {
       github.project.pullRequests.splice(0, 2, example.pull_request);
