@@ -36,7 +36,7 @@ test("a killed server's task is finished by the next, which ends cleanly on SIGT
   github.faults.push({ request: /^POST .*\/git\/refs$/, refusal: new Refusal(502, "Lost"), afterEffect: true });
 
   const first = startServer(data, env);
-  await expect.poll(async () => (await fetch(`http://127.0.0.1:${port}/ping`)).ok, PATIENTLY).toBe(true);
+  await expect.poll(async () => (await fetch(`http://127.0.0.1:${port}/healthz`)).ok, PATIENTLY).toBe(true);
   const { number } = await github.webhooks.openIssue("maintainer", LOST_CENT.issue);
   await github.webhooks.label(number, "maintainer");
   await expect.poll(() => github.faults, PATIENTLY).toEqual([]);
