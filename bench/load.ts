@@ -23,7 +23,8 @@ const ROOT = join(import.meta.dirname, "..");
 const DUPLICATE_EVERY = 5;
 /** Half the duplicates go out with their original, and half this many deliveries later. */
 const LATE_BY = 100;
-const LONGEST_WAIT_MS = 6 * 60_000;
+/** The emulator, not the workers, sets the pace. */
+const LONGEST_WAIT_MS = 30 * 60_000;
 const TARGET_P99_MS = 100;
 
 const text = { type: "string" } as const;
