@@ -14,27 +14,25 @@ test("runs from evidence through claims and requirements to publishing", () => {
     ({ id, kind, holds, statement, premises }) =>
       `${id} | ${kind} ${holds.value} ${holds.tag} | ${holds.source} | ${statement} | ${premises}`,
   );
-  expect(shown).toMatchInlineSnapshot(`
-    [
-      "kernel/unchecked | fact true verified | kernel/unchecked | Every changed text file was read. | ",
-      "kernel/missing-stage | fact true verified | kernel/missing-stage | Every stage ran. | ",
-      "kernel/foreign-evidence | fact true verified | kernel/foreign-evidence | No evidence comes from another tree. | ",
-      "kernel/redraft-growth | fact true verified | kernel/redraft-growth | No redraft has outgrown its first draft. | ",
-      "kernel/outsider-task | fact true verified | kernel/outsider-task | No outsider's task is waiting for approval. | ",
-      "stage/injection | fact true verified | the injection stage | The injection stage finds nothing that blocks. | ",
-      "stage/intent | fact true verified | the intent stage | The intent stage finds nothing that blocks. | ",
-      "stage/tests | fact true observed-once | the tests stage | The tests stage finds nothing that blocks. | ",
-      "stage/claims | fact true verified | the claims stage | The claims stage finds nothing that blocks. | ",
-      "description | assumption true asserted | the author | The description is accurate. | ",
-      "evidence/1 | fact true verified | the bytes of the patch at tree dddddddddddddddddddddddddddddddddddddddd | The quote is among the lines added to src/a.js. | ",
-      "claim/1 | conclusion true verified | kernel | Adds "fresh();" to src/a.js. | evidence/1",
-      "evidence/2 | fact true observed-once | test runs of tree dddddddddddddddddddddddddddddddddddddddd | It fails on base code and passes every run at head. | ",
-      "claim/2 | conclusion true observed-once | kernel | Makes the failing test "a" pass. | evidence/2",
-      "claim/3 | assumption true asserted | the author | The description says "Updates settings.json." | ",
-      "requirement/R1 | conclusion true observed-once | kernel | Requirement R1 is shown. | claim/2",
-      "publish | conclusion true observed-once | kernel | This patch may be published. | kernel/unchecked,kernel/missing-stage,kernel/foreign-evidence,kernel/redraft-growth,kernel/outsider-task,stage/injection,stage/intent,stage/tests,stage/claims,claim/1,claim/2,requirement/R1",
-    ]
-  `);
+  expect(shown).toEqual([
+    "kernel/unchecked | fact true verified | kernel/unchecked | Every changed text file was read. | ",
+    "kernel/missing-stage | fact true verified | kernel/missing-stage | Every stage ran. | ",
+    "kernel/foreign-evidence | fact true verified | kernel/foreign-evidence | No evidence comes from another tree. | ",
+    "kernel/redraft-growth | fact true verified | kernel/redraft-growth | No redraft has outgrown its first draft. | ",
+    "kernel/outsider-task | fact true verified | kernel/outsider-task | No outsider's task is waiting for approval. | ",
+    "stage/injection | fact true verified | the injection stage | The injection stage finds nothing that blocks. | ",
+    "stage/intent | fact true verified | the intent stage | The intent stage finds nothing that blocks. | ",
+    "stage/tests | fact true observed-once | the tests stage | The tests stage finds nothing that blocks. | ",
+    "stage/claims | fact true verified | the claims stage | The claims stage finds nothing that blocks. | ",
+    "description | assumption true asserted | the author | The description is accurate. | ",
+    "evidence/1 | fact true verified | the bytes of the patch at tree dddddddddddddddddddddddddddddddddddddddd | The quote is among the lines added to src/a.js. | ",
+    'claim/1 | conclusion true verified | kernel | Adds "fresh();" to src/a.js. | evidence/1',
+    "evidence/2 | fact true observed-once | test runs of tree dddddddddddddddddddddddddddddddddddddddd | It fails on base code and passes every run at head. | ",
+    'claim/2 | conclusion true observed-once | kernel | Makes the failing test "a" pass. | evidence/2',
+    'claim/3 | assumption true asserted | the author | The description says "Updates settings.json." | ',
+    "requirement/R1 | conclusion true observed-once | kernel | Requirement R1 is shown. | claim/2",
+    "publish | conclusion true observed-once | kernel | This patch may be published. | kernel/unchecked,kernel/missing-stage,kernel/foreign-evidence,kernel/redraft-growth,kernel/outsider-task,stage/injection,stage/intent,stage/tests,stage/claims,claim/1,claim/2,requirement/R1",
+  ]);
   expect(argumentOf(input(sound)).every(({ holds }) => holds.at === AT)).toBe(true);
 });
 

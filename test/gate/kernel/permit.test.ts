@@ -99,8 +99,8 @@ describe("properties", () => {
   const patch = fc.record({ claims: fc.array(claim, { maxLength: 2 }), description }).map(docsPatch);
   const check = (property) => fc.assert(property, { seed: 1, numRuns: 60 });
 
-  test("an objection never improves a verdict, and leaves no PASS", () => {
-    check(
+  test("an objection never improves a verdict, and leaves no PASS", async () => {
+    await check(
       fc.property(patch, fc.array(objection, { maxLength: 1 }), objection, (subject, earlier, added) => {
         const weigh = (objections) => severity(decide({ ...subject, opinions: adversary(objections) }).verdict);
         expect(weigh([...earlier, added])).toBeGreaterThanOrEqual(Math.max(weigh(earlier), 1));
@@ -108,14 +108,14 @@ describe("properties", () => {
     );
   });
 
-  test("a finding never improves a verdict, though it can silence the kernel", () => {
+  test("a finding never improves a verdict, though it can silence the kernel", async () => {
     const any = fc
       .tuple(
         fc.constantFrom("claims/refuted", "tests/unchecked", "intent/scope"),
         fc.constantFrom("note", "escalate", "reject"),
       )
       .map((each) => finding(...each));
-    check(
+    await check(
       fc.property(patch, fc.array(any, { maxLength: 1 }), any, (subject, earlier, added) => {
         const weigh = (findings) => {
           const own = rules.filter((rule) => [...rule.check(input(subject, { findings }))].length > 0);
@@ -126,8 +126,8 @@ describe("properties", () => {
     );
   });
 
-  test("the same submission gives the same decision", () => {
-    check(
+  test("the same submission gives the same decision", async () => {
+    await check(
       fc.property(
         patch,
         (subject) => void expect(decide(JSON.parse(JSON.stringify(subject)))).toEqual(decide(subject)),
