@@ -15,6 +15,8 @@ import type { Entry, FeedFilter, TrailStore } from "./store.ts";
 /** A document holds 1 MiB, so anything longer is cut into parts. */
 const PART_BYTES = 900_000;
 const PAGE = 300;
+/** Most tasks have fewer events than this. */
+const FIRST_BATCH = 8;
 /** The gRPC status. The SDK does not export its names to ES modules. */
 const ALREADY_EXISTS = 6;
 /** By itself the SDK repeats a call for ten minutes, in silence. Past this it is an outage, for the queue to wait out. */
@@ -54,9 +56,7 @@ export class FirestoreStore implements TrailStore {
   }
 
   async create({ body, ...entry }: Entry): Promise<boolean> {
-    // Ids that start with a hash spread the writes; increasing ones would make a hotspot.
-    const id = `${sha256(entry.task).slice(0, 8)}-${entry.task}-${String(entry.position).padStart(8, "0")}`;
-    const document = this.#firestore.collection("events").doc(id);
+    const document = this.#event(entry.task, entry.position);
     const bodyBlob = Buffer.byteLength(body) > PART_BYTES ? `event-${sha256(body)}` : undefined;
     if (bodyBlob) await this.putBlob(bodyBlob, Buffer.from(body));
     const content = bodyBlob ? { bodyBlob } : { body };
@@ -65,11 +65,14 @@ export class FirestoreStore implements TrailStore {
     return (await this.#bodyOf(await this.#reached(document.get()))) === body;
   }
 
+  /** By id, in growing batches, since positions have no gaps. That needs no index and no query. */
   async read(task: string): Promise<string[]> {
-    const { docs } = await this.#reached(this.#firestore.collection("events").where("task", "==", task).get());
-    // Sorted here, so that the query needs no composite index.
-    const inOrder = docs.toSorted((one, other) => one.get("position") - other.get("position"));
-    return Promise.all(inOrder.map((document) => this.#bodyOf(document)));
+    const found: DocumentSnapshot[] = [];
+    for (let asked = 0; found.length === asked; ) {
+      const batch = Array.from({ length: Math.max(FIRST_BATCH, asked) }, () => this.#event(task, ++asked));
+      found.push(...(await this.#reached(this.#firestore.getAll(...batch))).filter(({ exists }) => exists));
+    }
+    return Promise.all(found.map((document) => this.#bodyOf(document)));
   }
 
   async *feed({ repository, types, after }: FeedFilter): AsyncIterable<{ body: string; cursor: string }> {
@@ -143,6 +146,13 @@ export class FirestoreStore implements TrailStore {
     const unlessExisting = (error: { code?: number }) =>
       error.code === ALREADY_EXISTS ? false : Promise.reject(error);
     return this.#reached(document.create(data).then(() => true, unlessExisting));
+  }
+
+  /** Ids that start with a hash spread the writes; increasing ones would make a hotspot. */
+  #event(task: string, position: number): DocumentReference {
+    return this.#firestore
+      .collection("events")
+      .doc(`${sha256(task).slice(0, 8)}-${task}-${String(position).padStart(8, "0")}`);
   }
 
   #part(name: string, index: number): DocumentReference {
