@@ -1,0 +1,120 @@
+import { mkdtempDisposable } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { blocks, type Verdict } from "../../../gate/schema/finding.ts";
+import type { Usage } from "../../../gate/schema/opinions.ts";
+import type { Revision } from "../../../gate/schema/patch.ts";
+import type { Task } from "../../../gate/schema/task.ts";
+import type { JobRequest } from "../../../sandbox/job.ts";
+import type { Sandbox } from "../../../sandbox/sandbox.ts";
+import type { Models } from "../../../worker/models.ts";
+import { policyAt } from "../../cli/local-policy.ts";
+import { newTaskId } from "../../cli/local-task.ts";
+import { withRepository } from "../../cli/with-repository.ts";
+import { IntentGraph } from "../../intent/graph.ts";
+import { outcomeOf } from "../../report/outcome.ts";
+import type { Door } from "../../supervisor/door.ts";
+import type { Opening } from "../../supervisor/events.ts";
+import type { TaskState } from "../../supervisor/state.ts";
+import { Supervisor } from "../../supervisor/supervisor.ts";
+import { openTrail } from "../../trail/open.ts";
+import { type HeldBack, judge, treeWithTests } from "./held-back.ts";
+import type { Instance } from "./instances.ts";
+
+/** Another author's patch. Only such a patch has its description read by the reader. */
+export interface Offer {
+  files: Record<string, string>;
+  description: string;
+}
+
+export interface Trial {
+  instance: Instance;
+  models: Models;
+  /** Without one, the worker drafts. */
+  offer?: Offer;
+}
+
+export interface Attempt {
+  name: string;
+  verdict: Verdict;
+  /** The findings that held it. */
+  holds: { rule: string; message: string }[];
+  drafts: number;
+  heldBack: HeldBack;
+  /** The last draft. */
+  patch: string | null;
+  usage: Usage[];
+}
+
+const EVALUATOR = "eval";
+
+/** Takes one task through the supervisor, then judges its last draft by the held-back tests. */
+export function attempt(sandbox: Sandbox, { instance, models, offer }: Trial): Promise<Attempt> {
+  return withRepository(instance.repo, async (_clone, repository) => {
+    const base = await repository.resolve(instance.base_commit);
+    const job = { repository, base, policy: await policyAt(repository, base.commit) };
+    // A test patch that does not apply should cost no tokens.
+    await treeWithTests(repository, base.tree, instance);
+    const offered = offer && { ...(await commit(job, offer)), description: offer.description };
+    const state = await supervise(sandbox, models, job, {
+      repository: repository.name,
+      place: { kind: "local", path: instance.repo },
+      by: EVALUATOR,
+      author: { kind: offered ? "other" : "worker", name: EVALUATOR, outsider: false },
+      base: base.commit,
+      task: taskOf(instance),
+      given: offered
+        ? { head: offered.commit, description: offered.description, branch: null, claims: [], testsNeedConsent: false }
+        : null,
+    });
+    const tree = offered?.tree ?? state.drafts.at(-1)?.tree;
+    const { verdict, findings } = outcomeOf(state);
+    return {
+      name: instance.instance_id,
+      verdict: verdict ?? "ESCALATE",
+      holds: findings.filter(blocks).map(({ rule, message }) => ({ rule, message })),
+      drafts: state.drafts.length,
+      heldBack: tree ? await judge(sandbox, job, instance, tree) : { result: "no-draft" },
+      patch: tree ? (await repository.patch(base.tree, tree)).toString() : null,
+      usage: state.usage,
+    };
+  });
+}
+
+/** Each attempt has a trail of its own, or the boundary that one met would hold the next. */
+async function supervise(sandbox: Sandbox, models: Models, job: JobRequest, opening: Opening): Promise<TaskState> {
+  await using folder = await mkdtempDisposable(join(tmpdir(), "assay-attempt-"));
+  const trail = await openTrail(folder.path, {});
+  const graph = new IntentGraph(trail, folder.path);
+  try {
+    const supervisor = new Supervisor({ trail, door: closedDoor(job), sandbox, models, graph, demo: false });
+    const id = newTaskId();
+    await supervisor.open(id, opening);
+    return await supervisor.advance(id);
+  } finally {
+    graph.close();
+    await trail.close();
+  }
+}
+
+/** It publishes only to our own throwaway store, so the clone gains no branch and no object. */
+const closedDoor = ({ repository, policy }: JobRequest): Door => ({
+  repository: async () => repository,
+  policy: async () => policy,
+  publish: async ({ tree, base }) => ({
+    branch: EVALUATOR,
+    commit: await repository.commitTree(tree, base, "Passed"),
+    pullRequest: null,
+  }),
+  report: async () => {},
+});
+
+async function commit({ repository, base }: JobRequest, { files }: Offer): Promise<Revision> {
+  const tree = await repository.mixTree(base.tree, base.tree, { start: "base", take: [], write: files, files: null });
+  return { tree, commit: await repository.commitTree(tree, base.commit, "Apply the change") };
+}
+
+function taskOf({ problem_statement }: Instance): Task {
+  const [title = "", ...body] = problem_statement.split(/\r?\n/);
+  return { title: title.trim(), body: body.join("\n").trim(), comments: [], author: EVALUATOR, standing: "writer" };
+}

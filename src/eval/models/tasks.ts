@@ -1,0 +1,24 @@
+import { InputError } from "../../../gate/schema/errors.ts";
+import { modelsFromEnvironment } from "../../../worker/models.ts";
+import type { CommonOptions } from "../../cli/options.ts";
+import type { Result } from "../../cli/result.ts";
+import { NO_MODEL } from "../../supervisor/draft-step.ts";
+import { readInstances } from "./instances.ts";
+import { attemptEach, exitCodeOf, workingSandbox } from "./laboratory.ts";
+import { tally } from "./tally.ts";
+import { tasksText } from "./text.ts";
+
+/** Measures the configured model on tasks in SWE-bench's format. */
+export async function evalTasks(options: CommonOptions & { tasks: string }, env = process.env): Promise<Result> {
+  const instances = await readInstances(options.tasks, env.ASSAY_EVAL_REPOS);
+  const models = await modelsFromEnvironment(env);
+  if (!models) throw new InputError(NO_MODEL);
+  const trials = instances.map((instance) => ({ instance, models }));
+  const attempts = await attemptEach(await workingSandbox(options), models.drafter.id, trials);
+  const total = tally(attempts);
+  return {
+    json: { model: models.drafter.id, ...total, resolveRate: total.resolved / total.tasks, attempts },
+    text: () => tasksText(total, attempts),
+    exitCode: exitCodeOf([total]),
+  };
+}
