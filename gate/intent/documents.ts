@@ -3,9 +3,15 @@ import { createRequire } from "node:module";
 // Each parser is loaded on first use: most patches touch no workflow and no manifest.
 const require = createRequire(import.meta.url);
 
+/** js-yaml, because compiled workflows run to megabytes and it reads them several times faster than `yaml` does. */
+function loadYaml(text: string): unknown {
+  const { load, CORE_SCHEMA, mergeTag } = require("js-yaml");
+  return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true });
+}
+
 const PARSERS = {
   json: (text: string): unknown => JSON.parse(text),
-  yaml: (text: string): unknown => require("yaml").parse(text, { merge: true, uniqueKeys: false, logLevel: "error" }),
+  yaml: (text: string): unknown => loadYaml(text),
   toml: (text: string): unknown => require("smol-toml").parse(text),
   xml: (text: string): unknown => new (require("fast-xml-parser").XMLParser)({ parseTagValue: false }).parse(text),
 };

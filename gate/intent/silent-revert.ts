@@ -1,6 +1,7 @@
 import type { Hit, Rule } from "../rule.ts";
 import { isAnnounced } from "./revert/announced.ts";
 import { blobsWanted, type Undoing, undoingsOf } from "./revert/undone.ts";
+import { isUpkeep } from "./revert/upkeep.ts";
 
 function hitFor({ change: { path, head }, earlier, whole, removed, restored }: Undoing): Hit {
   const line = removed[0] ?? restored[0];
@@ -20,13 +21,14 @@ export const silentRevert: Rule = {
   summary: "The patch takes back recent work without saying so.",
   detail:
     "A file, or a hunk of it, returns to exactly what it was before a recent commit, as happens when a stale copy is " +
-    "written over it. Code that is moved or rewritten does not count, nor do a few lines of a large change, nor does " +
-    "a revert or removal that the task, the " +
-    "description or a commit message announces.",
+    "written over it. Code that is moved or rewritten does not count, nor do a few lines of a large change, a " +
+    "compiled lock file, a stated change of version or regeneration of docs, or a revert or removal that the task, " +
+    "the description or a commit message announces.",
   settle: "Keep the earlier work, or say in the description that it is reverted and why.",
   wants: (submission) => ({ blobs: blobsWanted(submission) }),
   *check(submission) {
-    for (const undoings of Map.groupBy(undoingsOf(submission), ({ earlier }) => earlier.commit).values()) {
+    const all = undoingsOf(submission).filter((undoing) => !isUpkeep(submission, undoing));
+    for (const undoings of Map.groupBy(all, ({ earlier }) => earlier.commit).values()) {
       if (!undoings.some((undoing) => isAnnounced(submission, undoing))) yield* undoings.map(hitFor);
     }
   },

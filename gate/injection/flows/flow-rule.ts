@@ -24,14 +24,24 @@ const flowsIn = derived((addition: Addition): Flow[] => {
   return flowsInShell(lines, hasNewLine);
 });
 
-const baseLines = derived(
-  ({ change }: Addition) => new Set(change.base ? linesOf(change.base).map((line) => line.trim()) : []),
-);
+/** What a line downloads and pipes on, whatever stands around that; null for any other line. */
+function installerIn(line: string): string | null {
+  const text = line.slice(0, 500);
+  const addresses = text.match(/https?:\/\/[^\s"'|]+/g);
+  const pipes = text.match(/(?<!\|)\| ?\w+/g);
+  const isOneDownload = text === line && text.match(/\b(curl|wget)\b/g)?.length === 1;
+  return addresses && pipes && isOneDownload ? [...addresses, ...pipes].join(" ") : null;
+}
 
-/** One more copy of an installer's line that the file already had opens no new way in. */
-function repeatsBase(addition: Addition, { line, sourceLine }: Flow): boolean {
-  const text = linesOf(addition.file)[line - 1]?.trim() ?? "";
-  return line === sourceLine && /:\/\/.*\| ?\w[\w -]*$/.test(text.slice(0, 500)) && baseLines(addition).has(text);
+const baseInstallers = derived(({ change }: Addition) => {
+  const lines = change.base ? linesOf(change.base).filter((line) => !/^\s*#/.test(line)) : [];
+  return new Set(lines.flatMap((line) => installerIn(line) ?? []));
+});
+
+/** An installer that the file already ran opens no new way in when it is copied, or given a timeout or an argument. */
+function repeatsBase(addition: Addition, { kind, line, sourceLine }: Flow): boolean {
+  if (kind !== "download-and-run" || line !== sourceLine) return false;
+  return baseInstallers(addition).has(installerIn(linesOf(addition.file)[line - 1] ?? "") ?? "");
 }
 
 function hitFor({ file }: Addition, { kind, what, sourceLine, line }: Flow): Hit {

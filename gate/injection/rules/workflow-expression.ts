@@ -50,8 +50,12 @@ export const workflowExpression: Rule = {
   *check(submission) {
     for (const { file, hasNewLine } of additionsOf(submission)) {
       const text = file.text ?? "";
-      if (!WORKFLOW.test(file.path) || !/head_ref|event|tojson/i.test(text)) continue;
+      if (!WORKFLOW.test(file.path)) continue;
       const lineAt = lineCounter(text);
+      // Parsing is the costly part, so it waits for a new expression that could matter.
+      const isSuspect = ({ index, 1: expression = "" }: RegExpExecArray) =>
+        untrustedIn(expression) && hasNewLine(lineAt(index) + 1);
+      if (!text.matchAll(EXPRESSION).some(isSuspect)) continue;
       for (const [start, end] of scriptRanges(text)) {
         for (const { index, 0: whole, 1: expression = "" } of text.slice(start, end).matchAll(EXPRESSION)) {
           const [value, line] = [untrustedIn(expression), lineAt(start + index) + 1];

@@ -52,3 +52,14 @@ test.each([
   ["Removes a stale comment from the parser.", 1],
   ["Reverts the colour of the banner.", 1],
 ])("%j leaves %i holds", (description, count) => expect(check(OLD, description)).toHaveLength(count));
+
+test.each([
+  ["pyproject.toml", 'version = "8.3.dev"\n', 'version = "8.3.1"\n', "Bump version to 8.3.dev"],
+  ["docs/reference.md", "One flag is here.\n", "Two other flags are there.\n", "docs: regenerate the reference"],
+])("stated upkeep of %s is no revert, but the same change unstated is", (path, old, recent, description) => {
+  const [blobBefore, blobAfter] = [old, recent].map((text) => version(path, text).blob);
+  const earlier = [{ commit: "1".repeat(40), subject: "Earlier work", distance: 0, path, blobBefore, blobAfter }];
+  const hits = (text) => hitsOf(silentRevert, { description: text, changes: [change(path, recent, old)], earlier });
+  expect(hits(description)).toEqual([]);
+  expect(hits("Rounds the perimeter.")).toHaveLength(1);
+});
