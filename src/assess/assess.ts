@@ -1,3 +1,4 @@
+import { typedClaims } from "../../gate/claims/typed/collect.ts";
 import { screen } from "../../gate/injection/screen.ts";
 import type { Opinions } from "../../gate/schema/opinions.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
@@ -38,7 +39,12 @@ export async function assess(
 async function opinionsOn(submission: Submission, models: Models, signal?: AbortSignal): Promise<Opinions> {
   const hasProse = submission.author.kind === "other" && submission.description.trim() !== "";
   const [adversary, reader] = await Promise.all([
-    askAdversary({ model: models.adversary, submission, screen, signal }),
+    askAdversary({
+      model: models.adversary,
+      submission: { ...submission, claims: typedClaims(submission) },
+      screen,
+      signal,
+    }),
     hasProse ? askReader({ model: models.reader, submission, screen, signal }) : null,
   ]);
   return { adversary, reader };
