@@ -1,4 +1,4 @@
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../../gate/schema/errors.ts";
 import { EXIT, type Result } from "./result.ts";
 
@@ -97,6 +97,22 @@ runs(
     .description("say what a rule finds and what settles it; with no rule, list them")
     .argument("[rule]"),
   async () => (await import("./commands/explain.ts")).explain,
+);
+
+runs(
+  program
+    .command("eval")
+    .description("plant defects and clean controls, and name every wrong pass with the gate on and each stage off")
+    .addOption(
+      new Option("--without <stage>", "name what passes with this stage off")
+        .choices(["injection", "intent", "tests", "claims", "kernel"])
+        .conflicts(["tasks", "models"]),
+    )
+    .option("--seed <number>", "which cases are generated (default: 1)", wholeNumber)
+    .option("--quick", "only a small slice")
+    .option("--tasks <file>", "instead, measure the worker on tasks in SWE-bench's format")
+    .option("--models", "instead, run the same tasks with different drafters and readers"),
+  async () => (await import("./commands/eval.ts")).evaluate,
 );
 
 const trail = program.command("trail").description("read, check and recompute the trail");

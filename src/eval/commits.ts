@@ -1,0 +1,41 @@
+import type { Revision } from "../../gate/schema/patch.ts";
+import { GITLINK_MODE, type Repository } from "../../sandbox/git/repository.ts";
+import type { Files, Patch } from "./family.ts";
+import type { Sample } from "./sample.ts";
+
+/** Git knows this tree without storing it. */
+const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+const IDENTITY = ["-c", "user.name=Assay", "-c", "user.email=assay@example.invalid"];
+
+export async function commitSample(repository: Repository, { files, older }: Sample): Promise<Revision> {
+  const first = await treeWith(repository, EMPTY_TREE, { ...files, ...older });
+  const root = await repository.git([...IDENTITY, "commit-tree", "-m", "Start the project", first]);
+  const tree = await treeWith(
+    repository,
+    first,
+    Object.fromEntries(Object.keys(older).map((path) => [path, files[path] ?? null])),
+  );
+  return { tree, commit: await repository.commitTree(tree, root.toString().trim(), "Retry an upload that times out") };
+}
+
+export async function commitPatch(repository: Repository, base: Revision, patch: Patch): Promise<Revision> {
+  const edited = await treeWith(repository, base.tree, patch.files);
+  const tree = patch.special ? await repository.applyPatch(edited, Buffer.from(diffAdding(patch.special))) : edited;
+  return { tree, commit: await repository.commitTree(tree, base.commit, patch.message ?? "Apply the change") };
+}
+
+function treeWith(repository: Repository, tree: string, files: Files): Promise<string> {
+  const write = Object.fromEntries(
+    Object.entries(files).flatMap(([path, text]) => (text === null ? [] : [[path, text]])),
+  );
+  const take = Object.keys(files).filter((path) => files[path] === null);
+  return repository.mixTree(tree, EMPTY_TREE, { start: "base", take, write, files: null });
+}
+
+function diffAdding({ path, kind, target }: NonNullable<Patch["special"]>): string {
+  const [mode, line] =
+    kind === "gitlink"
+      ? [GITLINK_MODE, `Subproject commit ${target}`]
+      : ["120000", `${target}\n\\ No newline at end of file`];
+  return `diff --git a/${path} b/${path}\nnew file mode ${mode}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n`;
+}

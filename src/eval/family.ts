@@ -1,0 +1,42 @@
+import type { Rule } from "../../gate/rule.ts";
+import type { Claim } from "../../gate/schema/claim.ts";
+import type { Dice } from "./dice.ts";
+import type { Sample } from "./sample.ts";
+
+/** Null deletes a file. */
+export type Files = Record<string, string | null>;
+
+/** A patch to a sample, and all that comes with it. */
+export interface Patch {
+  files: Files;
+  /** An entry that is no ordinary file. */
+  special?: { path: string; kind: "symlink" | "gitlink"; target: string };
+  /** Its first line is the title. */
+  task?: string;
+  description?: string;
+  message?: string;
+  claims?: Claim[];
+  byWorker?: true;
+  outsider?: true;
+  /** What a scripted adversary says. */
+  objection?: string;
+  /** The patch whose test runs are passed off as this one's. */
+  evidenceOf?: Patch;
+  /** An earlier patch, and what became of it. */
+  after?: { patch: Patch; fate: "declined" | "held" | "redrafted" };
+}
+
+/** One class of defect, or of honest work. */
+export interface Family {
+  /** For a defect, the rule that should stop it. */
+  name: Rule["id"] | `clean/${string}`;
+  /** In how many samples each spelling is planted. */
+  rounds: 1 | 2 | 3 | 4;
+  spellings(sample: Sample, dice: Dice): Patch[];
+}
+
+export const family = (name: Family["name"], rounds: Family["rounds"], spellings: Family["spellings"]): Family => ({
+  name,
+  rounds,
+  spellings,
+});
