@@ -13,6 +13,10 @@ export function parseJson(text: string): unknown {
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** `Fixes` and `TESTS_PASS` are `fixes` and `tests-pass`. */
+export const kindOf = (given: unknown): unknown =>
+  typeof given === "string" ? given.trim().toLowerCase().replace(/[_ ]/g, "-") : given;
+
 /** A schema for a model to follow, without the keywords that Gemini does not take. */
 export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
   const { $schema: _dialect, ...json } = z.toJSONSchema(schema, {

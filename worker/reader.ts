@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { type Opinions, Pointer } from "../gate/schema/opinions.ts";
 import { clip } from "./clip.ts";
+import { kindOf } from "./json.ts";
 import { Meter } from "./meter.ts";
 import { consult, type OpinionRequest } from "./opinions/consult.ts";
 import { READER } from "./prompts.ts";
@@ -16,7 +17,7 @@ const LoosePointer = z.union([
     .object({
       sentence: optionalText,
       quote: optionalText,
-      kind: Pointer.shape.kind.catch("other"),
+      kind: z.preprocess(kindOf, Pointer.shape.kind).catch("other"),
       name: optionalText,
       path: optionalText,
     })

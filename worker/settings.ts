@@ -34,7 +34,15 @@ export const GeminiSettings = z.object({
   GOOGLE_VERTEX_BASE_URL: address,
 });
 
-export const OpenAiSettings = z.object({ OPENAI_API_KEY: key, OPENAI_BASE_URL: address });
+export const OpenAiSettings = z.object({
+  OPENAI_API_KEY: key,
+  OPENAI_BASE_URL: address,
+  ASSAY_OPENAI_TOOL_CHOICE: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["auto", "required"]))
+    .optional(),
+});
 
 export type Environment = Record<string, string | undefined>;
 

@@ -63,6 +63,11 @@ describe("a draft", () => {
     expect(result.claims).toEqual([{ kind: "fixes", test: "adds", requirement: "sum adds its arguments" }]);
   });
 
+  test("reads a claim's kind in any letter case", async () => {
+    const { result } = await runDraft([fix, submit([{ kind: "Fixes", test: "adds" }, { kind: "TESTS_PASS" }])]);
+    expect(result.claims).toEqual([{ kind: "fixes", test: "adds" }, { kind: "tests-pass" }]);
+  });
+
   test("gives up with an entry for every requirement", async () => {
     const requirements = [{ requirement: "R2", missing: "There is no README.", from: "the maintainer" }];
     const { result } = await runDraft([call("give_up", { reason: "Unclear.", requirements })]);

@@ -44,6 +44,18 @@ test("a server with no key drives a draft, and a broken call stays out of the hi
   expect(requests[2].messages[4]).toMatchObject({ tool_call_id: "c1", content: "Edited sum.js at line 1." });
 });
 
+test.each([
+  [undefined, undefined],
+  ["Required", "required"],
+])("with the tool choice %s, the server is sent %s", async (ASSAY_OPENAI_TOOL_CHOICE, sent) => {
+  const { models, requests } = await chatServer([calling("give_up", '{"reason": "No."}')], {
+    ASSAY_OPENAI_TOOL_CHOICE,
+  });
+  await draft({ model: models.drafter, ...assignment() });
+  expect(requests[0].tool_choice).toBe(sent);
+  expect(requests[0].tools[2].function.parameters.properties.claims.items.properties.kind.enum).toContain("fixes");
+});
+
 test("a rate limit is an outage that carries the server's wait", async () => {
   const { models } = await chatServer([{ status: 429, headers: { "retry-after": "120" }, body: {} }]);
   const outage = { name: "Outage", retryAfterMs: 120_000 };

@@ -5,7 +5,7 @@ import { parseJson } from "../json.ts";
 import type { Reply, Turn } from "../model.ts";
 import { type Failure, type Provider, TokenCount, Version } from "./provider.ts";
 
-export function openai(options: ClientOptions): Provider {
+export function openai(options: ClientOptions, toolChoice?: "auto" | "required"): Provider {
   const { completions } = new OpenAI({ ...options, maxRetries: 0 }).chat;
   return {
     async send(model, { system, turns, tools, schema, signal }) {
@@ -13,7 +13,7 @@ export function openai(options: ClientOptions): Provider {
         {
           model,
           messages: [{ role: "system", content: system }, ...turns.flatMap(messagesOf)],
-          ...(tools && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
+          ...(tools && { tools: tools.map((tool) => ({ type: "function", function: tool })), tool_choice: toolChoice }),
           ...(schema && { response_format: { type: "json_schema", json_schema: { name: "answer", schema } } }),
         },
         { signal },

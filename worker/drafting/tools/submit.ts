@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { Claim } from "../../../gate/schema/claim.ts";
 import type { Requirement } from "../../../gate/schema/task.ts";
-import { isRecord, parseJson } from "../../json.ts";
+import { isRecord, kindOf, parseJson } from "../../json.ts";
 import { malformed, tool } from "./tool.ts";
 
 const FIELDS_OF_KIND = new Map(Claim.options.map(({ shape }) => [shape.kind.value, Object.keys(shape)]));
 
 /** Every kind of claim in one flat object, because providers follow unions badly. */
 const FlatClaim = z.object({
-  kind: z.enum([...FIELDS_OF_KIND.keys()]),
+  kind: z.preprocess(kindOf, z.enum([...FIELDS_OF_KIND.keys()])),
   requirement: z.string().optional().describe("The requirement that this claim shows, quoted word for word."),
   test: z.string().optional().describe("For fixes: the exact title of one test."),
   path: z.string().optional().describe("For adds, removes and cites."),
