@@ -23,10 +23,12 @@ const REPORT_ATTEMPTS = 12;
 
 const PAUSED = interrupted("The policy says `paused: true`.", "Remove that setting, then retry.");
 
-/** On the command line nothing would come back later, so there the missing opinion holds the patch at once. */
+/** On the command line nothing would come back later, so there a dead model holds the task at once. */
+const canWait = (state: TaskState): boolean => state.opening.place.kind !== "local";
+
 function waitsForOpinions(state: TaskState): boolean {
   const [first] = notesSinceMove(state, "outage");
-  return state.opening.place.kind !== "local" && (!first || Date.now() - Date.parse(first.at) < OPINION_PATIENCE_MS);
+  return canWait(state) && (!first || Date.now() - Date.parse(first.at) < OPINION_PATIENCE_MS);
 }
 
 /** Does all routing. Its only memory is the trail, so any process can take up any task at any point. */
@@ -132,7 +134,7 @@ export class Supervisor {
     }, WATCH_MS);
     const event = await this.#run(step, state, signal)
       .catch((error: unknown) => {
-        if (error instanceof Outage && !signal.aborted) throw error;
+        if (error instanceof Outage && !signal.aborted && (error.service === "trail" || canWait(state))) throw error;
         return interrupted(`Assay stopped while ${state.status}: ${messageOf(error)}`, "Mend the cause, then retry.");
       })
       .finally(() => clearInterval(watch));

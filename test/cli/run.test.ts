@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { call, say, startModelServer } from "../../demo/model-server.ts";
+import { call, refuse, say, startModelServer } from "../../demo/model-server.ts";
 import { cli, SUM, savedFile } from "../support/cli.ts";
 import { sampleRepository } from "../support/repository.ts";
 
@@ -20,7 +20,7 @@ const CARELESS = drafts({ ...SUM.carelessFix, ...SUM.test });
 async function run(script) {
   const model = await startModelServer(script);
   onTestFinished(() => model.close());
-  const [sample, assay] = [sampleRepository(SUM.files), cli(model.env)];
+  const [sample, assay] = [sampleRepository(SUM.files), cli({ ...model.env, ASSAY_MODEL_RETRIES: "0" })];
   const result = await assay.json("run", "--repo", sample.path, "--task", savedFile(SUM.task));
   const branches = () => sample.git("branch", "--list", "assay/*", "--format=%(refname:short)");
   return { result, sample, assay, model, branches };
@@ -69,6 +69,7 @@ test("the honest zero escalates, and only a person declines", async () => {
 
 test.each([
   ["a drafter that babbles", { drafter: () => say("lorem ipsum") }],
+  ["a model that is down", { drafter: () => refuse(503, "overloaded") }],
   ["a draft that changes nothing", { drafter: drafts({}) }],
   ["an adversary that babbles", { drafter: HONEST, adversary: () => say("looks good to me") }],
 ])("%s is unchecked, and never a PASS", async (_name, script) => {
