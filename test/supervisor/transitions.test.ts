@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { PersonEvent, TaskEvent } from "../../src/supervisor/events.ts";
-import { firstRoute, nextRoute, STATUSES } from "../../src/supervisor/transitions.ts";
+import { firstRoute, isWorking, nextRoute, STATUSES } from "../../src/supervisor/transitions.ts";
 
 const typesOf = (union) => union.options.map((option) => option.shape.type.value);
 const PEOPLES = typesOf(PersonEvent);
@@ -50,6 +50,15 @@ test("only a PASS or an approval grants", () => {
   expect(causesOf("passed")).toEqual(["PASS", "approval-carried", "approved"]);
   expect(causesOf("publishing")).toEqual(["PASS", "approval-carried", "approved", "retried"]);
   expect(causesOf("published")).toEqual(["published"]);
+});
+
+test("every state that an edge leads to is listed, and only the three steps are work", () => {
+  expect(new Set(EDGES.map(({ to }) => to.status))).toEqual(new Set(STATUSES));
+  expect(STATUSES.filter(isWorking)).toEqual(["drafting", "assessing", "publishing"]);
+});
+
+test.each(["outage", "spent", "reported", "report-failed"])("%s can be logged anywhere, and moves nothing", (type) => {
+  expect(ROUTES.map((route) => nextRoute(route, { type }))).toEqual(ROUTES);
 });
 
 test.each(["published", "passed", "declined", "superseded"])("nothing leaves %s", (status) => {

@@ -35,6 +35,23 @@ test.each([
   expect(shown(list, { claims: [{ ...FIXES, requirement }] })).toEqual(expected);
 });
 
+test("a claim shows the only requirement, whichever part of the task it quotes", () => {
+  expect(
+    shown("Sizes come out too small\n\n- [ ] Round up", {
+      claims: [{ ...FIXES, requirement: "Sizes come out too small" }],
+    }),
+  ).toEqual([true]);
+});
+
+test.each(["return null", "throw", "raise", "fail", "hang", "keep the bug", "round wrong"])(
+  "a rename that also says %j needs a test",
+  (behaviour) => {
+    const claims = [{ kind: "adds", path: "src/a.js", quote: "fresh();" }];
+    expect(shown("Rename old\n\nOn zero, log.", { claims })).toEqual([true]);
+    expect(shown(`Rename old\n\nOn zero, ${behaviour}.`, { claims })).toEqual([false]);
+  },
+);
+
 test("only a verified, typed claim shows a requirement", () => {
   expect(shown("Round up")).toEqual([true]);
   expect(shown("Round up", { evidence: null })).toEqual([false]);
@@ -72,6 +89,20 @@ test.each([
   ["Let users rename a list", "adds", "src/a.js", false],
   ["Let users remove a list", "removes", "src/a.js", false],
   ["Let users add tests", "adds", "test/a.test.js", false],
+  ["Update the doc on size", "adds", "README.md", true],
+  ["Fix a typo\n\nIt should say that sizes are whole.", "adds", "README.md", true],
+  ["Fix the README.  Say that size returns null.", "adds", "README.md", true],
+  ["Self-document the flags", "adds", "README.md", false],
+  ["Fix a typo", "removes", "src/a.js", true],
+  ["Fix the docstring of size", "adds", "src/a.js", true],
+  ["List the units in the manual, briefly", "adds", "README.md", true],
+  ["Speed up the manual retry", "adds", "README.md", false],
+  ["Make errors explain themselves", "adds", "README.md", false],
+  ["Fix the README\n\nsize has to show why it fails", "adds", "README.md", false],
+  ["Add a flag and update the README", "adds", "README.md", false],
+  ["Add a comment and update the README", "adds", "src/a.js", true],
+  ["Cleanup size", "adds", "src/a.js", true],
+  ["Add a test for size", "adds", "test/a.test.js", true],
   ["Let users pin 1.2", "adds", "package.json", false],
 ])("%j by %s in %s: %s", (text, kind, path, expected) => {
   const claims = [{ kind, path, quote: kind === "adds" ? "fresh" : "old" }];
