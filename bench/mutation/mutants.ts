@@ -41,7 +41,7 @@ const offsetOf = (text: string, { line, column }: Position): number =>
   text.split("\n", line).reduce((sum, each) => sum + each.length + 1, column);
 
 async function strykerEdits(name: string, content: string): Promise<Edit[]> {
-  const options = { plugins: null, excludedMutations: [], ignorers: [] };
+  const options = { plugins: null, excludedMutations: [], ignorers: [], legacyDecorators: false };
   const { mutants } = await new Instrumenter(QUIET).instrument([{ name, content, mutate: true }], options);
   return mutants.map(({ mutatorName: operator, location, replacement }) => {
     const isStatement = STATEMENT.test(replacement) && operator !== "ObjectLiteral";
@@ -53,7 +53,7 @@ async function strykerEdits(name: string, content: string): Promise<Edit[]> {
 /** Stryker only empties a whole table. This drops one entry at a time from each upper-case constant. */
 function droppedEntries(text: string): Edit[] {
   const constant = { kind: "variable_declarator", has: { field: "name", regex: "^[A-Z_]+$" } };
-  const isTable = { any: [{ kind: "object" }, { kind: "array" }], inside: { ...constant, stopBy: "end" } };
+  const isTable = { any: [{ kind: "object" }, { kind: "array" }], inside: { ...constant, stopBy: "end" as const } };
   const tables = parse(Lang.TypeScript, text).root().findAll({ rule: isTable });
   return tables.flatMap((table) =>
     table
