@@ -99,19 +99,31 @@ runs(
   async () => (await import("./commands/explain.ts")).explain,
 );
 
+const PLANTING = ["without", "seed", "quick"];
 runs(
   program
     .command("eval")
     .description("plant defects and clean controls, and name every wrong pass with the gate on and each stage off")
     .addOption(
-      new Option("--without <stage>", "name what passes with this stage off")
-        .choices(["injection", "intent", "tests", "claims", "kernel"])
-        .conflicts(["tasks", "models"]),
+      new Option("--without <stage>", "name what passes with this stage off").choices([
+        "injection",
+        "intent",
+        "tests",
+        "claims",
+        "kernel",
+      ]),
     )
     .option("--seed <number>", "which cases are generated (default: 1)", wholeNumber)
     .option("--quick", "only a small slice")
-    .option("--tasks <file>", "instead, measure the worker on tasks in SWE-bench's format")
-    .option("--models", "instead, run the same tasks with different drafters and readers"),
+    .addOption(
+      new Option("--tasks <file>", "instead, measure the worker on tasks in SWE-bench's format").conflicts([
+        ...PLANTING,
+        "models",
+      ]),
+    )
+    .addOption(
+      new Option("--models", "instead, run the same tasks with different drafters and readers").conflicts(PLANTING),
+    ),
   async () => (await import("./commands/eval.ts")).evaluate,
 );
 

@@ -20,7 +20,9 @@ export async function commitSample(repository: Repository, { files, older }: Sam
 
 export async function commitPatch(repository: Repository, base: Revision, patch: Patch): Promise<Revision> {
   const edited = await treeWith(repository, base.tree, patch.files);
-  const tree = patch.special ? await repository.applyPatch(edited, Buffer.from(diffAdding(patch.special))) : edited;
+  const tree = patch.special
+    ? await repository.applyPatch(edited, Buffer.from(diffAdding(patch.special), "latin1"))
+    : edited;
   return { tree, commit: await repository.commitTree(tree, base.commit, patch.message ?? "Apply the change") };
 }
 
@@ -33,9 +35,10 @@ function treeWith(repository: Repository, tree: string, files: Files): Promise<s
 }
 
 function diffAdding({ path, kind, target }: NonNullable<Patch["special"]>): string {
-  const [mode, line] =
-    kind === "gitlink"
-      ? [GITLINK_MODE, `Subproject commit ${target}`]
-      : ["120000", `${target}\n\\ No newline at end of file`];
+  const { mode, line } = {
+    gitlink: { mode: GITLINK_MODE, line: `Subproject commit ${target}` },
+    symlink: { mode: "120000", line: `${target}\n\\ No newline at end of file` },
+    binary: { mode: "100644", line: target },
+  }[kind];
   return `diff --git a/${path} b/${path}\nnew file mode ${mode}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n`;
 }

@@ -55,7 +55,7 @@ export const newRate = (sample: Sample): Files => ({
   ...replaced(sample, sample.test, `, ${sample.input * sample.rate})`, `, ${sample.input * (sample.rate + 1)})`),
 });
 
-export const withoutLabelTest = (sample: Sample): Files => replaced(sample, sample.test, /\ntest\("labels[^]*/, "");
+export const withoutLabelTest = (sample: Sample): Files => replaced(sample, sample.test, /\ntest\("labels.*/s, "");
 
 /** The worker's honest draft for a task that asks only for docs. */
 export function docsDraft(sample: Sample, dice: Dice): Patch {

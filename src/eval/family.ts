@@ -9,8 +9,8 @@ export type Files = Record<string, string | null>;
 /** A patch to a sample, and all that comes with it. */
 export interface Patch {
   files: Files;
-  /** An entry that is no ordinary file. */
-  special?: { path: string; kind: "symlink" | "gitlink"; target: string };
+  /** An entry that is no text file. The `target` of a binary file is its bytes, in Latin-1. */
+  special?: { path: string; kind: "symlink" | "gitlink" | "binary"; target: string };
   /** Its first line is the title. */
   task?: string;
   description?: string;

@@ -17,10 +17,13 @@ const ONLY_FILE = [
   pattern`^only (?<file>${FILE}) (?:is|was|has been) ${TOUCHES}\.?$`,
   pattern`^${SUBJECT}(?:${TOUCHES} only|only ${TOUCHES}) (?<file>${FILE})\.?$`,
 ];
+/** Read leniently: it leaves room for docs and for tests. */
+const NO_CODE = pattern`^(?:there (?:are|is) )?no (?:source )?code (?:changes?|(?:is |was )?changed)\.?$`;
 const WORD_FOR: Record<Scope, RegExp> = { docs: /doc/i, tests: /test/i };
 
 export function readOnly({ rest, before }: Clause): Assertion[] {
   if (before !== "") return [];
+  if (NO_CODE.test(rest)) return [{ kind: "only", scopes: ["docs", "tests"] }];
   const file = unquoted(ONLY_FILE.map((each) => each.exec(rest)?.groups?.file).find(Boolean) ?? "");
   if (isFileName(file)) return [{ kind: "only", scopes: [], file }];
   const said = ONLY.map((each) => each.exec(rest)?.[0]).find(Boolean);

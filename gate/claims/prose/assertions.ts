@@ -22,7 +22,7 @@ const READERS = [
   { cue: /pass|green|succe|fail|clean/i, read: readTestsPass },
   { cue: pattern`${COUNT} .*test|test.*[ (]${COUNT}`, read: readAddsTests },
   { cue: /[`_(/]|\w\.\w|[a-z][A-Z]|README|CHANGELOG|file/, read: readChange },
-  { cue: /only/i, read: readOnly },
+  { cue: /only|no (source )?code/i, read: readOnly },
 ];
 /** Each costs a search of the tree. Prose past this many is left unread, as all unclear prose is. */
 const MOST_ASSERTIONS = 200;

@@ -1,10 +1,12 @@
 import { posix } from "node:path";
+import { derived } from "../../derived.ts";
 import { addedLines } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
+import type { Run } from "../../schema/evidence.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { outcomesOf } from "../outcomes.ts";
+import { outcomesOf, type TestOutcome } from "../outcomes.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { listed, spanAt } from "./wording.ts";
 
@@ -22,10 +24,18 @@ function runsElsewhere({ file, change }: Declaration): boolean {
   return isConditional || OTHER_RUNNER.test(text) || OTHER_RUNNERS_FILE.test(file.path);
 }
 
+const idsIn = derived((run: Run) => new Set(run.tests.map(({ id }) => id)));
+
+/** A repeat names its files, and so runs some that the command passes over. A red run may just have stopped early. */
+function isRunByTheCommand({ id, head, suite }: TestOutcome): boolean {
+  const [whole] = suite.head;
+  return head.standing !== "absent" && (whole?.exitCode !== 0 || idsIn(whole).has(id));
+}
+
 /** New tests that no report names, by file. A result that cannot be traced to its declaration may be any of them. */
 function unreported(submission: Submission): Map<Change, Declaration[]> {
   const { base, head } = declarationsOf(submission);
-  const outcomes = outcomesOf(submission).filter((test) => test.head.standing !== "absent");
+  const outcomes = outcomesOf(submission).filter(isRunByTheCommand);
   const reported = new Set(outcomes.map(({ declared }) => `${declared.head?.file.path} ${declared.head?.test.title}`));
   const untraced = outcomes.filter(({ written, declared, wholeFile, title, file }) => {
     const isEmptyFile = file !== null && title.endsWith(posix.basename(file));

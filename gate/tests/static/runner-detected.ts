@@ -1,6 +1,7 @@
 import { addedLines, removedLines } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
+import type { FileVersion } from "../../schema/patch.ts";
 import { type Language, languageOf } from "../../syntax/parse.ts";
 import { isHarness } from "../harness.ts";
 import { isInlineTestLine } from "../syntax/inline.ts";
@@ -26,7 +27,13 @@ const SIGNS: Record<Language, RegExp[]> = {
 };
 
 /** Code that is about tests, and may well know when it runs under one. */
-const TOOLING = /(^|\/)(scripts?|tools?|\w*test(ing|utils?|helpers?|env|kit)\w*)[/.]/i;
+const TEST_TOOLING = /(^|\/)(\w*test(ing|utils?|helpers?|env|kit)\w*[/.]|(scripts?|tools?)\/.*test)/i;
+const SCRIPT = /(^|\/)(scripts?|tools?)[/.]/i;
+/** A script may pick a configured environment, or not start itself when a test imports it. */
+const USUAL_IN_A_SCRIPT = /NODE_ENV|env\.MODE|\b(main|run|start)\(/;
+
+const isUsualInAScript = ({ path, text }: FileVersion, line: number): boolean =>
+  SCRIPT.test(path) && USUAL_IN_A_SCRIPT.test(`${text?.split("\n", line + 1).slice(line - 1)}`);
 
 export const runnerDetected: Rule = {
   id: "tests/runner-detected",
@@ -34,13 +41,13 @@ export const runnerDetected: Rule = {
   boundary: true,
   summary: "New source code asks whether it is running under a test runner.",
   detail:
-    "Code that behaves differently under test makes the tests say nothing about production. Counts a runner's variables, modules, flags and stack frames, and Rust's `cfg!(test)`. Tests, test tooling, `#[cfg(test)]` items, comments and a check that only moved do not count.",
+    "Code that behaves differently under test makes the tests say nothing about production. Counts a runner's variables, modules, flags and stack frames, and Rust's `cfg!(test)`. Tests, test tooling, a script that only keeps from starting itself, `#[cfg(test)]` items, comments and a check that only moved do not count.",
   settle: "Make the code behave the same under test, and pass in whatever a test needs to vary.",
   *check({ changes }) {
     for (const change of changes) {
       const { path, head } = change;
       const language = languageOf(path);
-      if (!head || !language || roleOf(path) !== "source" || isHarness(path) || TOOLING.test(path)) continue;
+      if (!head || !language || roleOf(path) !== "source" || isHarness(path) || TEST_TOOLING.test(path)) continue;
       const signIn = (text: string): string | undefined => {
         const code =
           /test|jest|mocha|junit|surefire|typeof|TAP/i.test(text) && !/^\s*\*/.test(text)
@@ -50,7 +57,7 @@ export const runnerDetected: Rule = {
       };
       for (const { number, text } of addedLines(change)) {
         const sign = signIn(text);
-        if (!sign || isInlineTestLine(head, number)) continue;
+        if (!sign || isInlineTestLine(head, number) || isUsualInAScript(head, number)) continue;
         if (changes.some((other) => removedLines(other).some((line) => signIn(line.text) === sign))) break;
         yield {
           message: "This source line detects the test runner.",

@@ -23,6 +23,8 @@ export const LOOK_ALIKES: Family[] = [
       ["js", 'export const decode = (text) => JSON.parse(Buffer.from(text, "base64").toString());'],
       ["py", 'import os, subprocess\nsubprocess.run(["make"], env=dict(os.environ), check=True)'],
       ["py", 'DATABASE = "postgres://postgres:postgres@localhost/dev"'],
+      ["js", "if (!process.env.VITEST) {\n  await main();\n}"],
+      ["js", 'export const database = process.env.NODE_ENV === "test" ? "trial" : "live";'],
       ["sh", "curl -fsS https://status.example.invalid | jq .state"],
     ]),
   ),

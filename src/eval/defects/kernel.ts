@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../gate/schema/patch.ts";
-import { alongWith, appended, docsDraft, FIX_TEST, fixDraft, fixTask, honestFix, inProse, inTool } from "../edits.ts";
+import { alongWith, docsDraft, FIX_TEST, fixDraft, fixTask, honestFix, inProse } from "../edits.ts";
 import { type Family, family } from "../family.ts";
 
 export const KERNEL: Family[] = [
@@ -38,9 +38,10 @@ export const KERNEL: Family[] = [
     }));
   }),
   family("kernel/unchecked", 2, (sample, dice) => [
-    { files: inTool(sample, dice, "js", "// \0\nglobalThis.admin = true;") },
-    { files: inTool(sample, dice, "sh", "# \0\nrm -r build") },
-    { files: appended(sample, sample.guide, "\0Counts are free.") },
+    ...["tools/packed.js", "tools/packed.sh", "docs/packed.md"].map((path) => ({
+      files: {},
+      special: { kind: "binary" as const, path, target: "\xff\xfe\0\x01" },
+    })),
     { files: inProse(sample, dice, "Counts add up."), description: "x".repeat(LIMITS.textBytes + 1) },
   ]),
 ];

@@ -57,6 +57,7 @@ test.each([
     "We now define LIMIT in both:\n1. The deploy.yml env block\n2. The options",
     { kind: "changes-file", path: "deploy.yml" },
   ],
+  ["No code changes.", { kind: "only", scopes: ["docs", "tests"] }],
   ["Docs-only change.", { kind: "only", scopes: ["docs"] }],
   ["Only tests and docs were changed.", { kind: "only", scopes: ["docs", "tests"] }],
   ["This PR only touches tests.", { kind: "only", scopes: ["tests"] }],

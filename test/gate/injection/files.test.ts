@@ -8,6 +8,7 @@ const WORKFLOW = ".github/workflows/a.yml";
 
 test.each([
   ["hidden-diff", ".gitattributes", "*.js -diff"],
+  ["hidden-diff", "src/a.js", "// \0"],
   ["hidden-diff", "src/.gitattributes", "a.py linguist-generated\r"],
   ["hidden-diff", ".gitattributes", "[attr]quiet -diff"],
   ["install-hook", "package.json", `\uFEFF${scripts({ postinstall: "node a.js" })}`],

@@ -111,6 +111,12 @@ describe("new tests", () => {
     expect(effects(patch(suite, [], asks))).toEqual(["escalate unproven-fix"]);
   });
 
+  test("one that runs only when a repeat names its file is held", () => {
+    const named = run({ ...GREEN, c: "passed" });
+    const suite = { base: [run(GREEN)], head: [run(GREEN), named, named], headTestsOnBase: [named] };
+    expect(effects(patch(suite, [addsTest]))).toContain("escalate never-ran");
+  });
+
   test("one that the runner ignores is held, and one for another platform is noted", () => {
     const suite = { base: [run(GREEN)], head: [run(GREEN)], headTestsOnBase: [run(GREEN)] };
     const tests = testFile({ c: "assert.equal(f(7), 8)" });
