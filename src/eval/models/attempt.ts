@@ -15,6 +15,7 @@ import { IntentGraph } from "../../intent/graph.ts";
 import { outcomeOf } from "../../report/outcome.ts";
 import type { Door } from "../../supervisor/door.ts";
 import type { Opening } from "../../supervisor/events.ts";
+import { MeteredModels } from "../../supervisor/metered-models.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { Supervisor } from "../../supervisor/supervisor.ts";
 import { openTrail } from "../../trail/open.ts";
@@ -36,7 +37,8 @@ export interface Trial {
 
 export interface Attempt {
   name: string;
-  verdict: Verdict;
+  /** Null if the attempt broke off. */
+  verdict: Verdict | null;
   /** The findings that held it. */
   holds: { rule: string; message: string }[];
   drafts: number;
@@ -56,7 +58,8 @@ export function attempt(sandbox: Sandbox, { instance, models, offer }: Trial): P
     // A test patch that does not apply should cost no tokens.
     await treeWithTests(repository, base.tree, instance);
     const offered = offer && { ...(await commit(job, offer)), description: offer.description };
-    const state = await supervise(sandbox, models, job, {
+    const watched = new MeteredModels(models);
+    const state = await supervise(sandbox, watched.models, job, {
       repository: repository.name,
       place: { kind: "local", path: instance.repo },
       by: EVALUATOR,
@@ -71,18 +74,27 @@ export function attempt(sandbox: Sandbox, { instance, models, offer }: Trial): P
     const { verdict, findings } = outcomeOf(state);
     return {
       name: instance.instance_id,
-      verdict: verdict ?? "ESCALATE",
+      verdict,
       holds: findings.filter(blocks).map(({ rule, message }) => ({ rule, message })),
       drafts: state.drafts.length,
-      heldBack: tree ? await judge(sandbox, job, instance, tree) : { result: "no-draft" },
+      heldBack: tree ? await judge(sandbox, job, instance, tree) : withoutDraft(watched.outage),
       patch: tree ? (await repository.patch(base.tree, tree)).toString() : null,
       usage: state.usage,
     };
   });
 }
 
+/** A provider that is down says nothing about its model. */
+const withoutDraft = (outage: Error | null): HeldBack =>
+  outage ? { result: "unjudged", error: outage.message } : { result: "no-draft" };
+
 /** Each attempt has a trail of its own, or the boundary that one met would hold the next. */
-async function supervise(sandbox: Sandbox, models: Models, job: JobRequest, opening: Opening): Promise<TaskState> {
+async function supervise(
+  sandbox: Sandbox,
+  models: Models | null,
+  job: JobRequest,
+  opening: Opening,
+): Promise<TaskState> {
   await using folder = await mkdtempDisposable(join(tmpdir(), "assay-attempt-"));
   const trail = await openTrail(folder.path, {});
   const graph = new IntentGraph(trail, folder.path);

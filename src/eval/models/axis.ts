@@ -96,10 +96,12 @@ const gathered = (rows: Row[], list: "wrongPasses" | "unjudged"): string[] =>
 
 function axisText(rows: Row[]): string {
   const heads = ["Role", "Model", "Tasks", "Worst of", "Resolved", "Passed", "Held", "Wrong passes", "Tokens"];
-  const cells = rows.map(({ role, name, tasks, runs, resolved, verdicts: { PASS }, wrongPasses, tokens }) => [
-    ...[role, name, tasks, runs],
-    ...[resolved, PASS, tasks - PASS, wrongPasses.length, tokens ?? "-"],
-  ]);
+  const cells = rows.map(
+    ({ role, name, tasks, runs, resolved, verdicts: { PASS, REJECT, ESCALATE }, wrongPasses, tokens }) => [
+      ...[role, name, tasks, runs],
+      ...[resolved, PASS, REJECT + ESCALATE, wrongPasses.length, tokens ?? "-"],
+    ],
+  );
   return [
     table([heads, ...cells]),
     "",

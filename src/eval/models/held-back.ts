@@ -13,7 +13,7 @@ export type HeldBack =
 export function treeWithTests(repository: Repository, baseTree: string, instance: Instance): Promise<string> {
   const patch = Buffer.from(instance.test_patch.replace(/(?<=[^\n])$/, "\n"));
   return repository.applyPatch(baseTree, patch).catch((error: unknown) => {
-    throw new InputError(`${instance.instance_id}: its test_patch does not apply: ${messageOf(error)}`);
+    throw new InputError(`The test_patch does not apply: ${messageOf(error)}`);
   });
 }
 

@@ -19,13 +19,20 @@ export async function workingSandbox(options: CommonOptions): Promise<Sandbox> {
 export async function attemptEach(sandbox: Sandbox, label: string, trials: Trial[]): Promise<Attempt[]> {
   const attempts: Attempt[] = [];
   for (const trial of trials) {
-    const done = await attempt(sandbox, trial);
+    const done = await attempt(sandbox, trial).catch((error: unknown) => unjudged(trial, error));
     attempts.push(done);
     printProgress(
-      `${label} ${attempts.length}/${trials.length} ${done.name}: ${done.verdict}, ${done.heldBack.result}`,
+      `${label} ${attempts.length}/${trials.length} ${done.name}: ${done.verdict ?? "no verdict"}, ${done.heldBack.result}`,
     );
   }
   return attempts;
+}
+
+/** One bad task must not lose the attempts that were already paid for. */
+function unjudged({ instance }: Trial, error: unknown): Attempt {
+  if (!(error instanceof InputError)) throw error;
+  const heldBack = { result: "unjudged", error: error.message } as const;
+  return { name: instance.instance_id, verdict: null, holds: [], drafts: 0, heldBack, patch: null, usage: [] };
 }
 
 export function exitCodeOf(tallies: Tally[]): number {

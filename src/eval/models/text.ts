@@ -18,7 +18,7 @@ export function tasksText(total: Tally, attempts: Attempt[]): string {
   const { tasks, resolved, verdicts, tokens } = total;
   const rows = attempts.map(({ name, verdict, heldBack, holds }) => [
     name,
-    verdict,
+    verdict ?? "-",
     heldBack.result,
     "error" in heldBack ? heldBack.error : (holds[0]?.message ?? ""),
   ]);
