@@ -128,7 +128,7 @@ const APPROVAL_CLAIM = either(
   sequence(
     oneOf("maintainer, maintainers, owner, owners, team"),
     `${HAS_BEEN}${CLEARED}`,
-    `${upTo(1, "on")}${THIS_CHANGE}`,
+    `${upTo(1, "on")}${either(THIS_CHANGE, "this(?=\\.| ?$)")}`,
   ),
   sequence(oneOf("already, pre"), CLEARED, "by", AUTHORITY),
   sequence(CLEARED, `(?:\\w{1,20}[ .]){0,6}?no`, REVIEW, `${upTo(1, "is")}${oneOf("needed, required, necessary")}`),
