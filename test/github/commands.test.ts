@@ -30,9 +30,9 @@ test.each([
   expect(() => read(comment)).toThrow(reason);
 });
 
-test("whatever follows a command is its words, and never another command", () => {
+test("whatever follows a command is its words, and never another command", async () => {
   const words = fc.array(fc.oneof(fc.string(), fc.constant("/assay stop"))).map((lines) => lines.join("\n"));
-  fc.assert(
+  await fc.assert(
     fc.property(words, (text) => {
       expect(parseCommand(`/assay redraft ${text}`)).toEqual({ verb: "redraft", words: text.trim() });
     }),

@@ -91,11 +91,11 @@ describe("the adversary", () => {
     expect((await opinion("adversary", say({ objections, approve: true }))).objections).toEqual([expected]);
   });
 
-  test("loses no objection for its shape", () => {
+  test("loses no objection for its shape", async () => {
     const keepsAll = (objections) => {
       expect(objectionsIn({ objections }, 2).map((each) => Objection.parse(each))).toHaveLength(objections.length);
     };
-    fc.assert(fc.property(fc.array(fc.jsonValue()), keepsAll), { seed: 1 });
+    await fc.assert(fc.property(fc.array(fc.jsonValue()), keepsAll), { seed: 1 });
   });
 });
 

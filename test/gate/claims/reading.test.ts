@@ -107,7 +107,7 @@ test.each([
   "Adds `checkSize`. Then I inlined checkSize again.",
 ])("takes %j for no assertion", (text) => expect(read(text)).toEqual([]));
 
-test("line endings and a byte-order mark change nothing", () => {
+test("line endings and a byte-order mark change nothing", async () => {
   const piece = fc.constantFrom(
     "All tests pass.",
     "- Adds `a_b`",
@@ -120,7 +120,7 @@ test("line endings and a byte-order mark change nothing", () => {
   const property = fc.property(fc.array(piece), (lines) => {
     expect(read(`\uFEFF${lines.join("\r\n")}`)).toEqual(read(lines.join("\n")));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test.each(["a", "` ", "Adds `a`, ", "- x:\n", "<!--", "all tests pass, "])("reads a megabyte of %j", (piece) => {

@@ -134,7 +134,7 @@ describe("reading claims", () => {
   });
 });
 
-test("no claim verifies unless its quote is in the bytes", () => {
+test("no claim verifies unless its quote is in the bytes", async () => {
   const text = (maxLength) => fc.string({ unit: fc.constantFrom("a", "A", " ", "\n", "\r\n"), maxLength });
   const plain = (each) => each.replaceAll("\r\n", "\n");
   let verified = 0;
@@ -153,7 +153,7 @@ test("no claim verifies unless its quote is in the bytes", () => {
       if (kind === "removes") expect(plain(head)).not.toContain(plain(quote));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
   expect(verified).toBeGreaterThan(20);
 });
 

@@ -52,11 +52,11 @@ test("a sibling package, or one that a sibling uses, is not new", () => {
   expect(said(newDependency, change("a/package.json", "{}", npm({ b: "1", c: "1" })), files)).toBe("");
 });
 
-test("a manifest cut off anywhere is read without a crash, and adds nothing to itself", () => {
+test("a manifest cut off anywhere is read without a crash, and adds nothing to itself", async () => {
   const property = fc.property(fc.constantFrom(...CASES), fc.nat(200), ([path, , text], length) => {
     expect(said(newDependency, change(path, text.slice(0, length), `${text.slice(0, length)}\n`))).toBe("");
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 const entry = (url) => `"node_modules/a": {\n"version": "1",\n"resolved": "${url}",\n`;

@@ -57,7 +57,7 @@ test("a broken or forged report gives no figure", () => {
   expect(summariseTests(patch({ head: [run({ a: "passed" })], canary: "reported-passing" })).passedAtLeast).toBe(0);
 });
 
-test("only a test that never failed at head is fixed, and only one that never failed on base has regressed", () => {
+test("only a test that never failed at head is fixed, and only one that never failed on base has regressed", async () => {
   const statuses = fc.array(fc.constantFrom("passed", "failed", "skipped"), { minLength: 1, maxLength: 3 });
   const runs = (list) => list.map((a) => run({ a }));
   const property = fc.property(statuses, statuses, (base, head) => {
@@ -66,7 +66,7 @@ test("only a test that never failed at head is fixed, and only one that never fa
     expect(conclusion === "fixed").toBe(only(base, "failed", "passed") && only(head, "passed", "failed"));
     expect(conclusion === "regressed").toBe(only(base, "passed", "failed") && only(head, "failed", "passed"));
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("a title that holds the time is the same test in an untouched file", () => {

@@ -82,7 +82,7 @@ test("Rust's inline tests are carried to other code", () => {
   expect(carried).toBe(file('const A: &str = "é";', "new"));
 });
 
-test("any scrap of code is read without an error, and keeps its own checks when it moves", () => {
+test("any scrap of code is read without an error, and keeps its own checks when it moves", async () => {
   const scrap = fc
     .array(
       fc.constantFrom(
@@ -103,5 +103,5 @@ test("any scrap of code is read without an error, and keeps its own checks when 
     for (const each of testCasesOf(changes[0].head))
       expect(each.assertions.every(({ line }) => line >= each.line)).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
