@@ -18,7 +18,7 @@ RUN node script/build.ts \
  && npm prune --omit=dev --ignore-scripts \
  && mkdir -p /opt/assay/node/bin \
  && cp /usr/local/bin/node /opt/assay/node/bin/ \
- && cp -R --parents dist node_modules package.json app.yml LICENSE sandbox/inside sandbox/ecosystems/*/*.sh /opt/assay/ \
+ && cp -R --parents dist node_modules package.json app.yml LICENSE src/web/assets sandbox/inside sandbox/ecosystems/*/*.sh /opt/assay/ \
  && chmod -R a+rX /opt/assay
 
 FROM node:${NODE_VERSION}-trixie-slim

@@ -21,7 +21,7 @@ export async function installApp(
   dataDirectory: string,
   env: NodeJS.ProcessEnv,
 ): Promise<InstalledApp> {
-  const listen = { HOST: "127.0.0.1", PORT: String(await freePort()) };
+  const listen = { HOST: "127.0.0.1", PORT: env.PORT ?? String(await freePort()) };
   const app = await serve({ dataDirectory, env: { ...env, ...github.env, ...listen } });
   github.webhooks.url = app.webhookUrl;
   return {

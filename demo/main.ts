@@ -20,7 +20,7 @@ const data = join(directory, "data");
 const recorded = process.env.GEMINI_API_KEY ? null : await playDrafts(STORIES.flatMap(({ drafts }) => drafts));
 const github = await GitHubStandIn.start(join(directory, "github.git"), SAMPLE_FILES);
 // The demo's trail stays in its own folder, even on a machine that is set up for a real one.
-const { ASSAY_FIRESTORE_PROJECT: _, ...environment } = process.env;
+const { ASSAY_FIRESTORE_PROJECT: _, PORT: _port, ASSAY_PUBLIC_URL: _url, ...environment } = process.env;
 const app = await installApp(github, data, { ...(recorded?.env ?? environment), LOG_LEVEL: "warn" });
 
 heading("Assay: the real App, sandbox, gate and trail, against a local stand-in for GitHub");
@@ -40,6 +40,8 @@ try {
 
 heading("Every step is in the signed trail");
 console.log(`  script/assay trail list --data ${data}\n  script/assay trail verify --data ${data}`);
+heading("Read each task's patch and evidence in the reviewer's pages");
+console.log(`  script/assay ui --data ${data}`);
 if (recorded && outcomes.join() !== EXPECTED.join()) {
   console.error(`\nThe demo failed. Expected: ${EXPECTED.join("; ")}. Reached: ${outcomes.join("; ")}.`);
   process.exitCode = 1;

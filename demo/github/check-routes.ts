@@ -17,6 +17,7 @@ const Button = z.object({ label: bytes(20), description: bytes(40), identifier: 
 
 /** GitHub's limits on one request. */
 const Update = z.object({
+  details_url: z.url().optional(),
   status: z.enum(["in_progress", "completed"]),
   conclusion: z.enum(["success", "neutral", "failure", "action_required", "cancelled"]).optional(),
   output: z.object({ title: bytes(255), summary: bytes(65_535), annotations: z.array(Annotation).max(50).default([]) }),
@@ -28,6 +29,7 @@ export interface CheckRun extends z.infer<typeof Identity> {
   id: number;
   status: string;
   conclusion: string | null;
+  details_url: string | undefined;
   output: { title: string; summary: string; annotations_count: number };
   annotations: z.infer<typeof Annotation>[];
   actions: z.infer<typeof Button>[];
@@ -35,10 +37,10 @@ export interface CheckRun extends z.infer<typeof Identity> {
 
 /** Annotations are added to those that the run has, as on GitHub. */
 function fieldsAfter(body: unknown, earlier: CheckRun["annotations"]) {
-  const { status, conclusion = null, output, actions } = Update.parse(body);
+  const { status, conclusion = null, output, actions, details_url } = Update.parse(body);
   const annotations = [...earlier, ...output.annotations];
   const shown = { title: output.title, summary: output.summary, annotations_count: annotations.length };
-  return { status, conclusion, output: shown, annotations, actions };
+  return { status, conclusion, output: shown, annotations, actions, details_url };
 }
 
 export function checkRoutes({ checkRuns }: Project): Route[] {

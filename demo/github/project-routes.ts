@@ -30,7 +30,8 @@ export function projectRoutes(project: Project, repository: HostedRepository): R
       needs: ["metadata", "read"],
       answer: ({ params }) => {
         const role = project.roles.get(`${params.login}`) ?? "read";
-        return { permission: PERMISSION_OF_ROLE[role] ?? "read", role_name: role };
+        const permission = role === "none" ? role : (PERMISSION_OF_ROLE[role] ?? "read");
+        return { permission, role_name: role, user: userNamed(`${params.login}`) };
       },
     },
     {

@@ -60,7 +60,7 @@ export const userNamed = (login: string): User => ({
 export class Project {
   readonly owner = "sample";
   readonly fullName = `${this.owner}/project`;
-  /** Anybody else can only read. */
+  /** Anybody else can only read. The role "none" cannot even do that. */
   readonly roles = new Map([["maintainer", "admin"]]);
   readonly issues: Issue[] = [];
   readonly comments: Comment[] = [];

@@ -10,6 +10,7 @@ import { gitRoutes } from "./git-routes.ts";
 import { type Call, Refusal, type Route } from "./http.ts";
 import { Project } from "./project.ts";
 import { projectRoutes } from "./project-routes.ts";
+import { SignIn } from "./sign-in.ts";
 import { APP_ID, Tokens } from "./tokens.ts";
 import { Webhooks } from "./webhooks.ts";
 
@@ -27,6 +28,7 @@ export interface Fault {
 export class GitHubStandIn {
   readonly project = new Project();
   readonly tokens = new Tokens();
+  readonly signIn = new SignIn();
   readonly webhooks = new Webhooks(this.project);
   readonly repository: HostedRepository;
   /** Each request so far, as "METHOD /path". */
@@ -93,7 +95,9 @@ export class GitHubStandIn {
       return this.repository.serve(request, url.pathname.slice(gitRoot.length), url.search.slice(1), body, response);
     }
     await this.watch(call, "before");
-    const answer = this.#answer(request, url, body.length > 0 ? JSON.parse(body.toString()) : undefined);
+    const answer =
+      this.signIn.answer(call, url, request.headers.authorization ?? "", body.toString()) ??
+      this.#answer(request, url, body.length > 0 ? JSON.parse(body.toString()) : undefined);
     await this.watch(call, "after");
     if (fault) throw fault.refusal;
     sendJson(response, answer.status ?? (request.method === "POST" ? 201 : 200), answer.body, answer.headers);

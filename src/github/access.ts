@@ -16,10 +16,12 @@ export interface Session {
   repo: { owner: string; repo: string };
   token: string;
   appId: number;
+  publicUrl?: string | undefined;
 }
 
 /** Each use, with the least that it needs. None of them can change code. */
 const PERMISSIONS = {
+  "read-access": { metadata: "read" },
   "read-code": { metadata: "read", contents: "read" },
   "read-issues": { metadata: "read", issues: "read" },
   comment: { metadata: "read", issues: "write" },
@@ -34,6 +36,11 @@ export class Access {
 
   constructor(credentials: AppCredentials) {
     this.#credentials = credentials;
+  }
+
+  /** Where the App's pages are, for links to them. */
+  get publicUrl(): string | undefined {
+    return this.#credentials.publicUrl;
   }
 
   session(target: Target, use: keyof typeof PERMISSIONS): Promise<Session> {
@@ -78,13 +85,13 @@ export class Access {
     target: Omit<Target, "repositoryId"> & Partial<Target>,
     permissions: Record<string, "read" | "write">,
   ): Promise<Session> {
-    const { appId, baseUrl } = this.#credentials;
+    const { appId, baseUrl, publicUrl } = this.#credentials;
     const [owner = "", repo = ""] = target.repository.split("/");
     const { data } = await (await this.asApp()).apps.createInstallationAccessToken({
       installation_id: target.installation,
       ...(target.repositoryId ? { repository_ids: [target.repositoryId] } : { repositories: [repo] }),
       permissions,
     });
-    return { api: createClient(baseUrl, data.token).rest, repo: { owner, repo }, token: data.token, appId };
+    return { api: createClient(baseUrl, data.token).rest, repo: { owner, repo }, token: data.token, appId, publicUrl };
   }
 }

@@ -10,6 +10,7 @@ const ALLOWED_CALLS: ReadonlySet<string> = new Set([
   "POST /app/hook/deliveries/{delivery_id}/attempts",
   "POST /app/installations/{installation_id}/access_tokens",
   "DELETE /installation/token",
+  "GET /user",
 
   "GET /repos/{owner}/{repo}",
   "GET /repos/{owner}/{repo}/collaborators",

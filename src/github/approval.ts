@@ -7,7 +7,11 @@ import { isListedAgent, isOnlyWriter, isSameAccount } from "./people.ts";
 import { readPolicy } from "./policy.ts";
 
 /** What an approval needs beyond write access and the right digest. */
-export async function assertMayApprove(access: Access, { target, sender }: Envelope, task: TaskState): Promise<void> {
+export async function assertMayApprove(
+  access: Access,
+  { target, sender }: Pick<Envelope, "target" | "sender">,
+  task: TaskState,
+): Promise<void> {
   const policy = await readPolicy(access, target);
   if (isListedAgent(policy, sender))
     throw new InputError("The policy lists this account as an agent, so it cannot approve.");

@@ -33,7 +33,11 @@ export class GitHubDoor implements Door {
 
   async publish(permit: Permit, state: TaskState, repository: Repository): Promise<Publication> {
     const { target, baseBranch } = placeOf(state);
-    const words = { branch: branchFor(state), message: commitMessageFor(state), ...pullRequestFor(state) };
+    const words = {
+      branch: branchFor(state),
+      message: commitMessageFor(state),
+      ...pullRequestFor(state, this.#access.publicUrl),
+    };
     return publish(this.#access, permit, repository, { target, baseBranch, ...words });
   }
 
@@ -41,7 +45,8 @@ export class GitHubDoor implements Door {
     const { target, number } = placeOf(state);
     if (state.opening.place.kind === "pull-request")
       return showTask(await this.#access.session(target, "check"), state);
-    await showComment(await this.#access.session(target, "comment"), number, `task:${state.id}`, commentFor(state));
+    const comment = commentFor(state, this.#access.publicUrl);
+    await showComment(await this.#access.session(target, "comment"), number, `task:${state.id}`, comment);
   }
 }
 

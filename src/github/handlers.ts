@@ -1,7 +1,7 @@
 import { redact } from "../../gate/injection/redact.ts";
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
 import { block } from "../report/quoting.ts";
-import { assertMayApprove } from "./approval.ts";
+import { answerTask } from "./answer.ts";
 import { eventFor } from "./commands.ts";
 import { showComment } from "./comments.ts";
 import { type Delivery, type DeliveryOf, type IssueDelivery, isAboutAnIssue } from "./deliveries.ts";
@@ -63,9 +63,7 @@ async function answer(services: Services, delivery: DeliveryOf<"command">): Prom
   const event = eventFor(delivery.command, { by: delivery.sender.login, key: `comment-${delivery.comment}` });
   const task = (await tasksOf(services, delivery)).at(-1);
   if (!task) throw new InputError('This issue has no task. Start one with "/assay draft".');
-  if (event.type === "approved") await assertMayApprove(services.access, delivery, task);
-  await services.supervisor.act(task.id, event);
-  await services.runner.wake(task.id);
+  await answerTask(services, delivery, task, event);
 }
 
 async function fromWriter({ access }: Services, { target, sender }: Delivery): Promise<boolean> {

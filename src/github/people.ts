@@ -21,12 +21,20 @@ export const isHuman = (account: Pick<Account, "type">): boolean => account.type
 export const isListedAgent = (policy: Policy, account: Account): boolean =>
   policy.agents.some((login) => isSameAccount({ login }, account));
 
-/** Asks GitHub each time: a payload's `author_association` is no permission. Maintainers count; triagers do not. */
-export async function isWriter({ api, repo }: Session, account: Account): Promise<boolean> {
-  if (!isHuman(account)) return false;
+export type Permission = "none" | "read" | "write";
+const PERMISSIONS: Record<string, Permission> = { admin: "write", write: "write", read: "read" };
+
+/** Asks GitHub each time: a payload's `author_association` is no permission. Maintainers write; triagers only read. */
+export async function permissionOf({ api, repo }: Session, account: Account): Promise<Permission> {
+  if (!isHuman(account)) return "none";
   const access = await unlessMissing(api.repos.getCollaboratorPermissionLevel({ ...repo, username: account.login }));
-  return access?.permission === "admin" || access?.permission === "write";
+  // A login can pass to someone else.
+  if (!access || (access.user && !isSameAccount(access.user, account))) return "none";
+  return PERMISSIONS[access.permission] ?? "none";
 }
+
+export const isWriter = async (session: Session, account: Account): Promise<boolean> =>
+  (await permissionOf(session, account)) === "write";
 
 /** GitHub's list includes those who write through a team or the organisation. */
 export async function isOnlyWriter({ api, repo }: Session, writer: Account): Promise<boolean> {

@@ -2,6 +2,14 @@ import { createPrivateKey } from "node:crypto";
 import { getPrivateKey } from "@probot/get-private-key";
 import * as z from "zod";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
+import type { SignInSettings } from "./sign-in.ts";
+
+const NOT_AN_ORIGIN = "it must be an http:// or https:// address with no path, such as https://assay.example.com";
+const Origin = z
+  .url({ protocol: /^https?$/, error: NOT_AN_ORIGIN })
+  .transform((text) => new URL(text))
+  .refine(({ href, origin }) => href === `${origin}/`, NOT_AN_ORIGIN)
+  .transform(({ origin }) => origin);
 
 const Variables = z.object({
   // Without one, Probot would accept deliveries signed with its well-known default.
@@ -12,6 +20,9 @@ const Variables = z.object({
   PORT: z.coerce.number().int().min(1).max(65_535).default(3000),
   GHE_HOST: z.string().optional(),
   GHE_PROTOCOL: z.enum(["https", "http"]).default("https"),
+  GITHUB_CLIENT_ID: z.string().trim().optional(),
+  GITHUB_CLIENT_SECRET: z.string().trim().optional(),
+  ASSAY_PUBLIC_URL: Origin.optional(),
   LOG_LEVEL: z.enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"]).default("info"),
   LOG_FORMAT: z.enum(["json", "pretty"]).optional(),
   NODE_ENV: z.string().optional(),
@@ -26,11 +37,14 @@ export interface AppCredentials {
   appId: number;
   privateKey: string;
   baseUrl: string;
+  publicUrl?: string | undefined;
 }
 
 export interface Settings {
   credentials: AppCredentials;
   secret: string;
+  /** Null where the pages are off. */
+  signIn: SignInSettings | null;
   listen: { host: string; port: number; webhookPath: string };
   log: { level: string; format: "json" | "pretty" };
   /** How many tasks are worked on at once. */
@@ -55,9 +69,12 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
   if (set.ASSAY_ROLE !== "all" && !set.REDIS_URL) {
     throw new InputError(`ASSAY_ROLE=${set.ASSAY_ROLE} needs REDIS_URL: the SQLite queue serves one process only`);
   }
-  const baseUrl = set.GHE_HOST ? `${set.GHE_PROTOCOL}://${set.GHE_HOST}/api/v3` : "https://api.github.com";
+  const webUrl = set.GHE_HOST ? `${set.GHE_PROTOCOL}://${set.GHE_HOST}` : "https://github.com";
+  const baseUrl = set.GHE_HOST ? `${webUrl}/api/v3` : "https://api.github.com";
+  const { GITHUB_CLIENT_ID: clientId, GITHUB_CLIENT_SECRET: clientSecret, ASSAY_PUBLIC_URL: publicUrl } = set;
   return {
-    credentials: { appId: set.APP_ID, privateKey: readPrivateKey(env), baseUrl },
+    credentials: { appId: set.APP_ID, privateKey: readPrivateKey(env), baseUrl, publicUrl },
+    signIn: clientId && clientSecret && publicUrl ? { clientId, clientSecret, publicUrl, webUrl, baseUrl } : null,
     secret: set.WEBHOOK_SECRET,
     listen: { host: set.HOST, port: set.PORT, webhookPath: set.WEBHOOK_PATH },
     log: { level: set.LOG_LEVEL, format: set.LOG_FORMAT ?? (set.NODE_ENV === "production" ? "json" : "pretty") },

@@ -13,3 +13,8 @@ export async function tasksNamed(supervisor: Supervisor, name: string): Promise<
     tasks.push(task);
   }
 }
+
+export async function isNewest(supervisor: Supervisor, id: string): Promise<boolean> {
+  const [name = id, ordinal = "1"] = id.split(".");
+  return (await supervisor.state(nthTaskId(name, Number(ordinal) + 1))) === null;
+}

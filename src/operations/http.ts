@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener } from "node:http";
 import type { Logger } from "pino";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import { within } from "../queue/deadline.ts";
@@ -27,15 +27,17 @@ export const json = (status: number, body: object): Answer => ({
 
 const notFound: Route = async () => json(404, { error: "not found" });
 
-/** Resolves once it listens. */
+/** Resolves once it listens. `pages` gets every request that is no route's. */
 export async function listen(
   { host, port }: { host: string; port: number },
   routes: Routes,
   log: Logger,
+  pages?: RequestListener,
 ): Promise<{ close(): Promise<void> }> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, async (request, response) => {
-    const route = routes[`${request.method} ${request.url?.split("?")[0]}`] ?? notFound;
-    const { status, type, body } = await route(request).catch((error: unknown) => {
+    const route = routes[`${request.method} ${request.url?.split("?")[0]}`];
+    if (!route && pages) return pages(request, response);
+    const { status, type, body } = await (route ?? notFound)(request).catch((error: unknown) => {
       log.error({ err: error }, "A request failed");
       return json(500, { error: "the request failed; see the server's log" });
     });

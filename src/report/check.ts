@@ -3,6 +3,7 @@ import { blocks, type Effect, type Finding } from "../../gate/schema/finding.ts"
 import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import type { Status } from "../supervisor/transitions.ts";
+import { pageOf } from "./details.ts";
 import { commentFor } from "./markdown.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
 import { block, inert, withinBytes } from "./quoting.ts";
@@ -33,6 +34,8 @@ export interface Check {
   endedAt?: string;
   title: string;
   summary: string;
+  /** The task's page, where there is one. */
+  page?: string | undefined;
   annotations?: Annotation[];
   buttons?: Button[];
 }
@@ -55,7 +58,7 @@ const CONCLUSIONS: Partial<Record<Status, Conclusion>> = {
   superseded: "cancelled",
 };
 
-export function checkFor(state: TaskState): Check {
+export function checkFor(state: TaskState, publicUrl?: string): Check {
   const outcome = outcomeOf(state);
   const isRejected = state.status === "held" && outcome.verdict === "REJECT";
   const conclusion = isRejected ? "failure" : (CONCLUSIONS[state.status] ?? null);
@@ -64,7 +67,8 @@ export function checkFor(state: TaskState): Check {
     conclusion,
     endedAt: state.records.findLast(({ event }) => event.type !== "reported")?.at,
     title: titled(isJudged ? `${outcome.verdict}: ${outcome.headline}` : outcome.headline),
-    summary: commentFor(state),
+    summary: commentFor(state, publicUrl),
+    page: pageOf(state, publicUrl),
     annotations: isJudged ? annotationsOf(outcome.findings) : [],
     buttons: buttonsOf(state, outcome),
   };
@@ -111,10 +115,10 @@ export function notGated(setting: "agents" | "none"): Check {
 }
 
 /** For Assay's own pull request, whose commit was gated before it was pushed. */
-export function publishedCheck(draft: TaskState): Check {
+export function publishedCheck(draft: TaskState, publicUrl?: string): Check {
   const { verdict, headline } = outcomeOf(draft);
   const summary = `Task \`${draft.id}\` gated this commit before publishing it. A later push is gated afresh.`;
-  return { conclusion: "success", title: titled(`${verdict}: ${headline}`), summary };
+  return { conclusion: "success", title: titled(`${verdict}: ${headline}`), summary, page: pageOf(draft, publicUrl) };
 }
 
 export const uncheckedCheck = (error: string): Check => ({

@@ -61,5 +61,8 @@ export function describeUsage({ model, version, calls, tokens, milliseconds }: U
   return `${version ?? model}: ${count(calls, "call")}, ${spent}, ${(milliseconds / 1000).toFixed(1)} s`;
 }
 
+export const pageOf = ({ id }: TaskState, publicUrl: string | undefined): string | undefined =>
+  publicUrl && `${publicUrl}/tasks/${id}`;
+
 export const trailLine = (state: TaskState): string =>
   `<sub>Task \`${state.id}\` · trail head \`${state.head.slice(0, 16)}\` (event ${state.records.length})</sub>`;

@@ -1,7 +1,7 @@
 import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { titleFor } from "./commit-message.ts";
-import { detailsOf, list, trailLine } from "./details.ts";
+import { detailsOf, list, pageOf, trailLine } from "./details.ts";
 import { type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { block, code, sentence } from "./quoting.ts";
 
@@ -11,11 +11,12 @@ const HOLDS_ON_SCREEN = 5;
 const OWNER = /^@[\w-]+(\/[\w.-]+)?$/;
 
 /** The task's one comment: the verdict, why, and what to do; the rest is folded. */
-export function commentFor(state: TaskState): string {
+export function commentFor(state: TaskState, publicUrl?: string): string {
   const outcome = outcomeOf(state);
   const pullRequest = state.publication?.pullRequest;
   const lead = [
     heading(state, outcome),
+    pageLink(state, publicUrl),
     state.outage && block(state.outage.error, 500),
     state.declined?.reason && block(state.declined.reason, 500),
     pullRequest && `Opened #${pullRequest.number}.`,
@@ -24,12 +25,13 @@ export function commentFor(state: TaskState): string {
   return fitted(lead, pullRequest || !outcome.verdict ? [] : detailsOf(state, outcome), state);
 }
 
-export function pullRequestFor(state: TaskState): { title: string; body: string } {
+export function pullRequestFor(state: TaskState, publicUrl?: string): { title: string; body: string } {
   const outcome = outcomeOf(state);
   const { place } = state.opening;
   const verified = outcome.claims.filter((claim) => claim.status === "verified");
   const lead = [
     heading(state, outcome),
+    pageLink(state, publicUrl),
     shown(outcome),
     verified.length > 0 && `**Verified claims**\n${list(verified, 6, (claim) => sentence(claim.statement, 200))}`,
     holds(outcome),
@@ -43,6 +45,11 @@ function heading(state: TaskState, { verdict, headline }: Outcome): string {
     ? "\n\n> Demo data: this draft is a recording. The evidence was gathered for real."
     : "";
   return `### Assay${verdict ? ` ${verdict}` : ""}: ${sentence(headline)}${demo}`;
+}
+
+function pageLink(state: TaskState, publicUrl: string | undefined): string {
+  const page = pageOf(state, publicUrl);
+  return page ? `[See the patch and its evidence](${page})` : "";
 }
 
 function shown(outcome: Outcome): string {

@@ -53,13 +53,13 @@ export async function showNotice(
 export async function showTask(session: Session, state: TaskState): Promise<void> {
   const commit = state.opening.given?.head ?? "";
   const id = `${state.id}/${state.records.filter(({ event }) => event.type === "retried").length}`;
-  const check = checkFor(state);
+  const check = checkFor(state, session.publicUrl);
   const runs = (await runsOn(session, commit)).filter((run) => subjectOf(run.external_id)?.task === state.id);
   const replaced = state.status === "superseded";
   for (const run of runs) {
     const isCurrent = run.external_id === id;
     if (run.status === "completed" && (replaced || !isCurrent || !check.conclusion)) continue;
-    await write(session, run, isCurrent ? check : RETRIED);
+    await write(session, run, isCurrent ? check : { ...RETRIED, page: check.page });
   }
   // A replaced task starts no run, which could come to stand in front of its successor's.
   if (replaced || runs.some((run) => run.external_id === id)) return;
@@ -68,11 +68,11 @@ export async function showTask(session: Session, state: TaskState): Promise<void
 
 const RETRIED: Check = { conclusion: "cancelled", title: "Tried again", summary: "A newer run has the result." };
 
-function fieldsOf({ conclusion, title, summary, buttons = [], endedAt }: Check) {
+function fieldsOf({ conclusion, title, summary, buttons = [], endedAt, page }: Check) {
   const progress = conclusion
     ? ({ status: "completed", conclusion, completed_at: endedAt } as const)
     : ({ status: "in_progress" } as const);
-  return { ...progress, output: { title, summary }, actions: buttons };
+  return { ...progress, output: { title, summary }, actions: buttons, details_url: page };
 }
 
 async function create({ api, repo }: Session, commit: string, id: string, check: Check): Promise<Run> {

@@ -37,7 +37,8 @@ export async function reconcile(services: Services, delivery: Delivery, number: 
     const policy = await readPolicy(access, target);
     if (policy.pull_requests === "none") return await say("not-gated", notGated("none"));
     const draft = await draftBehind(supervisor, pull);
-    if (draft && (await isAsPublished(session, draft, pull))) return await say("published", publishedCheck(draft));
+    if (draft && (await isAsPublished(session, draft, pull)))
+      return await say("published", publishedCheck(draft, access.publicUrl));
 
     const runs = (await runsOn(checks, commit)).flatMap(({ external_id }) => subjectOf(external_id) ?? []);
     // A check belongs to a commit, so a "not gated" from another pull request would wipe out this commit's verdict.

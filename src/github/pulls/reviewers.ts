@@ -2,7 +2,7 @@ import { InputError } from "../../../gate/schema/errors.ts";
 import type { PersonEvent } from "../../supervisor/events.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { isWorking } from "../../supervisor/transitions.ts";
-import { assertMayApprove } from "../approval.ts";
+import { answerTask } from "../answer.ts";
 import { eventFor } from "../commands.ts";
 import type { Delivery, DeliveryOf } from "../deliveries.ts";
 import type { Services } from "../services.ts";
@@ -70,7 +70,5 @@ async function answer(
   const isOver = !task || task.status === "passed" || task.status === "superseded";
   if (event.type === "retried" && isOver) return reconcile(services, delivery, number, true);
   if (!task) throw new InputError("Assay has not gated this pull request, so there is nothing to answer.");
-  if (event.type === "approved") await assertMayApprove(services.access, delivery, task);
-  await services.supervisor.act(task.id, event);
-  await services.runner.wake(task.id);
+  await answerTask(services, delivery, task, event);
 }
