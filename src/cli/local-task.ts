@@ -23,11 +23,12 @@ export async function advanceLocally(
   const settings = { dataDirectory: dataDirectoryOf(options), env: process.env, isolate: options.sandbox };
   const assembly = await assemble({ ...settings, door, onProgress: printProgress });
   const interruption = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"])
-    process.once(name, () => interruption.abort(new Error(`interrupted by ${name}`)));
+  const interrupt = (name: string) => interruption.abort(new Error(`interrupted by ${name}`));
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
   try {
     return await assembly.supervisor.advance(await start(assembly), interruption.signal);
   } finally {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
     await assembly.close();
   }
 }
