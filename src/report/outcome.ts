@@ -42,7 +42,7 @@ export function outcomeOf(state: TaskState): Outcome {
   };
 }
 
-const GAVE_UP: Finding = {
+export const GAVE_UP: Finding = {
   rule: "kernel/requirements",
   effect: "escalate",
   message: "The worker could not do this task.",
