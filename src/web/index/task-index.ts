@@ -1,0 +1,98 @@
+import { setImmediate } from "node:timers/promises";
+import * as z from "zod";
+import { TaskEvent } from "../../supervisor/events.ts";
+import { Envelope } from "../../trail/record.ts";
+import type { Trail } from "../../trail/trail.ts";
+import { parseOrNull } from "../../trail/verify.ts";
+import { firstSummary, nextSummary, type Summary } from "./summary.ts";
+
+/** Writes from several machines can reach the feed out of order, so its newest records are read again next time. */
+const SETTLED_MS = 60_000;
+/** The server must go on answering while a long trail is first read. */
+const RECORDS_BETWEEN_PAUSES = 500;
+
+const { task, repository, position } = Envelope.shape;
+/** Enough to tell whose a record is, even where its event is damaged. */
+const Glimpse = z.object({ task, repository, position, at: z.string(), event: z.unknown().optional() });
+type Glimpse = z.infer<typeof Glimpse>;
+
+type Home = Pick<Summary, "repository" | "place">;
+
+export type CanRead = (repository: string) => boolean;
+
+/** Follows the trail's feed, and keeps one summary of each task. */
+export class TaskIndex {
+  readonly #trail: Trail;
+  readonly #summaries = new Map<string, Summary>();
+  readonly #homes = new Map<string, Home>();
+  /** The furthest record of each task that could not be added to its summary. */
+  readonly #unread = new Map<string, { repository: string; position: number }>();
+  #cursor: string | undefined;
+  #reading: Promise<void> = Promise.resolve();
+  #nextReading: Promise<void> | null = null;
+
+  constructor(trail: Trail) {
+    this.#trail = trail;
+  }
+
+  /** Takes in all that was written before the call. Callers that arrive during one reading share the next. */
+  refresh(): Promise<void> {
+    const begin = (): Promise<void> => {
+      this.#nextReading = null;
+      this.#reading = this.#read();
+      return this.#reading;
+    };
+    this.#nextReading ??= this.#reading.then(begin, begin);
+    return this.#nextReading;
+  }
+
+  /** Each repository, with the place of its newest task. A name that has passed to another repository comes twice. */
+  repositories(): Home[] {
+    return [...this.#homes.values()];
+  }
+
+  /** In the order in which they were opened. A damaged task is as its last sound record left it. */
+  tasks(canRead: CanRead): Summary[] {
+    return [...this.#summaries.values()].filter(({ repository }) => canRead(repository));
+  }
+
+  /** The tasks that have a record which is missing, unreadable or impossible. */
+  damaged(canRead: CanRead): string[] {
+    return [...this.#unread].filter(([, { repository }]) => canRead(repository)).map(([id]) => id);
+  }
+
+  async #read(): Promise<void> {
+    const settledBefore = Date.now() - SETTLED_MS;
+    let seen = 0;
+    for await (const { body, cursor } of this.#trail.store.feed({ after: this.#cursor })) {
+      if (++seen % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
+      const record = Glimpse.safeParse(parseOrNull(body)).data;
+      if (!record) continue;
+      this.#follow(record);
+      if (Date.parse(record.at) < settledBefore) this.#cursor = cursor;
+    }
+  }
+
+  #follow(record: Glimpse): void {
+    const { task, position } = record;
+    const before = this.#summaries.get(task);
+    if (before && position <= before.position) return;
+    const furthest = Math.max(position, this.#unread.get(task)?.position ?? 0);
+    const after = summaryAfter(before, record);
+    if (after) this.#summaries.set(task, after);
+    if (after && !before) this.#homes.set(keyOf(after), { repository: after.repository, place: after.place });
+    if (after?.position === furthest) this.#unread.delete(task);
+    else this.#unread.set(task, { repository: (before ?? record).repository, position: furthest });
+  }
+}
+
+const keyOf = ({ repository, place }: Home): string =>
+  `${place.kind === "local" ? "local" : place.repositoryId} ${repository}`;
+
+function summaryAfter(before: Summary | undefined, record: Glimpse): Summary | null {
+  const at = Date.parse(record.at);
+  const event = TaskEvent.safeParse(record.event).data;
+  if (!event || Number.isNaN(at) || record.position !== (before?.position ?? 0) + 1) return null;
+  if (before) return nextSummary(before, at, event);
+  return event.type === "opened" ? firstSummary(record.task, at, event) : null;
+}

@@ -1,0 +1,122 @@
+import { html } from "hono/html";
+import { count } from "../report/outcome.ts";
+import { type Spending, totalsByModel } from "./index/spending.ts";
+import type { Summary } from "./index/summary.ts";
+import type { CanRead, TaskIndex } from "./index/task-index.ts";
+import type { Html } from "./layout.ts";
+import { brief, damageNotice, duration, figure, type ListPage, missing, ruleName, table } from "./list-parts.ts";
+import { overruledRules, retirements, sum, timeToVerdict, verdictsByDay } from "./overview/figures.ts";
+import { verdictChart } from "./overview/verdict-chart.ts";
+
+const DAYS = 30;
+const MOST_ROWS = 10;
+
+export interface Service {
+  name: string;
+  status: "up" | "down" | "unprobed";
+  error?: string;
+}
+
+export function overviewPage(input: { index: TaskIndex; canRead: CanRead; services: Service[] }): ListPage {
+  const { index, canRead, services } = input;
+  const tasks = index.tasks(canRead);
+
+  const body = html`<div class="list-page">
+    <h1>Overview</h1>
+    <p class="list-aside">${count(tasks.length, "task")} in the repositories that you can read.</p>
+    ${damageNotice(index.damaged(canRead))}
+    <div class="list-cards">
+      ${wideCard("verdicts", `Verdicts in the last ${DAYS} days`, verdicts(tasks))}
+      ${card("time", "Time to verdict", times(tasks))}
+      ${card("fabrications", "Caught fabrications", fabrications(tasks))}
+      ${card("tokens", "Tokens", tokens(tasks))}
+      ${card("services", "Outside services", serviceStates(services))}
+      ${wideCard("holds", "Open holds, by what would retire them", holds(tasks))}
+      ${wideCard("overruled", "Rules that reviewers overrule most", overruled(tasks))}
+    </div>
+  </div>`;
+  return { title: "Overview", body };
+}
+
+const card = (id: string, heading: string, content: Html, width = ""): Html =>
+  html`<section id="${id}" class="card ${width}"><h2>${heading}</h2>${content}</section>`;
+
+const wideCard = (id: string, heading: string, content: Html): Html => card(id, heading, content, "list-wide");
+
+const remark = (text: string): Html => html`<p class="list-aside">${text}</p>`;
+
+const nothing = (why: string): Html => html`<p>${missing(why)}</p>`;
+
+function leadingRows(headings: string[], rows: Parameters<typeof table>[1]): Html {
+  const rest = rows.length > MOST_ROWS ? remark(`The first ${MOST_ROWS} of ${figure(rows.length)}.`) : null;
+  return html`${table(headings, rows.slice(0, MOST_ROWS))}${rest}`;
+}
+
+const verdicts = (tasks: Summary[]): Html =>
+  html`${verdictChart(verdictsByDay(tasks, Date.now(), DAYS))}
+    ${remark("Each decision of the gate counts, so a redrafted task counts twice.")}`;
+
+function times(tasks: Summary[]): Html {
+  const row = (label: string, byWorker: boolean) => {
+    const time = timeToVerdict(tasks.filter(({ route }) => route.byWorker === byWorker));
+    if (!time) return [label, missing("no verdict"), missing("no verdict")];
+    const name = html`${label} <span class="list-aside">${count(time.tasks, "task")}</span>`;
+    return [name, duration(time.median), duration(time.ninthDecile)];
+  };
+  return html`${table(["Patches", "Median", "9 in 10 within"], [row("Assay's drafts", true), row("Other authors'", false)])}
+    ${remark("From the start of work to a task's first verdict. Waiting for a person is left out.")}`;
+}
+
+function fabrications(tasks: Summary[]): Html {
+  const claims = sum(tasks.map((task) => task.claims));
+  if (claims === 0) return nothing("No claim has been judged.");
+  return html`<p class="list-figure">${figure(sum(tasks.map((task) => task.fabrications)))}</p>
+    ${remark(`Quotes that were not in the bytes, among ${count(claims, "claim")} judged since the trail began.`)}`;
+}
+
+function tokens(tasks: Summary[]): Html {
+  const totals = totalsByModel(tasks.flatMap((task) => task.spending)).sort((one, other) => other.calls - one.calls);
+  if (totals.length === 0) return nothing("No model has been called.");
+  const rows = totals.map((total) => [brief(total.model, 80), figure(total.calls), tokensOf(total)]);
+  return leadingRows(["Model", "Calls", "Tokens"], rows);
+}
+
+function tokensOf({ tokens, uncounted }: Spending): Html | string {
+  if (tokens === null) return missing("not reported");
+  if (uncounted === 0) return figure(tokens);
+  return html`at least ${figure(tokens)} ${missing(`(not reported for ${count(uncounted, "call")})`)}`;
+}
+
+const STATES = {
+  up: html`<span class="badge pass">up</span>`,
+  down: html`<span class="badge reject">down</span>`,
+  unprobed: missing("not probed"),
+};
+
+function serviceStates(services: Service[]): Html {
+  if (services.length === 0) return nothing("No service is probed.");
+  const state = ({ status, error }: Service): Html => html`${STATES[status]} ${brief(error ?? "", 1000)}`;
+  const item = (service: Service): Html => html`<dt>${brief(service.name)}</dt><dd>${state(service)}</dd>`;
+  return html`<dl class="list-services">${services.map(item)}</dl>`;
+}
+
+function holds(tasks: Summary[]): Html {
+  const rows = retirements(tasks).map(({ settle, rules, tasks, alone }) => {
+    const names = html`${[...rules].map((rule) => html` ${ruleName(rule)}`)}`;
+    return [html`${brief(settle)} <span class="list-aside">${names}</span>`, figure(tasks), figure(alone)];
+  });
+  if (rows.length === 0) return nothing("No task is held.");
+  return leadingRows(["What would retire them", "Tasks", "Held for this alone"], rows);
+}
+
+function overruled(tasks: Summary[]): Html {
+  if (tasks.every((task) => task.answers.length === 0)) return nothing("No reviewer has answered a hold.");
+  const rows = overruledRules(tasks).map((each) => [
+    ruleName(each.rule),
+    figure(each.overruled),
+    figure(each.answered),
+  ]);
+  if (rows.length === 0) return html`<p>Reviewers have upheld every hold that they answered.</p>`;
+  return html`${leadingRows(["Rule", "Overruled", "Answered"], rows)}
+    ${remark("An approval overrules each rule that held the patch. A decline or a redraft upholds them.")}`;
+}
