@@ -90,6 +90,23 @@ runs(
     .option(...NO_SANDBOX),
   async () => (await import("./commands/resolve.ts")).resolve,
 );
+runs(
+  program
+    .command("ui")
+    .description("serve the reviewer's pages on this machine only")
+    .option("--port <number>", "where to listen (default: a free port)", wholeNumber)
+    .option(...NO_SANDBOX),
+  async () => (await import("./commands/ui.ts")).ui,
+);
+runs(
+  program
+    .command("report")
+    .description("write a task's page as one self-contained file")
+    .argument("<task>")
+    .requiredOption("--html", "as HTML, the only format")
+    .option("--out <file>", "where to write it (default: standard output)"),
+  async () => (await import("./commands/report.ts")).report,
+);
 
 runs(
   program

@@ -29,7 +29,7 @@ export interface RunningApp {
 export async function serve(options: { dataDirectory: string; env: NodeJS.ProcessEnv }): Promise<RunningApp> {
   const { dataDirectory, env } = options;
   const settings = readSettings(env);
-  const { role, redisUrl, listen: address } = settings;
+  const { role, redisUrl, signIn, listen: address } = settings;
   if (redisUrl) await requireSharedKey(redisUrl, dataDirectory, env);
   const log = await openLog(settings.log);
   await using starting = new AsyncDisposableStack();
@@ -55,11 +55,19 @@ export async function serve(options: { dataDirectory: string; env: NodeJS.Proces
     const { intake } = await import("../operations/intake.ts");
     routes[`POST ${address.webhookPath}`] = await intake(settings, { deliveries, metrics, log });
   }
-  starting.adopt(await listen(address, routes, log), closeIt);
+  const runner = new Runner(supervisor, wakeUps);
+  const services = { access, supervisor, runner };
+  const pages =
+    role !== "worker" && signIn
+      ? (await import("../web/served.ts")).servedPages(signIn, { trail, dataDirectory, env, services, readiness, log })
+      : undefined;
+  if (role !== "worker" && !signIn && access.publicUrl)
+    log.warn(
+      "Comments link to ASSAY_PUBLIC_URL, but its pages are off without GITHUB_CLIENT_ID and GITHUB_CLIENT_SECRET",
+    );
+  starting.adopt(await listen(address, routes, log, pages), closeIt);
 
   if (role !== "web") {
-    const runner = new Runner(supervisor, wakeUps);
-    const services = { access, supervisor, runner };
     wakeUps.work(metrics.timing("wake-ups", (task, closing) => supervisor.advance(task, closing)));
     deliveries.work(metrics.timing("deliveries", (delivery) => handleDelivery(services, delivery)));
     sweeps.work(metrics.timing("sweeps", () => sweep({ access, runner, log })));

@@ -1,0 +1,31 @@
+import type { Hono } from "hono";
+import type { Command } from "../../github/commands.ts";
+import type { Opening } from "../../supervisor/events.ts";
+import type { TaskState } from "../../supervisor/state.ts";
+
+/** The repository that a task belongs to. */
+export type Home = Pick<Opening, "repository" | "place">;
+
+/** Whoever sent a request, and what they may do. */
+export interface Visitor {
+  /** Null under `assay ui`, where nobody signs in. */
+  viewer: { login: string } | null;
+  /** What each of their forms must carry. */
+  csrf: string;
+  /** Whether the lists are theirs to see even with no repository in them. */
+  isOperator: boolean;
+  canRead(home: Home): Promise<boolean>;
+  /** Only decides whether the forms are shown: `act` asks again. */
+  isOfferedActions(home: Home): Promise<boolean>;
+  /** Never answered from a cache. */
+  canWrite(home: Home): Promise<boolean>;
+  /** Resolves once the word is logged. A refusal is an `InputError`. */
+  act(task: TaskState, command: Command): Promise<void>;
+}
+
+export interface Visit {
+  Variables: { visitor: Visitor };
+}
+
+/** Adds the routes and checks that come before every page. They set `visitor`, or else answer the request. */
+export type Entrance = (app: Hono<Visit>) => void;

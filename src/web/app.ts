@@ -1,0 +1,42 @@
+import type { RequestListener } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { HTTPException } from "hono/http-exception";
+import { Outage } from "../../gate/schema/errors.ts";
+import { requireCsrfToken, strictHeaders } from "./access/guards.ts";
+import type { Entrance, Visit } from "./access/visitor.ts";
+import { notFound, refusal } from "./answers.ts";
+import { assetNamed } from "./assets.ts";
+import { type ListSources, listRoutes } from "./list-routes.ts";
+import { type TaskSources, taskRoutes } from "./task-routes.ts";
+
+const MOST_FORM_BYTES = 256 * 1024;
+
+export interface Site extends ListSources, TaskSources {
+  entrance: Entrance;
+  onError(error: Error): void;
+}
+
+/** Every page. Only the style sheets and the script come before the entrance. */
+export function pagesOf(site: Site): RequestListener {
+  const app = new Hono<Visit>();
+  app.use(strictHeaders, bodyLimit({ maxSize: MOST_FORM_BYTES }));
+  app.get("/assets/:name", (context) => {
+    const asset = assetNamed(context.req.param("name"));
+    return asset ? context.body(asset.body, 200, { "content-type": asset.type }) : notFound(context);
+  });
+  site.entrance(app);
+  app.use(requireCsrfToken);
+  app.route("/", listRoutes(site));
+  app.route("/tasks", taskRoutes(site));
+  app.notFound(notFound);
+  app.onError((error, context) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    site.onError(error);
+    if (error instanceof Outage) return refusal(context, 503, `The ${error.service} service is down: ${error.message}`);
+    return refusal(context, 500, "The request failed. The server's log says why.");
+  });
+  // The GitHub and model clients in this process need Node's own Request and Response.
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}
