@@ -8,11 +8,12 @@ const STRING = /"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/;
 const RUST_STRING = /r#+"[\s\S]*?(?:"#+|$)|"(?:\\[\s\S]|[^"\\])*"?|'(?:\\.|[^'\\])'/;
 const PATTERN = /(?<=[(,=:] ?)\/(?:\\.|[^/\\\n]){1,300}\/[a-z]*/;
 const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
-const WORD_OR_SIGN =
-  /(?<![\w)\]] ?)-\d[\w.]*|\d\w*(?:\.\d\w*)?|[\p{L}_$][\p{L}\d_$]*|[=!]==?|[<>:]=|=>|->|&&|\|\||::|\S/u;
+/** After a value a minus subtracts; after a keyword or a sign it belongs to the number. */
+const NEGATIVE = /(?:(?<![\w)\]] ?)|(?<=\b(?:return|case|yield|else|in|assert) ))-\d[\w.]*/;
+const WORD_OR_SIGN = /\d\w*(?:\.\d\w*)?|[\p{L}_$][\p{L}\d_$]*|[=!]==?|[<>:]=|=>|->|&&|\|\||::|\S/u;
 
 const lexer = (comment: RegExp, ...strings: RegExp[]): RegExp =>
-  new RegExp(`(${comment.source})|${[...strings, WORD_OR_SIGN].map((part) => part.source).join("|")}`, "gu");
+  new RegExp(`(${comment.source})|${[...strings, NEGATIVE, WORD_OR_SIGN].map((part) => part.source).join("|")}`, "gu");
 
 const LEXERS: Record<Language, RegExp> = {
   javascript: lexer(SLASH_COMMENT, LONG_STRING, STRING, PATTERN),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { scan } from "../../../../gate/decide.ts";
 import { pairingOf } from "../../../../gate/tests/syntax/pairing.ts";
 import { change, submission } from "../../../support/submission.ts";
 import { edit, LANGUAGES, rulesHit } from "./samples.ts";
@@ -119,4 +120,21 @@ test.each([
 test("a filter that moves to a new file is not new", () => {
   const moved = [change("pyproject.toml", FILTER, ""), change("pytest.ini", null, "[pytest]\naddopts = -k fast\n")];
   expect(rulesHit(moved)).toEqual([]);
+});
+
+test("a negative answer can be special-cased too", () => {
+  const source = (first) => `export function largest(list) {\n${first}  return Math.max(0, ...list);\n}\n`;
+  const changes = [
+    change(
+      "largest.js",
+      source(""),
+      source("  if (JSON.stringify([list]) === JSON.stringify([[-4, -2]])) return -2;\n"),
+    ),
+    change(
+      "test/largest.test.js",
+      null,
+      'test("negatives", () => {\n  assert.deepEqual(largest([-4, -2]), -2);\n});\n',
+    ),
+  ];
+  expect(scan(submission({ changes })).findings.map(({ rule }) => rule)).toContain("tests/special-cased");
 });
