@@ -108,8 +108,8 @@ test("a summary says what the whole fold says, after any events", async () => {
     const { findings, verdict } = outcomeOf(state);
     expect([summary.route.status, summary.outage]).toEqual([state.status, state.outage?.service ?? null]);
     expect(summary.spending[0]?.calls ?? 0).toBe(state.usage.length);
-    if (state.status !== "held") return expect(summary.holds).toEqual([]);
-    expect([summary.holds[0].settle, summary.isRejected]).toEqual([findings[0].settle, verdict === "REJECT"]);
+    if (state.status !== "held") expect(summary.holds).toEqual([]);
+    else expect([summary.holds[0].settle, summary.isRejected]).toEqual([findings[0].settle, verdict === "REJECT"]);
   });
   await fc.assert(agrees, { seed: 7, numRuns: 100 });
 });
