@@ -6,6 +6,7 @@ import type { Summary } from "./index/summary.ts";
 import type { CanRead, TaskIndex } from "./index/task-index.ts";
 import type { Html } from "./layout.ts";
 import { brief, damageNotice, duration, figure, type ListPage, ruleName } from "./list-parts.ts";
+import { badge, sentence, VERDICT_TONES } from "./task/parts.ts";
 
 export const TASKS_A_PAGE = 25;
 const MOST_HOLDS = 3;
@@ -45,7 +46,7 @@ function heldItem(task: Summary): Html {
   const verdict = task.isRejected ? "REJECT" : "ESCALATE";
   const others = task.holds.length - MOST_HOLDS;
   return html`<li>
-    ${headline(task, html`<span class="badge ${verdict.toLowerCase()}">${verdict}</span>`)}
+    ${headline(task, badge(verdict, VERDICT_TONES[verdict]))}
     ${task.holds.slice(0, MOST_HOLDS).map((hold) => holdText(hold, task))}
     ${others > 0 ? html`<p class="list-aside">And ${count(others, "more reason")}.</p>` : null}
   </li>`;
@@ -53,25 +54,25 @@ function heldItem(task: Summary): Html {
 
 function plainItem(task: Summary): Html {
   return html`<li>
-    ${headline(task, html`<span class="badge">${task.route.status}</span>`)}
+    ${headline(task, badge(task.route.status, "note"))}
     ${task.outage ? html`<p>Waiting, because the ${brief(task.outage, 40)} service is down.</p>` : null}
   </li>`;
 }
 
-function headline({ id, title, repository, place, since }: Summary, badge: Html): Html {
+function headline({ id, title, repository, place, route, since }: Summary, label: Html): Html {
   const number = place.kind === "local" ? "" : `#${place.number}`;
-  return html`<h3>${badge} <a href="/tasks/${id}">${brief(title)}</a></h3>
+  return html`<h3>${label} <a href="/tasks/${id}">${brief(title)}</a></h3>
     <p class="list-aside">${brief(repository)}${number} ·
-      <time datetime="${new Date(since).toISOString()}">for ${duration(Date.now() - since)}</time></p>`;
+      <time datetime="${new Date(since).toISOString()}">${isWorking(route.status) ? "at work" : route.status} for ${duration(Date.now() - since)}</time></p>`;
 }
 
 function holdText({ rule, message, where, settle, owners, findings }: Hold, { place }: Summary): Html {
   const anyone = place.kind === "local" ? "Whoever runs Assay on this trail" : "Anyone with write access";
   return html`<dl class="list-hold">
     <dt>Why</dt>
-    <dd>${ruleName(rule)}${where ? html` in <code>${brief(where, 120)}</code>` : null}: ${brief(message)}
+    <dd>${ruleName(rule)}${where ? html` in <code>${brief(where, 120)}</code>` : null}: ${sentence(message)}
       ${findings > 1 ? html`<span class="list-aside">(and ${figure(findings - 1)} more)</span>` : null}</dd>
-    <dt>To settle</dt><dd>${brief(settle)}</dd>
+    <dt>To settle</dt><dd>${sentence(settle)}</dd>
     <dt>Who can</dt><dd>${brief(owners.join(", ")) || anyone}</dd>
   </dl>`;
 }

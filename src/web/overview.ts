@@ -7,6 +7,7 @@ import type { Html } from "./layout.ts";
 import { brief, damageNotice, duration, figure, type ListPage, missing, ruleName, table } from "./list-parts.ts";
 import { overruledRules, retirements, sum, timeToVerdict, verdictsByDay } from "./overview/figures.ts";
 import { verdictChart } from "./overview/verdict-chart.ts";
+import { badge, sentence } from "./task/parts.ts";
 
 const DAYS = 30;
 const MOST_ROWS = 10;
@@ -63,7 +64,7 @@ function times(tasks: Summary[]): Html {
     const name = html`${label} <span class="list-aside">${count(time.tasks, "task")}</span>`;
     return [name, duration(time.median), duration(time.ninthDecile)];
   };
-  return html`${table(["Patches", "Median", "9 in 10 within"], [row("Assay's drafts", true), row("Other authors'", false)])}
+  return html`${table(["Patches", "Median", "90th percentile"], [row("Assay's drafts", true), row("Other authors' patches", false)])}
     ${remark("From the start of work to a task's first verdict. Waiting for a person is left out.")}`;
 }
 
@@ -88,8 +89,8 @@ function tokensOf({ tokens, uncounted }: Spending): Html | string {
 }
 
 const STATES = {
-  up: html`<span class="badge pass">up</span>`,
-  down: html`<span class="badge reject">down</span>`,
+  up: badge("up", "pass"),
+  down: badge("down", "reject"),
   unprobed: missing("not probed"),
 };
 
@@ -103,7 +104,7 @@ function serviceStates(services: Service[]): Html {
 function holds(tasks: Summary[]): Html {
   const rows = retirements(tasks).map(({ settle, rules, tasks, alone }) => {
     const names = html`${[...rules].map((rule) => html` ${ruleName(rule)}`)}`;
-    return [html`${brief(settle)} <span class="list-aside">${names}</span>`, figure(tasks), figure(alone)];
+    return [html`${sentence(settle)} <span class="list-aside">${names}</span>`, figure(tasks), figure(alone)];
   });
   if (rows.length === 0) return nothing("No task is held.");
   return leadingRows(["What would retire them", "Tasks", "Held for this alone"], rows);

@@ -16,7 +16,7 @@ test("a hold says why, what would settle it, and who can", async () => {
     heldFor([carrier("AGENTS.md", "@ana"), carrier("GEMINI.md", "@bo"), finding("tests/loosened"), note]),
   );
   const text = textOf(inbox(index));
-  expect(text).toContain("ESCALATE Mend the sum example/sample#7 · for 24 hours");
+  expect(text).toContain("ESCALATE Mend the sum example/sample#7 · held for 24 hours");
   expect(text).toContain(
     "AGENTS.md:3 : Found intent/carrier. (and 1 more) To settle Settle intent/carrier. Who can @ana, @bo",
   );

@@ -54,7 +54,9 @@ test("time to verdict leaves out waiting for a person, and tasks without a verdi
   await write("b", [opened(), { type: "interrupted", findings: [CARRIER] }], 9 * DAY);
   await write("b", [{ type: "retried", by: "ana" }, { type: "reported" }, drafted(), decided("PASS")]);
   await write("c", [opened()]);
-  expect(card(index, "time")).toMatch(/drafts 2 tasks 2 minutes 3 minutes Other authors\S+ no verdict no verdict/);
+  expect(card(index, "time")).toMatch(
+    /drafts 2 tasks 2 minutes 3 minutes Other authors\S+ patches no verdict no verdict/,
+  );
 });
 
 test("tokens are counted by model, and those not reported are not zero", async () => {

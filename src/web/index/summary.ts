@@ -1,4 +1,5 @@
 import { blocks, type Finding, type Verdict } from "../../../gate/schema/finding.ts";
+import { GAVE_UP } from "../../report/outcome.ts";
 import { oneLine } from "../../report/quoting.ts";
 import type { EventOf, TaskEvent } from "../../supervisor/events.ts";
 import type { Place } from "../../supervisor/place.ts";
@@ -115,10 +116,3 @@ const afterAnswer = ({ answers, unanswered }: Summary, isOverruled: boolean): Pa
   answers: [...answers, ...unanswered.map((rule) => ({ rule, isOverruled }))],
   unanswered: [],
 });
-
-const GAVE_UP: Finding = {
-  rule: "kernel/requirements",
-  effect: "escalate",
-  message: "The worker could not do this task.",
-  settle: "Supply what is missing and ask for a redraft, or decline the task.",
-};

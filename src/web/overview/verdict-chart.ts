@@ -3,6 +3,7 @@ import type { Verdict } from "../../../gate/schema/finding.ts";
 import { count } from "../../report/outcome.ts";
 import type { Html } from "../layout.ts";
 import { figure, table } from "../list-parts.ts";
+import { badge, VERDICT_TONES } from "../task/parts.ts";
 import { type Day, sum } from "./figures.ts";
 
 /** From the foot of a bar to its top. */
@@ -15,7 +16,7 @@ export function verdictChart(days: Day[]): Html {
   const tallest = Math.max(...days.map(totalOf));
   if (tallest === 0) return html`<p class="missing">No verdict in the last ${days.length} days.</p>`;
   const key = (verdict: Verdict): Html =>
-    html`<li><span class="badge ${verdict.toLowerCase()}">${verdict}</span>
+    html`<li>${badge(verdict, VERDICT_TONES[verdict])}
       ${figure(sum(days.map((day) => day[verdict])))}</li>`;
   const rows = days
     .filter((day) => totalOf(day) > 0)
@@ -34,7 +35,7 @@ function bar(day: Day, position: number, tallest: number): Html[] {
   let top = tallest;
   return STACK.filter((verdict) => day[verdict] > 0).map((verdict) => {
     top -= day[verdict];
-    return html`<rect class="${verdict.toLowerCase()}" x="${position + 0.1}" y="${top}" width="0.8"
+    return html`<rect class="${VERDICT_TONES[verdict]}" x="${position + 0.1}" y="${top}" width="0.8"
       height="${day[verdict]}"><title>${day.date}: ${figure(day[verdict])} ${verdict}</title></rect>`;
   });
 }
