@@ -1,17 +1,20 @@
 import { redact } from "../../gate/injection/redact.ts";
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
+import { pageLink } from "../report/markdown.ts";
 import { block } from "../report/quoting.ts";
 import { answerTask } from "./answer.ts";
 import { eventFor } from "./commands.ts";
 import { showComment } from "./comments.ts";
 import { type Delivery, type DeliveryOf, type IssueDelivery, isAboutAnIssue } from "./deliveries.ts";
-import { startTask, tasksOf } from "./issue-tasks.ts";
+import { issueTaskId, startTask, tasksOf } from "./issue-tasks.ts";
 import { isHuman, isListedAgent, isWriter } from "./people.ts";
 import { readPolicy } from "./policy.ts";
 import { checkMergeGroup } from "./pulls/merge-group.ts";
+import { seriesOf } from "./pulls/pull-request.ts";
 import { reconcile } from "./pulls/reconcile.ts";
 import { onButton, onPullCommand, onRerun } from "./pulls/reviewers.ts";
 import type { Services } from "./services.ts";
+import { tasksNamed } from "./task-series.ts";
 
 /** Acts on one stored delivery. Running it again changes nothing. */
 export async function handleDelivery(services: Services, delivery: Delivery): Promise<void> {
@@ -92,15 +95,18 @@ async function explainingRefusal<Request extends IssueDelivery | DeliveryOf<"but
 }
 
 /** The reason can quote a policy file, so it is fenced. An agent is not mentioned, since it might answer. */
-async function refuse({ access }: Services, delivery: IssueDelivery | DeliveryOf<"button">, reason: string) {
+async function refuse(
+  { access, supervisor }: Services,
+  delivery: IssueDelivery | DeliveryOf<"button">,
+  reason: string,
+) {
   const { id, kind, target, sender } = delivery;
   const session = await access.session(target, isAboutAnIssue(delivery) ? "comment" : "comment-on-pull");
   const mention = isHuman(sender) && kind !== "issue-opened" ? `@${sender.login} ` : "";
   const number = delivery.kind === "button" ? delivery.number : delivery.issue.number;
-  await showComment(
-    session,
-    number,
-    `reply:${id}`,
-    `${mention}Assay did not do that:\n\n${block(redact(reason), 2000)}`,
-  );
+  const series = isAboutAnIssue(delivery) ? issueTaskId(target.repositoryId, number) : seriesOf(target, number);
+  const task = access.publicUrl && (await tasksNamed(supervisor, series)).at(-1);
+  const link = task ? `\n\n${pageLink(task, access.publicUrl)}` : "";
+  const text = `${mention}Assay did not do that:\n\n${block(redact(reason), 2000)}${link}`;
+  await showComment(session, number, `reply:${id}`, text);
 }

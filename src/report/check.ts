@@ -128,10 +128,11 @@ export const uncheckedCheck = (error: string): Check => ({
 });
 
 /** `unsettled` is the queued pull request's task, where that has not passed. */
-export function mergeGroupCheck(unsettled: TaskState | null): Check {
+export function mergeGroupCheck(unsettled: TaskState | null, publicUrl?: string): Check {
   if (unsettled) {
     const summary = `Task \`${unsettled.id}\` is ${unsettled.status}. Settle it on the pull request.`;
-    return { conclusion: "action_required", title: "The queued pull request has not passed", summary };
+    const page = pageOf(unsettled, publicUrl);
+    return { conclusion: "action_required", title: "The queued pull request has not passed", summary, page };
   }
   const summary = "Pull requests are gated before they are queued. This merge of them was not gated again.";
   return { conclusion: "neutral", title: "Not gated", summary };

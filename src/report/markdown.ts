@@ -47,7 +47,7 @@ function heading(state: TaskState, { verdict, headline }: Outcome): string {
   return `### Assay${verdict ? ` ${verdict}` : ""}: ${sentence(headline)}${demo}`;
 }
 
-function pageLink(state: TaskState, publicUrl: string | undefined): string {
+export function pageLink(state: TaskState, publicUrl: string | undefined): string {
   const page = pageOf(state, publicUrl);
   return page ? `[See the patch and its evidence](${page})` : "";
 }

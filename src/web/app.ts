@@ -1,6 +1,6 @@
 import type { RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { Outage } from "../../gate/schema/errors.ts";
@@ -18,10 +18,16 @@ export interface Site extends ListSources, TaskSources {
   onError(error: Error): void;
 }
 
+function tooLong(context: Context<Visit>): Response | Promise<Response> {
+  // The rest of the form is never read, so the connection cannot be used again.
+  context.header("connection", "close");
+  return refusal(context, 413, `A form can hold at most ${MOST_FORM_BYTES / 1024} KiB.`);
+}
+
 /** Every page. Only the style sheets and the script come before the entrance. */
 export function pagesOf(site: Site): RequestListener {
   const app = new Hono<Visit>();
-  app.use(strictHeaders, bodyLimit({ maxSize: MOST_FORM_BYTES }));
+  app.use(strictHeaders, bodyLimit({ maxSize: MOST_FORM_BYTES, onError: tooLong }));
   app.get("/assets/:name", (context) => {
     const asset = assetNamed(context.req.param("name"));
     return asset ? context.body(asset.body, 200, { "content-type": asset.type }) : notFound(context);

@@ -30,5 +30,8 @@ export async function checkMergeGroup(
 async function checkOf({ access, supervisor }: Services, target: Target, series: string): Promise<Check> {
   const task = (await tasksNamed(supervisor, series)).at(-1);
   const isOpen = task !== undefined && task.status !== "passed" && task.status !== "superseded";
-  return mergeGroupCheck(isOpen && (await readPolicy(access, target)).pull_requests !== "none" ? task : null);
+  return mergeGroupCheck(
+    isOpen && (await readPolicy(access, target)).pull_requests !== "none" ? task : null,
+    access.publicUrl,
+  );
 }
