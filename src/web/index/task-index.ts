@@ -13,8 +13,10 @@ const RECORDS_BETWEEN_PAUSES = 500;
 
 const { task, repository, position } = Envelope.shape;
 /** Enough to tell whose a record is, even where its event is damaged. */
-const Glimpse = z.object({ task, repository, position, at: z.string(), event: z.unknown().optional() });
+const Glimpse = z.compile(z.object({ task, repository, position, at: z.string(), event: z.unknown().optional() }));
 type Glimpse = z.infer<typeof Glimpse>;
+/** Compiled, because a new process parses every event of the trail. */
+const Event = z.compile(TaskEvent);
 
 type Home = Pick<Summary, "repository" | "place">;
 
@@ -91,7 +93,7 @@ const keyOf = ({ repository, place }: Home): string =>
 
 function summaryAfter(before: Summary | undefined, record: Glimpse): Summary | null {
   const at = Date.parse(record.at);
-  const event = TaskEvent.safeParse(record.event).data;
+  const event = Event.safeParse(record.event).data;
   if (!event || Number.isNaN(at) || record.position !== (before?.position ?? 0) + 1) return null;
   if (before) return nextSummary(before, at, event);
   return event.type === "opened" ? firstSummary(record.task, at, event) : null;
