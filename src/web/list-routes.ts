@@ -31,6 +31,8 @@ const Without = z
 /** The pages that span repositories. They do not exist for someone who can read none. */
 export function listRoutes({ trail, dataDirectory, services }: ListSources): Hono<Visit> {
   const index = new TaskIndex(trail);
+  // Read ahead of the first visitor. A failure shows again at the first request.
+  index.refresh().catch(() => {});
   const panel = new CounterproofPanel(dataDirectory);
   const withView =
     (answer: (context: Context<Visit>, view: View) => Response | Promise<Response>) =>

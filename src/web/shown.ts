@@ -1,5 +1,16 @@
+import { hiddenCharacters } from "../../gate/injection/hidden/characters.ts";
 import { redact } from "../../gate/injection/redact.ts";
 import { visible } from "../report/quoting.ts";
 
+/** All that takes no room, or breaks a line where git does not. */
+export const UNSEEN = /(?![\n\t])[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+export const codePointOf = (character: string): string =>
+  `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+
 /** Untrusted text with no secret and no hidden character. Redacted first, since cutting or marking could split one. */
-export const shown = (text: string): string => visible(redact(text));
+export function shown(text: string): string {
+  const safe = visible(redact(text));
+  // Joiners and selectors stay in emoji and in joining scripts, unless the scanner finds some that hide something.
+  return hiddenCharacters(safe, true).length > 0 ? safe.replace(UNSEEN, (each) => `<${codePointOf(each)}>`) : safe;
+}

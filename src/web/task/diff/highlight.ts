@@ -1,0 +1,59 @@
+import { posix } from "node:path";
+import { createContext, Script } from "node:vm";
+import hljs from "highlight.js/lib/common";
+import { html, raw } from "hono/html";
+import type { Html } from "../../layout.ts";
+import { codePointOf, UNSEEN } from "../../shown.ts";
+
+const BUDGET_MS = 1000;
+const MOST_CHARACTERS = 500_000;
+const DEEPEST_SPANS = 30;
+const SPAN_TAG = /<span [^>]*>|<\/span>/g;
+
+/** Only `vm` can interrupt a grammar's regular expression, which some text makes very slow. */
+const timed = { script: new Script("work()"), context: createContext({}) };
+
+/** Colours files until its time is spent, and leaves the rest plain. */
+export class Highlighter {
+  #leftMs = BUDGET_MS;
+
+  /** The markup of each line, by its number. */
+  linesOf(path: string, lines: string[]): (number: number) => Html {
+    const coloured = this.#colour(path, lines.join("\n"));
+    // Either way the line is escaped by now: by highlight.js, or by `html`.
+    const escaped = (index: number): string => coloured?.[index] ?? String(html`${lines[index]}`);
+    return (number) => raw(escaped(number - 1).replace(UNSEEN, markOf));
+  }
+
+  #colour(path: string, code: string): string[] | null {
+    const { ext, name } = posix.parse(path);
+    const language = ext.slice(1) || name;
+    if (this.#leftMs < 1 || code.length > MOST_CHARACTERS || !hljs.getLanguage(language)) return null;
+    // A grammar is compiled at its first use, which must not be cut short.
+    hljs.highlight("", { language });
+    const started = performance.now();
+    timed.context.work = () => balancedLines(hljs.highlight(code, { language, ignoreIllegals: true }).value);
+    try {
+      return timed.script.runInContext(timed.context, { timeout: Math.floor(this.#leftMs) });
+    } catch {
+      return null;
+    } finally {
+      this.#leftMs -= performance.now() - started;
+    }
+  }
+}
+
+const markOf = (character: string): string => `<mark class="hidden-character">&lt;${codePointOf(character)}&gt;</mark>`;
+
+/** A span that runs over several lines is closed at the end of each, and opened again. */
+function balancedLines(markup: string): string[] {
+  const open: string[] = [];
+  return markup.split("\n").map((line) => {
+    const before = open.join("");
+    for (const [tag] of line.matchAll(SPAN_TAG)) {
+      if (tag === "</span>") open.pop();
+      else if (open.push(tag) > DEEPEST_SPANS) throw new RangeError("nested too deeply to repeat on every line");
+    }
+    return before + line + "</span>".repeat(open.length);
+  });
+}

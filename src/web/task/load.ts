@@ -1,0 +1,47 @@
+import { InputError } from "../../../gate/schema/errors.ts";
+import { Submission } from "../../../gate/schema/submission.ts";
+import type { EventOf } from "../../supervisor/events.ts";
+import type { TaskState } from "../../supervisor/state.ts";
+import type { Trail } from "../../trail/trail.ts";
+import { Secrets } from "./secrets.ts";
+
+/** A task with what its blobs hold. The files in a submission are exact: read them only through `secrets`. */
+export interface LoadedTask {
+  state: TaskState;
+  /** What the decision on the newest patch rested on. */
+  submission: Submission | null;
+  /** The same for the draft before it. */
+  earlier: Submission | null;
+  secrets: Secrets;
+  /** Why a blob could not be read. */
+  problems: string[];
+}
+
+export async function loadTask(trail: Trail, state: TaskState): Promise<LoadedTask> {
+  const secrets = new Secrets();
+  const problems: string[] = [];
+  const read = async (decided: EventOf<"decided"> | null): Promise<Submission | null> => {
+    if (!decided) return null;
+    try {
+      const submission = await trail.getJson(decided.submission, Submission);
+      secrets.learn(submission.changes, decided.decision.findings);
+      return submission;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(error.message);
+      return null;
+    }
+  };
+  const [submission, earlier] = await Promise.all([read(state.decided), read(decisionsByDraft(state).at(-2) ?? null)]);
+  return { state: secrets.outOf(state), submission, earlier, secrets, problems };
+}
+
+/** The last decision on each draft; null for a draft that has none. */
+export function decisionsByDraft({ records }: TaskState): (EventOf<"decided"> | null)[] {
+  const decisions: (EventOf<"decided"> | null)[] = [];
+  for (const { event } of records) {
+    if (event.type === "drafted") decisions.push(null);
+    if (event.type === "decided" && decisions.length > 0) decisions[decisions.length - 1] = event;
+  }
+  return decisions;
+}

@@ -1,0 +1,69 @@
+import { html } from "hono/html";
+import { count, outcomeOf } from "../../report/outcome.ts";
+import type { TaskState } from "../../supervisor/state.ts";
+import { isWorking } from "../../supervisor/transitions.ts";
+import type { Trail } from "../../trail/trail.ts";
+import type { Html } from "../layout.ts";
+import { actionsForm } from "./actions.ts";
+import { claimsSection } from "./claims.ts";
+import { diffView } from "./diff/view.ts";
+import { argumentSection } from "./graphs/argument.ts";
+import { intentSection } from "./graphs/intent.ts";
+import { type LoadedTask, loadTask } from "./load.ts";
+import { missing, notice, section, text } from "./parts.ts";
+import { redraftSection } from "./redraft.ts";
+import { runsSection } from "./runs.ts";
+import { heading, holdsCard, shownCard, titleOf, wordsCard } from "./summary.ts";
+import { checkChain, timelineSection } from "./timeline.ts";
+
+export interface TaskPageInput {
+  trail: Trail;
+  state: TaskState;
+  /** Null for a reader who may not act. */
+  actions: { csrf: string } | null;
+  /** The keys that may have signed the trail. */
+  trustedKeys: string[];
+}
+
+const BROKEN_CHAIN = html`<b>This task's trail fails its check,</b> so nothing here can be trusted. <a href="#trail">See why</a>.`;
+const CUT_DIFF = "This patch is too large to show whole. The diff below says where it is cut.";
+
+export async function taskPage(input: TaskPageInput): Promise<{ title: string; body: Html }> {
+  const task = await loadTask(input.trail, input.state);
+  const chain = await checkChain(input.trail, input.state, input.trustedKeys, task.problems);
+  const { state, submission, secrets } = task;
+  const outcome = outcomeOf(state);
+  const decision = state.decided?.decision;
+  const diff = diffView(submission?.changes ?? [], outcome.findings, secrets);
+  // Nobody is offered the approval of a patch that the page could not read.
+  const form = input.actions && actionsForm(state, submission && outcome.digest, input.actions.csrf);
+  const body = html`<article id="task" ${isWorking(state.status) && html`data-live="/tasks/${state.id}"`}>
+${!chain.ok && notice(BROKEN_CHAIN, "reject")}
+${heading(state, outcome)}
+${diff.isCut && notice(CUT_DIFF, "escalate")}
+<div class="first-screen">
+  <div class="stack">${holdsCard(state, outcome, diff.anchors)}${wordsCard(state)}</div>
+  <div class="stack">${form}${shownCard(outcome)}</div>
+</div>
+${section("diff", diffHeading(state), submission?.changes.length ? diff.body : missing(whyNoDiff(task)))}
+${decision && claimsSection(outcome.claims)}
+${submission && runsSection(secrets.outOf(submission.evidence))}
+${redraftSection(task)}
+${intentSection(task)}
+${decision && decision.argument.length > 0 && argumentSection(decision.argument)}
+${timelineSection(state, chain)}
+</article>`;
+  return { title: titleOf(state), body };
+}
+
+function diffHeading({ decided, drafts }: TaskState): string {
+  const name = drafts.length > 1 ? `Draft ${drafts.length}` : "The patch";
+  return decided ? `${name}: ${count(decided.changed.lines, "line")} in ${count(decided.changed.files, "file")}` : name;
+}
+
+function whyNoDiff({ state, submission }: LoadedTask): string {
+  if (submission) return submission.overLimit ? `Not read: ${text(submission.overLimit)}` : "It changes no file.";
+  if (state.decided) return "The stored patch is missing or was changed.";
+  if (state.byWorker && state.drafts.length === 0) return "There is no draft.";
+  return "The diff is shown once the patch has been checked.";
+}

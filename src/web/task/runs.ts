@@ -1,0 +1,71 @@
+import { html } from "hono/html";
+import type { Evidence, Run, Suite, TestResult, Trouble } from "../../../gate/schema/evidence.ts";
+import { count } from "../../report/outcome.ts";
+import type { Html } from "../layout.ts";
+import { badge, firstOf, missing, notice, quote, section, sentence, text } from "./parts.ts";
+
+const MOST_SUITES = 20;
+const MOST_FAILURES = 5;
+const TONES = { passed: "pass", failed: "reject", broken: "reject", skipped: "note" } as const;
+const CANARY: Record<Suite["canary"], string> = {
+  "reported-failing": "A planted failing test was reported as failing.",
+  "reported-passing": "A planted failing test was reported as passing.",
+  "not-reported": "A planted failing test was not reported.",
+  "not-planted": "No failing test was planted.",
+};
+
+export function runsSection(evidence: Evidence | null): Html {
+  if (!evidence) return section("runs", "Test runs", missing("No test was run."));
+  const { suites, trouble, uncovered, exempt } = evidence;
+  return section(
+    "runs",
+    "Test runs",
+    html`${trouble && troubleView(trouble)}<div class="stack">${firstOf(suites, MOST_SUITES, "suite", suiteView)}</div>
+${uncovered.length > 0 && notice(`No suite covers ${text(uncovered.join(", "))}.`, "escalate")}
+${exempt.length > 0 && notice(`The policy asks for no tests of ${text(exempt.join(", "))}.`)}`,
+  );
+}
+
+const troubleView = ({ error, remedy }: Trouble): Html =>
+  notice(html`Could not be checked: ${text(error)} ${sentence(remedy)}`, "escalate");
+
+function suiteView(suite: Suite): Html {
+  const command = suite.head[0]?.command;
+  return html`<div class="card">
+  <p><b>${text(suite.runner)}</b> in ${suite.root === "." ? "the repository's root" : text(suite.root)}
+    ${command && html`<code class="muted">${text(command, 140)}</code>`}</p>
+  ${suite.trouble && troubleView(suite.trouble)}
+  <table class="runs">
+    <thead><tr><td></td><th scope="col">Code before the patch</th><th scope="col">Code after the patch</th></tr></thead>
+    <tbody>
+      <tr><th scope="row">Tests before</th><td>${cell(suite.base)}</td><td>${cell(suite.baseTestsOnHead)}</td></tr>
+      <tr><th scope="row">Tests after</th><td>${cell(suite.headTestsOnBase)}</td><td>${cell(suite.head)}</td></tr>
+    </tbody>
+  </table>
+  <p class="muted small">${CANARY[suite.canary]}</p>
+</div>`;
+}
+
+function cell([run, ...repeats]: Run[]): Html {
+  if (!run) return missing("Not run");
+  if (run.trouble) return troubleView(run.trouble);
+  const byStatus = Object.groupBy(run.tests, ({ status }) => status);
+  const totals = Object.entries(TONES).map(([status, tone]) => {
+    const tests = byStatus[status as TestResult["status"]];
+    return tests && html`${badge(`${tests.length.toLocaleString("en")} ${status}`, tone)} `;
+  });
+  const facts = [
+    run.files ? `only ${count(run.files.length, "file")}` : "whole suite",
+    `${(run.milliseconds / 1000).toFixed(1)} s`,
+    run.cached && "from the cache",
+    repeats.length > 0 && count(repeats.length, "repeat"),
+  ];
+  return html`${run.tests.length > 0 ? totals : missing("No test reported")}
+${firstOf([...(byStatus.failed ?? []), ...(byStatus.broken ?? [])], MOST_FAILURES, "failure", failureView)}
+<p class="muted small">${facts.filter(Boolean).join(" · ")}</p>`;
+}
+
+const failureView = ({ title, message }: TestResult): Html =>
+  message
+    ? html`<details><summary>${text(title, 200)}</summary>${quote(message)}</details>`
+    : html`<p>${text(title, 200)}</p>`;

@@ -1,0 +1,90 @@
+import { html } from "hono/html";
+import { blocks, type Finding } from "../../../gate/schema/finding.ts";
+import { count, type Outcome, PASS_MEANS } from "../../report/outcome.ts";
+import { oneLine } from "../../report/quoting.ts";
+import type { EventOf, Publication } from "../../supervisor/events.ts";
+import type { TaskState } from "../../supervisor/state.ts";
+import { isWorking } from "../../supervisor/transitions.ts";
+import type { Html } from "../layout.ts";
+import { findingInFull } from "./finding.ts";
+import { badge, firstOf, folded, notice, quote, text, time, VERDICT_TONES } from "./parts.ts";
+
+const FINDINGS_IN_VIEW = 3;
+const MOST_FINDINGS = 200;
+const MOST_MISSING = 20;
+
+export function titleOf({ id, opening: { task, given } }: TaskState): string {
+  const title = task?.title.trim() || given?.description.trim().split("\n")[0] || given?.branch || id;
+  return oneLine(text(title), 140);
+}
+
+/** What the task is, and where it stands. */
+export function heading(state: TaskState, { verdict, headline }: Outcome): Html {
+  const { repository, place, by } = state.opening;
+  const number = place.kind === "local" ? "" : ` · ${place.kind.replace("-", " ")} #${place.number}`;
+  const opened = state.records[0];
+  return html`<div class="task-head"><h1>${titleOf(state)}</h1>${badge(state.status, "note")}
+${state.drafts.at(-1)?.demo && badge("recorded demo draft", "note")}</div>
+<p class="muted small">${text(repository)}${number} · opened by ${text(by)}, ${opened && time(opened.at)} · <code>${state.id}</code></p>
+<p class="verdict ${verdict ? VERDICT_TONES[verdict] : "note"}"><strong>${verdict ?? "RUNNING"}</strong> ${text(headline)}</p>
+${state.outage && notice(text(state.outage.error), "escalate")}
+${state.declined?.reason && notice(`The reason for declining: ${text(state.declined.reason)}`)}
+${state.guidance && notice(`Guidance for the next draft: ${text(state.guidance)}`)}
+${state.publication && notice(publicationView(state.publication), "pass")}`;
+}
+
+function publicationView({ branch, pullRequest }: Publication): Html {
+  const onBranch = html`on the branch <code>${text(branch)}</code>`;
+  if (!pullRequest) return html`Published ${onBranch}.`;
+  const name = `pull request #${pullRequest.number}`;
+  const link = /^https?:\/\//.test(pullRequest.url)
+    ? html`<a href="${pullRequest.url}" rel="noreferrer">${name}</a>`
+    : name;
+  return html`Published as ${link}, ${onBranch}.`;
+}
+
+/** Why the task is held: proved faults first, and notes folded away. */
+export function holdsCard(state: TaskState, { findings }: Outcome, anchors: Map<Finding, string>): Html | null {
+  if (findings.length === 0) return null;
+  const { reject = [], escalate = [], note = [] } = Object.groupBy(findings, ({ effect }) => effect);
+  const holds = [...reject, ...escalate];
+  const list = (some: Finding[]): Html =>
+    firstOf(some, MOST_FINDINGS, "finding", (finding) => findingInFull(finding, anchors.get(finding)));
+  const rest = holds.slice(FINDINGS_IN_VIEW);
+  const title = state.status === "held" ? "Why it is held" : isWorking(state.status) ? "Last findings" : "What held it";
+  return html`<div class="card"><h2>${findings.some(blocks) ? title : "Nothing holds it"}</h2>
+${list(holds.slice(0, FINDINGS_IN_VIEW))}${state.gaveUp && gaveUpView(state.gaveUp)}
+${rest.length > 0 && folded("more-holds", count(rest.length, "more hold"), list(rest))}
+${note.length > 0 && folded("notes", count(note.length, "note"), list(note))}</div>`;
+}
+
+function gaveUpView({ reason, missing }: EventOf<"gave-up">): Html {
+  const lacks = firstOf(missing, MOST_MISSING, "requirement", (each) => {
+    const from = each.from && `, from ${text(each.from)}`;
+    return html`<p><b>${text(each.requirement)}</b>: ${each.missing ? html`needs ${text(each.missing)}${from}` : "nothing named as missing"}</p>`;
+  });
+  return html`<h3>The worker's own words, unverified</h3>${quote(reason)}${lacks}`;
+}
+
+export function shownCard({ shown, verdict }: Outcome): Html | null {
+  if (shown.length === 0) return null;
+  return html`<div class="card"><h2>What was shown</h2>
+<ul class="facts">${shown.map((line) => html`<li>${text(line)}</li>`)}</ul>
+${verdict === "PASS" && html`<p class="muted small">${PASS_MEANS}</p>`}</div>`;
+}
+
+/** The untrusted words that the task and the patch came with. */
+export function wordsCard({ opening: { task, given }, drafts }: TaskState): Html | null {
+  const draft = drafts.at(-1)?.text;
+  const comments = task?.comments.map(({ author, body }) => `${author}: ${body}`).join("\n\n");
+  const words = [
+    { id: "asked", label: "What was asked", content: task?.body },
+    { id: "comments", label: "Comments on the task", content: comments },
+    {
+      id: "said",
+      label: "What the author says, unverified",
+      content: draft ? `${draft.title}\n\n${draft.summary}` : given?.description,
+    },
+  ].flatMap(({ id, label, content }) => (content?.trim() ? folded(id, label, quote(content.trim(), 20_000)) : []));
+  return words.length > 0 ? html`<div class="card">${words}</div>` : null;
+}
