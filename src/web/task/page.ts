@@ -42,8 +42,8 @@ ${!chain.ok && notice(BROKEN_CHAIN, "reject")}
 ${heading(state, outcome)}
 ${diff.isCut && notice(CUT_DIFF, "escalate")}
 <div class="first-screen">
-  <div class="stack">${holdsCard(state, outcome, diff.anchors)}${wordsCard(state)}</div>
-  <div class="stack">${form}${shownCard(outcome)}</div>
+  <div class="stack">${holdsCard(state, outcome, diff.anchors)}${shownCard(outcome)}</div>
+  <div class="stack">${form}${wordsCard(state)}</div>
 </div>
 ${section("diff", diffHeading(state), submission?.changes.length ? diff.body : missing(whyNoDiff(task)))}
 ${decision && claimsSection(outcome.claims)}
