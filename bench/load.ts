@@ -17,14 +17,15 @@ import { startFirestore } from "../test/support/firestore.ts";
 import { startServer } from "../test/support/server-process.ts";
 import { startValkey } from "../test/support/valkey.ts";
 import { startGitHub } from "./load/github.ts";
+import { drained, metric } from "./load/metrics.ts";
 import { type Case, makeCases, REPOSITORIES, requestFor, seed } from "./load/workload.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 const DUPLICATE_EVERY = 5;
 /** Half the duplicates go out with their original, and half this many deliveries later. */
 const LATE_BY = 100;
-/** The emulator, not the workers, sets the pace. */
-const LONGEST_WAIT_MS = 30 * 60_000;
+/** Seldom, so that asking adds no load. */
+const POLL_MS = 2000;
 const TARGET_P99_MS = 100;
 
 const text = { type: "string" } as const;
@@ -36,19 +37,6 @@ const { deliveries, rate } = z
   .parse(parseArgs({ options: { deliveries: text, rate: text } }).values);
 
 const note = (step: string) => process.stderr.write(`${Math.round(performance.now() / 1000)} s: ${step}\n`);
-
-/** The sum of a metric's samples. */
-async function metric(origin: string, name: string): Promise<number> {
-  const lines = (await (await fetch(`${origin}/metrics`)).text()).split("\n").filter((line) => line.startsWith(name));
-  return lines.length === 0 ? Number.NaN : lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
-}
-
-async function drained(origin: string): Promise<boolean> {
-  for (const end = Date.now() + LONGEST_WAIT_MS; Date.now() < end; await setTimeout(2000)) {
-    if ((await metric(origin, "assay_jobs_pending")) === 0) return true;
-  }
-  return false;
-}
 
 function withDuplicates(cases: Case[]): Case[] {
   return cases.flatMap((each, index) => {
@@ -106,7 +94,7 @@ const cases = makeCases(deliveries);
 await pLimit(16).map(cases, (each) => seed(trail, each));
 const web = await startAs("web", "web");
 const [doomed, survivor] = [await startAs("worker", "doomed"), await startAs("worker", "survivor")];
-await drained(web.origin);
+await drained(web.origin, POLL_MS);
 
 note("sending");
 const requests = withDuplicates(cases).map((each) => requestFor(each, env.WEBHOOK_SECRET));
@@ -121,7 +109,7 @@ const answers = await send(`${web.origin}/api/github/webhooks`, requests);
 const loadAverage = loadavg()[0];
 
 note("waiting for the queues to empty");
-const finished = await drained(web.origin);
+const finished = await drained(web.origin, POLL_MS);
 const seconds = Math.round((performance.now() - begun) / 1000);
 
 const times = answers.map(({ ms }) => ms).toSorted((one, other) => one - other);

@@ -5,6 +5,9 @@ import type { Trail } from "./trail.ts";
 
 const BLOB_FIELDS = ["exact", "patch", "submission"];
 
+export const blobsNamedBy = (event: Record<string, unknown>): string[] =>
+  BLOB_FIELDS.map((field) => event[field]).filter((name) => typeof name === "string");
+
 export function parseOrNull(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -18,8 +21,7 @@ export async function verifyTrail(trail: Trail, expected: Expectations): Promise
   const check = new ChainCheck(expected);
   for await (const { body } of trail.store.feed({})) {
     const record = check.add(parseOrNull(body));
-    for (const name of BLOB_FIELDS.map((field) => record?.event[field])) {
-      if (typeof name !== "string") continue;
+    for (const name of blobsNamedBy(record?.event ?? {})) {
       await trail.getBlob(name).catch((error: unknown) => {
         if (error instanceof Outage) throw error;
         check.problems.push(`task ${record?.task}: ${messageOf(error)}`);

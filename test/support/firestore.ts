@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer } from "node:net";
+import { freePort } from "../../demo/installed-app.ts";
 
 const EMULATOR =
   process.env.FIRESTORE_EMULATOR_JAR ??
@@ -17,14 +17,6 @@ if (!hasFirestoreEmulator) {
   );
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 /** Google's emulator on loopback. The SDK reads its address from this process's environment, so that is set too. */
 export async function startFirestore() {
   const port = await freePort();
@@ -34,7 +26,7 @@ export async function startFirestore() {
   const exited = once(emulator, "exit");
   let output = "";
   await new Promise((resolve, reject) => {
-    const watch = (chunk) => {
+    const watch = (chunk: Buffer) => {
       output = (output + chunk).slice(-4000);
       if (output.includes("now running")) resolve(undefined);
     };

@@ -26,6 +26,7 @@ export async function startServer(entry: string, dataDirectory: string, env: Nod
   });
   return {
     origin: `http://127.0.0.1:${PORT}`,
+    pid: server.pid,
     output: () => output,
     /** Gives the exit code. */
     async stop(signal: NodeJS.Signals = "SIGKILL"): Promise<number | null> {

@@ -40,7 +40,7 @@ export async function startValkey() {
     };
     let output = "";
     await new Promise((resolve, reject) => {
-      server.stdout.on("data", (chunk) => {
+      server.stdout.on("data", (chunk: Buffer) => {
         output += chunk;
         if (output.includes("Ready to accept connections")) resolve(undefined);
       });

@@ -1,0 +1,26 @@
+import { SAMPLE_FILES } from "../../demo/sample.ts";
+import { LOST_CENT, type RecordedDraft } from "../../demo/stories.ts";
+
+export type Files = Record<string, string>;
+
+export const repeat = <Item>(count: number, item: (index: number) => Item): Item[] =>
+  Array.from({ length: count }, (_, index) => item(index));
+
+/** Five lines each. Another `step` rewrites one line of each. */
+export const functions = (count: number, step: number, prefix = "scale"): string =>
+  repeat(
+    count,
+    (n) => `export function ${prefix}${n}(size) {\n  const side = size * ${n} + ${step};\n  return side;\n}\n\n`,
+  ).join("");
+
+/** In folders of 100. */
+export const sourceFiles = (count: number, functionsEach: number, step = 1): Files =>
+  Object.fromEntries(
+    repeat(count, (n) => [`src/${Math.floor(n / 100)}/part${n}.js`, functions(functionsEach, step, `part${n}_`)]),
+  );
+
+/** The demo's first draft: a fix to its sample project, with a test that fails without it. */
+export const FIX = LOST_CENT.drafts[0] as RecordedDraft;
+export const FIXED_FILES: Files = Object.fromEntries(
+  FIX.edits.map((edit) => [edit.path, SAMPLE_FILES[edit.path]?.replace(edit.old, edit.new) ?? ""]),
+);

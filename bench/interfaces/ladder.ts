@@ -1,0 +1,60 @@
+import { mkdtempDisposableSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export const TIMES = [1, 10, 100];
+const WORST_STEP_ALLOWED = 12;
+
+export interface Sample {
+  seconds: number;
+  peakMegabytes: number;
+}
+
+/** One input that grows, and the interfaces that are timed on it. */
+export interface Ladder {
+  interfaces: string[];
+  /** What there is at 1×. */
+  input: string;
+  /** What it needs, if that is not installed. */
+  lacks?: string | false;
+  /** Targets besides the step's. */
+  most?: Partial<Sample>;
+  /** One sample an interface. `folder` is empty, and is removed afterwards. */
+  sample(times: number, folder: string): Promise<Sample[]>;
+}
+
+export async function inScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
+  using folder = mkdtempDisposableSync(join(tmpdir(), "assay-bench-"));
+  return await use(folder.path);
+}
+
+export const describe = ({ seconds, peakMegabytes }: Sample): string => `${seconds.toFixed(2)} s, ${peakMegabytes} MB`;
+
+/** Prints a row for each interface, and gives the targets that were missed. */
+export async function climb(ladder: Ladder, row: (...cells: string[]) => void): Promise<string[]> {
+  const { interfaces, input, lacks } = ladder;
+  if (lacks) {
+    for (const name of interfaces) row(name, input, ...TIMES.map(() => "skipped"), `needs ${lacks}`);
+    return [];
+  }
+  const rungs: Sample[][] = [];
+  for (const times of TIMES) rungs.push(await inScratch((folder) => ladder.sample(times, folder)));
+  return interfaces.flatMap((name, index) => {
+    const samples = rungs.flatMap((rung) => rung[index] ?? []);
+    row(name, input, ...samples.map(describe), `${worstStep(samples).toFixed(1)}×`);
+    return missesOf(samples, ladder).map((miss) => `${name}, from ${input}, ${miss}`);
+  });
+}
+
+function worstStep(samples: Sample[]): number {
+  return Math.max(...samples.slice(1).map(({ seconds }, index) => seconds / (samples[index] as Sample).seconds));
+}
+
+function missesOf(samples: Sample[], { most = {} }: Ladder): string[] {
+  const exceeds = (field: keyof Sample) => samples.some((sample) => sample[field] > (most[field] ?? Infinity));
+  return [
+    worstStep(samples) > WORST_STEP_ALLOWED && `has a step of more than ${WORST_STEP_ALLOWED}×`,
+    exceeds("seconds") && `takes more than ${most.seconds} s`,
+    exceeds("peakMegabytes") && `takes more than ${most.peakMegabytes} MB`,
+  ].filter((miss) => miss !== false);
+}

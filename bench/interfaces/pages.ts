@@ -1,0 +1,71 @@
+import { once } from "node:events";
+import { join } from "node:path";
+import { execa } from "execa";
+import type { Browser } from "playwright-core";
+import { count } from "../../src/report/outcome.ts";
+import { hasChromium, launchBrowser } from "../../test/support/browser.ts";
+import { ASSAY } from "../assay.ts";
+import { medianOf } from "../tools/measure.ts";
+import { ROUNDS } from "./command.ts";
+import type { Ladder, Sample } from "./ladder.ts";
+import { copyTask, heldTask } from "./seed-trail.ts";
+import { megabytesOf } from "./server.ts";
+
+/** The time since navigation began, once the page has been painted and its thread is free again. */
+const AFTER_NEXT_FRAME =
+  "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))";
+
+/** Each visit has a profile of its own, so the browser has nothing cached. */
+async function secondsToShow(browser: Browser, url: string, expected: string): Promise<number> {
+  await using page = await browser.newPage();
+  await page.goto(url);
+  const milliseconds = await page.evaluate<number>(AFTER_NEXT_FRAME);
+  if (!(await page.textContent("main"))?.includes(expected)) throw new Error(`${url} does not show "${expected}"`);
+  return milliseconds / 1000;
+}
+
+/** The first visit to a new `assay ui`, and the median of later ones. */
+async function timeVisits(data: string, path: string, expected: string): Promise<Sample[]> {
+  await using browser = await launchBrowser();
+  const ui = execa(ASSAY, ["ui", "--data", data], { reject: false, stderr: "inherit" });
+  try {
+    const [started] = await Promise.race([once(ui.stdout, "data"), ui.then(() => [""])]);
+    const origin = String(started).match(/http:\S+/)?.[0];
+    if (!origin) throw new Error("`assay ui` did not start");
+    const visit = async (): Promise<Sample> => ({
+      seconds: await secondsToShow(browser, origin + path, expected),
+      peakMegabytes: megabytesOf(ui.pid, "VmHWM"),
+    });
+    return [await visit(), await medianOf(ROUNDS, visit)];
+  } finally {
+    ui.kill();
+    await ui;
+  }
+}
+
+const inBrowser = (page: string) => ({
+  interfaces: [`${page}, first visit`, `${page}, later`],
+  lacks: !hasChromium && "Chromium",
+  most: { seconds: 1 },
+});
+
+export const pages: Ladder[] = [
+  {
+    ...inBrowser("Inbox"),
+    input: "100 tasks",
+    async sample(times, folder) {
+      const data = join(folder, "data");
+      await copyTask(data, await heldTask(join(folder, "repo"), data, 50), 100 * times - 1);
+      return timeVisits(data, "/", count(100 * times, "task"));
+    },
+  },
+  {
+    ...inBrowser("Task page"),
+    input: "A diff of 50 lines",
+    async sample(times, folder) {
+      const data = join(folder, "data");
+      const task = await heldTask(join(folder, "repo"), data, 50 * times);
+      return timeVisits(data, `/tasks/${task}`, `part9_${times - 1}`);
+    },
+  },
+];

@@ -1,0 +1,40 @@
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
+import { drained } from "../load/metrics.ts";
+import { medianOf } from "../tools/measure.ts";
+import { ROUNDS } from "./command.ts";
+import { FIXED_FILES, functions, repeat, sourceFiles } from "./generated.ts";
+import type { Ladder } from "./ladder.ts";
+import { startHouse } from "./server.ts";
+
+export const webhook: Ladder[] = [
+  {
+    interfaces: ["Webhook to verdict"],
+    input: "5 changed files",
+    async sample(times, folder) {
+      await using house = await startHouse(folder);
+      await using server = await house.start();
+      return [await house.timeVerdicts(server, [{ ...FIXED_FILES, ...sourceFiles(5 * times - 2, 8) }])];
+    },
+  },
+  {
+    interfaces: ["Webhook to verdict, warm"],
+    input: "100 tasks in the trail",
+    async sample(times, folder) {
+      await using house = await startHouse(folder);
+      await house.seed(100 * times);
+      await using server = await house.start();
+      await drained(server.origin);
+      return [await medianOf(ROUNDS, () => house.timeVerdicts(server, [FIXED_FILES]))];
+    },
+  },
+  {
+    interfaces: ["Webhook to verdict, no tests"],
+    input: "1 pull request at once",
+    async sample(times, folder) {
+      await using house = await startHouse(folder, { [POLICY_PATH]: "tests: none\n" });
+      await using server = await house.start();
+      const patches = repeat(times, (n) => ({ "src/scale.js": functions(8, n) }));
+      return [await house.timeVerdicts(server, patches)];
+    },
+  },
+];
