@@ -6,6 +6,8 @@ import type { Readiness } from "./readiness.ts";
 /** What every role answers. */
 export function statusRoutes(readiness: Readiness, metrics: Metrics, queues: Queues): Routes {
   return {
+    // Probot's own, which its deployment guides point health checks at.
+    "GET /ping": async () => ({ status: 200, type: "text/plain", body: "PONG" }),
     "GET /healthz": async () => json(200, { alive: true }),
     "GET /readyz": async () => {
       const report = await readiness.report();

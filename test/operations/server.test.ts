@@ -33,6 +33,7 @@ test("readiness names a failing service and its error, and the process still tak
   github.faults.push({ request: /^GET \/api\/v3\/app$/, refusal: new Refusal(502, "Bad Gateway") });
   const answer = await get(github.webhooks.url, "/readyz");
   expect([answer.status, (await get(github.webhooks.url, "/healthz")).status]).toEqual([200, 200]);
+  expect(await (await get(github.webhooks.url, "/ping")).text()).toBe("PONG");
   expect((await answer.json()).services).toEqual({
     queue: { status: "up" },
     trail: { status: "up" },
