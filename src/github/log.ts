@@ -25,6 +25,7 @@ export async function openLog(
 async function pretty(output: NodeJS.WritableStream): Promise<DestinationStream> {
   const { getTransformStream } = await import("@probot/pino");
   const stream = await getTransformStream({ logFormat: "pretty" });
-  stream.pipe(output);
+  // A pipe would leave listeners on the output, which outlives the log.
+  stream.on("data", (line: string | Buffer) => output.write(line));
   return stream;
 }

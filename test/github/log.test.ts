@@ -14,3 +14,12 @@ test("a line stays JSON, without its secrets or what an error has attached", asy
   expect(JSON.parse(line)).toMatchObject({ severity: "ERROR", job: "a", msg: "A job failed" });
   for (const secret of [token, key.split("\n")[1], "private words"]) expect(line).not.toContain(secret);
 });
+
+test("a log for a terminal reaches its output, and leaves no listener on it", async () => {
+  const output = new PassThrough();
+  const listened = output.eventNames();
+  const log = await openLog({ level: "info", format: "pretty" }, output);
+  expect(output.eventNames()).toEqual(listened);
+  log.info("Listening");
+  await expect.poll(() => String(output.read())).toMatch(/INFO.*Listening/);
+});
