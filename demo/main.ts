@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { branchFor } from "../src/report/commit-message.ts";
 import type { TaskState } from "../src/supervisor/state.ts";
+import { SHARED_STORES } from "../src/trail/open.ts";
 import { GitHubStandIn } from "./github/stand-in.ts";
 import { installApp } from "./installed-app.ts";
 import { heading, narrate, say } from "./narration.ts";
@@ -20,7 +21,8 @@ const data = join(directory, "data");
 const recorded = process.env.GEMINI_API_KEY ? null : await playDrafts(STORIES.flatMap(({ drafts }) => drafts));
 const github = await GitHubStandIn.start(join(directory, "github.git"), SAMPLE_FILES);
 // The demo's trail stays in its own folder, even on a machine that is set up for a real one.
-const { ASSAY_FIRESTORE_PROJECT: _, PORT: _port, ASSAY_PUBLIC_URL: _url, ...environment } = process.env;
+const LEFT_OUT = [...Object.keys(SHARED_STORES), "PORT", "ASSAY_PUBLIC_URL"];
+const environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LEFT_OUT.includes(name)));
 const app = await installApp(github, data, { ...(recorded?.env ?? environment), LOG_LEVEL: "warn" });
 
 heading("Assay: the real App, sandbox, gate and trail, against a local stand-in for GitHub");

@@ -2,6 +2,7 @@ import { createPrivateKey } from "node:crypto";
 import { getPrivateKey } from "@probot/get-private-key";
 import * as z from "zod";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
+import { SHARED_STORES, sharedStoreIn } from "../trail/open.ts";
 import type { SignInSettings } from "./sign-in.ts";
 
 const NOT_AN_ORIGIN = "it must be an http:// or https:// address with no path, such as https://assay.example.com";
@@ -29,7 +30,6 @@ const Variables = z.object({
   ASSAY_CONCURRENCY: z.coerce.number().int().positive().default(2),
   ASSAY_ROLE: z.enum(["all", "web", "worker"]).default("all"),
   ASSAY_SWEEP_SECONDS: z.coerce.number().positive().max(86_400).default(300),
-  ASSAY_FIRESTORE_PROJECT: z.string().optional(),
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: "it must be a redis:// or rediss:// address" }).optional(),
 });
 
@@ -63,8 +63,9 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     throw new InputError(parsed.error.issues.map(({ path, message }) => `${path.join()}: ${message}`).join("\n"));
   }
   const set = parsed.data;
-  if (set.REDIS_URL && !set.ASSAY_FIRESTORE_PROJECT) {
-    throw new InputError("REDIS_URL needs ASSAY_FIRESTORE_PROJECT: processes that share a queue must share the trail");
+  if (set.REDIS_URL && !sharedStoreIn(env)) {
+    const variables = Object.keys(SHARED_STORES).join(" or ");
+    throw new InputError(`REDIS_URL needs ${variables}: processes that share a queue must share the trail`);
   }
   if (set.ASSAY_ROLE !== "all" && !set.REDIS_URL) {
     throw new InputError(`ASSAY_ROLE=${set.ASSAY_ROLE} needs REDIS_URL: the SQLite queue serves one process only`);

@@ -44,6 +44,9 @@ const EventDocument = z.object({
 });
 const PartDocument = z.object({ parts: z.int().positive(), bytes: z.instanceof(Uint8Array) });
 
+export const openStore = (_dataDirectory: string, env: NodeJS.ProcessEnv): TrailStore =>
+  new FirestoreStore(env.ASSAY_FIRESTORE_PROJECT ?? "", env.ASSAY_FIRESTORE_DATABASE);
+
 /** It needs only the rights to create and to read. */
 export class FirestoreStore implements TrailStore {
   readonly #firestore: Firestore;

@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { messageOf, Outage } from "../../gate/schema/errors.ts";
+import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
 import type { Entry, FeedFilter, TrailStore } from "./store.ts";
 
 const PAGE = 500;
@@ -27,6 +29,17 @@ const SCHEMA = [
 
 const unwritten = (cause: unknown): Outage =>
   new Outage("trail", `the trail could not be written: ${messageOf(cause)}`, { cause });
+
+export function openStore(dataDirectory: string): TrailStore {
+  const file = join(dataDirectory, "trail.sqlite");
+  try {
+    // Its blobs are exact, secrets and all, so only the owner may read the file.
+    writeFileSync(file, "", { flag: "a", mode: 0o600 });
+    return new SqliteStore(file);
+  } catch (cause) {
+    throw new InputError(`cannot open the trail ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
 
 export class SqliteStore implements TrailStore {
   readonly #database: DatabaseSync;
