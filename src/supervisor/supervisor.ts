@@ -1,9 +1,8 @@
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
-import type { Usage } from "../../gate/schema/opinions.ts";
 import type { Trail } from "../trail/trail.ts";
 import { assessStep } from "./assess-step.ts";
 import { draftStep } from "./draft-step.ts";
-import { type MachineEvent, Opening, type TaskEvent } from "./events.ts";
+import { type MachineEvent, Opening, type RoleUsage, type TaskEvent } from "./events.ts";
 import { MeteredModels } from "./metered-models.ts";
 import { OpenTasks } from "./open-tasks.ts";
 import { carriedApproval } from "./place.ts";
@@ -99,6 +98,13 @@ export class Supervisor {
     }
   }
 
+  /** A slow report can land on top of another process's newer one, so it is put right if the task moved meanwhile. */
+  async show(state: TaskState): Promise<void> {
+    await this.#parts.door.report(state);
+    const now = await this.#existing(state.id);
+    if (lastMove(now) !== lastMove(state)) await this.show(now);
+  }
+
   async #existing(id: string): Promise<TaskState> {
     const state = await this.state(id);
     if (!state) throw new InputError(`there is no task "${id}" in the trail`);
@@ -152,7 +158,7 @@ export class Supervisor {
 
   async #report(state: TaskState): Promise<TaskState> {
     try {
-      await this.#show(state);
+      await this.show(state);
     } catch (error) {
       if (error instanceof Outage) throw error;
       const final = notesSinceMove(state, "report-failed").length + 1 >= REPORT_ATTEMPTS;
@@ -162,16 +168,9 @@ export class Supervisor {
     return (await this.#log(state, { type: "reported" })) ?? this.#existing(state.id);
   }
 
-  /** A slow report can land on top of another process's newer one, so it is put right if the task moved meanwhile. */
-  async #show(state: TaskState): Promise<void> {
-    await this.#parts.door.report(state);
-    const now = await this.#existing(state.id);
-    if (lastMove(now) !== lastMove(state)) await this.#show(now);
-  }
-
   /** A courtesy, so its failure stops nothing: the report at the end is the one that must arrive. */
   async #showProgress(state: TaskState): Promise<void> {
-    await this.#show(state).catch(() => {});
+    await this.show(state).catch(() => {});
   }
 
   /** Null where someone else moved the task first. */
@@ -183,7 +182,7 @@ export class Supervisor {
     return null;
   }
 
-  async #logSpending(id: string, usage: Usage[]): Promise<void> {
+  async #logSpending(id: string, usage: RoleUsage[]): Promise<void> {
     let isLogged = usage.length === 0;
     while (!isLogged) isLogged = (await this.#log(await this.#existing(id), { type: "spent", usage })) !== null;
   }

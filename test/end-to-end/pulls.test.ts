@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Refusal } from "../../demo/github/http.ts";
 import { APP_LOGIN } from "../../demo/github/project.ts";
 import { LOST_CENT } from "../../demo/stories.ts";
@@ -28,6 +28,17 @@ test("each version of an agent's pull request gets its verdict as a check, whate
   expect(conclusions(app.project.checkRuns)).toEqual(["failure", "success", "failure", "failure"]);
   expect(app.said(pull.number)).toEqual([]);
   expect(writeTokens(app.github)).toEqual([]);
+});
+
+test("sweeps that come while a task's check run is being made do not make a second", async () => {
+  const app = await startPulls({ env: { ASSAY_SWEEP_SECONDS: "0.2" } });
+  const sweeps = () => app.github.requests.filter((request) => request.endsWith("/hook/deliveries")).length;
+  app.github.watch = async (request, moment) => {
+    if (moment !== "before" || !/^POST .*check-runs$/.test(request)) return;
+    const before = sweeps();
+    await vi.waitUntil(() => sweeps() > before + 2, 30_000);
+  };
+  expect(conclusions(app.runs((await app.propose(AGENT, HARMLESS)).head.sha))).toEqual(["success"]);
 });
 
 test("people and dependency bots are not gated, unless there is a sign or the policy says so", async () => {

@@ -69,6 +69,22 @@ test("sweeps add one wake-up for a waiting task, and pass over a damaged record 
   expect([await one.unfinished(), keys.size]).toEqual([["t1"], 1]);
 });
 
+test("a sweep leaves a pull request's new task to its delivery, which is making the check run", async () => {
+  const { supervisor } = await shared();
+  const one = supervisor();
+  const place = { ...opening().place, kind: "pull-request", version: "v", changedAt: "", approvals: [] };
+  for (const task of ["new", "moved"]) await one.open(task, opening({ place }));
+  await one.act("moved", STOP);
+  const woken = [];
+  const runner = new Runner(one, { add: async ({ payload }) => woken.push(payload) });
+  await runner.resume();
+  expect(woken.splice(0)).toEqual(["moved"]);
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 3_600_000);
+  await runner.resume();
+  expect(woken).toEqual(["new", "moved"]);
+});
+
 test("a new process reads the trail from the last bookmark, and misses no task from before it", async () => {
   const { trail, supervisor } = await shared();
   const earlier = supervisor();

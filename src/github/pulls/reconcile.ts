@@ -8,7 +8,7 @@ import { readPolicy } from "../policy.ts";
 import type { Services } from "../services.ts";
 import { nthTaskId, tasksNamed } from "../task-series.ts";
 import { isByAnAgent } from "./agents.ts";
-import { type Notice, runsOn, showNotice, showTask, subjectOf } from "./check-runs.ts";
+import { type Notice, runsOn, showNotice, subjectOf } from "./check-runs.ts";
 import { openingFor, type Situation } from "./opening.ts";
 import { draftBehind, isAsPublished } from "./own.ts";
 import { placeOfPull, readPullRequest, seriesOf, versionOf } from "./pull-request.ts";
@@ -57,7 +57,7 @@ export async function reconcile(services: Services, delivery: Delivery, number: 
 }
 
 async function gate(services: Services, delivery: Delivery, situation: Situation, afresh: boolean): Promise<void> {
-  const { access, supervisor, runner } = services;
+  const { supervisor, runner } = services;
   const { pull, earlier } = situation;
   const latest = earlier.at(-1);
   if (latest && latest.status !== "superseded" && placeOfPull(latest).version === versionOf(pull)) {
@@ -69,7 +69,7 @@ async function gate(services: Services, delivery: Delivery, situation: Situation
   await supersede(services, latest, id);
   const opened = (await supervisor.open(id, opening)) && (await supervisor.state(id));
   // Shown before a worker is free, or an earlier success on the same commit would stand in the meantime.
-  if (opened) await showTask(await access.session(delivery.target, "check"), opened);
+  if (opened) await supervisor.show(opened);
   await runner.wake(id);
 }
 
