@@ -1,5 +1,5 @@
 import { blocks, type Finding } from "../../gate/schema/finding.ts";
-import type { Usage } from "../../gate/schema/opinions.ts";
+import type { RoleUsage } from "../supervisor/events.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { count, type Outcome, whereIs } from "./outcome.ts";
 import { block, code, sentence } from "./quoting.ts";
@@ -56,9 +56,9 @@ function finding({ rule, effect, message, span, waivedBy }: Finding): string {
   return `**${effect}** ${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message, 800)}${waiver}${quote}`;
 }
 
-export function describeUsage({ model, version, calls, tokens, milliseconds }: Usage): string {
+export function describeUsage({ role, model, version, calls, tokens, milliseconds }: RoleUsage): string {
   const spent = tokens === null ? "tokens not reported" : count(tokens, "token");
-  return `${version ?? model}: ${count(calls, "call")}, ${spent}, ${(milliseconds / 1000).toFixed(1)} s`;
+  return `${version ?? model}${role ? ` as ${role}` : ""}: ${count(calls, "call")}, ${spent}, ${(milliseconds / 1000).toFixed(1)} s`;
 }
 
 export const pageOf = ({ id }: TaskState, publicUrl: string | undefined): string | undefined =>

@@ -8,7 +8,7 @@ import { assess } from "../assess/assess.ts";
 import { type Proposal, snapshot } from "../assess/snapshot.ts";
 import { branchFor } from "../report/commit-message.ts";
 import type { Trail } from "../trail/trail.ts";
-import { DraftText, type Given } from "./events.ts";
+import { DraftText, type Given, type RoleUsage } from "./events.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { TaskState } from "./state.ts";
 import type { Step, StepInput } from "./step.ts";
@@ -36,9 +36,12 @@ export const assessStep: Step = async (parts, input) => {
     line: submission.line,
     fingerprint: fingerprintOf(submission, decision.findings),
     changed: { files: submission.changes.length, lines: countChangedLines(submission.changes) },
-    usage: Object.values(submission.opinions).flatMap((opinion) => opinion?.usage ?? []),
+    usage: usageOf(submission.opinions),
   };
 };
+
+const usageOf = (opinions: Submission["opinions"]): RoleUsage[] =>
+  (["adversary", "reader"] as const).flatMap((role) => (opinions[role] ? { ...opinions[role].usage, role } : []));
 
 async function givenProposal(given: Given, { opening, repository, policy }: StepInput): Promise<Proposal> {
   const { place, author, task } = opening;

@@ -32,7 +32,8 @@ export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress
   const request = { model: models.drafter, workbench, task, requirements: freezeRequirements(task), previous, budget };
   const result = await draft({ ...request, screen, signal, onProgress }).finally(() => workbench.close());
 
-  const session = { usage: result.usage, withheld: result.withheld, malformed: result.malformed };
+  const usage = { ...result.usage, role: "drafter" } as const;
+  const session = { usage, withheld: result.withheld, malformed: result.malformed };
   if (result.kind === "gave-up") return { type: "gave-up", reason: result.reason, missing: result.missing, ...session };
   if (result.kind === "failed")
     return { ...interrupted(`The worker gave no draft: ${result.error}`, TRY_AGAIN), ...session };

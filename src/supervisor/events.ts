@@ -60,9 +60,13 @@ export const Publication = z.object({
 });
 export type Publication = z.infer<typeof Publication>;
 
+/** What a model cost, and for which job. The role is optional because older trails have none. */
+export const RoleUsage = Usage.extend({ role: z.enum(["drafter", "adversary", "reader"]).optional() });
+export type RoleUsage = z.infer<typeof RoleUsage>;
+
 /** What a drafting session leaves behind, however it ends. */
 const session = {
-  usage: Usage,
+  usage: RoleUsage,
   /** What the scanner kept from the model. */
   withheld: z.array(Finding),
   /** Replies that were no valid tool call. */
@@ -99,7 +103,7 @@ export const MachineEvent = z.discriminatedUnion("type", [
     line: z.string(),
     fingerprint: Fingerprint,
     changed: z.object({ files: z.int(), lines: z.int() }),
-    usage: z.array(Usage),
+    usage: z.array(RoleUsage),
   }),
   /** An approval of the same digest, from an earlier task on the same branch. */
   z.object({ type: z.literal("approval-carried"), from: z.string(), by: z.string(), digest: z.string() }),
@@ -108,7 +112,7 @@ export const MachineEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("superseded"), by: z.string() }),
   z.object({ type: z.literal("outage"), service: z.string(), error: z.string() }),
   /** What the models cost in a step that was cut short, and so left no event of its own. */
-  z.object({ type: z.literal("spent"), usage: z.array(Usage) }),
+  z.object({ type: z.literal("spent"), usage: z.array(RoleUsage) }),
   /** The report was refused, as on a locked issue. After a `final` one it is tried only when the task next moves. */
   z.object({ type: z.literal("report-failed"), error: z.string(), final: z.boolean() }),
   /** The comment or check run shows everything up to this event. */

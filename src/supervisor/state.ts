@@ -1,7 +1,6 @@
 import type { Finding } from "../../gate/schema/finding.ts";
-import type { Usage } from "../../gate/schema/opinions.ts";
 import type { TrailRecord } from "../trail/record.ts";
-import type { EventOf, Opening, Publication } from "./events.ts";
+import type { EventOf, Opening, Publication, RoleUsage } from "./events.ts";
 import { firstRoute, isNote, nextRoute, type Route } from "./transitions.ts";
 
 /** A task as its trail tells it. It comes from events, so all of it is redacted and safe to show. */
@@ -27,7 +26,7 @@ export interface TaskState extends Route {
   publication: Publication | null;
   /** Set until the next step succeeds. */
   outage: EventOf<"outage"> | null;
-  usage: Usage[];
+  usage: RoleUsage[];
   /** The comment or check run is up to date. */
   reported: boolean;
 }
@@ -56,19 +55,31 @@ export function foldTask(records: TrailRecord[]): TaskState {
     usage: [],
     reported: false,
   };
-  return rest.reduce(applyRecord, state);
+  for (const record of rest) foldInto(state, record);
+  return state;
 }
 
+/** The state after one more record. `before` stays as it was. */
 export function applyRecord(before: TaskState, record: TrailRecord): TaskState {
+  const { records, drafts, decisions, usage } = before;
+  const state = { ...before, records: [...records], drafts: [...drafts], decisions: [...decisions], usage: [...usage] };
+  foldInto(state, record);
+  return state;
+}
+
+/** In place, because copying the lists for each record would make a long task's fold quadratic. */
+function foldInto(state: TaskState, record: TrailRecord): void {
   const { event } = record;
-  const route = nextRoute(before, event);
-  if (!route) throw new Error(`task ${before.id} cannot go from "${before.status}" by "${event.type}"`);
-  const records = [...before.records, record];
-  const state: TaskState = { ...before, ...route, records, head: record.hash, reported: event.type === "reported" };
-  if (event.type === "outage") return { ...state, outage: event };
-  const usage = "usage" in event && event.usage ? state.usage.concat(event.usage) : state.usage;
-  if (isNote(event.type)) return { ...state, usage };
-  return { ...state, usage, outage: null, gaveUp: null, interruption: null, ...consequences(state, event) };
+  const route = nextRoute(state, event);
+  if (!route) throw new Error(`task ${state.id} cannot go from "${state.status}" by "${event.type}"`);
+  Object.assign(state, route, { head: record.hash, reported: event.type === "reported" });
+  state.records.push(record);
+  if (event.type === "drafted") state.drafts.push(event);
+  if (event.type === "decided") state.decisions.push(event);
+  if (event.type === "outage") state.outage = event;
+  if ("usage" in event && event.usage) state.usage.push(...[event.usage].flat());
+  if (!isNote(event.type))
+    Object.assign(state, { outage: null, gaveUp: null, interruption: null }, consequences(event));
 }
 
 /** The hash of the last event that moved the task. */
@@ -79,12 +90,12 @@ export const lastMove = ({ records }: TaskState): string | undefined =>
 export const notesSinceMove = ({ records }: TaskState, type: TrailRecord["event"]["type"]): TrailRecord[] =>
   records.slice(records.findLastIndex(({ event }) => !isNote(event.type))).filter(({ event }) => event.type === type);
 
-function consequences(state: TaskState, event: TrailRecord["event"]): Partial<TaskState> {
+function consequences(event: TrailRecord["event"]): Partial<TaskState> {
   switch (event.type) {
     case "drafted":
-      return { drafts: [...state.drafts, event], decided: null, approval: null, guidance: null };
+      return { decided: null, approval: null, guidance: null };
     case "decided":
-      return { decisions: [...state.decisions, event], decided: event, approval: null };
+      return { decided: event, approval: null };
     case "gave-up":
       return { gaveUp: event };
     case "interrupted":

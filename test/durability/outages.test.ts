@@ -41,7 +41,7 @@ test("outages of the drafter, the adversary and GitHub are each shown and waited
   expect([task.status, task.outage, verdicts(task)]).toEqual(["published", null, ["PASS"]]);
   expect(app.github.project.pullRequests).toHaveLength(1);
   // One reply before the limit and three after it.
-  expect(eventsOf(task, "spent")).toMatchObject([{ usage: [{ tokens: 100 }] }]);
+  expect(eventsOf(task, "spent")).toMatchObject([{ usage: [{ role: "drafter", tokens: 100 }] }]);
   expect(task.usage.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(400);
 });
 

@@ -17,7 +17,7 @@ test("a task's page shows its claims, runs, graphs and what the redraft changed"
   expect(sectionOf(text, "redraft")).toMatch(/tests\/skipped.*<del>[^\n]*skip[^\n]*<\/del>/s);
   expect(sectionOf(text, "intent")).toMatch(/<svg.*draft 1 · REJECT.*draft 2 · PASS.*src\/format\.js/s);
   expect(sectionOf(text, "argument")).toMatch(/<svg.*holds · /s);
-  expect(sectionOf(text, "trail")).toContain("The chain is whole");
+  expect(sectionOf(text, "trail")).toMatch(/The chain is whole.*as drafter: \d+ calls.*as adversary: 1 call/s);
   expect(text).not.toContain("data-live");
 });
 
