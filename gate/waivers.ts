@@ -1,4 +1,5 @@
 import { derived } from "./derived.ts";
+import { allowedNames } from "./policy/allow-lines.ts";
 import { globMatcher } from "./schema/globs.ts";
 import type { Submission } from "./schema/submission.ts";
 import { taskText } from "./schema/task.ts";
@@ -8,27 +9,21 @@ export const writersText = derived(({ task }: Submission): string =>
   task?.standing === "writer" ? taskText(task).replace(/<!--[\s\S]*?(-->|$)/g, "") : "",
 );
 
-const ALLOW_LINE = /^[ \t]*(?:[-*+] +)?(?:\*\*)?allow(?:\*\*:|:\*\*|:)(.+)$/gim;
-const unquoted = (text: string): string =>
-  text
-    .trim()
-    .replace(/^([`"'])(.*)\1$/, "$2")
-    .replace(/^\.\//, "");
-
-/** A line names one thing, which may hold a comma, or several with commas between. */
 const allowances = derived((submission: Submission) =>
-  [...writersText(submission).matchAll(ALLOW_LINE)]
-    .flatMap(([, line = ""]) => [line, ...line.split(",")])
-    .map(unquoted)
-    .filter((name) => name !== "")
-    .map((name) => ({ name, matches: globMatcher(name) })),
+  allowedNames(writersText(submission)).map((name) => ({ name, covers: coverageOf(name, submission.paths) })),
 );
+
+/** Letter case tells packages and new files apart. It is forgiven only for a file that exists, where no other fits. */
+function coverageOf(name: string, basePaths: string[]): (subject: string) => boolean {
+  const [matches, matchesFolded] = [globMatcher(name), globMatcher(name.toLowerCase())];
+  return (subject) =>
+    name === subject ||
+    matches(subject) ||
+    (matchesFolded(subject.toLowerCase()) && basePaths.includes(subject) && !basePaths.some(matches));
+}
 
 /** The `Allow:` line of the task that names this path, test or package. */
 export function allowanceFor(submission: Submission, subject: string): string | undefined {
-  const found = allowances(submission).find(({ name, matches }) => name === subject || matches(subject));
+  const found = allowances(submission).find(({ covers }) => covers(subject));
   return found && `Allow: ${found.name}`;
 }
-
-export const allows = (submission: Submission, subject: string): boolean =>
-  allowanceFor(submission, subject) !== undefined;

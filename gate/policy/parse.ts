@@ -1,9 +1,12 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { InputError } from "../schema/errors.ts";
 import { POLICY_PATH, Policy } from "../schema/policy.ts";
 import { ALL_RULES } from "../stages.ts";
+import type { PolicyFile } from "./file.ts";
+import { firstMisreading } from "./misreadings.ts";
 import { optionNames } from "./options.ts";
+import { nameOf, respell } from "./spellings.ts";
 import { suggestion } from "./suggestion.ts";
 
 interface Problem {
@@ -17,9 +20,9 @@ type Settings = z.input<typeof Policy>;
  * A repository's policy over its organisation's. Rules and budgets are merged by name, `paths` follow the
  * organisation's, and any other setting replaces it. What neither file sets has its default.
  */
-export function parsePolicy(text: string | null, organisation?: { text: string; source: string }): Policy {
-  const shared = organisation ? readSettings(organisation.text, organisation.source) : {};
-  const own = readSettings(text, POLICY_PATH);
+export function parsePolicy(file: PolicyFile | string | null, organisation?: PolicyFile | null): Policy {
+  const shared = organisation ? readSettings(organisation) : {};
+  const own = file ? readSettings(typeof file === "string" ? { text: file, source: POLICY_PATH } : file) : {};
   return Policy.parse({
     ...shared,
     ...own,
@@ -32,35 +35,22 @@ export function parsePolicy(text: string | null, organisation?: { text: string; 
 }
 
 /** What one file sets, once it is known to be valid. */
-function readSettings(text: string | null, source: string): Settings {
+function readSettings({ text: saved, source }: PolicyFile): Settings {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text?.replace(/\r\n?/g, "\n") ?? "", { lineCounter, prettyErrors: false });
+  const text = saved.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const uniqueKeys = (one: unknown, other: unknown): boolean => nameOf(one) === nameOf(other);
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys });
   const refuse = (offset: number, message: string) =>
     new InputError(`${source}, line ${lineCounter.linePos(offset).line}: ${message}`);
-  const [syntax] = document.errors;
-  if (syntax) throw refuse(syntax.pos[0], syntax.message);
+  const misreading = firstMisreading(text, document);
+  if (misreading) throw refuse(misreading.offset, misreading.message);
 
-  lowerCaseWords(document);
+  respell(document);
   const settings: unknown = document.toJS() ?? {};
   const parsed = Policy.safeParse(settings);
   const [problem] = parsed.success ? ruleProblems(parsed.data) : parsed.error.issues.map(schemaProblem);
   if (problem) throw refuse(offsetOf(document, problem.at), problem.message);
   return settings as Settings;
-}
-
-/** The settings whose values are the user's own text. All other names and values are words of ours. */
-const FREE_TEXT = ["match", "directory", "setup", "command", "report"];
-
-function lowerCaseWords(document: Document): void {
-  const lower = (node: unknown): void => {
-    if (isScalar(node) && typeof node.value === "string") node.value = node.value.toLowerCase();
-  };
-  visit(document, {
-    Pair(_, { key, value }) {
-      lower(key);
-      if (!FREE_TEXT.includes(String(key))) lower(value);
-    },
-  });
 }
 
 function schemaProblem(issue: z.core.$ZodIssue): Problem {

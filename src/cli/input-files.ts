@@ -6,6 +6,8 @@ import type { Task } from "../../gate/schema/task.ts";
 
 /** Enough to see that a file is past the limit, without reading all of it. */
 const MOST_READ = 2 * LIMITS.textBytes;
+/** What a template leaves above the title. */
+const LEADING_COMMENTS = /^(?:<!--[\s\S]*?-->\s*)+/;
 
 export async function readText(file: string, what: string, mostBytes = MOST_READ): Promise<string> {
   const bytes = await buffer(createReadStream(file, { end: mostBytes })).catch((error: unknown) => {
@@ -25,7 +27,10 @@ export async function readText(file: string, what: string, mostBytes = MOST_READ
 /** Whoever runs the CLI can write to their own repository, so their task can waive. */
 export async function readTask(file: string, author: string): Promise<Task> {
   const text = (await readText(file, "task")).trim();
-  if (text === "") throw new InputError(`the task file ${file} is empty`);
-  const [title = ""] = text.split("\n", 1);
-  return { title: title.trim(), body: text.slice(title.length).trim(), comments: [], author, standing: "writer" };
+  const start = LEADING_COMMENTS.exec(text)?.[0].length ?? 0;
+  const [line = ""] = text.slice(start).split("\n", 1);
+  if (line === "") throw new InputError(`the task file ${file} ${start > 0 ? "holds only comments" : "is empty"}`);
+  // The comments stay in the body, where the scanner reads them.
+  const body = `${text.slice(0, start)}${text.slice(start + line.length).trim()}`.trim();
+  return { title: line.replace(/^#{1,6}\s/, "").trim(), body, comments: [], author, standing: "writer" };
 }

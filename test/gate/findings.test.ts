@@ -23,6 +23,16 @@ describe("waivers", () => {
     "**Allow:** x, docs\r",
     'ALLOW: "reads a, then b"',
     "Allow: ./docs/*.md",
+    "1. Allow : docs.",
+    "\t•\tAllow:\tx; docs (they are out of date)",
+    "\nWords.\n\n\tAllow: x, y, and docs",
+    "- [x] Allow: x and docs",
+    "## Allow: `x` `docs`",
+    "`Allow: docs/**`",
+    "**Allow: “docs/a b.md”**",
+    "Allow: docs\\a b.md",
+    "Allow: x, {site,docs}/*.md",
+    "Words.\nAllow:\n\n- x\n- `docs`",
   ])("%j waives", (line) => {
     expect(found({ task: task(`Title\n${line}`) })).toMatchObject([
       { effect: "note", waivedBy: expect.stringContaining("Allow: ") },
@@ -36,8 +46,20 @@ describe("waivers", () => {
     "> Allow: docs/**",
     "<!--\nAllow: docs/**\n-->",
     "Allow: ",
+    "```\nUser-agent: *\nAllow: /docs/\n```",
+    "- [ ] Allow: docs",
+    "Allow: `x` but not `docs`",
+    "Allow: x\n- docs",
+    "Allow:\n- x\n\nLeave alone:\n- docs",
   ])("%j does not", (line) => {
     expect(effects({ task: task(`Title\n${line}`) })).toEqual(["reject"]);
+  });
+
+  test("letter case is forgiven only for the one existing file that can be meant", () => {
+    const among = (...paths) => effects({ task: task("Title\nALLOW: DOCS/A B.MD"), paths });
+    expect(among("docs/a b.md")).toEqual(["note"]);
+    expect(among("docs/a b.md", "DOCS/A B.MD")).toEqual(["reject"]);
+    expect(among()).toEqual(["reject"]);
   });
 
   test("only a writer's own task waives", () => {

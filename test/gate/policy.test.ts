@@ -24,10 +24,33 @@ test.each([
   ["paths:\n  - match: a\n    rules:\n      tests/unchecked: off\n", /line 4: .*constitution/],
   ["paused: true\npaused: false\n", /line 2: .*unique/],
   ["rules: [\n", /assay.yml, line 2/],
+  ["paused: true\nPaused: false\n", /line 2: .*unique/],
+  ["rules:\n\ttests/only: note\n", /line 2: Tabs/],
+  ["rules:\n\u00a0\u00a0tests/only: note\n", /line 2: .*no-break spaces/],
+  ["paused: true\n---\npaused: false\n", /line 2: a second document/],
+  ["paths:\n  - match: **/*.md\n", /line 2: .*quotes .* \*/],
+  ["paths:\n  - match: [a, !b ]\n", /line 2: .*quotes .* !/],
+  ['paths:\n  - match: [a, "!b"]\n', /line 2: .*cannot be negated/],
+  ["paths:\n  - match: “docs/**”\n", /line 2: .*straight quotes/],
+  ["paths:\n  - match: docs/**, site/**\n", /line 2: .*as a list/],
+  ["agents: one, two\n", /line 1: .*as a list/],
+  ["budget:\n  minutes: 1,500\n", /line 2: budget.minutes/],
+  ["paused:\n", /line 1: paused/],
+  [Buffer.from("\ufeffpaused: true\n", "utf16le").toString(), /line 1: .*save it as UTF-8/],
   ["just words", /line 1: the policy/],
 ])("%j is refused with its line", (text, message) => {
   expect(() => parsePolicy(text)).toThrow(message);
 });
+
+test.each([
+  ["rules:\n  # tests/only: note\npaths:\nbudget:\ntests:\nagents:\npaused: true", "paused: true"],
+  ['paused: Yes\nself_approval: "off"', "paused: true"],
+  ["pull-requests: all\nrules: {tests/special_cased: note}", "pull_requests: all\nrules: {tests/special-cased: note}"],
+  ['agents: "@helper[bot]"', 'agents: ["helper[bot]"]'],
+  ['budget:\n  tokens: 4,000,000\n  steps: "5"', "budget: {tokens: 4000000, steps: 5}"],
+  ["paths:\n  - match: site\\old\\**", "paths: [{match: site/old/**}]"],
+  ["paths:\n  - match: &globs src/{a,b}\n  - match: *globs", 'paths: [{match: "src/{a,b}"}, {match: "src/{a,b}"}]'],
+])("%j reads as %j", (typed, clean) => expect(parsePolicy(typed)).toEqual(parsePolicy(clean)));
 
 test("letter case matters only in the user's own text", () => {
   const policy = parsePolicy("Pull_Requests: All\rRules:\r  Tests/Skipped: NOTE\rtests:\r  Command: make TEST=1\r");

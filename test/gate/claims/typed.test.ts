@@ -126,6 +126,7 @@ describe("reading claims", () => {
   test.each([
     ["[", /not valid JSON/],
     ["{}", /JSON array/],
+    ['[{"kind": "tests-pass", "Kind": "only"}]', /Claim 1 has one field twice/],
     ['[{"kind": "tests-pass"}, {"kind": "adds", "path": "a"}]', /Claim 2 is not valid: quote/],
     ['[{"kind": "add"}]', /Claim 1 is not valid: kind.*adds/],
   ])("%s names its fault", (text, message) => {
@@ -160,4 +161,12 @@ test("no claim verifies unless its quote is in the bytes", async () => {
 test("a kind reads the same in any letter case", () => {
   const spelled = JSON.stringify([quoted("Adds", "Fresh"), { kind: "TESTS_PASS" }]);
   expect(parseClaims(spelled)).toEqual([quoted("adds", "Fresh"), { kind: "tests-pass" }]);
+});
+
+test.each([
+  '```assay-claims\r\n[{"kind": "only", "paths": ["src/a.js"]}]\r\n```\r\n',
+  '\n~~~~ json\n[{"Kind": "Only", "PATHS": "src/a.js", "requirement": null}]\n~~~~',
+  JSON.stringify([{ kind: "only", paths: ["src\\a.js"] }]),
+])("%j reads as the clean file does", (text) => {
+  expect(parseClaims(text)).toEqual([{ kind: "only", paths: ["src/a.js"] }]);
 });
