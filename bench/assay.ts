@@ -6,7 +6,7 @@ import { Finding, Verdict } from "../gate/schema/finding.ts";
 
 export const ASSAY = join(import.meta.dirname, "../script/assay");
 
-const Checked = z.object({ verdict: Verdict, findings: z.array(Finding), tests: TestSummary.nullable() });
+export const Checked = z.object({ verdict: Verdict, findings: z.array(Finding), tests: TestSummary.nullable() });
 export type Checked = z.infer<typeof Checked> & { seconds: number };
 
 /** `assay check` as a whole process. */

@@ -10,7 +10,11 @@ export interface Ecosystem {
   name: string;
   /** Whether a path is this language's source or manifest. */
   owns(path: string): boolean;
-  /** The operator's tools; null when they are not installed. */
+  /** Its main program. */
+  program: string;
+  /** A script that starts each of its tools and prints their versions, for `assay doctor`. */
+  versions: string;
+  /** The operator's tools; null when they are not installed. Throws `TroubleError` when they fail. */
   toolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null>;
   /** Files that may hold the operator's logins, each with a blank that takes its place in every sandbox. */
   loginFiles?(env: NodeJS.ProcessEnv): LoginFile[];

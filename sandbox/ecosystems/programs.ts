@@ -2,6 +2,10 @@ import { statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { isWithin } from "../isolation/confined.ts";
 import { OWN_PROGRAMS, OWN_ROOT } from "../own-files.ts";
+import { endOf, TroubleError } from "../trouble.ts";
+
+export const TOOLCHAIN_CURE =
+  "Reinstall it where this user can read it, such as under /usr/local, or take it off PATH.";
 
 /** Looks on the operator's PATH, then among what bootstrap installed. Packages, Assay's own Node among them, are passed over. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | null {
@@ -18,6 +22,15 @@ function isExecutable(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** What one of the operator's programs prints. A version manager's shim fails when no version is chosen, and says so. */
+export async function askProgram(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
+  const { execa } = await import("execa");
+  const asked = await execa(program, args, { env, extendEnv: false, cwd: "/", reject: false });
+  if (!asked.failed) return asked.stdout;
+  const error = `${program} fails: ${endOf(asked.stderr, 500) || asked.shortMessage}`;
+  throw new TroubleError({ kind: "no-runner", error, remedy: TOOLCHAIN_CURE });
 }
 
 /** Changes when the program is upgraded, and costs no process. */

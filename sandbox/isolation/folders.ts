@@ -1,13 +1,16 @@
 import { lstat, mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
+
+/** Loaded on first use, since a quick check starts none of these programs. */
+const run = async (program: string, args: string[], options?: { reject: boolean }) =>
+  (await import("execa")).execa(program, args, options);
 
 /** Also removes what a run left read-only or unreadable. */
 export async function removeFolder(path: string): Promise<void> {
   try {
     await rm(path, { recursive: true, force: true });
   } catch {
-    await execa("chmod", ["-R", "u+rwX", path], { reject: false });
+    await run("chmod", ["-R", "u+rwX", path], { reject: false });
     await rm(path, { recursive: true, force: true });
   }
 }
@@ -15,12 +18,12 @@ export async function removeFolder(path: string): Promise<void> {
 /** Keeps links, modes and times. `to` must not exist. */
 export async function copyPath(from: string, to: string): Promise<void> {
   await mkdir(dirname(to), { recursive: true });
-  await execa("cp", ["-a", from, to]);
+  await run("cp", ["-a", from, to]);
 }
 
 export async function megabytesIn(path: string): Promise<number> {
   // du complains of files that vanish as it reads, and still prints the total.
-  const { stdout } = await execa("du", ["-sk", path], { reject: false });
+  const { stdout } = await run("du", ["-sk", path], { reject: false });
   return (Number.parseInt(stdout, 10) || 0) / 1024;
 }
 

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
 import type { Trouble } from "../../gate/schema/evidence.ts";
 import { type Limits, MEGABYTE } from "../limits.ts";
+import { familyOf } from "./family.ts";
 import { megabytesIn } from "./folders.ts";
 
 const PAGE_BYTES = 4096;
@@ -45,29 +45,4 @@ export function watch(pid: number, folder: string, meter: Meter): () => void {
     clearInterval(processTimer);
     clearTimeout(diskTimer);
   };
-}
-
-interface ProcessUse {
-  pid: number;
-  parent: number;
-  pages: number;
-}
-
-function familyOf(pid: number): ProcessUse[] {
-  const all = existsSync("/proc") ? readdirSync("/proc").map(Number).filter(Boolean).flatMap(readProcess) : [];
-  const children = Map.groupBy(all, ({ parent }) => parent);
-  const family = all.filter((each) => each.pid === pid);
-  for (const member of family) family.push(...(children.get(member.pid) ?? []));
-  return family;
-}
-
-function readProcess(pid: number): ProcessUse[] {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-    // The fields of proc_pid_stat(5) after the name, which may itself hold spaces and brackets.
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return [{ pid, parent: Number(fields[1]), pages: Number(fields[21]) }];
-  } catch {
-    return [];
-  }
 }

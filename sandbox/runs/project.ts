@@ -55,8 +55,10 @@ export async function configuredProject(site: Site, command: string): Promise<Pr
   );
 }
 
+/** Those that work. A command that may use any language is not stopped by one that is broken. */
 export async function toolchainsOf(ecosystems: Ecosystem[], env: NodeJS.ProcessEnv): Promise<Toolchain[]> {
-  return (await Promise.all(ecosystems.map((each) => each.toolchain(env)))).filter((each) => each !== null);
+  const found = await Promise.all(ecosystems.map((each) => each.toolchain(env).catch(() => null)));
+  return found.filter((each) => each !== null);
 }
 
 function projectOf(

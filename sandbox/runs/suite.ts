@@ -21,7 +21,7 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const { plan, headTree, covers } = suitePlan;
   const { root, runner } = tester.project;
   const changedTests = plan.changedTests.filter(covers);
-  const wholeHead = tester.run(headTree, null);
+  const wholeHead = tester.runHead(headTree);
   const wholeBase = tester.runBase();
   const canaryHosts = async (): Promise<string[]> =>
     changedTests.length > 0 ? changedTests : namesakesFirst(workingFiles(await wholeBase), plan.paths);

@@ -11,6 +11,7 @@ import { withUniqueIds } from "../reports/results.ts";
 import { endOf, troubleOf } from "../trouble.ts";
 import { hangLimitAfter } from "./hang-limit.ts";
 import { outputOf, removeOldReports, unreadable } from "./output.ts";
+import { Pacer } from "./pacer.ts";
 import type { Project } from "./project.ts";
 
 type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "milliseconds">;
@@ -21,6 +22,9 @@ export class Tester {
   readonly project: Project;
   readonly #installer: Installer;
   readonly #hangLimit = Promise.withResolvers<TimeLimit | null>();
+  readonly #headEnded = Promise.withResolvers<void>();
+  readonly #usualMilliseconds = Promise.withResolvers<number>();
+  readonly #pacer = new Pacer(this.#headEnded.promise, this.#usualMilliseconds.promise);
 
   constructor(job: Job, project: Project) {
     this.job = job;
@@ -28,8 +32,18 @@ export class Tester {
     this.#installer = new Installer(job, project);
   }
 
+  /** The whole suite at head. Other runs give way to it. */
+  runHead(tree: string): Promise<Run> {
+    return this.#runNow(tree, null).finally(this.#headEnded.resolve);
+  }
+
   /** `edits` are written over the tree, so a run with any is not evidence. */
-  async run(tree: string, files: string[] | null, edits: Record<string, string> = {}): Promise<Run> {
+  run(tree: string, files: string[] | null, edits: Record<string, string> = {}): Promise<Run> {
+    // Another run of the whole suite is as long as the head's, so it cannot afford to wait.
+    return files ? this.#pacer.pace(() => this.#runNow(tree, files, edits)) : this.#runNow(tree, null, edits);
+  }
+
+  async #runNow(tree: string, files: string[] | null, edits: Record<string, string> = {}): Promise<Run> {
     const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
     try {
       const invocation = this.project.runner.invocation(files, await this.job.view(tree));
@@ -52,7 +66,8 @@ export class Tester {
   async #cachedBaseRun(): Promise<Run> {
     const { base, runCache } = this.job;
     const key = await this.#baseKey().catch(() => null);
-    const cached = key && (await runCache.get(key));
+    const cached = key ? await runCache.get(key) : null;
+    this.#usualMilliseconds.resolve(cached?.milliseconds ?? 0);
     if (cached) return cached;
     const run = await this.run(base.tree, null);
     // A failure that no test accounts for could not be rerun by name.

@@ -7,11 +7,10 @@ import { DatabaseSync } from "node:sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../demo/installed-app.ts";
 import { refuse, startModelServer } from "../../demo/model-server.ts";
-import { ECOSYSTEMS } from "../../sandbox/ecosystems/ecosystems.ts";
 import { app, installations, webhook } from "../../src/doctor/checks/app.ts";
 import { model } from "../../src/doctor/checks/model.ts";
 import { queue } from "../../src/doctor/checks/queue.ts";
-import { sandbox, TOOLS, toolchains } from "../../src/doctor/checks/sandbox.ts";
+import { sandbox, toolchains } from "../../src/doctor/checks/sandbox.ts";
 import { signingKey, trail } from "../../src/doctor/checks/trail.ts";
 import { diagnose } from "../../src/doctor/examine.ts";
 import { missingFrom } from "../../src/doctor/manifest.ts";
@@ -69,13 +68,15 @@ test("a toolchain is tried inside the sandbox", async () => {
   const needsHostFile = programFolder("node", `cat ${savedFile("v24.0.0")}`);
   expect(await ask(node, { PATH: `${needsHostFile}:${process.env.PATH}` })).toMatchObject(wrong(/No such file/));
   expect(await ask(node, { PATH: "" })).toMatchObject({ status: "absent" });
-  expect(Object.keys(TOOLS).sort()).toEqual(ECOSYSTEMS.map(({ name }) => name).sort());
 });
 
-test("a toolchain that is on PATH and fails gives its own error", async () => {
-  const rust = toolchains.find(({ name }) => name.startsWith("Rust"));
-  const PATH = programFolder("rustc", "echo 'error: no default toolchain' >&2; exit 1");
-  expect(await ask(rust, { PATH })).toMatchObject(wrong(/no default toolchain/));
+test.each([
+  ["Rust", "rustc"],
+  ["Python", "python3"],
+])("a %s toolchain that is on PATH and fails gives its own error", async (language, program) => {
+  const toolchain = toolchains.find(({ name }) => name.startsWith(language));
+  const PATH = programFolder(program, "echo 'error: no default toolchain' >&2; exit 1");
+  expect(await ask(toolchain, { PATH })).toMatchObject(wrong(/no default toolchain/));
 });
 
 test("each model is asked once, and a refusal is shown without the key", async () => {

@@ -6,6 +6,8 @@ import { goRegistries, goToolchain } from "./toolchain.ts";
 export const go: Ecosystem = {
   name: "Go",
   owns: (path) => /\.go$|(^|\/)go\.(mod|sum|work|work\.sum)$/.test(path),
+  program: "go",
+  versions: "go version",
   toolchain: goToolchain,
   registries: goRegistries,
   install: installFor,

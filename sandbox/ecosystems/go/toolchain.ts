@@ -2,9 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
-import { execa } from "execa";
 import type { Registries, Toolchain } from "../ecosystem.ts";
-import { findProgram, identityOf } from "../programs.ts";
+import { askProgram, findProgram, identityOf } from "../programs.ts";
 
 const PUBLIC_PROXY = "https://proxy.golang.org";
 const SHARED_SETTINGS = ["GOTOOLCHAIN", "GOSUMDB", "GONOSUMDB", "CGO_ENABLED"];
@@ -28,7 +27,7 @@ export async function goToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | n
 async function rootOf(program: string, env: NodeJS.ProcessEnv): Promise<string> {
   const above = dirname(dirname(realpathSync(program)));
   if (existsSync(join(above, "pkg", "tool"))) return above;
-  return realpathSync((await execa(program, ["env", "GOROOT"], { env, extendEnv: false, cwd: "/" })).stdout);
+  return realpathSync(await askProgram(program, ["env", "GOROOT"], env));
 }
 
 export async function goRegistries(env: NodeJS.ProcessEnv): Promise<Registries> {

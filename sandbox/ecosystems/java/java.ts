@@ -5,6 +5,8 @@ import { mavenLoginFiles, mavenToolchain } from "./toolchain.ts";
 export const java: Ecosystem = {
   name: "Maven",
   owns: (path) => /\.(java|kt|groovy|scala)$|(^|\/)pom\.xml$/.test(path),
+  program: "mvn",
+  versions: 'version=$(mvn --batch-mode --version); echo "$version" | grep -o "Apache Maven [^ ]*"; javac -version',
   toolchain: mavenToolchain,
   loginFiles: mavenLoginFiles,
   registries: async (env) => (await import("./registries.ts")).mavenRegistries(env),

@@ -1,9 +1,8 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
 import { INSIDE_FILES } from "../../own-files.ts";
 import type { LoginFile, Toolchain } from "../ecosystem.ts";
-import { findProgram, identityOf } from "../programs.ts";
+import { askProgram, findProgram, identityOf } from "../programs.ts";
 
 /** Maven's JVM lives for seconds, too short for the optimising compiler to pay. Tests run in a JVM of their own. */
 const QUICK_START = "-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xlog:disable";
@@ -53,7 +52,7 @@ export async function toolHomes(env: NodeJS.ProcessEnv): Promise<{ jdk: string; 
   if (existsSync(join(jdk, "release")) && existsSync(join(maven, "boot"))) return { jdk, maven };
 
   // One of them is a version manager's shim.
-  const { stdout } = await execa(mvn, ["--batch-mode", "--version"], { env, extendEnv: false, cwd: "/" });
+  const stdout = await askProgram(mvn, ["--batch-mode", "--version"], env);
   const [runtime, home] = [/, runtime: (.+?)(?:\/jre)?$/m, /^Maven home: (.+)$/m].map(
     (line) => stdout.match(line)?.[1],
   );

@@ -7,6 +7,8 @@ import { nodeToolchain } from "./toolchain.ts";
 export const javascript: Ecosystem = {
   name: "Node.js",
   owns: (path) => /\.([cm]?[jt]sx?|vue|svelte|astro)$|(^|\/)package(-lock)?\.json$/.test(path),
+  program: "node",
+  versions: 'node --version; version=$(npm --version); echo "npm $version"',
   toolchain: nodeToolchain,
   registries: npmRegistries,
   install: installFor,

@@ -1,8 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
 import type { Toolchain } from "../ecosystem.ts";
-import { findProgram, identityOf } from "../programs.ts";
+import { askProgram, findProgram, identityOf } from "../programs.ts";
 
 /** Where a package manager that the repository asks for is installed, from $HOME. */
 export const MANAGER_FOLDER = ".package-manager";
@@ -30,5 +29,5 @@ export async function nodeToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain |
 /** Version managers put a shim on PATH, which needs the operator's home to find the real program. */
 async function behindShim(program: string, env: NodeJS.ProcessEnv): Promise<string> {
   if (program.endsWith("/bin/node")) return program;
-  return (await execa(program, ["-p", "process.execPath"], { env, extendEnv: false, cwd: "/" })).stdout;
+  return askProgram(program, ["-p", "process.execPath"], env);
 }

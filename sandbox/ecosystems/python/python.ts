@@ -8,6 +8,8 @@ import { pythonToolchain } from "./toolchain.ts";
 export const python: Ecosystem = {
   name: "Python",
   owns: (path) => /\.(py[ix]?|pxd)$/.test(path) || isManifest(path),
+  program: "python3",
+  versions: '"$ASSAY_PYTHON" --version; [ -z "$ASSAY_UV" ] || "$ASSAY_UV" --version',
   toolchain: pythonToolchain,
   registries: pythonRegistries,
   install: installFor,

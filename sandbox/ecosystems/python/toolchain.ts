@@ -1,8 +1,7 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
 import type { Toolchain } from "../ecosystem.ts";
-import { findProgram, identityOf } from "../programs.ts";
+import { askProgram, findProgram, identityOf } from "../programs.ts";
 
 /** Where the project's packages are installed, from $HOME. */
 export const ENVIRONMENT = ".venv";
@@ -41,11 +40,20 @@ export async function pythonToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain
 const prefixOf = (interpreter: string): string => dirname(dirname(interpreter));
 
 /** Version managers put a shim on PATH, which needs the operator's home to find the real program. */
-async function behindShim(program: string, env: NodeJS.ProcessEnv): Promise<string | null> {
+async function behindShim(program: string, env: NodeJS.ProcessEnv): Promise<string> {
   if (/\/bin\/python3[\d.]*$/.test(program)) return program;
-  const options = { env, extendEnv: false, cwd: "/", reject: false };
-  const { failed, stdout } = await execa(program, ["-ISc", "import sys; print(sys.executable)"], options);
-  return failed ? null : realpathSync(stdout);
+  const ask = () => askProgram(program, ["-ISc", "import sys; print(sys.executable)"], env);
+  return realpathSync(chosenByPyenv(program, env) ?? (await ask()));
+}
+
+/** pyenv's shim starts a dozen shells to read one file. Null where its choice is not that plain. */
+function chosenByPyenv(shim: string, env: NodeJS.ProcessEnv): string | null {
+  const root = shim.match(/^(.*\/\.?pyenv)\/shims\/python3$/)?.[1];
+  if (!root || env.PYENV_DIR || existsSync("/.python-version")) return null;
+  const usual = join(root, "version");
+  const version = env.PYENV_VERSION || (existsSync(usual) ? readFileSync(usual, "utf8").trim() : "system");
+  const program = join(root, "versions", version, "bin", "python3");
+  return existsSync(program) ? program : null;
 }
 
 /** For projects that the usual version does not suit. The oldest comes first, since it has the most wheels. */

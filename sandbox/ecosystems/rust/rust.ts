@@ -7,6 +7,8 @@ import { rustToolchain } from "./toolchain.ts";
 export const rust: Ecosystem = {
   name: "Rust",
   owns: (path) => /\.rs$|(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?)$/.test(path),
+  program: "rustc",
+  versions: "rustc --version; cargo --version",
   toolchain: rustToolchain,
   registries: cargoRegistries,
   install: installFor,

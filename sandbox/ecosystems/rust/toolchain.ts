@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { execa } from "execa";
 import type { Toolchain } from "../ecosystem.ts";
-import { findProgram, identityOf } from "../programs.ts";
+import { askProgram, findProgram, identityOf } from "../programs.ts";
 
 const SETTINGS = {
   CARGO_TERM_COLOR: "never",
@@ -17,10 +16,8 @@ const SETTINGS = {
 export async function rustToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
   const withRustup = { ...env, PATH: `${env.PATH}:${join(cargoHome(env), "bin")}` };
   const [rustc, cargo] = [findProgram("rustc", withRustup), findProgram("cargo", withRustup)];
-  if (!rustc || !cargo) return null;
-  const asked = await execa(rustc, ["--print", "sysroot"], { env, extendEnv: false, cwd: "/", reject: false });
-  if (asked.failed) return null;
-  const sysroot = realpathSync(asked.stdout);
+  const sysroot = rustc && realpathSync(await askProgram(rustc, ["--print", "sysroot"], env));
+  if (!sysroot || !cargo) return null;
   const rustup = basename(dirname(sysroot)) === "toolchains" ? dirname(sysroot) : null;
   const others = rustup ? readdirSync(rustup).map((name) => join(rustup, name)) : [];
   const compilers = [sysroot, ...others].map((folder) => join(folder, "bin", "rustc")).filter(existsSync);

@@ -3,9 +3,15 @@
 PYTEST_DONT_REWRITE
 """
 
+import gc
 import os
 import sys
 
+# pytest's own modules last as long as the process, so the collector need never walk them.
+if __name__ == "__main__":
+    gc.disable()
+
+import assay_bytecode
 import pytest
 from assay_report import Report
 
@@ -108,9 +114,14 @@ def main(report_path, *arguments):
     sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py")]
     import assay_pytest
 
+    gc.freeze()
+    gc.enable()
+    assay_bytecode.serve_imports()
+    assay_bytecode.serve_pytest(pytest)
     assay_pytest.report = Report(report_path)
     always = ["-p", "assay_pytest", "--continue-on-collection-errors", "--maxfail=0", "--tb=short"]
     status = pytest.main([*arguments, *always])
+    gc.freeze()
     return 0 if status == pytest.ExitCode.NO_TESTS_COLLECTED else status
 
 

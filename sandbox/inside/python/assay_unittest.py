@@ -7,6 +7,7 @@ import traceback
 import unittest
 from pathlib import Path
 
+import assay_bytecode
 from assay_report import Report
 
 
@@ -98,6 +99,7 @@ def run_file(file, report):
 def main(report_path, *paths):
     sys.path[0] = os.getcwd()
     del sys.argv[1:]
+    assay_bytecode.serve_imports()
     report = Report(report_path)
     for file in [Path(path).absolute() for path in paths]:
         run_file(file, report)

@@ -43,6 +43,7 @@ finish() {
   if [ -s "$TMPDIR/copied.txt" ]; then
     "$ASSAY_UV" pip install --no-deps --no-sources --reinstall --requirement "$TMPDIR/copied.txt" || exit
   fi
-  # Compiles the packages that the tests import, so that each run need not.
-  timeout 60 python3 -m pytest --collect-only --quiet -p no:cacheprovider >/dev/null 2>&1 || true
+  # Compiles the tests and what they import, so that each run need not.
+  ASSAY_FILL_BYTECODE=1 timeout 60 python3 "$ASSAY_TOOLS/python/assay_pytest.py" "$TMPDIR/collected" \
+    --collect-only --quiet -o cache_dir="$TMPDIR/pytest-cache" >/dev/null 2>&1 || true
 }

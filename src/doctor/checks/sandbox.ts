@@ -1,10 +1,9 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { execa } from "execa";
 import type { Ecosystem, Toolchain } from "../../../sandbox/ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../../../sandbox/ecosystems/ecosystems.ts";
-import { findProgram } from "../../../sandbox/ecosystems/programs.ts";
+import { findProgram, TOOLCHAIN_CURE } from "../../../sandbox/ecosystems/programs.ts";
 import { Jail } from "../../../sandbox/isolation/jail.ts";
 import { probeBubblewrap } from "../../../sandbox/isolation/probe.ts";
 import { Workspace } from "../../../sandbox/isolation/workspace.ts";
@@ -12,18 +11,6 @@ import { limitsFrom } from "../../../sandbox/limits.ts";
 import { endOf } from "../../../sandbox/trouble.ts";
 import { absent, type Check, type Observation, ok, type Patient, wrong } from "../check.ts";
 
-/** By ecosystem: its main program, and a script that starts each of its tools and prints their versions. */
-export const TOOLS: Record<string, { program: string; script: string }> = {
-  "Node.js": { program: "node", script: 'node --version; version=$(npm --version); echo "npm $version"' },
-  Maven: {
-    program: "mvn",
-    script: 'version=$(mvn --batch-mode --version); echo "$version" | grep -o "Apache Maven [^ ]*"; javac -version',
-  },
-  Python: { program: "python3", script: '"$ASSAY_PYTHON" --version; [ -z "$ASSAY_UV" ] || "$ASSAY_UV" --version' },
-  Go: { program: "go", script: "go version" },
-  Rust: { program: "rustc", script: "rustc --version; cargo --version" },
-};
-const TOOLCHAIN_CURE = "Reinstall it where this user can read it, such as under /usr/local, or take it off PATH.";
 const TIME = {
   milliseconds: 60_000,
   trouble: { kind: "sandbox", error: "It hung.", remedy: TOOLCHAIN_CURE },
@@ -57,23 +44,18 @@ export const toolchains: Check[] = ECOSYSTEMS.map((ecosystem) => ({
   },
 }));
 
-/** An ecosystem passes over a program that fails, as a version manager's shim does when no version is chosen. */
-async function whyMissing({ name }: Ecosystem, { env }: Patient): Promise<Observation> {
-  const program = findProgram(TOOLS[name]?.program ?? name, env);
+function whyMissing({ name, program }: Ecosystem, { env }: Patient): Observation {
+  const found = findProgram(program, env);
   const install = `Install it to have ${name} projects tested; until then they escalate.`;
-  if (!program) return absent("not on PATH", install);
-  const { failed, stderr } = await execa(program, ["--version"], { env, extendEnv: false, cwd: "/", reject: false });
-  return failed
-    ? wrong(`${program} fails: ${endOf(stderr, 500)}`, TOOLCHAIN_CURE)
-    : absent(`${program} is there, but not the rest of its tools`, install);
+  return absent(found ? `${found} is there, but not the rest of its tools` : "not on PATH", install);
 }
 
 /** A tool that works in the operator's shell can still need a folder that no sandbox sees. */
-async function tryInSandbox({ name }: Ecosystem, toolchain: Toolchain, patient: Patient): Promise<Observation> {
+async function tryInSandbox({ versions }: Ecosystem, toolchain: Toolchain, patient: Patient): Promise<Observation> {
   const opened = await openJail(patient).catch(() => null);
   if (!opened) return absent("installed, but not tried", "Mend the sandbox first.");
   await using workspace = await Workspace.create(opened.scratch);
-  const command = { script: `set -e; ${TOOLS[name]?.script}`, directory: ".", toolchains: [toolchain], time: TIME };
+  const command = { script: `set -e; ${versions}`, directory: ".", toolchains: [toolchain], time: TIME };
   const { exitCode, stdout, output, trouble } = await opened.jail.run(workspace, command);
   if (exitCode === 0) return ok(stdout.trim().replaceAll("\n", ", "));
   return wrong(`it fails in the sandbox: ${trouble?.error ?? endOf(output, 500)}`, trouble?.remedy ?? TOOLCHAIN_CURE);

@@ -1,0 +1,79 @@
+"""Lets a fresh copy of a tree use the bytecode that the install made of it.
+
+Only the install writes entries. Each holds its whole source, and serves only a file of the same path and bytes:
+a .pyc file is matched by a time or a short hash, which a patch could arrange to keep.
+"""
+
+import marshal
+import os
+import sys
+import warnings
+from importlib.machinery import SourceFileLoader
+
+# Not `open`, which a test may have replaced by the time that it imports something.
+from _io import FileIO
+
+FOLDER = os.path.join(os.environ["HOME"], ".assay-bytecode", f"{sys.implementation.cache_tag}-{sys.flags.optimize}")
+TREE = os.environ["ASSAY_TREE"] + os.sep
+FILLING = "ASSAY_FILL_BYTECODE" in os.environ
+
+
+def compiled(kind, path, source, make):
+    """What `make` returns for this source. `kind` names everything else that the result depends on."""
+    if not path.startswith(TREE):
+        return make()
+    entry = f"{FOLDER}/{kind}/{path[len(TREE) :]}"
+    try:
+        with FileIO(entry) as file:
+            known_path, known_source, result = marshal.loads(file.read())
+        if (known_path, known_source) == (path, source):
+            return result
+    except (OSError, EOFError, ValueError):
+        pass
+    return make_and_keep(entry, path, source, make) if FILLING else make()
+
+
+def make_and_keep(entry, path, source, make):
+    with warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always")
+        result = make()
+    # A project may turn the compiler's warnings into errors, so each run has to meet them.
+    if not complaints:
+        os.makedirs(os.path.dirname(entry), exist_ok=True)
+        with open(entry, "wb") as file:
+            file.write(marshal.dumps((path, source, result)))
+    return result
+
+
+def serve_imports():
+    usual = SourceFileLoader.source_to_code
+
+    def source_to_code(loader, source, path, *others, **options):
+        def make():
+            return usual(loader, source, path, *others, **options)
+
+        is_plain = type(loader) is SourceFileLoader and isinstance(source, bytes) and not options
+        return compiled("plain", str(path), source, make) if is_plain else make()
+
+    SourceFileLoader.source_to_code = source_to_code
+
+
+def serve_pytest(pytest):
+    """pytest compiles test modules itself, to rewrite their assertions."""
+    rewrite = sys.modules["_pytest.assertion.rewrite"]
+    usual = getattr(rewrite, "_rewrite_test", None)
+    if not usual or int(pytest.__version__.split(".")[0]) < 6:
+        return
+
+    def rewrite_test(path, config):
+        def make():
+            stamp, code = usual(path, config)
+            return stamp if isinstance(stamp, bytes) else None, code
+
+        kind = f"pytest-{pytest.__version__}-{config.getini('enable_assertion_pass_hook')}"
+        with FileIO(path) as file:
+            source_hash, code = compiled(kind, str(path), file.read(), make)
+        # Older versions stamp their .pyc files with the source's time, newer ones with its hash.
+        return source_hash or os.stat(path), code
+
+    rewrite._rewrite_test = rewrite_test
