@@ -6,7 +6,7 @@ import { modulesOf } from "../../sandbox/ecosystems/go/modules.ts";
 import { parseGoEvents } from "../../sandbox/reports/go-events.ts";
 import { sandboxed, statuses } from "./gathering.ts";
 
-const installed = await go.toolchain(process.env);
+const installed = await go.toolchain(process.env).catch(() => null);
 if (!installed) console.warn("Go is not installed: its sandbox tests are skipped.");
 
 const module = (name, more = "") => `module example.invalid/${name}\n\ngo 1.21\n${more}`;

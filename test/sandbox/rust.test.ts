@@ -7,7 +7,7 @@ import { parseLibtest } from "../../sandbox/reports/libtest.ts";
 import { scratchFolder } from "../support/repository.ts";
 import { sandboxed, statuses } from "./gathering.ts";
 
-const installed = await rust.toolchain(process.env);
+const installed = await rust.toolchain(process.env).catch(() => null);
 if (!installed) console.warn("Rust is not installed: its sandbox tests are skipped.");
 
 const crate = (name, more = "") => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
