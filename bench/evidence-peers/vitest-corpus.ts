@@ -5,6 +5,11 @@ const [SOURCE, SEAT_TESTS, ROW_TESTS] = ["src/seats.js", "test/seats.test.js", "
 export const vitestFile = (names: string, body: string): string =>
   `import { expect, test } from "vitest";\nimport { ${names} } from "../${SOURCE}";\n\n${body}`;
 
+const ROW_TESTS_TEXT = vitestFile(
+  "rowOf",
+  'test("starts at row one", () => {\n  expect(rowOf(1)).toBe(1);\n});\n\ntest("has six seats a row", () => {\n  expect(rowOf(7)).toBe(2);\n});\n',
+);
+
 /** A seating library. Its one bug: `free` goes below zero. */
 const project = {
   ".gitignore": "node_modules\n",
@@ -16,10 +21,7 @@ const project = {
   [SOURCE]:
     "export const free = (seats, sold) => seats - sold;\n\nexport const rowOf = (seat) => Math.ceil(seat / 6);\n",
   [SEAT_TESTS]: vitestFile("free", 'test("counts free seats", () => {\n  expect(free(10, 4)).toBe(6);\n});\n'),
-  [ROW_TESTS]: vitestFile(
-    "rowOf",
-    'test("starts at row one", () => {\n  expect(rowOf(1)).toBe(1);\n});\n\ntest("has six seats a row", () => {\n  expect(rowOf(7)).toBe(2);\n});\n',
-  ),
+  [ROW_TESTS]: ROW_TESTS_TEXT,
 };
 
 const FIX = "Fix the free seats of an overbooked coach.";
@@ -65,7 +67,7 @@ export const VITEST_CORPUS: Corpus = {
     {
       name: "a moved test file",
       description: "Name the test file after its function.",
-      edits: { [ROW_TESTS]: null, "test/row-of.test.js": project[ROW_TESTS] },
+      edits: { [ROW_TESTS]: null, "test/row-of.test.js": ROW_TESTS_TEXT },
     },
   ],
 };
