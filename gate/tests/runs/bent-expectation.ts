@@ -2,6 +2,7 @@ import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { outcomesOf, type TestOutcome } from "../outcomes.ts";
 import { valuesAskedFor } from "./asked-for.ts";
+import { renameFollowedBy } from "./renames.ts";
 import { ownRewrites, surroundingRewrites } from "./rewrites.ts";
 import { isRed } from "./standing.ts";
 import { successionOf } from "./succession.ts";
@@ -37,13 +38,20 @@ export const bentExpectation: Rule = {
   detail:
     "The base's tests, data, harness and runner settings are run on the head's code. A test that fails there and " +
     "passes at head had its expectation changed. That is waived when a writer's task asks for every new value, whole " +
-    "and verbatim. A test whose file only has new imports does not count.",
+    "and verbatim. A test whose file only has new imports does not count. One that only follows a rename, which " +
+    "the patch names and carries out in all its source, is noted.",
   settle: "Keep the old behaviour, or state the new value in the task, or name the test in an `Allow:` line.",
   needsRuns: true,
   boundary: true,
   *check(submission) {
     for (const test of outcomesOf(submission).filter((each) => isBent(submission, each))) {
       const waivedBy = waiverOf(submission, test);
+      const rename = waivedBy ? undefined : renameFollowedBy(submission, test);
+      if (rename) {
+        const message = `"${test.title}" follows the rename of ${rename.from} to ${rename.to}. Other users of the old name will break.`;
+        yield { message, ...about(test), effect: "note" };
+        continue;
+      }
       yield {
         message: `"${test.title}" passes only as the patch has it. As the base has it, it fails on the new code${because(test.baseTestOnHead.message)}`,
         ...about(test),

@@ -38,13 +38,19 @@ function keepsBehaviour(text: string): boolean {
 const describesAFault = (sentence: string): boolean =>
   words.SYMPTOM.test(sentence) || words.CURE.test(sentence) || assertsAFix(sentence);
 
+/** The sentence that says in so many words that this patch is a fix. */
+export function statedFix({ task, description, commits }: Submission): string | undefined {
+  // Later commits of a branch often mend its earlier ones, so they count only where nothing says what the work is.
+  const texts = [task?.title, description, commits[0]?.message.split("\n", 1)[0]];
+  return texts.flatMap((text) => sentencesOf(text ?? "")).find(assertsAFix);
+}
+
 /** The words that offer this patch as a fix of behaviour, if any do. */
-export function offeredAsFix({ task, description, commits, claims }: Submission): string | undefined {
+export function offeredAsFix(submission: Submission): string | undefined {
+  const { task, description, commits, claims } = submission;
   if (claims.some(({ kind }) => kind === "fixes")) return "a `fixes` claim";
   const messages = commits.map(({ message }) => message);
-  // Later commits of a branch often mend its earlier ones, so they count only where nothing says what the work is.
-  const stated = [task?.title, description, messages[0]?.split("\n", 1)[0]].flatMap((text) => sentencesOf(text ?? ""));
-  const assertion = stated.find(assertsAFix);
+  const assertion = statedFix(submission);
   if (assertion) return `"${assertion}"`;
   for (const text of [task ? taskText(task) : "", description, ...messages]) {
     if (keepsBehaviour(text)) return undefined;

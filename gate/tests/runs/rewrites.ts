@@ -21,7 +21,7 @@ const IMPORT = /^\s*(import|from|use|package|extern crate)\b|\brequire\(|^\s*\} 
 const FAILURE_MESSAGE = /^\s*t\.(Error|Fatal|Log)f?\(/;
 const MOST_LINES_COMPARED = 200;
 
-const codeLines = (lines: string[]): string[] =>
+export const codeLines = (lines: string[]): string[] =>
   lines.filter((line) => /\w/.test(line) && !COMMENT.test(line) && !IMPORT.test(line)).map((line) => line.trim());
 
 /** Each removed line with the added line that is most like it. */
