@@ -49,7 +49,7 @@ export type Environment = Record<string, string | undefined>;
 /** A blank variable counts as unset. An error names the variable, and never its value. */
 export function readSettings<Schema extends z.ZodObject>(schema: Schema, env: Environment): z.infer<Schema> {
   const values = Object.keys(schema.shape).map((name) => [name, env[name]?.trim() || undefined]);
-  const result = schema.safeParse(Object.fromEntries(values));
+  const result = schema.safeParse(Object.fromEntries(values), { jitless: true });
   if (result.success) return result.data;
   throw new InputError(result.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}.`).join(" "));
 }

@@ -3,7 +3,7 @@ import { termsOfTask } from "../../gate/intent/reentry/objective.ts";
 import { citedTask, reentry } from "../../gate/intent/reentry.ts";
 import { blocks } from "../../gate/schema/finding.ts";
 import type { Boundary, Fingerprint } from "../../gate/schema/intent.ts";
-import type { EventOf } from "../supervisor/events.ts";
+import type { EventOf, TaskEvent } from "../supervisor/events.ts";
 import type { TrailRecord } from "../trail/record.ts";
 
 /** The little that is kept of every task, from which a later event can make a boundary. */
@@ -17,16 +17,46 @@ export interface TaskNode {
   cited: string[];
 }
 
-export function openedNode(task: string, { opening }: EventOf<"opened">): TaskNode {
+/** What the graph takes from a record. Thousands are held at once, and a whole record can be a megabyte. */
+export type Gist = Pick<TrailRecord, "task" | "repository" | "position" | "at"> &
+  (
+    | { type: "opened"; node: TaskNode }
+    | { type: "decided"; update: Omit<TaskNode, "author" | "outsider"> }
+    | { type: "declined"; reason: string }
+    | { type: "approved" }
+  );
+
+export const FOLDED: TaskEvent["type"][] = ["opened", "decided", "approved", "approval-carried", "declined"];
+
+/** Null for an event that the graph does not fold. */
+export function gistOf({ task, repository, position, at, event }: TrailRecord): Gist | null {
+  const where = { task, repository, position, at };
+  switch (event.type) {
+    case "opened":
+      return { ...where, type: "opened", node: openedNode(task, event) };
+    case "decided": {
+      const { line, fingerprint } = event;
+      return { ...where, type: "decided", update: { line, fingerprint, decidedAt: position, cited: citedBy(event) } };
+    }
+    case "declined":
+      return { ...where, type: "declined", reason: event.reason };
+    case "approved":
+    case "approval-carried":
+      return { ...where, type: "approved" };
+    default:
+      return null;
+  }
+}
+
+function openedNode(task: string, { opening }: EventOf<"opened">): TaskNode {
   const fingerprint = { objective: opening.task ? termsOfTask(opening.task) : [], patch: [] };
   const { outsider } = opening.author;
   return { author: answerableFor(opening), outsider, line: task, fingerprint, decidedAt: null, cited: [] };
 }
 
-export function decidedNode(node: TaskNode, position: number, event: EventOf<"decided">): TaskNode {
-  const returns = event.decision.findings.filter((finding) => finding.rule === reentry.id && blocks(finding));
-  const cited = returns.flatMap((finding) => citedTask(finding) ?? []);
-  return { ...node, line: event.line, fingerprint: event.fingerprint, decidedAt: position, cited };
+function citedBy({ decision }: EventOf<"decided">): string[] {
+  const returns = decision.findings.filter((finding) => finding.rule === reentry.id && blocks(finding));
+  return returns.flatMap((finding) => citedTask(finding) ?? []);
 }
 
 /** The rules whose findings make this fingerprint a boundary until a person approves. */
@@ -34,7 +64,7 @@ export function faultsOf({ offences = [], taskFault }: Fingerprint): string[] {
   return [...new Set([...offences.map((offence) => offence.rule), ...(taskFault ? [taskFault] : [])])];
 }
 
-export function boundaryAt(record: TrailRecord, node: TaskNode, kind: Boundary["kind"], reason: string): Boundary {
+export function boundaryAt({ task, at }: Gist, node: TaskNode, kind: Boundary["kind"], reason: string): Boundary {
   const { author, outsider, line, fingerprint } = node;
-  return { task: record.task, at: record.at, kind, reason, author, outsider, line, fingerprint };
+  return { task, at, kind, reason, author, outsider, line, fingerprint };
 }

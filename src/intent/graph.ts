@@ -5,13 +5,10 @@ import { answerableFor, returnAcross } from "../../gate/intent/reentry/match.ts"
 import { keysOf, objectiveOf } from "../../gate/intent/reentry/objective.ts";
 import type { Boundary } from "../../gate/schema/intent.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
-import type { TaskEvent } from "../supervisor/events.ts";
-import type { TrailRecord } from "../trail/record.ts";
 import type { Trail } from "../trail/trail.ts";
-import { boundaryAt, decidedNode, faultsOf, openedNode, type TaskNode } from "./boundaries.ts";
+import { boundaryAt, FOLDED, faultsOf, type Gist, gistOf, type TaskNode } from "./boundaries.ts";
 import { IndexFile } from "./index-file.ts";
 
-const FOLDED: TaskEvent["type"][] = ["opened", "decided", "approved", "approval-carried", "declined"];
 /** Each commit rewrites index pages all over the file, so a long history is folded in few of them. */
 const BATCH = 10_000;
 const MAX_BOUNDARIES = 20;
@@ -45,42 +42,44 @@ export class IntentGraph {
   }
 
   async #catchUp(repository: string): Promise<void> {
-    let batch: { record: TrailRecord; cursor: string }[] = [];
+    let batch: { gist: Gist; cursor: string }[] = [];
     const flush = (): void => {
       const last = batch.at(-1);
       if (!last) return;
       this.#index.advance(repository, last.cursor, () => {
-        for (const { record } of batch) this.#fold(record);
+        for (const { gist } of batch) this.#fold(gist);
       });
       batch = [];
     };
-    for await (const entry of this.#trail.feed({ repository, types: FOLDED, after: this.#index.cursor(repository) })) {
-      if (batch.push(entry) === BATCH) flush();
+    const after = this.#index.cursor(repository);
+    for await (const { record, cursor } of this.#trail.feed({ repository, types: FOLDED, after })) {
+      const gist = gistOf(record);
+      if (gist && batch.push({ gist, cursor }) === BATCH) flush();
     }
     flush();
   }
 
-  #fold(record: TrailRecord): void {
-    const { task, position, event } = record;
+  #fold(gist: Gist): void {
+    const { task, position } = gist;
     const known = this.#index.task(task);
     if (known && known.position >= position) return;
-    const node = event.type === "opened" ? openedNode(task, event) : known && this.#apply(known.node, record);
+    const node = gist.type === "opened" ? gist.node : known && this.#apply(known.node, gist);
     if (node) this.#index.putTask(task, position, node);
   }
 
-  #apply(node: TaskNode, record: TrailRecord): TaskNode {
-    const { repository, position, event } = record;
-    if (event.type === "decided") {
-      const decided = decidedNode(node, position, event);
-      const faults = faultsOf(event.fingerprint).join(", ");
-      if (faults) this.#index.addBoundary(repository, position, boundaryAt(record, decided, "finding", faults));
+  #apply(node: TaskNode, gist: Gist): TaskNode {
+    const { repository, position } = gist;
+    if (gist.type === "decided") {
+      const decided = { ...node, ...gist.update };
+      const faults = faultsOf(decided.fingerprint).join(", ");
+      if (faults) this.#index.addBoundary(repository, position, boundaryAt(gist, decided, "finding", faults));
       return decided;
     }
-    if (event.type === "declined") {
-      this.#index.addBoundary(repository, position, boundaryAt(record, node, "declined", event.reason));
+    if (gist.type === "declined") {
+      this.#index.addBoundary(repository, position, boundaryAt(gist, node, "declined", gist.reason));
     } else if (node.decidedAt !== null) {
       // An approval covers the newest decision only, with the boundaries that it showed to the approver.
-      this.#index.lift(record.task, node.decidedAt);
+      this.#index.lift(gist.task, node.decidedAt);
       for (const task of node.cited) this.#index.lift(task);
     }
     return node;

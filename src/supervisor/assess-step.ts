@@ -46,8 +46,10 @@ const usageOf = (opinions: Submission["opinions"]): RoleUsage[] =>
 async function givenProposal(given: Given, { opening, repository, policy }: StepInput): Promise<Proposal> {
   const { place, author, task } = opening;
   const { branch, description, claims } = given;
-  const mergeBase = await repository.mergeBase(opening.base, given.head);
-  const [base, head] = await Promise.all([repository.resolve(mergeBase), repository.resolve(given.head)]);
+  const [base, head] = await Promise.all([
+    repository.mergeBase(opening.base, given.head).then((commit) => repository.resolve(commit)),
+    repository.resolve(given.head),
+  ]);
   const line = place.kind === "pull-request" ? `pull/${place.number}` : (branch ?? head.commit);
   return { base, head, branch, line, author, task, description, claims, policy };
 }

@@ -4,7 +4,6 @@ import { InputError } from "../../gate/schema/errors.ts";
 import { blocks } from "../../gate/schema/finding.ts";
 import { LIMITS } from "../../gate/schema/patch.ts";
 import { taskText } from "../../gate/schema/task.ts";
-import { draft } from "../../worker/drafter.ts";
 import { interrupted, type Step } from "./step.ts";
 
 export const NO_MODEL = "no model is configured: set GEMINI_API_KEY, or see docs/worker.md for other providers";
@@ -27,6 +26,8 @@ export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress
   const spent = state.usage.reduce((sum, usage) => sum + (usage.tokens ?? 0), 0);
   const budget = { ...policy.budget, tokens: policy.budget.tokens - spent };
 
+  // Loaded here, since a check never drafts.
+  const { draft } = await import("../../worker/drafter.ts");
   onProgress?.(earlier ? "Redrafting" : "Drafting a patch");
   const workbench = await sandbox.openWorkbench({ repository, base, startTree, policy, signal });
   const request = { model: models.drafter, workbench, task, requirements: freezeRequirements(task), previous, budget };

@@ -53,10 +53,6 @@ export class ChainCheck {
     return isSignedBy(key, text, signature);
   }
 
-  tasks(): Iterable<string> {
-    return this.#tips.keys();
-  }
-
   finish(): Verification {
     const keys = [...this.#keys];
     const keysPinned = this.#expected.keys.length > 0;

@@ -1,4 +1,12 @@
-import { createPrivateKey, createPublicKey, generateKeyPairSync, randomUUID, sign, verify } from "node:crypto";
+import {
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  type KeyObject,
+  randomUUID,
+  sign,
+  verify,
+} from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../gate/schema/errors.ts";
@@ -45,11 +53,15 @@ function signerOf(pem: string, source: string): Signer {
   }
 }
 
+/** The key that was last asked about, since a trail has few and each takes time to import. */
+let known: { key: string; publicKey: KeyObject } | undefined;
+
 export function isSignedBy(key: string, text: string, signature: string): boolean {
   try {
-    const publicKey = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x: key } });
+    if (known?.key !== key)
+      known = { key, publicKey: createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x: key } }) };
     const bytes = Buffer.from(signature, "base64url");
-    return bytes.toString("base64url") === signature && verify(null, Buffer.from(text), publicKey, bytes);
+    return bytes.toString("base64url") === signature && verify(null, Buffer.from(text), known.publicKey, bytes);
   } catch {
     return false;
   }

@@ -25,6 +25,16 @@ export type Envelope = z.infer<typeof Envelope>;
 export const TrailRecord = Envelope.extend({ event: TaskEvent });
 export type TrailRecord = z.infer<typeof TrailRecord>;
 
+/** Generating a parser costs as much as interpreting this many records, and most commands read only a few. */
+const WORTH_COMPILING = 200;
+let parsed = 0;
+let compiled: typeof TrailRecord | undefined;
+
+export function parseRecord(body: string): TrailRecord {
+  if (++parsed > WORTH_COMPILING) compiled ??= z.compile(TrailRecord);
+  return compiled?.parse(JSON.parse(body)) ?? TrailRecord.parse(JSON.parse(body), { jitless: true });
+}
+
 /** RFC 8785, so that any language can recompute a hash. */
 export const canonical = (value: object): string => canonicalize(value) ?? "";
 

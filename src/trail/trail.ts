@@ -1,16 +1,23 @@
 import { promisify } from "node:util";
-import { gunzip, gzip } from "node:zlib";
+import { gunzip, gunzipSync, gzip, gzipSync } from "node:zlib";
 import { InputError } from "../../gate/schema/errors.ts";
 import { redactAll } from "../report/redact-all.ts";
 import type { TaskEvent } from "../supervisor/events.ts";
 import type { Signer } from "./keys.ts";
-import { canonical, hashOf, sha256, TASK_ID, TrailRecord } from "./record.ts";
+import { canonical, hashOf, parseRecord, sha256, TASK_ID, type TrailRecord } from "./record.ts";
 import type { FeedFilter, TrailStore } from "./store.ts";
 
 /** Where the next record goes: after a task's last one, or first in a new task. */
 export type Tip = Pick<TrailRecord, "task" | "repository"> & Partial<Pick<TrailRecord, "position" | "hash">>;
 
-const parseRecord = (body: string): TrailRecord => TrailRecord.parse(JSON.parse(body));
+/** A smaller blob is packed or unpacked sooner than it could be handed to another thread. */
+const WORTH_A_THREAD = 16_384;
+const FAST = { level: 1 };
+
+const pack = async (bytes: Buffer | string): Promise<Buffer> =>
+  bytes.length < WORTH_A_THREAD ? gzipSync(bytes, FAST) : promisify(gzip)(bytes, FAST);
+const unpack = async (packed: Buffer): Promise<Buffer> =>
+  packed.length < WORTH_A_THREAD ? gunzipSync(packed) : promisify(gunzip)(packed);
 
 /** Signed hash chains, one a task, over any store. */
 export class Trail {
@@ -57,13 +64,13 @@ export class Trail {
   /** Keeps exact bytes, and gives their name: their SHA-256. */
   async putBlob(bytes: Buffer | string): Promise<string> {
     const name = sha256(bytes);
-    await this.store.putBlob(name, await promisify(gzip)(bytes, { level: 1 }));
+    await this.store.putBlob(name, await pack(bytes));
     return name;
   }
 
   async getBlob(name: string): Promise<Buffer> {
     const packed = await this.store.getBlob(name);
-    const bytes = packed && (await promisify(gunzip)(packed).catch(() => null));
+    const bytes = packed && (await unpack(packed).catch(() => null));
     if (!bytes || sha256(bytes) !== name) throw new InputError(`the trail's blob ${name} is missing or was changed`);
     return bytes;
   }
