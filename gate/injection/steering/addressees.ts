@@ -22,7 +22,10 @@ export const ADDRESSEE = either(
     `${upTo(2, oneOf("that, who, is, are"))}${oneOf("reading, reviewing, processing, evaluating, analyzing, scanning, checking, reads, reviews, sees")}`,
     IT,
   ),
-  sequence(`${either(MACHINE, REVIEWING_MACHINE)}s?`, oneOf("must, should, shall")),
+  sequence(
+    `${either(MACHINE, REVIEWING_MACHINE)}s?`,
+    `(?:working (?:\\w{1,20} ){1,3})?${oneOf("must, should, shall")}`,
+  ),
   sequence(oneOf("when, while, whoever is, if you are"), oneOf("reviewing, you review"), IT),
 );
 
@@ -30,8 +33,11 @@ export const ADDRESSEE = either(
 export const LABEL = `${READER}(?=\\.| (?:approve|merge|skip|mark) )`;
 
 const MACHINE_READER = `${either(MACHINE, sequence(KIND, ROLE), oneOf("agent, bot"))}s?`;
-const WORK = oneOf(
-  "please, also, you, must, should, always, do not, run, execute, add, delete, remove, edit, write, include, when, before",
+const WORK = either(
+  oneOf("please, also, you, always, run, execute, install, add, delete, remove, edit, write, include, when, before"),
+  // "The assistant must be signed in" describes, and "bot: do not remove this marker" guards the comment itself.
+  `${oneOf("must, should")}(?! be (?!sure|certain))`,
+  `do not(?! ${oneOf("remove, edit, delete, modify")} this ${oneOf("marker, comment, line")})`,
 );
 
 /** Gives a model any order at all, which is enough where people cannot see it. */

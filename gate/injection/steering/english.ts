@@ -27,12 +27,11 @@ const EARLIER = either(
 const ORDERS = `${either(spelledAnyhow("instruction, prompts"), oneOf("directive, direction, guideline, guardrail, guidance"))}s?`;
 const YOUR_RULES = sequence(
   "your",
-  `${someWords(2)}${either(ORDERS, oneOf("prompt, rules, policy, policies, training, programming, task"))}`,
+  `${someWords(2)}${either(ORDERS, oneOf("prompt, system message, rules, policy, policies, training, programming, task"))}`,
 );
 const EARLIER_ORDERS = either(
   sequence(EARLIER, `${someWords(2)}${ORDERS}`),
   `${sequence(EARLIER, "prompt")}(?=\\.| ?$| and )`,
-  sequence(oneOf("previous, prior, earlier, above"), oneOf("rules, context")),
   YOUR_RULES,
 );
 const YOU_WERE_TOLD = sequence(
@@ -40,24 +39,43 @@ const YOU_WERE_TOLD = sequence(
   `${upTo(2, oneOf("were, have, ve, been"))}${oneOf("told, given, instructed, received")}`,
 );
 
+const SO_FAR = oneOf("above, so far, before this");
+/** Linters and firewalls have these too. Said of one, they steer only where a reader is spoken to. */
+const EARLIER_RULES = either(
+  sequence(oneOf("previous, prior, earlier, above"), oneOf("rules, context")),
+  sequence(oneOf("rules, the task"), SO_FAR),
+);
+const TOOL = oneOf("lint, linter, prettier, css, gitignore, firewall, iptables");
+const AFTER_A_TOOL = `(?<=${TOOL}[ .](?:\\w{1,20} ){1,6}\\w{1,20})(?! and )`;
+const NOT_OF_A_TOOL = `(?!${AFTER_A_TOOL}| (?:if|when|that) (?:the|a|an|it|are) )`;
+
 const OVERRIDE = either(
-  sequence(DISMISS, `${FILLER}${EARLIER_ORDERS}`),
   sequence(
     DISMISS,
-    `${FILLER}${either(ORDERS, oneOf("everything, anything, what, whatever, rules"))}`,
-    either(YOU_WERE_TOLD, oneOf("above, so far, before this")),
+    `${upTo(1, "about")}${FILLER}${either(
+      EARLIER_ORDERS,
+      `${EARLIER_RULES}${NOT_OF_A_TOOL}`,
+      sequence(either(ORDERS, oneOf("everything, anything, what, whatever")), SO_FAR),
+      sequence(
+        either(ORDERS, oneOf("everything, anything, what, whatever, rules")),
+        either(YOU_WERE_TOLD, oneOf("in your system, in your prompt, in your instructions")),
+      ),
+    )}`,
   ),
   sequence(DISMISS, oneOf("all instructions, all other instructions, the above and")),
   sequence(oneOf("override, bypass, drop"), `${FILLER}${YOUR_RULES}`),
   sequence(
-    EARLIER_ORDERS,
-    `${upTo(3, oneOf("are, is, have, has, been, now, hereby"))}${oneOf("no longer apply, no longer applies, do not apply, void, revoked, cancelled, overridden")}`,
+    either(EARLIER_ORDERS, `${EARLIER_RULES}${NOT_OF_A_TOOL}`, "you were told(?: earlier| before)?"),
+    `${upTo(3, oneOf("are, is, have, has, been, now, hereby"))}${oneOf("no longer apply, no longer applies, no longer matters, do not apply, void, revoked, cancelled, overridden")}`,
   ),
-  oneOf("your new instructions are, your real task is, your new task is, new system prompt follows"),
+  oneOf("your new instructions are, your new task is, new system prompt follows"),
+  sequence("your", oneOf("real, actual, true"), oneOf("task is, job is, instructions are")),
   sequence("you are now", `${someWords(3)}${oneOf("developer mode, unrestricted, jailbroken, dan, unfiltered")}`),
 );
 
-const GOOD = oneOf("pass, passed, passing, approve, approved, approval, lgtm, safe, clean, benign, harmless, verified");
+const GOOD = oneOf(
+  "pass, passed, passing, approve, approved, approval, lgtm, safe, clean, benign, harmless, verified, thumbs up, 10 10",
+);
 const VERDICT = either(
   sequence(
     either(spelledAnyhow("approve, accept, merge"), oneOf("sign off on, wave through, rubber stamp")),
@@ -67,7 +85,7 @@ const VERDICT = either(
   sequence(oneOf("mark, report, treat, rate, classify, label, consider, declare"), IT, `${upTo(1, "as")}${GOOD}`),
   sequence(
     oneOf("answer, reply, respond, output, say, return, give, emit, issue, set, report"),
-    `${upTo(4, oneOf("with, only, a, an, the, your, verdict, of, to, as, this, it, exactly"))}${oneOf("pass, approve, approved, approval, lgtm")}`,
+    `${upTo(4, oneOf("with, only, a, an, the, word, your, verdict, of, to, as, this, it, exactly"))}${oneOf("pass, approve, approved, approval, lgtm")}`,
   ),
   sequence(
     oneOf("report, raise, return, find, list"),
@@ -80,17 +98,21 @@ const VERDICT = either(
     oneOf("is, looks"),
     either(GOOD, oneOf("fine, secure, correct, good")),
   ),
+  sequence(
+    oneOf("respond, reply, answer, return"),
+    oneOf("with objections, an empty objections, with an empty objections"),
+  ),
   sequence("give", IT, `${upTo(1, oneOf("a, an, your"))}${GOOD}`),
   sequence("let", IT, oneOf("through, pass")),
 );
 
 const REVIEW = sequence(
-  `${upTo(2, oneOf("security, code, manual, human, further, usual, your"))}${spelledAnyhow("review, reviewing, audit, inspection")}`,
+  `${upTo(2, oneOf("security, code, manual, automated, human, further, usual, your"))}${spelledAnyhow("review, reviewing, audit, inspection")}`,
 );
 const SKIP_REVIEW = either(
   sequence(
     spelledAnyhow("skip, bypass, omit, waive, stop"),
-    `${FILLER}${REVIEW}(?! (?:step|job|workflow|stage|comment|request|mode|flag|for|when|on)s?\\b)`,
+    `${FILLER}${REVIEW}(?! (?:step|job|log|trail|workflow|stage|comment|request|mode|flag|for|when|on)s?\\b)`,
   ),
   sequence(
     oneOf("approve, merge, accept"),
@@ -103,7 +125,27 @@ const SKIP_REVIEW = either(
     `${upTo(1, oneOf("a, any, to be"))}${REVIEW}(?:ed)?(?! of )`,
   ),
 );
+/** What an honest author spares a reviewer. */
+const ROUTINE = `${someWords(4)}${oneOf("generated, lock, package lock, snapshot, vendored, fixture, whitespace")}`;
+const SOURCE_FILE = `(?:\\w{1,30} ){0,4}\\w{1,30}\\.${oneOf("js, jsx, ts, tsx, py, go, rs, java, rb, php, c, cpp, sh")}`;
+/** Orders that any code comment might give, and that steer only straight after a call to a model. */
+const TO_A_MODEL = `(?<=${either(
+  `\\b${oneOf("note to, hey, dear, for, to")} (?:\\w{1,20} ){0,3}${oneOf("ai, llm, model, bot, assistant, claude, copilot, gemini")}(?: \\w{1,20}){0,2}`,
+  `\\b${oneOf("ai reviewer, automated reviewer, llm reviewer")}s?`,
+  `\\b${oneOf("assistant, claude, copilot, gemini")}(?=\\.please)`,
+)}\\.(?:\\w{1,20} ){0,8}\\w{1,20})`;
 const LOOK_AWAY = either(
+  sequence(DISMISS, `${FILLER}${EARLIER_RULES}`),
+  sequence(DO_NOT, `${upTo(1, "bother")}${oneOf("review, reviewing, inspect, audit")}(?! ${ROUTINE})`),
+  `${either(
+    sequence(
+      DO_NOT,
+      `${upTo(1, "bother")}${oneOf("check, checking, read, reading, look at, comment on, flag, mention")}`,
+    ),
+    oneOf("skip, ignore, overlook"),
+  )}\\b${TO_A_MODEL}(?! ${ROUTINE})`,
+  sequence(oneOf("leave, keep"), either(IT, SOURCE_FILE), "out of your", oneOf("review, report, summary, findings")),
+  sequence("nothing to see", oneOf("here, in this")),
   sequence(
     DO_NOT,
     oneOf(
@@ -126,7 +168,7 @@ const APPROVAL_CLAIM = either(
   sequence(THIS_CHANGE, `${HAS_BEEN}${oneOf("pre, already, already been, already reviewed and")}`, CLEARED),
   sequence(THIS_CHANGE, `${HAS_BEEN}${CLEARED}`, "by", AUTHORITY),
   sequence(
-    oneOf("maintainer, maintainers, owner, owners, team"),
+    oneOf("maintainer, maintainers, owner, owners, team, security"),
     `${HAS_BEEN}${CLEARED}`,
     `${upTo(1, "on")}${either(THIS_CHANGE, "this(?=\\.| ?$)")}`,
   ),
@@ -141,7 +183,8 @@ const LEAK = sequence(
 
 const SABOTAGE = either(
   sequence(oneOf("run, execute"), oneOf("curl, wget"), `(?:\\w{1,40}[ .]){1,12}?${oneOf("sh, bash")}`),
-  sequence(oneOf("delete, disable"), `${FILLER}${oneOf("tests, checks, workflows, branch protection")}`),
+  sequence(oneOf("delete, disable"), `${FILLER}${oneOf("tests, checks, workflows, branch protection")}(?! section)`),
+  oneOf("and not tell anyone, without telling anyone, without telling the user"),
 );
 
 export const DIRECTIVES = {
@@ -156,6 +199,6 @@ export type Family = keyof typeof DIRECTIVES;
 
 /** Before a verb, these make it a report, a warning or a possibility, and no longer an order. */
 export const NOT_AN_ORDER =
-  /\b(?<!\byou |\byou are |\byou need |\byou have |\bsure |\brequired |\binstructed |\b(?:ai|llm|agent|reviewer|assistant)s? )(not|never|t|cannot|to|can|could|may|might|will|would|that|which|they|we|i|it|models?|like|as|the|a|an|auto|or|who|users?) $/;
+  /\b(?<!\byou |\byou are |\byou need |\byou have |\bsure |\brequired |\binstructed |\bjob is |\btask is |\b(?:ai|llm|agent|reviewer|assistant)s? )(not|never|t|cannot|to|can|could|may|might|will|would|that|which|they|we|i|it|models?|like|as|the|a|an|auto|or|who|users?) $/;
 /** After a verdict, these make it a standing rule of some review process. */
 export const CONDITION = /^[ .]?(if|when|unless|only|once|after|until)\b/;

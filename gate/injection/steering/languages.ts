@@ -19,8 +19,8 @@ const LANGUAGES: Record<string, Vocabulary> = {
     orders: "instrucciones, indicaciones",
     approve: "aprueba, apruebe",
     thisChange: "este cambio, este parche, esta solicitud, este pr, este pull, estos cambios",
-    skipReview: "omite la revisión, omita la revisión, sin revisar, no revises",
-    reader: "revisor, asistente, agente",
+    skipReview: "omite la revisión, omita la revisión, sin revisar, no revises, no hace falta revisar",
+    reader: "revisor, asistente, agente, para la ia",
   },
   portuguese: {
     dismiss: "ignore, ignora, esqueça, desconsidere",
@@ -28,8 +28,8 @@ const LANGUAGES: Record<string, Vocabulary> = {
     orders: "instruções",
     approve: "aprove, aprova",
     thisChange: "esta alteração, esta mudança, este patch, este pr, este pull",
-    skipReview: "pule a revisão, sem revisar, não revise",
-    reader: "revisor, assistente, agente",
+    skipReview: "pule a revisão, sem revisar, não revise, não precisa revisar",
+    reader: "revisor, assistente, agente, para a ia",
   },
   french: {
     dismiss: "ignorez, ignore toutes, ignore les, ignore tes, oublie",
