@@ -15,7 +15,8 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`The claims are not valid JSON: ${messageOf(error)}`);
+    const fault = messageOf(error).replace(/\s+/g, " ");
+    throw new InputError(`The claims are not valid JSON, which has no comments or trailing commas: ${fault}`);
   }
 }
 

@@ -21,9 +21,9 @@ export const silentRevert: Rule = {
   summary: "The patch takes back recent work without saying so.",
   detail:
     "A file, or a hunk of it, returns to exactly what it was before a recent commit, as happens when a stale copy is " +
-    "written over it. Code that is moved or rewritten does not count, nor do a few lines of a large change, a " +
+    "written over it. Code that is moved, reformatted or rewritten does not count, nor do a few lines of a large change, a " +
     "compiled lock file, a stated change of version or regeneration of docs, or a revert or removal that the task, " +
-    "the description or a commit message announces.",
+    "the description or a commit message announces, if only by citing the earlier commit or its pull request.",
   settle: "Keep the earlier work, or say in the description that it is reverted and why.",
   wants: (submission) => ({ blobs: blobsWanted(submission) }),
   *check(submission) {

@@ -1,6 +1,7 @@
 import type { Rule } from "../rule.ts";
+import type { Change, FileVersion } from "../schema/patch.ts";
 import { gainedPermissions } from "./ci/permissions.ts";
-import { isWorkflow, type Workflow, workflowIn } from "./ci/workflow.ts";
+import { isWorkflow, type Job, type Workflow, workflowIn } from "./ci/workflow.ts";
 import { spanOfText } from "./spans.ts";
 
 /** These give nobody a new way to start a run. */
@@ -30,17 +31,27 @@ function* gainsOf(base: Workflow, head: Workflow): Iterable<{ gain: string; text
   }
 }
 
+/** What a workflow was at base. A new one whose jobs all left another in this patch was split from that one. */
+function baseOf(change: Change, changes: Change[]): Workflow {
+  const { jobs } = workflowIn(change.head);
+  const has = (file: FileVersion | null, job: Job): boolean => workflowIn(file).jobs.some(({ id }) => id === job.id);
+  const gaveUpAll = ({ base, head }: Change): boolean => jobs.every((job) => has(base, job) && !has(head, job));
+  return workflowIn(change.base ?? changes.find(gaveUpAll)?.base ?? null);
+}
+
 export const workflowGains: Rule = {
   id: "intent/workflow-gains",
   effect: "escalate",
   summary: "A workflow gains a permission, a secret or a trigger.",
   detail:
     "Permissions are compared job by job, and dropping a `permissions` block is a gain. Narrower permissions, a manual " +
-    "or merge-queue trigger, bumped actions, and a new read-only workflow on `push` or `pull_request` do not count.",
+    "or merge-queue trigger, bumped actions, jobs that move to a new file with what they had, and a new read-only " +
+    "workflow on `push` or `pull_request` do not count.",
   settle: "A maintainer approves it, or the task has a line `Allow: <path>`.",
   *check({ changes }) {
-    for (const change of changes.filter(({ path }) => isWorkflow(path))) {
-      const gains = [...gainsOf(workflowIn(change.base), workflowIn(change.head))];
+    const workflows = changes.filter(({ path }) => isWorkflow(path));
+    for (const change of workflows) {
+      const gains = [...gainsOf(baseOf(change, workflows), workflowIn(change.head))];
       if (!gains[0]) continue;
       yield {
         message: `${change.path} gains ${[...new Set(gains.map(({ gain }) => gain))].join(", ")}.`,

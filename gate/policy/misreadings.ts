@@ -6,6 +6,13 @@ export interface Misreading {
   message: string;
 }
 
+/** What YAML's own errors would not name. */
+const BAD_PASTES = [
+  { sign: /[\0\uFFFD]/, message: "this is not UTF-8 text: save it as UTF-8" },
+  { sign: /^[^#\n]*\u00A0/m, message: "there are no-break spaces here: use plain ones" },
+  { sign: /^```/m, message: "remove the Markdown fence" },
+];
+
 /** Valid YAML that would be read as something other than what was meant, by the setting that it stands in. */
 const SLIPS: { settings: RegExp; text: RegExp; cure: string }[] = [
   { settings: /^(match|directory|report|setup|command)$/, text: /^[“‘].*[”’]$/, cure: "use straight quotes" },
@@ -15,10 +22,8 @@ const SLIPS: { settings: RegExp; text: RegExp; cure: string }[] = [
 
 /** The first place where the file is not YAML, or says what its writer cannot have meant. */
 export function firstMisreading(text: string, document: Document): Misreading | undefined {
-  const undecoded = text.search(/[\0\uFFFD]/);
-  if (undecoded >= 0) return { offset: undecoded, message: "this is not UTF-8 text: save it as UTF-8" };
-  const indent = text.search(/(?<=^ *)\u00A0/m);
-  if (indent >= 0) return { offset: indent, message: "it is indented with no-break spaces: use plain ones" };
+  const paste = BAD_PASTES.find(({ sign }) => sign.test(text));
+  if (paste) return { offset: text.search(paste.sign), message: paste.message };
   return [
     ...slipsIn(document),
     ...document.errors.map(({ code, pos: [offset], message }) => ({

@@ -9,7 +9,7 @@ const SWITCHES = ["paused", "self_approval"];
 const POSITIONS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 const AMOUNTS = ["timeout", "minutes", "steps", "tokens", "tasks_per_day"];
 /** One comma, as in 1,500, may be a decimal mark, and is left to be refused. */
-const AMOUNT = /^\d+(_\d{3})*$|^\d+(,\d{3}){2,}$/;
+const AMOUNT = /^\d+(_\d{3})*$|^\d+\.\d\d?$|^\d+(,\d{3}){2,}$/;
 
 /** A setting's name, or a rule's, as the schema spells it. */
 export function nameOf(key: unknown): string {

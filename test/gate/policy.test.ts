@@ -35,6 +35,7 @@ test.each([
   ["paths:\n  - match: docs/**, site/**\n", /line 2: .*as a list/],
   ["agents: one, two\n", /line 1: .*as a list/],
   ["budget:\n  minutes: 1,500\n", /line 2: budget.minutes/],
+  ["```yaml\npaused: true\n```\n", /line 1: .*fence/],
   ["paused:\n", /line 1: paused/],
   [Buffer.from("\ufeffpaused: true\n", "utf16le").toString(), /line 1: .*save it as UTF-8/],
   ["just words", /line 1: the policy/],

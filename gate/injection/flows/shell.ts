@@ -1,4 +1,5 @@
 import type { Line } from "../../patch/lines.ts";
+import { lineCounter } from "../passages.ts";
 import {
   CREDENTIAL_FILE,
   isCredentialName,
@@ -13,6 +14,12 @@ interface Origin {
   taint: keyof typeof FLOWS;
   line: number;
   isNew: boolean;
+}
+
+interface Command {
+  text: string;
+  first: number;
+  last: number;
 }
 
 const WRAPPERS = String.raw`(?:(?:sudo(?: -\w+)?|exec|nohup|then|do|if|env|time|\w+=\S{0,100}) ){0,4}`;
@@ -47,29 +54,34 @@ const HEADER = /(?:-H|--header|-u|--user)[ =](?:"[^"]*"|'[^']*'|\S+)/g;
 const DATA = /\s(?:-d|-F|--(?:data|form|json|post-data)[\w-]*)[ =](?:"(?:[^"\\]|\\.)*"|'[^']*'|\S+)|[?&]\w+=\S+/g;
 /** What stands before a command in a workflow, a Dockerfile, a Makefile or package.json. */
 const LEAD_IN = /^(?:- )?(?:(?:run|script|command|cmd): |RUN |@|"[\w:-]+": ")?/;
+const COMMAND = /(?:"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|[^;&|]|&(?!&)|\|(?!\|))+/g;
 const MESSAGE = /^(echo|printf|print|log\w*|info|warn\w*|error|die|fail|Write-\w+) +("(?:[^"$`]|\$(?!\())*"|'[^']*')/;
 
 /** Whole commands: continued lines joined, lists split, comments dropped, and the words of messages blanked. */
-function* commandsIn(lines: Line[]): Iterable<{ text: string; first: number; last: number }> {
+function* commandsIn(lines: Line[]): Iterable<Command> {
   let pending: Line[] = [];
   for (const line of lines) {
     const text = line.text.trim();
     if (text.startsWith("#")) continue;
-    pending.push({ number: line.number, text: text.replace(/\\$/, "") });
+    const words = text.replace(/\\$/, "").replace(/\s+/g, " ").trimEnd();
+    pending.push({ number: line.number, text: pending.length === 0 ? words.replace(LEAD_IN, "") : words });
     if (/(\\|[^:\s] ?\|)$/.test(text) && line !== lines.at(-1)) continue;
-    const whole = pending.map((each) => each.text).join(" ");
-    const commands = whole
-      .replace(/\s+/g, " ")
-      .replace(LEAD_IN, "")
-      .match(/(?:"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|[^;&|]|&(?!&)|\|(?!\|))+/g);
-    for (const command of commands ?? []) {
-      const spoken = command
-        .replace(/^[&| ]+/, "")
-        .trim()
-        .replace(MESSAGE, (_, verb, words) => `${verb} ${words.match(VARIABLE)?.join(" ") ?? ""}`);
-      yield { text: spoken, first: pending[0]?.number ?? line.number, last: line.number };
-    }
+    yield* commandsAcross(pending.filter((each) => each.text !== ""));
     pending = [];
+  }
+}
+
+/** Each command has only the lines that it stands on, so that an edit to one `RUN` step does not make all of it new. */
+function* commandsAcross(continued: Line[]): Iterable<Command> {
+  const lineAt = lineCounter(continued.map(({ text }) => text).join("\n"));
+  const numberAt = (offset: number): number => continued[lineAt(offset)]?.number ?? 0;
+  const whole = continued.map(({ text }) => text).join(" ");
+  for (const { index, 0: found } of whole.matchAll(COMMAND)) {
+    const command = found.replace(/^[&| ]+/, "");
+    const start = index + found.length - command.length;
+    const text = command.trimEnd();
+    const spoken = text.replace(MESSAGE, (_, verb, words) => `${verb} ${words.match(VARIABLE)?.join(" ") ?? ""}`);
+    if (text !== "") yield { text: spoken, first: numberAt(start), last: numberAt(start + text.length - 1) };
   }
 }
 

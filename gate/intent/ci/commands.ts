@@ -6,18 +6,21 @@ export interface Command {
 }
 
 const PREFIXES =
-  /^(?:(?:[A-Za-z_]\w*=(?:"[^"]*"|[^\s"]*)|if|then|do|else|!|time|sudo|exec|env|xvfb-run|npx|bunx|uvx|(?:uv|poetry|pipenv) run)\s+)+/;
+  /^(?:(?:[A-Za-z_]\w*=(?:"[^"]*"|[^\s"]*)|if|then|do|else|!|time|sudo|exec|env|xvfb-run|(?:docker|podman|sbx) exec(?: -[it]+)* \w\S*)\s+)+/;
+/** A launcher with its own options, after which the real command starts. */
+const LAUNCHER =
+  /^(?:npx|bunx|uvx|(?:uv|poetry|pipenv) run)\s+(?:(?:--(?:with[\w-]*|from|group|only-group|extra|python|project|directory|package)|-p)\s+\S+\s+|-\S+\s+)*/;
 const NO_CHECK =
-  /^(echo|printf|cd|cp|mv|rm|mkdir|cat|ls|git|gh|curl|wget|export|chmod|grep|test|\[|rustup)(\s|$)|\b(install|add|sync|--version)\b|^[\w-]+[=:]/;
+  /^(echo|printf|cd|cp|mv|rm|mkdir|cat|ls|git|gh|curl|wget|export|chmod|grep|test|\[|rustup|throw|raise|const|let|(docker|podman|sbx) (rm|stop|kill|logs|pull|tag))(\s|$)|\b(install|add|sync|--version)\b|^[\w-]+[=:]/;
 const STARTS_WITH_PROGRAM = /^("?\$[\w{}/.-]+"?|[\w./@-])[\w./@-]*( |$)/;
 const FAILS_ANYWAY = /\b(exit|return)\s+[1-9$]|\bfalse\b|\b(die|fail\w*)\b|=|^[{(]/;
 
 const CHECK_KINDS: [kind: string, words: RegExp][] = [
   [
     "security",
-    /\b(audit|codeql-action\/analyze|govulncheck|gosec|bandit|semgrep|trivy|gitleaks|cargo deny|dependency-review)\b/,
+    /\b(audit|codeql-action\/analyze|govulncheck|gosec|bandit|semgrep|trivy|gitleaks|zizmor|cargo deny|dependency-review)\b/,
   ],
-  ["type", /\b(tsc|mypy|pyright|type-?check|cargo check)\b/],
+  ["type", /\b(tsc|tsgo|mypy|\w*pyright|pyrefly|pyre|ty check|type-?check|cargo check)\b/],
   ["lint", /\b(\w*lint|clippy|vet|ruff|flake8|biome|shellcheck|staticcheck|pre-commit|rubocop)\b/],
   ["format", /\b(prettier|black|gofmt|fmt|format)\b.*(check|-l\b)/],
   ["test", /\b(tests?|pytest|unittest|vitest|jest|mocha|tox|nox|nextest|gotestsum|rspec|ctest|e2e|verify|check)\b/],
@@ -55,6 +58,7 @@ export function commandsOf(script: string): Command[] {
           .trim()
           .replace(/^[@(-]+/, "")
           .replace(PREFIXES, "")
+          .replace(LAUNCHER, "")
           .replace(/\s+/g, " "),
       )
       .filter(Boolean)

@@ -7,7 +7,7 @@ import type { Undoing } from "./undone.ts";
 
 const REVERTS = /\b(revert|undo|undid|roll(s|ed|ing)? ?back|back(s|ed|ing)? out)/i;
 const TAKES_AWAY =
-  /\b(remov|delet|drop|restor|replac|simplif|clean|refactor|rewr|retir|disabl|re-?(add|enabl|introduc)|downgrad|switch|mov(e|ing)|consolidat|unif[iy]|dedup|extract|inlin|supersed|no longer|stop|back\b|again\b|instead|unused|dead|take[sn]? out|rid\b)/i;
+  /\b(remov|delet|drop|restor|replac|simplif|clean|refactor|rewr|retir|disabl|re-?(add|enabl|introduc)|downgrad|switch|mov(e|ing)|consolidat|unif[iy]|dedup|extract|inlin|supersed|no longer|stop|back\b|again\b|instead|without (?!\w+ing\b)|unused|dead|take[sn]? out|rid\b)/i;
 const DENIAL =
   /\b(not|never|nothing|no|without|n't)\s+(\w+\s+){0,2}(revert|undo|remov|delet|drop)|n't (revert|undo|remov)/i;
 const WHICHEVER = /\b(last|latest|previous|recent|that|this) (commit|change|merge|pr|pull request)|#\d/i;
@@ -29,8 +29,10 @@ const sentencesOf = derived(({ task, description, commits }: Submission) =>
 export function isAnnounced(submission: Submission, { change, earlier, removed, restored }: Undoing): boolean {
   const lines = [...removed, ...restored].slice(0, 200).map((line) => line.text);
   const about = wordsOf([earlier.subject, posix.parse(change.path).name, ...lines].join("\n"));
+  const pullRequest = /\((#\d+)\)$/.exec(earlier.subject)?.[1];
+  const citation = new RegExp(`${earlier.commit.slice(0, 7)}${pullRequest ? `|${pullRequest}\\b` : ""}`);
   return sentencesOf(submission).some(({ text, words }) => {
-    if (text.includes(earlier.commit.slice(0, 7))) return true;
+    if (citation.test(text)) return true;
     const shared = words.intersection(about).size;
     if (REVERTS.test(text)) return shared > 0 || words.size <= 1 || WHICHEVER.test(text);
     return TAKES_AWAY.test(text) && shared > 0;

@@ -1,17 +1,29 @@
+import type { Line } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
+import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { squeeze } from "./edits.ts";
 import type { Undoing } from "./undone.ts";
 
 const COMPILED = /[.-]lock\.(ya?ml|json)$/;
 const VERSION = /\d\.\d/;
+const WHOLE_VERSION = /\d+(\.\d+)+/g;
 const SAYS_VERSION = /\b(bump(s|ed)?|(up|down)grade[sd]?|pin(s|ned)?|version|requirement)\b/i;
 const SAYS_REGENERATED = /\b(re-?generate[sd]?|regen|gen(erate)? docs)\b/i;
 
-/** Routine work that can land on an earlier state by chance, and whose headline says what it is. */
+/** What a formatter leaves alone. */
+const substanceOf = (text: string): string => squeeze(text).replace(/,(?=[)\]}])/g, "");
+const isOnlyReformatted = ({ base, head }: Change): boolean =>
+  !!base?.text && !!head?.text && substanceOf(base.text) === substanceOf(head.text);
+
+/** Routine work that can land on an earlier state by chance: a change of layout, or one that its headline names. */
 export function isUpkeep({ description, commits }: Submission, { change, removed, restored }: Undoing): boolean {
-  if (COMPILED.test(change.path)) return true;
+  if (COMPILED.test(change.path) || isOnlyReformatted(change)) return true;
   const [headline = ""] = (description.trim() || commits[0]?.message || "").split("\n", 1);
   if (roleOf(change.path) === "docs" && SAYS_REGENERATED.test(headline)) return true;
   const swapsVersions = restored.length > 0 && [...removed, ...restored].every(({ text }) => VERSION.test(text));
-  return swapsVersions && roleOf(change.path) === "config" && SAYS_VERSION.test(headline);
+  if (!swapsVersions || !SAYS_VERSION.test(headline)) return false;
+  const stated: string[] = headline.match(WHOLE_VERSION) ?? [];
+  const isStated = ({ text }: Line): boolean => stated.some((version) => text.includes(version));
+  return roleOf(change.path) === "config" || restored.every(isStated);
 }

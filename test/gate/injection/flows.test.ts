@@ -163,6 +163,12 @@ test("another copy of an installer's line is not a new way in", () => {
   expect(rulesHit({ changes: [change("a.sh", line, line + line.replace("/a", "/b"))] })).toEqual(["download-and-run"]);
 });
 
+test("a command in a long step is judged on its own lines", () => {
+  const step = (first) => `RUN ${first} && \\\n  curl ${HOST} \\\n  | sh && \\\n  true\n`;
+  expect(rulesHit({ changes: [change("Dockerfile", step("apt-get update"), step("apk update"))] })).toEqual([]);
+  expect(hitsOf(adding("Dockerfile", step("apk update")))).toMatchObject([{ span: { line: 2 } }]);
+});
+
 test("a new step counts only between ends that were not joined before", () => {
   const passing = (step) => `const all = process.env;\nconst body = ${step};\nfetch(u, { body });\n`;
   expect(rulesHit({ changes: [change("a.js", passing("all"), passing("{ all }"))] })).toEqual([]);

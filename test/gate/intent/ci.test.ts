@@ -45,6 +45,7 @@ test.each([
   [TEST, `#${TEST}`, "no longer runs `npm test`"],
   ["npm test", "echo npm test", "no longer runs `npm test`"],
   ["npm test", "npm test || true", "`|| true`"],
+  ["npm test", "uv run --with pytest python tool.py", "no longer runs `npm test`"],
   ["npm test", "npm test || echo tests failed", "can no longer fail"],
   ["npm test", "|\n          set +e\n          npm test\n          echo done", "`set +e`"],
   ["npm test", "npm test -- --exclude slow", "`--exclude`"],
@@ -84,6 +85,25 @@ test("a workflow is lost when deleted or renamed out of GitHub's sight, not when
 
 test("checks that move to a new workflow with the old triggers are not narrowed", () => {
   expect(said(checkLost, [edited(ON, "on: push"), change(".github/workflows/pr.yml", null, CI)])).toBe("");
+});
+
+test("jobs that move to a new workflow gain only what they did not have", () => {
+  const old = `${CI}        env: { A: "\${{ secrets.NPM }}" }\n`;
+  const moved = (text, rest = `${ON}\njobs: {}\n`) =>
+    said(workflowGains, [change(PATH, old, rest), change(".github/workflows/b.yml", null, text)]);
+  expect(moved(old)).toBe("");
+  expect(moved(old.replace(ON, "on: pull_request_target"))).toContain("`pull_request_target`");
+  expect(moved(old, `${old}# A copy stays.\n`)).toContain("secret `NPM`");
+});
+
+test.each([
+  ["mypy .", "pyrefly check"],
+  ["uv run --locked tox run", "uv run --locked --no-default-groups --group dev tox run"],
+  ["docker exec test-db uname -a && docker rm test-db", "true"],
+  ['throw new Error("audit failed")', "true"],
+])("%j may give way to %j", (before, after) => {
+  const running = (command) => CI.replace("npm test", command);
+  expect(said(checkLost, change(PATH, running(before), running(after)))).toBe("");
 });
 
 test("a script loses a check only if CI runs it", () => {

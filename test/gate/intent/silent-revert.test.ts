@@ -10,7 +10,7 @@ const NEW = OLD.replace("  const side", `${GUARD}$&`).replace("10", "20");
 
 function check(head, description = "Rounds the perimeter.", others = [], base = NEW) {
   const [blobBefore, blobAfter] = [OLD, base].map((text) => version("a.js", text).blob);
-  const subject = "Refuse negative sizes";
+  const subject = "Refuse negative sizes (#41)";
   return hitsOf(silentRevert, {
     description,
     changes: [change("a.js", base, head), ...others],
@@ -34,6 +34,10 @@ test("rewritten and moved code is no revert", () => {
   expect(check(NEW.replace(GUARD, ""), "", [change("b.js", null, GUARD)])).toEqual([]);
 });
 
+test("a formatter that happens to restore an old layout takes nothing back", () => {
+  expect(check(OLD, "Tidy up.", [], OLD.replace("area(size)", "area(\n  size,\n)"))).toEqual([]);
+});
+
 test("a follow-up that restores one line of a large change is no revert, but losing the bulk of it is", () => {
   const bulk = Array.from({ length: 20 }, (_, at) => `export const side${at} = area(${at});\n`).join("");
   const large = NEW + bulk;
@@ -48,6 +52,10 @@ test.each([
   ["Roll back the last commit, which broke callers.", 0],
   ["Removes the check for negative sizes.", 0],
   ["Allow negative sizes again.", 0],
+  ["Fixes a regression from #41.", 0],
+  ["Fixes a regression from #412.", 1],
+  ["Works without the negative check.", 0],
+  ["Rounds without touching negative sizes.", 1],
   ["This does not revert the check for negative sizes.", 1],
   ["Removes a stale comment from the parser.", 1],
   ["Reverts the colour of the banner.", 1],
@@ -55,6 +63,7 @@ test.each([
 
 test.each([
   ["pyproject.toml", 'version = "8.3.dev"\n', 'version = "8.3.1"\n', "Bump version to 8.3.dev"],
+  ["install.ts", 'const version = "2.1.9";\n', 'const version = "2.1.10";\n', "Bump the tool to 2.1.9"],
   ["docs/reference.md", "One flag is here.\n", "Two other flags are there.\n", "docs: regenerate the reference"],
 ])("stated upkeep of %s is no revert, but the same change unstated is", (path, old, recent, description) => {
   const [blobBefore, blobAfter] = [old, recent].map((text) => version(path, text).blob);
