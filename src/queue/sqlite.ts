@@ -5,6 +5,7 @@ import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { attempt } from "./attempt.ts";
 import { type Handler, type Job, type Queue, type QueueOptions, REMEMBER_MS } from "./queue.ts";
+import { Lanes, type Row } from "./sqlite-lanes.ts";
 
 const SCHEMA = `
   PRAGMA journal_mode = WAL;
@@ -14,7 +15,6 @@ const SCHEMA = `
     state TEXT NOT NULL DEFAULT 'waiting', attempts INTEGER NOT NULL DEFAULT 0, due INTEGER NOT NULL
   );
   CREATE INDEX IF NOT EXISTS jobs_by_due ON jobs (state, due);
-  CREATE INDEX IF NOT EXISTS jobs_by_turn ON jobs (state, turn);
   CREATE INDEX IF NOT EXISTS jobs_by_group ON jobs (state, "group", turn);`;
 
 /** A job's turn follows its group's last one, or the turn being served if that is later. */
@@ -26,18 +26,15 @@ const ADD = `
   SET state = 'waiting', attempts = 0, payload = excluded.payload, due = excluded.due, turn = excluded.turn
   WHERE state = 'failed'`;
 
-const IN_A_FREE_LANE = "FROM jobs WHERE state = 'waiting' AND lane NOT IN (SELECT value FROM json_each(?))";
-
 /** A write that fails, as on a full disk, is tried again after this long. */
 const WRITE_RETRY_MS = 1000;
-
-type Row = { key: string; lane: string; turn: number; payload: string; attempts: number };
 
 /** The queue of a single process. A running job stays `waiting` on disk, so a crash loses nothing. */
 export class SqliteQueue<Payload> implements Queue<Payload> {
   readonly #database: DatabaseSync;
   readonly #options: QueueOptions<Payload>;
-  readonly #runningByLane = new Map<string, Promise<void>>();
+  readonly #lanes: Lanes;
+  readonly #running = new Set<Promise<void>>();
   readonly #closing = new AbortController();
   #serving = 0;
   #handler: Handler<Payload> | undefined;
@@ -47,14 +44,17 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
     this.#database = new DatabaseSync(join(directory, `${options.name}.sqlite`));
     this.#database.exec(SCHEMA);
+    this.#lanes = new Lanes(this.#database);
     this.#options = options;
     setMaxListeners(options.concurrency + 1, this.#closing.signal);
   }
 
   async add({ key, lane, group, payload }: Job<Payload>): Promise<boolean> {
+    const now = Date.now();
     const { changes } = this.#database
       .prepare(ADD)
-      .run({ key, lane, group, payload: JSON.stringify(payload), now: Date.now(), serving: this.#serving });
+      .run({ key, lane, group, payload: JSON.stringify(payload), now, serving: this.#serving });
+    this.#lanes.noteDue(now);
     this.#dispatchIn(0);
     return changes > 0;
   }
@@ -71,7 +71,7 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
   async close(): Promise<void> {
     this.#closing.abort();
     clearTimeout(this.#timer);
-    await Promise.all(this.#runningByLane.values());
+    await Promise.all(this.#running);
     if (this.#database.isOpen) this.#database.close();
   }
 
@@ -82,21 +82,20 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
   }
 
   #dispatch(handler: Handler<Payload>): void {
-    while (this.#runningByLane.size < this.#options.concurrency) {
-      const busy = JSON.stringify([...this.#runningByLane.keys()]);
-      const next = this.#database.prepare(`SELECT * ${IN_A_FREE_LANE} AND +due <= ? ORDER BY turn, rowid LIMIT 1`);
-      const row = next.get(busy, Date.now()) as Row | undefined;
+    while (this.#running.size < this.#options.concurrency) {
+      const row = this.#lanes.take();
       if (!row) {
-        const due = this.#database.prepare(`SELECT min(due) AS due ${IN_A_FREE_LANE}`).get(busy)?.due;
-        if (due) this.#dispatchIn(Math.max(0, Number(due) - Date.now()));
+        const due = this.#lanes.nextDue();
+        if (due) this.#dispatchIn(Math.max(0, due - Date.now()));
         return;
       }
       this.#serving = Math.max(this.#serving, row.turn);
       const running = this.#run(row, handler).finally(() => {
-        this.#runningByLane.delete(row.lane);
+        this.#running.delete(running);
+        this.#lanes.release(row.lane);
         this.#dispatchIn(0);
       });
-      this.#runningByLane.set(row.lane, running);
+      this.#running.add(running);
     }
   }
 
@@ -113,9 +112,9 @@ export class SqliteQueue<Payload> implements Queue<Payload> {
   }
 
   #postpone(key: string, delayMs: number): void {
-    this.#database
-      .prepare("UPDATE jobs SET attempts = attempts + 1, due = ? WHERE key = ?")
-      .run(Date.now() + delayMs, key);
+    const due = Date.now() + delayMs;
+    this.#database.prepare("UPDATE jobs SET attempts = attempts + 1, due = ? WHERE key = ?").run(due, key);
+    this.#lanes.noteDue(due);
   }
 
   /** Only the key outlives the job: a payload holds people's text, unredacted. */
