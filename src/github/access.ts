@@ -30,9 +30,13 @@ const PERMISSIONS = {
   check: { metadata: "read", checks: "write" },
 } as const;
 
-/** Holds the App's key, and mints a token for each use. */
+/** Long enough for the calls of one delivery or report, which would otherwise wait for several tokens. */
+const REUSE_MS = 60_000;
+
+/** Holds the App's key, and mints a token for each kind of use. */
 export class Access {
   readonly #credentials: AppCredentials;
+  readonly #recent = new Map<string, Promise<Session>>();
 
   constructor(credentials: AppCredentials) {
     this.#credentials = credentials;
@@ -44,7 +48,14 @@ export class Access {
   }
 
   session(target: Target, use: keyof typeof PERMISSIONS): Promise<Session> {
-    return this.#mint(target, PERMISSIONS[use]);
+    const key = `${target.installation} ${target.repositoryId} ${target.repository} ${use}`;
+    const recent = this.#recent.get(key);
+    if (recent) return recent;
+    const session = this.#mint(target, PERMISSIONS[use]);
+    this.#recent.set(key, session);
+    const forget = () => this.#recent.delete(key);
+    session.then(() => setTimeout(forget, REUSE_MS).unref(), forget);
+    return session;
   }
 
   /** A client that speaks as the App itself. It reaches no repository. */

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Refusal } from "../../demo/github/http.ts";
 import { Outage } from "../../gate/schema/errors.ts";
 import { createClient } from "../../src/github/client.ts";
@@ -78,4 +78,18 @@ test("a token reaches only the repository that it was minted for", async () => {
   const { access, target } = await startGitHub();
   const { api, repo } = await access.session({ ...target, repositoryId: 9 }, "read-code");
   await expect(api.repos.get(repo)).rejects.toMatchObject({ status: 404 });
+});
+
+test("a token serves one kind of use for a minute, and a refusal is not remembered", async () => {
+  const { github, access, target } = await startGitHub();
+  const tokenFor = async (use) => (await access.session(target, use)).token;
+  github.faults.push({ request: /access_tokens/, refusal: new Refusal(503, "Unavailable") });
+  await expect(tokenFor("check")).rejects.toThrow("503");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  const first = await tokenFor("check");
+  expect(await tokenFor("check")).toBe(first);
+  expect(await tokenFor("comment")).not.toBe(first);
+  vi.advanceTimersByTime(60_000);
+  expect(await tokenFor("check")).not.toBe(first);
 });
