@@ -1,10 +1,9 @@
 import { execa } from "execa";
 import * as z from "zod";
-import { medianOf } from "../tools/measure.ts";
 import { createRepository } from "../tools/repository.ts";
-import { ROUNDS, timeCommand } from "./command.ts";
+import { timeCommand } from "./command.ts";
 import { functions, repeat, sourceFiles } from "./generated.ts";
-import type { Ladder } from "./ladder.ts";
+import { type Ladder, typical } from "./ladder.ts";
 
 const FILES = sourceFiles(50, 20);
 const PATHS = Object.keys(FILES);
@@ -32,7 +31,7 @@ export const backtest: Ladder[] = [
       await createRepository(folder, FILES);
       await execa("git", ["-C", folder, "fast-import", "--quiet"], { input: repeat(commits, commitOf).join("") });
       const All = z.object({ commits: z.array(z.unknown()).length(commits) });
-      return [await medianOf(ROUNDS, () => timeCommand(["backtest", "--repo", folder, "--last", `${commits}`], All))];
+      return [await typical(() => timeCommand(["backtest", "--repo", folder, "--last", `${commits}`], All))];
     },
   },
 ];

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { SAMPLE_FILES } from "../../demo/sample.ts";
-import { medianOf } from "../tools/measure.ts";
 import { commit, createRepository } from "../tools/repository.ts";
-import { Passed, ROUNDS, timeCommand } from "./command.ts";
+import { Passed, timeCommand } from "./command.ts";
 import { FIX, FIXED_FILES, type Files, repeat, sourceFiles } from "./generated.ts";
-import type { Ladder } from "./ladder.ts";
+import { type Ladder, typical } from "./ladder.ts";
 import { copyTask } from "./seed-trail.ts";
 
 const TEST_FILES = 4;
@@ -30,7 +29,7 @@ const coldAndWarm = (input: string, filesOf: (times: number) => Files): Ladder =
   input,
   async sample(times, folder) {
     const check = await checkerOf(filesOf(times), folder);
-    return [await check(), await medianOf(ROUNDS, check)];
+    return [await check(), await typical(check)];
   },
 });
 
@@ -43,7 +42,7 @@ export const check: Ladder[] = [
     async sample(times, folder) {
       const check = await checkerOf({}, folder);
       await copyTask(join(folder, "data"), (await check()).answer.task, 100 * times - 1);
-      return [await check(), await medianOf(ROUNDS, check)];
+      return [await check(), await typical(check)];
     },
   },
 ];

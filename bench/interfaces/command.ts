@@ -3,9 +3,6 @@ import { ASSAY } from "../assay.ts";
 import { measure } from "../tools/measure.ts";
 import type { Sample } from "./ladder.ts";
 
-/** How many rounds a median is taken from, where a round is quick and changes nothing. */
-export const ROUNDS = 3;
-
 export const Passed = z.object({ task: z.string(), verdict: z.literal("PASS") });
 
 /** Times a command as a whole process. Its answer must fit `expected`, so that a quick failure cannot pass for speed. */

@@ -3,7 +3,8 @@ import { drained } from "../load/metrics.ts";
 import type { Ladder } from "./ladder.ts";
 import { megabytesOf, startHouse } from "./server.ts";
 
-const REST_MS = 2000;
+/** V8 gives back what the start needed after about eight seconds of rest. */
+const REST_MS = 12_000;
 
 export const idle: Ladder[] = [
   {

@@ -1,9 +1,11 @@
 import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { medianOf } from "../tools/measure.ts";
 
 export const TIMES = [1, 10, 100];
 const WORST_STEP_ALLOWED = 12;
+const QUICK_SECONDS = 2;
 
 export interface Sample {
   seconds: number;
@@ -26,6 +28,13 @@ export interface Ladder {
 export async function inScratch<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
   using folder = mkdtempDisposableSync(join(tmpdir(), "assay-bench-"));
   return await use(folder.path);
+}
+
+/** The median of three rounds, or the first alone where it is too slow to repeat. */
+export async function typical<Round extends Sample>(round: () => Promise<Round>): Promise<Round> {
+  const first = await round();
+  const unused = [first];
+  return first.seconds > QUICK_SECONDS ? first : medianOf(3, async () => unused.pop() ?? round());
 }
 
 export const describe = ({ seconds, peakMegabytes }: Sample): string => `${seconds.toFixed(2)} s, ${peakMegabytes} MB`;

@@ -20,7 +20,7 @@ const PATCHES: Record<string, () => Patch> = {
 export async function printLimits(): Promise<void> {
   const row = table("At the limits", ["Patch", "`scan`", "Answer"]);
   for (const [name, patchOf] of Object.entries(PATCHES)) {
-    const sample = await inScratch((folder) => timeScan(patchOf(), folder, 1));
+    const sample = await inScratch((folder) => timeScan(patchOf(), folder));
     row(name, describe(sample), sample.unread ?? "Read whole");
   }
 }

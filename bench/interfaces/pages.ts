@@ -5,9 +5,7 @@ import type { Browser } from "playwright-core";
 import { count } from "../../src/report/outcome.ts";
 import { hasChromium, launchBrowser } from "../../test/support/browser.ts";
 import { ASSAY } from "../assay.ts";
-import { medianOf } from "../tools/measure.ts";
-import { ROUNDS } from "./command.ts";
-import type { Ladder, Sample } from "./ladder.ts";
+import { type Ladder, type Sample, typical } from "./ladder.ts";
 import { copyTask, heldTask } from "./seed-trail.ts";
 import { megabytesOf } from "./server.ts";
 
@@ -36,7 +34,7 @@ async function timeVisits(data: string, path: string, expected: string): Promise
       seconds: await secondsToShow(browser, origin + path, expected),
       peakMegabytes: megabytesOf(ui.pid, "VmHWM"),
     });
-    return [await visit(), await medianOf(ROUNDS, visit)];
+    return [await visit(), await typical(visit)];
   } finally {
     ui.kill();
     await ui;

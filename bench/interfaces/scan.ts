@@ -2,11 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { Finding } from "../../gate/schema/finding.ts";
-import { medianOf } from "../tools/measure.ts";
 import { commit, createRepository } from "../tools/repository.ts";
-import { ROUNDS, timeCommand } from "./command.ts";
+import { timeCommand } from "./command.ts";
 import { type Files, functions, repeat, sourceFiles } from "./generated.ts";
-import type { Ladder, Sample } from "./ladder.ts";
+import { type Ladder, type Sample, typical } from "./ladder.ts";
 
 export interface Patch {
   base: Files;
@@ -17,13 +16,13 @@ export interface Patch {
 const Scanned = z.object({ findings: z.array(Finding) });
 
 /** `unread` says why, where the patch was not read whole. */
-export async function timeScan(patch: Patch, folder: string, rounds: number): Promise<Sample & { unread?: string }> {
+export async function timeScan(patch: Patch, folder: string): Promise<Sample & { unread?: string }> {
   const [repo, description] = [join(folder, "repo"), join(folder, "description")];
   await createRepository(repo, patch.base);
   await commit(repo, patch.head, "Change the scale");
   writeFileSync(description, patch.description ?? "");
   const args = ["scan", "--repo", repo, "--base", "HEAD~", "--description", description];
-  const { answer, ...sample } = await medianOf(rounds, () => timeCommand(args, Scanned));
+  const { answer, ...sample } = await typical(() => timeCommand(args, Scanned));
   return { ...sample, unread: answer.findings.find(({ rule }) => rule.endsWith("/unchecked"))?.message };
 }
 
@@ -51,7 +50,7 @@ export const scan: Ladder[] = Object.entries(SHAPES).map(([input, patchOf]) => (
   interfaces: ["`scan`"],
   input,
   async sample(times, folder) {
-    const sample = await timeScan(patchOf(times), folder, ROUNDS);
+    const sample = await timeScan(patchOf(times), folder);
     if (sample.unread) throw new Error(sample.unread);
     return [sample];
   },

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { hasFirestoreEmulator, startFirestore } from "../../test/support/firestore.ts";
-import { measure, medianOf } from "../tools/measure.ts";
-import { ROUNDS, timeCommand } from "./command.ts";
-import type { Ladder, Sample } from "./ladder.ts";
+import { measure } from "../tools/measure.ts";
+import { timeCommand } from "./command.ts";
+import { type Ladder, type Sample, typical } from "./ladder.ts";
 import { copyTask, heldTask, retryTask } from "./seed-trail.ts";
 
 /** A held task is opened, decided and reported. */
@@ -42,7 +42,7 @@ export const trail: Ladder[] = [
       const data = join(folder, "data");
       await copyTask(data, await heldTask(join(folder, "repo"), data, 50), 100 * times - 1);
       const All = z.object({ tasks: z.array(z.unknown()).length(100 * times) });
-      return [await medianOf(ROUNDS, () => timeCommand(["trail", "list", "--data", data], All))];
+      return [await typical(() => timeCommand(["trail", "list", "--data", data], All))];
     },
   },
   {

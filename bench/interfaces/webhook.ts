@@ -1,9 +1,7 @@
 import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import { drained } from "../load/metrics.ts";
-import { medianOf } from "../tools/measure.ts";
-import { ROUNDS } from "./command.ts";
 import { FIXED_FILES, functions, repeat, sourceFiles } from "./generated.ts";
-import type { Ladder } from "./ladder.ts";
+import { type Ladder, typical } from "./ladder.ts";
 import { startHouse } from "./server.ts";
 
 export const webhook: Ladder[] = [
@@ -24,7 +22,7 @@ export const webhook: Ladder[] = [
       await house.seed(100 * times);
       await using server = await house.start();
       await drained(server.origin);
-      return [await medianOf(ROUNDS, () => house.timeVerdicts(server, [FIXED_FILES]))];
+      return [await typical(() => house.timeVerdicts(server, [FIXED_FILES]))];
     },
   },
   {
