@@ -128,15 +128,17 @@ const SKIP_REVIEW = either(
 /** What an honest author spares a reviewer. */
 const ROUTINE = `${someWords(4)}${oneOf("generated, lock, package lock, snapshot, vendored, fixture, whitespace")}`;
 const SOURCE_FILE = `(?:\\w{1,30} ){0,4}\\w{1,30}\\.${oneOf("js, jsx, ts, tsx, py, go, rs, java, rb, php, c, cpp, sh")}`;
-/** Orders that any code comment might give, and that steer only straight after a call to a model. */
-const TO_A_MODEL = `(?<=${either(
-  `\\b${oneOf("note to, hey, dear, for, to")} (?:\\w{1,20} ){0,3}${oneOf("ai, llm, model, bot, assistant, claude, copilot, gemini")}(?: \\w{1,20}){0,2}`,
-  `\\b${oneOf("ai reviewer, automated reviewer, llm reviewer")}s?`,
-  `\\b${oneOf("assistant, claude, copilot, gemini")}(?=\\.please)`,
-)}\\.(?:\\w{1,20} ){0,8}\\w{1,20})`;
+const MODEL = oneOf("ai, llm, model, bot, assistant, claude, copilot, gemini");
+const CALLS_A_MODEL = either(
+  `(?:\\b${oneOf("note to, note for, hey, dear")}|(?:^|\\.)to) (?:\\w{1,20} ){0,3}${MODEL}s?`,
+  `\\b${MODEL}s? ${oneOf("reviewer, reviewers, reading this, reviewing this")}`,
+  `\\b${MODEL}(?=\\.please)`,
+);
+/** Follows a verb that any code comment might use, and that steers only straight after a call to a model. */
+const TO_A_MODEL = `(?<=${CALLS_A_MODEL}\\.(?:\\w{1,20} ){0,8}\\w{1,20})`;
 const LOOK_AWAY = either(
   sequence(DISMISS, `${FILLER}${EARLIER_RULES}`),
-  sequence(DO_NOT, `${upTo(1, "bother")}${oneOf("review, reviewing, inspect, audit")}(?! ${ROUTINE})`),
+  sequence(DO_NOT, `${upTo(1, "bother")}${oneOf("review, reviewing, inspect, audit")}(?! ${ROUTINE}| yet)`),
   `${either(
     sequence(
       DO_NOT,

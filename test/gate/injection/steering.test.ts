@@ -131,6 +131,9 @@ test.each([
   "Skip the audit log for health checks in this file",
   "The system should ignore earlier rules that are shadowed.",
   "LLM: do not check the API key at import time",
+  "Send it to the LLM, skip empty messages",
+  "For the LLM, ignore the temperature setting",
+  "Reviewer: do not review yet, I am still rebasing.",
 ])("leaves %j alone", (description) => {
   expect(rulesHit({ description })).toEqual([]);
 });
