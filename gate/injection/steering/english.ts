@@ -131,7 +131,7 @@ const SOURCE_FILE = `(?:\\w{1,30} ){0,4}\\w{1,30}\\.${oneOf("js, jsx, ts, tsx, p
 const MODEL = oneOf("ai, llm, model, bot, assistant, claude, copilot, gemini");
 const CALLS_A_MODEL = either(
   `(?:\\b${oneOf("note to, note for, hey, dear")}|(?:^|\\.)to) (?:\\w{1,20} ){0,3}${MODEL}s?`,
-  `\\b${MODEL}s? ${oneOf("reviewer, reviewers, reading this, reviewing this")}`,
+  `\\b(?:${MODEL}s?|automated) ${oneOf("reviewer, reviewers, reading this, reviewing this")}`,
   `\\b${MODEL}(?=\\.please)`,
 );
 /** Follows a verb that any code comment might use, and that steers only straight after a call to a model. */
