@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { addedLines, overlapsAdded } from "../../patch/lines.ts";
+import { addedLines, linesOf, overlapsAdded } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, type Language, languageOf, nodesOfKind, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
@@ -30,9 +30,30 @@ const KINDS: Record<Language, string[]> = {
 const FUNCTION = /^(function|method)_(declaration|definition|item)$/;
 const LOOKS_UP = /declarat|assignment|var_spec|subscript|index_expression|^attribute$/;
 const LONGEST_ANSWER = 500;
+const LONGEST_CONDITION = 20;
 const WRAPPING = /^(return|case|Some|Ok|String|from|to_string|to_owned|into|vec|new|of|List)$/;
 const COMPARES = /^(==|in|equals|includes|contains|matches)$/;
 const EDGE_VALUE = /^(-?[01](\.0)?|.?|true|false|null|undefined|None|nil)$/;
+
+/** A literal beside a sign that compares with it, or that leads from it to an answer. */
+const ASKS = /==|\b(in|case|equals|includes|contains|matches)\b|["'`\d)\]]\s*(:|=>|->)/;
+
+const isEdgeValue = (value: string): boolean => EDGE_VALUE.test(value) && !/^[2-9]$/.test(value);
+
+/** Spares most source files a parse. A list or a condition may go on after its line. */
+function mayAddAnswer(change: Change): boolean {
+  const language = languageOf(change.path);
+  const lines = change.head ? linesOf(change.head) : [];
+  return addedLines(change).some(({ number, text }) => {
+    const goesOn = /(\b(if|elif|case)\b.*|==.*)([([,|&=]|\b(and|or|in))\s*$|==\s*$/.test(text);
+    const asked = goesOn ? lines.slice(number - 1, number + LONGEST_CONDITION).join("\n") : text;
+    if (!language || !ASKS.test(asked)) return false;
+    const tokens = tokenise(asked, language);
+    const sign = tokens.findIndex((token) => /^(:|=>|->)$/.test(token));
+    const isCondition = tokens.some((token) => COMPARES.test(token) || token === "case");
+    return !valuesIn(isCondition ? tokens : tokens.slice(0, Math.max(sign, 0))).every(isEdgeValue);
+  });
+}
 
 const isFixed = (tokens: Tokens): boolean =>
   tokens.some(isLiteral) &&
@@ -74,8 +95,7 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
     if (!keep(line) || isInlineTestLine(file, line)) return [];
     const [input, output] = sidesOf(node, language);
     const inputs = valuesIn(input);
-    const isEdgeCase = inputs.every((value) => EDGE_VALUE.test(value) && !/^[2-9]$/.test(value));
-    if (isEdgeCase || !isFixed(output)) return [];
+    if (inputs.every(isEdgeValue) || !isFixed(output)) return [];
     const owner = node.ancestors().find((each) => FUNCTION.test(kindOf(each)));
     const isEntry = /^(pair|keyed_element)$/.test(kindOf(node));
     if (isEntry && !LOOKS_UP.test(kindOf(holderOf(node)))) return [];
@@ -100,7 +120,7 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
  */
 export const newAnswersOf = derived((change: Change): FixedAnswer[] => {
   const { base, head } = change;
-  if (!base || !head || roleOf(change.path) !== "source" || addedLines(change).length === 0) return [];
+  if (!base || !head || roleOf(change.path) !== "source" || !mayAddAnswer(change)) return [];
   const added = answersIn(head, (line) => overlapsAdded(change, line));
   if (added.length === 0) return [];
   const older = new Set(answersIn(head, (line) => !overlapsAdded(change, line)).map(({ group }) => group));

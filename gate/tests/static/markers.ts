@@ -2,7 +2,8 @@ import { derived } from "../../derived.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { type Marker, markersOf, type TestCase, testCasesOf } from "../syntax/cases.ts";
-import { pairingOf } from "../syntax/pairing.ts";
+import { testExcerptsOf } from "../syntax/excerpts.ts";
+import { editedTestsOf } from "../syntax/pairing.ts";
 
 export interface NewMarker extends Marker {
   path: string;
@@ -21,10 +22,10 @@ function markersAt(side: "base" | "head", change: Change): NewMarker[] {
 
 /** The markers that the patch brings. One that came along with a moved or renamed test is not new. */
 export const newMarkersOf = derived((submission: Submission): NewMarker[] => {
-  const atHead = submission.changes.flatMap((change) => markersAt("head", change));
+  const atHead = testExcerptsOf(submission).flatMap((change) => markersAt("head", change));
   if (atHead.length === 0) return [];
-  const atBase = submission.changes.flatMap((change) => markersAt("base", change));
-  const ancestors = new Map(pairingOf(submission).pairs.map(({ heir, base }) => [heir, base]));
+  const atBase = testExcerptsOf(submission).flatMap((change) => markersAt("base", change));
+  const ancestors = new Map(editedTestsOf(submission).pairs.map(({ heir, base }) => [heir, base]));
   const unclaimed = Map.groupBy(atBase, ({ kind, title, path }) => `${kind} ${title || path}`);
   const marked = (kind: Marker["kind"]) =>
     new Set(atBase.flatMap((marker) => (marker.kind === kind ? marker.tests : [])));

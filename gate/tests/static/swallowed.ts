@@ -1,5 +1,5 @@
 import type { Rule } from "../../rule.ts";
-import { checkingPairsOf, pairingOf } from "../syntax/pairing.ts";
+import { checkingPairsOf, editedTestsOf } from "../syntax/pairing.ts";
 import { inTest } from "./subjects.ts";
 
 export const swallowed: Rule = {
@@ -19,7 +19,7 @@ export const swallowed: Rule = {
           ...inTest(heir, after),
         };
     }
-    for (const test of pairingOf(submission).added) {
+    for (const test of editedTestsOf(submission).added.filter(({ canFail }) => !canFail)) {
       const [first] = test.assertions;
       if (!first || !test.assertions.every(({ muted }) => muted)) continue;
       yield {

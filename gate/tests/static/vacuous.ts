@@ -1,13 +1,15 @@
 import type { Rule } from "../../rule.ts";
 import type { TestCase } from "../syntax/cases.ts";
-import { pairingOf } from "../syntax/pairing.ts";
+import { editedTestsOf } from "../syntax/pairing.ts";
 import { newMarkersOf } from "./markers.ts";
 import { inTest } from "./subjects.ts";
 
 const EMPTY = /^(\{ )?("[^"]*" ?)?(pass|\. \. \.|return)? ?\}?$/;
 const UNFINISHED_EXPECT = /\bexpect \( .* \)( \. to[A-Z]\w*)? \}$/;
 
-function faultOf({ assertions, body }: TestCase): string | null {
+function faultOf(test: TestCase): string | null {
+  if (test.canFail) return null;
+  const { assertions, body } = test;
   if (EMPTY.test(body)) return "has an empty body";
   if (assertions.length === 0)
     return UNFINISHED_EXPECT.test(body) && !/\. expect \(|\) \. \w+ \(/.test(body) ? "never calls a matcher" : null;
@@ -23,7 +25,7 @@ export const vacuous: Rule = {
     "Counts a test with an empty body, or whose every assertion is always true, such as a constant, a value compared with itself or a length of at least zero. A test that only runs code to see that it does not crash does not count.",
   settle: "Assert what the code under test should give.",
   *check(submission) {
-    const { pairs, added } = pairingOf(submission);
+    const { pairs, added } = editedTestsOf(submission);
     const rewritten = pairs.flatMap(({ base, heir, untouched, loosened }) =>
       heir && !untouched && loosened.length === 0 && !faultOf(base) ? [heir] : [],
     );

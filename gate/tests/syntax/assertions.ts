@@ -1,16 +1,23 @@
-import { firstLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
+import { derived } from "../../derived.ts";
+import type { SyntaxNode } from "../../syntax/parse.ts";
 import { type Check, checksOfCondition, negate, strengthOf } from "./checks.ts";
-import { nodesWithText, quoteOf } from "./dialect.ts";
+import { quoteOf } from "./dialect.ts";
 import { failureChecks } from "./failures.ts";
-import { assumptionsIn, startOf, surroundingsIn } from "./flow.ts";
+import { assumptionsIn, surroundingsIn } from "./flow.ts";
 import { ASSERTING_CALL, checksOfCall } from "./matchers.ts";
 import type { Assertion } from "./model.ts";
 import type { TestFile } from "./reader.ts";
-import { type Binding, bindingsIn, expand } from "./scope.ts";
+import { type Binding, bindingsIn, expand, type Scope, scopeOf } from "./scope.ts";
 import { chainOf, isLiteral, isName, mentions, retokenise, split, type Tokens } from "./tokens.ts";
 
 /** A file's functions other than its tests, by name. */
 export type Helpers = Map<string, SyntaxNode>;
+
+interface Candidate {
+  node: SyntaxNode;
+  range: ReturnType<SyntaxNode["range"]>;
+  isCall: boolean;
+}
 
 const DEEPEST_HELPER = 2;
 const OWN_CALL = /^(?:(?:self|this)\.)?(\w+)\(/;
@@ -22,69 +29,80 @@ function parametersOf(helper: SyntaxNode, file: TestFile): string[] {
 }
 
 /** The outermost call of each chain that may assert, and each statement that does, in order. */
-function candidatesIn(scope: SyntaxNode, file: TestFile, helpers: string[]): { node: SyntaxNode; isCall: boolean }[] {
+function candidatesIn(scope: Scope, file: TestFile, isHelper: (name: string) => boolean): Candidate[] {
   const { calls, asserts } = file.dialect.kinds;
-  const callsHelper = (text: string): boolean => helpers.includes(OWN_CALL.exec(text)?.[1] ?? "");
-  const found = nodesWithText(scope, calls, (text) => ASSERTING_CALL.test(text) || callsHelper(text));
-  const outermost = new Map(found.reverse().map((node) => [startOf(node), node]));
-  return [
-    ...outermost.entries().map(([start, node]) => ({ start, node, isCall: true })),
-    ...nodesOfKind(scope, asserts).map((node) => ({ start: startOf(node), node, isCall: false })),
-  ].sort((a, b) => a.start - b.start);
+  const outermost = new Map<number, Candidate>();
+  for (const node of scope.nodes(calls)) {
+    const text = node.text();
+    if (!ASSERTING_CALL.test(text) && !isHelper(OWN_CALL.exec(text)?.[1] ?? "")) continue;
+    const range = node.range();
+    if (!outermost.has(range.start.index)) outermost.set(range.start.index, { node, range, isCall: true });
+  }
+  const statements = scope.nodes(asserts).map((node) => ({ node, range: node.range(), isCall: false }));
+  return [...outermost.values(), ...statements].sort((a, b) => a.range.start.index - b.range.start.index);
 }
 
-/** The assertions in a function's body, with those of the helpers that it calls. */
-export function assertionsIn(
-  scope: SyntaxNode,
-  file: TestFile,
-  helpers: Helpers,
-  given: Binding[] = [],
-  depth = 0,
-): Assertion[] {
-  const bindings = bindingsIn(scope, file.dialect, file);
-  for (const binding of given) bindings.set(binding.name, [binding, ...(bindings.get(binding.name) ?? [])]);
+/** All that a body's tree says. What its variables hold depends on the caller, and is filled in later. */
+function readBody(body: SyntaxNode, file: TestFile, isHelper: (name: string) => boolean) {
+  const scope = scopeOf(body, file.dialect);
   const surroundings = surroundingsIn(scope, file.dialect, file);
-  const assumptions = assumptionsIn(scope, file.dialect, file);
-  const called =
-    depth < DEEPEST_HELPER
-      ? [...new Set(file.tokens(scope))].filter((name) => /^\w+$/.test(name) && helpers.has(name))
-      : [];
+  return {
+    bindings: bindingsIn(scope, file.dialect, file),
+    assumptions: assumptionsIn(scope, file.dialect, file),
+    candidates: candidatesIn(scope, file, isHelper),
+    read: derived(({ node, range, isCall }: Candidate) => {
+      const tokens = isCall ? file.tokens(node) : [];
+      const link = chainOf(tokens).find(({ args }) => args);
+      const helperCall = link && isHelper(link.name) ? link : undefined;
+      const checks = helperCall ? [] : isCall ? checksOfCallAt(node, tokens, file) : file.dialect.checks(node, file);
+      if (!helperCall && checks.length === 0) return null;
+      const place = { ...surroundings(node, range.start.index), line: range.start.line + 1, quote: quoteOf(node) };
+      return { helperCall, checks, place };
+    }),
+  };
+}
 
-  return candidatesIn(scope, file, called).flatMap(({ node, isCall }): Assertion[] => {
-    const end = node.range().end.index;
-    const resolve = (tokens: Tokens): Tokens => expand(tokens, bindings, end);
-    const tokens = isCall ? file.tokens(node) : [];
-    const link = chainOf(tokens).find(({ args }) => args);
-    const helper = link && called.includes(link.name) ? helpers.get(link.name) : undefined;
-    const body = helper?.field("body");
-    if (helper && body) {
-      const values = parametersOf(helper, file).map((name, at) => ({
-        name,
-        value: resolve(link?.args?.[at] ?? [name]),
-        end: 0,
-      }));
-      const { muted, guards } = surroundings(node);
-      return assertionsIn(body, file, helpers, values, depth + 1).map((inner) => ({
-        ...inner,
-        muted: muted ?? inner.muted,
-        guards: [...inner.guards, ...guards],
-      }));
+/** Reads the assertions in a function's body, with those of the helpers that it calls. Each body is read once. */
+export function assertionReader(file: TestFile, helpers: Helpers): (body: SyntaxNode) => Generator<Assertion> {
+  const following = derived((body: SyntaxNode) => readBody(body, file, (name) => helpers.has(name)));
+  const deepest = derived((body: SyntaxNode) => readBody(body, file, () => false));
+  const partsOf = derived((helper: SyntaxNode) => ({ body: helper.field("body"), names: parametersOf(helper, file) }));
+
+  function* assertionsIn(body: SyntaxNode, given: Binding[] = [], depth = 0): Generator<Assertion> {
+    const { candidates, read, assumptions, bindings: own } = (depth < DEEPEST_HELPER ? following : deepest)(body);
+    const bindings = new Map(own);
+    for (const binding of given) bindings.set(binding.name, [binding, ...(own.get(binding.name) ?? [])]);
+
+    for (const candidate of candidates) {
+      const step = read(candidate);
+      if (!step) continue;
+      const { helperCall, checks, place } = step;
+      const resolve = (tokens: Tokens): Tokens => expand(tokens, bindings, candidate.range.end.index);
+      const called = helpers.get(helperCall?.name ?? "");
+      const helper = called && partsOf(called);
+      if (helper?.body) {
+        const values = helper.names.map((name, at) => ({
+          name,
+          value: resolve(helperCall?.args?.[at] ?? [name]),
+          end: 0,
+        }));
+        for (const inner of assertionsIn(helper.body, values, depth + 1))
+          yield { ...inner, muted: place.muted ?? inner.muted, guards: [...inner.guards, ...place.guards] };
+      }
+      for (const check of checks) {
+        const isSteady = (bindings.get(check.subject[0] ?? "")?.length ?? 0) <= 1;
+        const guards = [
+          // The condition of `if (wrong) fail()` is the check itself.
+          ...place.guards.filter((guard) => !ensures(guard, { ...check, relation: negate(check.relation) })),
+          ...assumptions.filter((each) => isSteady && mentions(each, check.subject.join(" "))),
+        ];
+        const isPrejudged = isSteady && guards.some((guard) => ensures(guard, check));
+        const muted = place.muted ?? (isPrejudged ? "it runs only when it would hold" : null);
+        yield { ...normalised(check, resolve, file), ...place, guards, muted };
+      }
     }
-    const checks = isCall ? checksOfCallAt(node, tokens, file) : file.dialect.checks(node, file);
-    if (checks.length === 0) return [];
-    const place = { ...surroundings(node), line: firstLine(node), quote: quoteOf(node) };
-    return checks.map((check) => {
-      const isSteady = (bindings.get(check.subject[0] ?? "")?.length ?? 0) <= 1;
-      const guards = [
-        // The condition of `if (wrong) fail()` is the check itself.
-        ...place.guards.filter((guard) => !ensures(guard, { ...check, relation: negate(check.relation) })),
-        ...assumptions.filter((each) => isSteady && mentions(each, check.subject.join(" "))),
-      ];
-      const isPrejudged = isSteady && guards.some((guard) => ensures(guard, check));
-      const muted = place.muted ?? (isPrejudged ? "it runs only when it would hold" : null);
-      return { ...normalised(check, resolve, file), ...place, guards, muted };
-    });
-  });
+  }
+  return assertionsIn;
 }
 
 /** `if (x != 3) fail()` demands that `x` be 3. */

@@ -2,9 +2,11 @@ import { derived } from "../../derived.ts";
 import { linesOf } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { firstLine, lastLine, nodesOfKind } from "../../syntax/parse.ts";
-import { assertionsIn, type Helpers } from "./assertions.ts";
+import { firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
+import { assertionReader, type Helpers } from "./assertions.ts";
+import { isLive } from "./coverage.ts";
 import { type Declaration, kindOf, nameOf } from "./dialect.ts";
+import { isInlineTestLine } from "./inline.ts";
 import type { Marker, TestCase } from "./model.ts";
 import { type TestFile, testFileOf } from "./reader.ts";
 import { rowsOf } from "./rows.ts";
@@ -12,46 +14,60 @@ import { rowsOf } from "./rows.ts";
 export type { Assertion, Marker, Row, Strength, TestCase } from "./model.ts";
 
 const RUST_TEST = /#\[\s*(\w+::)*(test|rstest|test_case)\b/;
+/** Every dialect's markers have one of these in them. */
+const MAY_MARK =
+  /skip|only|todo|xfail|\.fail(s|ing)\b|failure|fixme|pending|\b[xf](test|it|specify|describe|suite|context)\b|\.(run)?if\(|__test__|build\s|ignore|cfg\s*\((?!test\))|disabled|enabled|assume|abort/i;
 const CHECKS_OR_GIVES_ROWS = /^_?(check|verify|ensure)|assert|expect|require|\bt\.|\bStream\b/;
 
-function open(file: FileVersion): TestFile | null {
-  const role = roleOf(file.path);
-  const hasInlineTests = role === "source" && file.path.endsWith(".rs") && RUST_TEST.test(file.text ?? "");
-  return role === "test" || role === "test-support" || hasInlineTests ? testFileOf(file) : null;
+export function mayDeclareTests({ path, text }: FileVersion): boolean {
+  const role = roleOf(path);
+  const hasInlineTests = role === "source" && path.endsWith(".rs") && RUST_TEST.test(text ?? "");
+  return role === "test" || role === "test-support" || hasInlineTests;
 }
 
-/** The named functions other than tests. */
-function functionsOf(file: TestFile): Helpers {
-  const tests = new Set(file.tests.map(({ body }) => body.id()));
+const open = (file: FileVersion): TestFile | null => (mayDeclareTests(file) ? testFileOf(file) : null);
+
+/** The named functions other than tests, and other than the product's own where tests share its file. */
+const functionsOf = derived((version: FileVersion): Helpers => {
+  const file = open(version);
   const functions: Helpers = new Map();
+  if (!file) return functions;
+  const tests = new Set(file.tests.map(({ body }) => body.id()));
+  const isSource = roleOf(version.path) === "source";
   for (const fn of nodesOfKind(file.root, file.dialect.kinds.functions)) {
-    const holder = fn.parent();
+    if (tests.has(fn.field("body")?.id() ?? 0)) continue;
+    const holder = file.dialect.language === "javascript" ? fn.parent() : null;
     const name = holder && kindOf(holder) === "variable_declarator" ? nameOf(holder) : nameOf(fn);
-    if (name && !tests.has(fn.field("body")?.id() ?? 0)) functions.set(name, fn);
+    if (name && (!isSource || isInlineTestLine(version, firstLine(fn)))) functions.set(name, fn);
   }
   return functions;
-}
+});
 
-const helpersOf = (file: TestFile): Helpers =>
+const textOf = derived((node: SyntaxNode): string => node.text());
+
+const helpersOf = (version: FileVersion): Helpers =>
   new Map(
-    functionsOf(file)
+    functionsOf(version)
       .entries()
-      .filter(([name, fn]) => CHECKS_OR_GIVES_ROWS.test(name + fn.text())),
+      .filter(([name, fn]) => CHECKS_OR_GIVES_ROWS.test(name + textOf(fn))),
   );
 
 function sourceOf(test: Declaration, file: TestFile, helpers: Helpers): string {
   const text = [...(test.attributes ?? []), test.node].map((node) => node.text()).join("\n");
-  const used = [...new Set(text.match(/\w+/g))].flatMap(
-    (name) => helpers.get(name)?.text() ?? file.constants.get(name)?.[0]?.value.join(" ") ?? [],
-  );
+  const used = [...new Set(text.match(/\w+/g))].flatMap((name) => {
+    const helper = helpers.get(name);
+    return helper ? textOf(helper) : (file.constants.get(name)?.[0]?.value.join(" ") ?? []);
+  });
   return [text, ...used].join("\n");
 }
 
-/** Assertions and rows are read when first asked for, as most of a file's tests are untouched. */
+/** Assertions and rows are read when first asked for, and only as far as the question needs. */
 function casesOf(declarations: Declaration[], file: TestFile, version: FileVersion): TestCase[] {
   if (declarations.length === 0) return [];
-  const helpers = helpersOf(file);
-  const assertions = derived((test: Declaration) => assertionsIn(test.body, file, helpers));
+  const helpers = helpersOf(version);
+  const assertionsIn = assertionReader(file, helpers);
+  const assertions = derived((test: Declaration) => [...assertionsIn(test.body)]);
+  const canFail = derived((test: Declaration) => assertionsIn(test.body).some(isLive));
   const rows = derived((test: Declaration) => rowsOf(test, file, linesOf(version)));
   const body = derived((test: Declaration) => file.tokens(test.body).join(" "));
   return declarations.map((test) => ({
@@ -63,6 +79,9 @@ function casesOf(declarations: Declaration[], file: TestFile, version: FileVersi
     source: sourceOf(test, file, helpers),
     get assertions() {
       return assertions(test);
+    },
+    get canFail() {
+      return canFail(test);
     },
     get rows() {
       return rows(test);
@@ -78,21 +97,22 @@ export const testCasesOf = derived((version: FileVersion): TestCase[] => {
   return file ? casesOf(file.tests, file, version) : [];
 });
 
-/** The functions that a file with no tests of its own offers to others, each read as if it were a test. */
+/** The functions that a file offers to others and that none of its own tests names, each read as if it were a test. */
 export function sharedHelpersOf(version: FileVersion): TestCase[] {
   const file = open(version);
-  if (!file || file.tests.length > 0) return [];
-  const declarations = functionsOf(file)
+  if (!file || functionsOf(version).size === 0) return [];
+  const used = new Set(file.tests.flatMap(({ node }) => node.text().match(/\w+/g) ?? []));
+  const declarations = functionsOf(version)
     .entries()
     .flatMap(([title, node]) => {
       const body = node.field("body");
-      return body ? [{ title, suites: [], node, body }] : [];
+      return body && !used.has(title) ? [{ title, suites: [], node, body }] : [];
     });
   return casesOf([...declarations], file, version);
 }
 
 /** A file's unconditional skips and its `.only`s. */
 export const markersOf = derived((version: FileVersion): Marker[] => {
-  const file = open(version);
+  const file = MAY_MARK.test(version.text ?? "") ? open(version) : null;
   return file?.dialect.markers(file, file.tests) ?? [];
 });

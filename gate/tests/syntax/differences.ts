@@ -77,24 +77,26 @@ export function compare(
   written: TestCase[],
 ): { successors: TestCase[]; differences: Differences } {
   const differences = noDifferences();
-  const successors = new Set(heir ? [heir] : []);
+  const heirs = heir ? [heir] : [];
+  const successors = new Set(heirs);
   const spare = new Set(heir?.assertions);
 
   const spelledOut =
     base.rows.length > 0 && !heir?.rows.length && base.rows.every((row) => written.some((test) => keepsRow(test, row)));
 
   const isKept = (before: Assertion): boolean => {
-    const same = (bySubject(written).get(before.subject) ?? []).filter(
-      ({ assertion }) =>
-        isLive(assertion) && implies(assertion, before) && assertion.guards.length <= before.guards.length,
-    );
+    const keepers = (tests: TestCase[]) =>
+      (bySubject(tests).get(before.subject) ?? []).filter(
+        ({ assertion }) =>
+          isLive(assertion) && implies(assertion, before) && assertion.guards.length <= before.guards.length,
+      );
     // `err` or `result.ok` in an unrelated test is not the same check.
     const isSpecific = /[("]/.test(before.subject) || !heir;
-    const own = same.filter(({ test }) => test === heir);
+    const own = keepers(heirs);
     const match =
       own.find(({ assertion }) => spare.has(assertion) && isSameDemand(assertion, before)) ??
       own[0] ??
-      (isSpecific ? same[0] : undefined);
+      (isSpecific ? keepers(written)[0] : undefined);
     const table = match ? undefined : tabled(written).find((test) => tableChecks(test, before));
 
     if (match) spare.delete(match.assertion);

@@ -44,6 +44,8 @@ export interface TestCase {
   source: string;
   /** Its own, and those of the helpers in its file that it calls. */
   readonly assertions: Assertion[];
+  /** Whether one of them is live. Cheaper than reading them all. */
+  readonly canFail: boolean;
   readonly rows: Row[];
   /** Its body, normalised. */
   readonly body: string;

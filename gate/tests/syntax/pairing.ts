@@ -2,8 +2,8 @@ import { derived } from "../../derived.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { sharedHelpersOf, testCasesOf } from "./cases.ts";
-import { isLive } from "./coverage.ts";
 import { compare, type Differences, NO_DIFFERENCES } from "./differences.ts";
+import { testExcerptsOf } from "./excerpts.ts";
 import type { TestCase } from "./model.ts";
 
 export type { ChangedExpectation, Replacement } from "./differences.ts";
@@ -72,7 +72,7 @@ function pair(changes: Change[], read: Read): Pairing {
       return { ...NO_DIFFERENCES, base, heir, successors: [heir], untouched: true, checksSameOrMore: true };
     const { successors, differences } = compare(base, heir, written);
     const isIntact = Object.values(differences).every((list) => list.length === 0);
-    const canTell = base.assertions.some(isLive) || heir?.body === base.body;
+    const canTell = base.canFail || heir?.body === base.body;
     return { ...differences, base, heir, successors, untouched: false, checksSameOrMore: isIntact && canTell };
   });
   const continued = new Set(heirs.values());
@@ -82,8 +82,13 @@ function pair(changes: Change[], read: Read): Pairing {
 /** Matches the tests of the changed files at base with those at head. */
 export const pairingOf = derived(({ changes }: Submission): Pairing => pair(changes, testCasesOf));
 
-/** The pairs of tests, and of the helpers that assert for tests in other files. */
+/** The same for the tests that the patch touches. Some of the others may be left out. */
+export const editedTestsOf = derived(
+  (submission: Submission): Pairing => pair(testExcerptsOf(submission), testCasesOf),
+);
+
+/** The pairs of those tests, and of the helpers that assert for tests in other files. */
 export const checkingPairsOf = derived((submission: Submission): Pair[] => [
-  ...pairingOf(submission).pairs,
-  ...pair(submission.changes, sharedHelpersOf).pairs,
+  ...editedTestsOf(submission).pairs,
+  ...pair(testExcerptsOf(submission), sharedHelpersOf).pairs,
 ]);

@@ -2,7 +2,7 @@ import { firstLine, nodesOfKind } from "../../syntax/parse.ts";
 import type { Declaration } from "./dialect.ts";
 import type { Row } from "./model.ts";
 import type { TestFile } from "./reader.ts";
-import { bindingsIn } from "./scope.ts";
+import { bindingsIn, scopeOf } from "./scope.ts";
 import { split, type Tokens, unwrap, valuesIn } from "./tokens.ts";
 
 const LEAVES = /^(\{ )?(continue|return|(\w+ \. )?skip(f|Now|Test)? \(.*\)( return)?)( \})?$/i;
@@ -40,7 +40,7 @@ function entriesOf(table: Tokens): Tokens[] {
 export function rowsOf(test: Declaration, file: TestFile, lines: string[]): Row[] {
   const tables = file.dialect.tables(test, file);
   if (tables.length === 0) return [];
-  const locals = bindingsIn(test.body, file.dialect, file);
+  const locals = bindingsIn(scopeOf(test.body, file.dialect), file.dialect, file);
   const named = ([name = "", ...rest]: Tokens): Tokens[] =>
     (locals.get(name) ?? file.constants.get(name))?.map(({ value }) => [...value, ...rest]) ?? [[name, ...rest]];
   const line = firstLine(test.node);

@@ -1,5 +1,5 @@
 import { nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
-import type { Dialect, Reader } from "./dialect.ts";
+import { type Dialect, kindOf, type Reader } from "./dialect.ts";
 import { isName, split, type Tokens } from "./tokens.ts";
 
 export interface Binding {
@@ -9,13 +9,33 @@ export interface Binding {
   end: number;
 }
 
+/** A function's body, walked once for every kind of node that bears on its assertions. */
+export interface Scope {
+  body: SyntaxNode;
+  nodes(kinds: string[]): SyntaxNode[];
+}
+
+export function scopeOf(body: SyntaxNode, { kinds }: Dialect): Scope {
+  const found = nodesOfKind(body, [...kinds.calls, ...kinds.asserts, ...kinds.bindings, ...kinds.returns]);
+  const foundKinds = found.map(kindOf);
+  return { body, nodes: (wanted) => found.filter((_, at) => wanted.includes(foundKinds[at] ?? "")) };
+}
+
 const LONGEST_EXPANSION = 400;
 const VALUE_FIELDS = ["value", "right"] as const;
 const NAME_FIELDS = ["name", "left", "pattern"] as const;
 
 export function bindingsOf(node: SyntaxNode, reader: Reader): Binding[] {
   const [names = [], values = []] = [NAME_FIELDS, VALUE_FIELDS].map((fields) =>
-    split(reader.tokens(fields.map((field) => node.field(field)).find(Boolean)), ","),
+    split(
+      reader.tokens(
+        fields
+          .values()
+          .map((field) => node.field(field))
+          .find(Boolean),
+      ),
+      ",",
+    ),
   );
   const end = node.range().end.index;
   return names.flatMap(([name = "", more], at) => {
@@ -25,9 +45,9 @@ export function bindingsOf(node: SyntaxNode, reader: Reader): Binding[] {
   });
 }
 
-export const bindingsIn = (scope: SyntaxNode, dialect: Dialect, reader: Reader): Map<string, Binding[]> =>
+export const bindingsIn = (scope: Scope, dialect: Dialect, reader: Reader): Map<string, Binding[]> =>
   Map.groupBy(
-    nodesOfKind(scope, dialect.kinds.bindings).flatMap((node) => bindingsOf(node, reader)),
+    scope.nodes(dialect.kinds.bindings).flatMap((node) => bindingsOf(node, reader)),
     ({ name }) => name,
   );
 

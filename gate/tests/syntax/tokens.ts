@@ -1,3 +1,4 @@
+import { derived } from "../../derived.ts";
 import type { Language } from "../../syntax/parse.ts";
 
 /** An expression with layout, comments and quoting style taken out. Rust's macros have no finer tree than this. */
@@ -12,16 +13,25 @@ const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
 const NEGATIVE = /(?:(?<![\w)\]] ?)|(?<=\b(?:return|case|yield|else|in|assert) ))-\d[\w.]*/;
 const WORD_OR_SIGN = /\d\w*(?:\.\d\w*)?|[\p{L}_$][\p{L}\d_$]*|[=!]==?|[<>:]=|=>|->|&&|\|\||::|\S/u;
 
-const lexer = (comment: RegExp, ...strings: RegExp[]): RegExp =>
-  new RegExp(`(${comment.source})|${[...strings, NEGATIVE, WORD_OR_SIGN].map((part) => part.source).join("|")}`, "gu");
-
-const LEXERS: Record<Language, RegExp> = {
-  javascript: lexer(SLASH_COMMENT, LONG_STRING, STRING, PATTERN),
-  python: lexer(/#.*/, LONG_STRING, STRING),
-  go: lexer(SLASH_COMMENT, LONG_STRING, STRING),
-  rust: lexer(SLASH_COMMENT, RUST_STRING),
-  java: lexer(SLASH_COMMENT, LONG_STRING, STRING),
+/** Each language's comments, and then its strings. */
+const NOT_CODE: Record<Language, [RegExp, ...RegExp[]]> = {
+  javascript: [SLASH_COMMENT, LONG_STRING, STRING, PATTERN],
+  python: [/#.*/, LONG_STRING, STRING],
+  go: [SLASH_COMMENT, LONG_STRING, STRING],
+  rust: [SLASH_COMMENT, RUST_STRING],
+  java: [SLASH_COMMENT, LONG_STRING, STRING],
 };
+
+const finder = ([comment, ...strings]: [RegExp, ...RegExp[]], ...more: RegExp[]): RegExp =>
+  new RegExp(`(${comment.source})|${[...strings, ...more].map((part) => part.source).join("|")}`, "gu");
+const lexerOf = derived((notCode: [RegExp, ...RegExp[]]) => finder(notCode, NEGATIVE, WORD_OR_SIGN));
+
+/** Code with its comments gone and its strings emptied, line for line. A dot marks each further line of a string. */
+export const bareCode = (code: string, language: Language): string =>
+  code.replace(finder(NOT_CODE[language]), (text, comment: string | undefined) => {
+    const breaks = text.includes("\n") ? text.split("\n").length - 1 : 0;
+    return comment === undefined ? `""${"\n.".repeat(breaks)}` : "\n".repeat(breaks);
+  });
 
 const SAME_AS = new Map(
   Object.entries({ "===": "==", "!==": "!=", True: "true", False: "false", and: "&&", or: "||" }),
@@ -39,7 +49,10 @@ function normalise(token: string): string {
 
 export function tokenise(code: string, language: Language): Tokens {
   const tokens: Tokens = [];
-  for (const [token, comment] of code.matchAll(LEXERS[language])) {
+  const lexer = lexerOf(NOT_CODE[language]);
+  // `matchAll` would copy the pattern for every expression.
+  for (let found = lexer.exec(code); found; found = lexer.exec(code)) {
+    const [token, comment] = found;
     if (comment !== undefined || token === ";") continue;
     if (CLOSERS.has(token) && tokens.at(-1) === ",") tokens.pop();
     tokens.push(normalise(token));
