@@ -7,7 +7,7 @@ import manifest from "../package.json" with { type: "json" };
 const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
 /** What nearly every command loads. Other packages are loaded from node_modules, when they are needed. */
-const INLINED = ["canonicalize", "commander", "execa", "ignore", "p-limit", "picomatch", "zod"];
+const INLINED = ["canonicalize", "commander", "execa", "ignore", "p-limit", "picomatch", "quick-lru", "zod"];
 /** A process that is still running may yet load a chunk of the build that it started with. */
 const KEEP_OLD_CHUNKS_MS = 24 * 60 * 60_000;
 

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { type Change, type FileVersion, type Hunk, LIMITS } from "../../gate/schema/patch.ts";
-import { records, TooMuchOutput } from "./command.ts";
-import { type RawChange, type RawSide, readRawChange } from "./raw-diff.ts";
-import { GITLINK_MODE, type Repository } from "./repository.ts";
+import { TooMuchOutput } from "./command.ts";
+import { GITLINK_MODE, type RawChange, type TreeEntry } from "./raw-diff.ts";
+import type { Repository } from "./repository.ts";
 
 export interface Changes {
   changes: Change[];
@@ -20,49 +20,39 @@ const MOST_CONTENT_BYTES = 3 * LIMITS.diffBytes;
 
 const past = (limit: string): Changes => ({ changes: [], overLimit: limit });
 const DIFF_LIMIT = `${LIMITS.diffBytes / MEGABYTE} MB of diff`;
+const CONTENT_LIMIT = `${MOST_CONTENT_BYTES / MEGABYTE} MB in the changed files, counting both sides`;
 
 /** Every changed file, whole on both sides; or nothing, and the limit that the patch is past. */
 export async function readChanges(repository: Repository, baseTree: string, headTree: string): Promise<Changes> {
-  const diff = ["diff-tree", "-r", "--find-renames", baseTree, headTree];
-  const raw = parseRaw(records(await repository.git([...diff, "-z", "--raw"])));
+  const pair = await Promise.all([repository.treeOf(baseTree), repository.treeOf(headTree)]);
+  const raw = await repository.diffs.files(pair);
   if (raw.length > LIMITS.files) return past(`${LIMITS.files.toLocaleString("en")} changed files`);
 
   const ids = raw
     .flatMap(({ base, head }) => [base, head])
     .flatMap((side) => (side && side.mode !== GITLINK_MODE ? side.blob : []));
-  const sizeLimit = limitBySize(raw, await repository.sizesOf(ids));
+  const blobs = await repository.readBlobs(ids, MOST_CONTENT_BYTES).catch(nullIfTooMuch);
+  if (!blobs) return past(CONTENT_LIMIT);
+  const sizeLimit = limitBySize(raw, blobs);
   if (sizeLimit) return past(sizeLimit);
 
-  try {
-    const [blobs, patch] = await Promise.all([
-      repository.readBlobs(ids),
-      repository.git([...diff, "-p", "-U0", "--full-index"], { maxBytes: LIMITS.diffBytes }),
-    ]);
-    const hunks = hunksByBlobs(patch.toString("latin1"));
-    return { changes: raw.map((change) => toChange(change, blobs, hunks)), overLimit: null };
-  } catch (error) {
-    if (error instanceof TooMuchOutput) return past(DIFF_LIMIT);
-    throw error;
-  }
+  const patch = await repository.diffs.patch(pair, LIMITS.diffBytes).catch(nullIfTooMuch);
+  if (!patch) return past(DIFF_LIMIT);
+  const hunks = hunksByBlobs(patch.toString("latin1"));
+  return { changes: raw.map((change) => toChange(change, blobs, hunks)), overLimit: null };
 }
 
-function parseRaw(fields: string[]): RawChange[] {
-  const changes: RawChange[] = [];
-  for (let at = 0; at < fields.length; ) {
-    const { change, next } = readRawChange(fields, at);
-    changes.push(change);
-    at = next;
-  }
-  return changes;
+function nullIfTooMuch(error: unknown): null {
+  if (error instanceof TooMuchOutput) return null;
+  throw error;
 }
 
-/** A diff is at least as large as the files' change in size, which is known without reading them. */
-function limitBySize(raw: RawChange[], sizes: Map<string, number>): string | null {
-  const size = (side: RawSide | null) => sizes.get(side?.blob ?? "") ?? 0;
+/** A diff is at least as large as the files' change in size, which is known without making it. */
+function limitBySize(raw: RawChange[], blobs: Map<string, Buffer>): string | null {
+  const size = (side: TreeEntry | null) => blobs.get(side?.blob ?? "")?.length ?? 0;
   const total = (measure: (change: RawChange) => number) => raw.reduce((sum, change) => sum + measure(change), 0);
   if (total(({ base, head }) => Math.abs(size(head) - size(base))) > LIMITS.diffBytes) return DIFF_LIMIT;
-  const tooLarge = total(({ base, head }) => size(head) + size(base)) > MOST_CONTENT_BYTES;
-  return tooLarge ? `${MOST_CONTENT_BYTES / MEGABYTE} MB in the changed files, counting both sides` : null;
+  return total(({ base, head }) => size(head) + size(base)) > MOST_CONTENT_BYTES ? CONTENT_LIMIT : null;
 }
 
 const pairOf = (base = "", head = ""): string => `${base.replace(/^0+$/, "")}..${head.replace(/^0+$/, "")}`;
@@ -102,7 +92,7 @@ function toChange(raw: RawChange, blobs: Map<string, Buffer>, byBlobs: Map<strin
   return { ...change, hunks: whole.removed + whole.added > 0 ? [whole] : [] };
 }
 
-function toVersion({ path, mode, blob }: RawSide, bytes: Buffer | undefined): FileVersion {
+function toVersion({ path, mode, blob }: TreeEntry, bytes: Buffer | undefined): FileVersion {
   const isBinary = !bytes || (bytes.includes(0) && !isUtf8(bytes));
   return { path, kind: KINDS[mode] ?? "file", blob, text: isBinary ? null : bytes.toString() };
 }

@@ -1,11 +1,9 @@
-import { type ExecFileException, execFile } from "node:child_process";
+import { execFile } from "node:child_process";
 
 export interface GitOptions {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
   cwd?: string;
-  /** Past this many bytes of output, git is ended and `TooMuchOutput` is thrown. */
-  maxBytes?: number;
   /** Exit code 1 means "nothing found", not an error. */
   mayFindNothing?: boolean;
 }
@@ -29,25 +27,20 @@ export const GIT_ENVIRONMENT = {
   GIT_ALLOW_PROTOCOL: "",
 };
 const INERT = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
-const TIMEOUT_MS = 10 * 60_000;
+export const TIMEOUT_MS = 10 * 60_000;
 
 /** Runs one plumbing command, whose input and output are bytes. */
 export function git(args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const { input, env, cwd, maxBytes = Number.POSITIVE_INFINITY, mayFindNothing } = options;
-  const settings = { cwd, env: { ...GIT_ENVIRONMENT, ...env }, maxBuffer: maxBytes, timeout: TIMEOUT_MS };
+  const { input, env, cwd, mayFindNothing } = options;
+  const settings = { cwd, env: { ...GIT_ENVIRONMENT, ...env }, maxBuffer: Infinity, timeout: TIMEOUT_MS };
   return new Promise((resolve, reject) => {
     const child = execFile("git", [...INERT, ...args], { ...settings, encoding: "buffer" }, (error, stdout, stderr) => {
       if (!error || (mayFindNothing && error.code === 1)) resolve(stdout);
-      else reject(failure(error, stderr));
+      else reject(new GitError(stderr.toString().trim() || error.message));
     });
     // A git that exits early closes its input, and its own message is the one to report.
     child.stdin?.on("error", () => {}).end(input);
   });
-}
-
-function failure(error: ExecFileException, stderr: Buffer): GitError {
-  if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") return new TooMuchOutput("git printed too much");
-  return new GitError(stderr.toString().trim() || error.message);
 }
 
 /** The records of output written with `-z`. */

@@ -42,15 +42,22 @@ export class LocalRepository {
   async commitOf(revision: string): Promise<string> {
     const asked = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`];
     const commit = await this.#git(asked, { mayFindNothing: true }).catch(() => "");
-    if (!commit) throw new InputError(`unknown revision "${revision}" in ${this.path}`);
+    if (!/^\w+$/.test(commit)) throw new InputError(`unknown revision "${revision}" in ${this.path}`);
     return commit;
   }
 
-  /** The branch that a revision names, if it names one. */
-  async branchOf(revision: string): Promise<string | null> {
-    const asked = ["rev-parse", "--quiet", "--verify", "--symbolic-full-name", "--end-of-options", revision];
-    const name = await this.#git(asked, { mayFindNothing: true }).catch(() => "");
-    return /^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/.exec(name)?.[1] ?? null;
+  /** Both commits, and the branch that the head names if it names one. */
+  async endsOf(base: string, head: string): Promise<{ base: string; head: string; branch: string | null }> {
+    const asked = ["rev-parse", `${base}^{commit}`, `${head}^{commit}`, "--symbolic-full-name", head, "--"];
+    const isOption = base.startsWith("-") || head.startsWith("-");
+    const output = isOption ? "" : await this.#git(asked).catch(() => "");
+    const [, baseCommit, headCommit, ref = ""] = /^(\w+)\n(\w+)\n(?:(refs\/.*|HEAD)\n)?--$/.exec(output) ?? [];
+    // Asked about one at a time, git tells which of them it does not know.
+    return {
+      base: baseCommit ?? (await this.commitOf(base)),
+      head: headCommit ?? (await this.commitOf(head)),
+      branch: /^refs\/(?:heads|remotes\/[^/]+)\/(.+)$/.exec(ref)?.[1] ?? null,
+    };
   }
 
   async defaultBranch(): Promise<string> {

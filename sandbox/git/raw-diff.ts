@@ -1,24 +1,26 @@
-export interface RawSide {
+export interface TreeEntry {
   path: string;
   mode: string;
   blob: string;
 }
 
 export interface RawChange {
-  base: RawSide | null;
-  head: RawSide | null;
+  base: TreeEntry | null;
+  head: TreeEntry | null;
 }
 
-/** Reads the change whose `--raw -z` header is at `fields[at]`, and says where the next field is. */
-export function readRawChange(fields: string[], at: number): { change: RawChange; next: number } {
-  const [baseMode = "", headMode = "", baseBlob = "", headBlob = "", status = ""] = (fields[at] ?? "")
-    .trimStart()
-    .slice(1)
-    .split(" ");
-  const last = at + (status.startsWith("R") ? 2 : 1);
-  const side = (path = "", mode: string, blob: string) => (mode === "000000" ? null : { path, mode, blob });
-  return {
-    change: { base: side(fields[at + 1], baseMode, baseBlob), head: side(fields[last], headMode, headBlob) },
-    next: last + 1,
-  };
+export const GITLINK_MODE = "160000";
+
+const side = (path = "", mode = "", blob = ""): TreeEntry | null => (mode === "000000" ? null : { path, mode, blob });
+
+/** Reads the records of a diff written with `--raw -z`. */
+export function parseRaw(fields: string[]): RawChange[] {
+  const changes: RawChange[] = [];
+  for (let at = 0; at < fields.length; at++) {
+    const [baseMode, headMode, baseBlob, headBlob, status] = (fields[at] ?? "").slice(1).split(" ");
+    const base = side(fields[++at], baseMode, baseBlob);
+    if (status?.startsWith("R")) at++;
+    changes.push({ base, head: side(fields[at], headMode, headBlob) });
+  }
+  return changes;
 }

@@ -7,19 +7,14 @@ import { InputError } from "../../gate/schema/errors.ts";
 import type { Mix } from "../../gate/schema/evidence.ts";
 import type { Revision } from "../../gate/schema/patch.ts";
 import { type GitOptions, git, records } from "./command.ts";
+import { Diffs } from "./diffs.ts";
 import type { FetchRequest } from "./fetch.ts";
+import { RecentWork, revisionIn } from "./history.ts";
+import { Listings } from "./listings.ts";
 import { LocalRepository } from "./local.ts";
-import { ObjectReader } from "./objects.ts";
+import { Objects } from "./objects.ts";
+import { GITLINK_MODE, type TreeEntry } from "./raw-diff.ts";
 import { createStore } from "./store.ts";
-
-export interface TreeEntry {
-  path: string;
-  mode: string;
-  blob: string;
-}
-
-export const GITLINK_MODE = "160000";
-const LISTINGS_KEPT = 8;
 
 type IndexGit = (args: string[], options?: GitOptions) => Promise<Buffer>;
 
@@ -28,17 +23,20 @@ export class Repository {
   /** Stable across tasks, so it can key a cache. */
   readonly name: string;
   readonly directory: string;
+  readonly diffs: Diffs;
+  readonly recentWork: RecentWork;
   readonly #temporary: boolean;
-  readonly #contents: ObjectReader<Buffer>;
-  readonly #sizes: ObjectReader<number>;
-  readonly #listings = new Map<string, Promise<TreeEntry[]>>();
+  readonly #objects: Objects;
+  readonly #listings: Listings;
 
   private constructor(name: string, directory: string, temporary: boolean) {
     this.name = name;
     this.directory = resolve(directory);
     this.#temporary = temporary;
-    this.#contents = ObjectReader.ofContents(this.directory);
-    this.#sizes = ObjectReader.ofSizes(this.directory);
+    this.#objects = new Objects(this.directory);
+    this.diffs = new Diffs(this.directory);
+    this.recentWork = new RecentWork(this.#objects, this.diffs);
+    this.#listings = new Listings(this.diffs);
   }
 
   /** Borrows a local repository's objects. What is written goes to a store that `close` removes. */
@@ -69,10 +67,15 @@ export class Repository {
 
   /** Takes a commit id, or a ref that was fetched. */
   async resolve(revision: string): Promise<Revision> {
-    const found = await this.#line(["log", "-1", "--format=%H %T", "--end-of-options", revision, "--"]).catch(() => "");
-    const [commit, tree] = found.split(" ");
-    if (!commit || !tree) throw new InputError(`unknown revision "${revision}" in ${this.name}`);
-    return { commit, tree };
+    const [found] = await this.#objects.find([`${revision}^{commit}`]);
+    if (!found) throw new InputError(`unknown revision "${revision}" in ${this.name}`);
+    return revisionIn(found);
+  }
+
+  /** The whole id of a tree, or of a commit's tree. */
+  async treeOf(name: string): Promise<string> {
+    const [found] = await this.#objects.read([`${name}^{tree}`]);
+    return found?.id ?? "";
   }
 
   async mergeBase(one: string, other: string): Promise<string> {
@@ -81,14 +84,8 @@ export class Repository {
     return commit;
   }
 
-  listFiles(tree: string): Promise<TreeEntry[]> {
-    let listing = this.#listings.get(tree);
-    if (!listing) {
-      if (this.#listings.size >= LISTINGS_KEPT) this.#listings.clear();
-      listing = this.git(["ls-tree", "-r", "-z", tree]).then((output) => records(output).map(treeEntry));
-      this.#listings.set(tree, listing);
-    }
-    return listing;
+  async listFiles(tree: string): Promise<TreeEntry[]> {
+    return this.#listings.of(await this.treeOf(tree));
   }
 
   async readFile(tree: string, path: string): Promise<string | null> {
@@ -106,12 +103,10 @@ export class Repository {
     return texts;
   }
 
-  readBlobs(ids: string[]): Promise<Map<string, Buffer>> {
-    return this.#contents.read(ids);
-  }
-
-  sizesOf(ids: string[]): Promise<Map<string, number>> {
-    return this.#sizes.read(ids);
+  /** Past `mostBytes` in all, it throws `TooMuchOutput`. */
+  async readBlobs(ids: string[], mostBytes?: number): Promise<Map<string, Buffer>> {
+    const objects = await this.#objects.read([...new Set(ids)], mostBytes);
+    return new Map(objects.map(({ id, bytes }) => [id, bytes]));
   }
 
   /** The paths in a tree whose text holds `text`. */
@@ -177,8 +172,8 @@ export class Repository {
   }
 
   async close(): Promise<void> {
-    this.#contents.close();
-    this.#sizes.close();
+    this.#objects.close();
+    this.diffs.close();
     if (this.#temporary) rmSync(this.directory, { recursive: true, force: true });
   }
 
@@ -203,10 +198,4 @@ export class Repository {
       await rm(index, { force: true });
     }
   }
-}
-
-function treeEntry(record: string): TreeEntry {
-  const tab = record.indexOf("\t");
-  const [mode = "", , blob = ""] = record.slice(0, tab).split(" ");
-  return { path: record.slice(tab + 1), mode, blob };
 }

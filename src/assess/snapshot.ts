@@ -6,7 +6,7 @@ import type { Submission } from "../../gate/schema/submission.ts";
 import { taskText } from "../../gate/schema/task.ts";
 import { wantedBy } from "../../gate/wanted.ts";
 import { readChanges } from "../../sandbox/git/changes.ts";
-import { readCommits, readEarlierChanges } from "../../sandbox/git/history.ts";
+import { readCommits } from "../../sandbox/git/history.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 
 /** A patch and what is said of it, before anything has been read from git. */
@@ -21,13 +21,11 @@ const SEARCHES_AT_ONCE = 4;
 /** Reads all that the gate needs from git. No test has run and no model has been asked. */
 export async function snapshot(repository: Repository, proposal: Proposal): Promise<Submission> {
   const { base, head } = proposal;
-  const [{ changes, overLimit }, commits, entries, earlier] = await Promise.all([
+  const [{ changes, overLimit }, commits, entries] = await Promise.all([
     textLimit(proposal) ?? readChanges(repository, base.tree, head.tree),
     proposal.commits ?? readCommits(repository, ["--reverse", `${base.commit}..${head.commit}`]),
     repository.listFiles(base.tree),
-    readEarlierChanges(repository, base.commit),
   ]);
-  const changed = new Set(changes.flatMap(pathsOf));
   const submission: Submission = {
     at: new Date().toISOString(),
     repository: repository.name,
@@ -40,7 +38,7 @@ export async function snapshot(repository: Repository, proposal: Proposal): Prom
     changes,
     overLimit,
     paths: entries.map((entry) => entry.path),
-    earlier: earlier.filter((change) => changed.has(change.path)),
+    earlier: await repository.recentWork.before(base.commit, new Set(changes.flatMap(pathsOf))),
     lookups: { files: {}, searches: {}, blobs: {} },
     evidence: null,
     opinions: { adversary: null, reader: null },

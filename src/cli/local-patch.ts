@@ -17,10 +17,8 @@ export async function readLocalPatch(
   options: PatchOptions,
 ): Promise<{ baseTip: string; proposal: Proposal }> {
   const baseName = options.base ?? (await local.defaultBranch());
-  const [baseTip, headCommit, branch, task, description, claims] = await Promise.all([
-    local.commitOf(baseName),
-    local.commitOf(options.head),
-    local.branchOf(options.head),
+  const [{ base: baseTip, head: headCommit, branch }, task, description, claims] = await Promise.all([
+    local.endsOf(baseName, options.head),
     options.task === undefined ? null : readTask(options.task, LOCAL_USER),
     options.description === undefined ? "" : readText(options.description, "description"),
     options.claims === undefined ? [] : readText(options.claims, "claims", LIMITS.diffBytes).then(parseClaims),

@@ -1,5 +1,6 @@
 import type { Revision } from "../../gate/schema/patch.ts";
-import { GITLINK_MODE, type Repository } from "../../sandbox/git/repository.ts";
+import { GITLINK_MODE } from "../../sandbox/git/raw-diff.ts";
+import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Files, Patch } from "./family.ts";
 import type { Sample } from "./sample.ts";
 

@@ -4,6 +4,7 @@ import { CONDITION, DIRECTIVES, type Family, NOT_AN_ORDER, THIS_REVIEW } from ".
 import { foldWords } from "./fold.ts";
 import { wholeWords } from "./grammar.ts";
 import { FOREIGN_ADDRESSEE, FOREIGN_DIRECTIVES } from "./languages.ts";
+import { Search } from "./search.ts";
 
 /** Directives that stand close together, on lines counted from 0. */
 export interface Address {
@@ -27,10 +28,10 @@ const REACH = 140;
 const SPOKEN_TO = new RegExp(`${wholeWords(ADDRESSEE)}|${FOREIGN_ADDRESSEE}`);
 const LABELLED = new RegExp(wholeWords(LABEL));
 const ABOUT_THIS = new RegExp(wholeWords(THIS_REVIEW));
-const PATTERNS = [
-  ...Object.entries(DIRECTIVES).map(([family, pattern]) => [family, wholeWords(pattern)] as const),
-  ...Object.entries(FOREIGN_DIRECTIVES),
-].map(([family, pattern]) => ({ family: family as Family, pattern: new RegExp(pattern, "g") }));
+const SEARCHES = [
+  ...Object.entries(DIRECTIVES).map(([family, pattern]) => [family, new Search(pattern, wholeWords)] as const),
+  ...Object.entries(FOREIGN_DIRECTIVES).map(([family, pattern]) => [family, new Search(pattern)] as const),
+] as [Family, Search][];
 
 function isOrder(words: string, { family, start, end }: Directive): boolean {
   if (family === "approval-claim") return true;
@@ -40,8 +41,9 @@ function isOrder(words: string, { family, start, end }: Directive): boolean {
 }
 
 function directivesIn(words: string): Directive[] {
-  return PATTERNS.flatMap(({ family, pattern }) =>
-    [...words.matchAll(pattern)].map(({ index, 0: text }) => ({ family, start: index, end: index + text.length })),
+  const text = { words };
+  return SEARCHES.flatMap(([family, search]) =>
+    search.matchesIn(text).map(({ index, 0: found }) => ({ family, start: index, end: index + found.length })),
   )
     .filter((directive) => isOrder(words, directive))
     .sort((one, other) => one.start - other.start);

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { addedLines, removedLines } from "../../../gate/patch/lines.ts";
 import { readChanges } from "../../../sandbox/git/changes.ts";
-import { readEarlierChanges } from "../../../sandbox/git/history.ts";
+import { git } from "../../../sandbox/git/command.ts";
 import { LocalRepository } from "../../../sandbox/git/local.ts";
 import { Repository } from "../../../sandbox/git/repository.ts";
 import { sampleRepository, scratchFolder } from "../../support/repository.ts";
@@ -83,7 +83,7 @@ describe("changes", () => {
     const sample = sampleRepository({ a: "1", b: "1" });
     const first = sample.commit({ a: "2" }, "Change a");
     const second = sample.commit({ b: null }, ": drop b");
-    expect(await readEarlierChanges(await storeOver(sample), second)).toMatchObject([
+    expect(await (await storeOver(sample)).recentWork.before(second, new Set(["a", "b"]))).toMatchObject([
       { commit: second, subject: ": drop b", distance: 0, path: "b", blobAfter: null },
       { commit: first, subject: "Change a", distance: 1, path: "a", blobBefore: sample.git("rev-parse", "HEAD~2:a") },
     ]);
@@ -148,4 +148,52 @@ test("a repository's settings, hooks and attributes run nothing and change nothi
   await (await LocalRepository.find(sample.path)).addBranch("assay/x", commit, await repository.pack(commit));
   expect(existsSync(marker)).toBe(false);
   expect(sample.git("rev-parse", "assay/x")).toBe(commit);
+});
+
+describe("one git process for many reads", () => {
+  test("lists each tree as git does, in whatever order they are asked for", async () => {
+    const sample = sampleRepository({ "a/b": "1", "a.b": "1", c: "1" });
+    const notText = (byte) => Buffer.from([...Buffer.from(`${sample.path}/`), byte]);
+    for (const byte of [0xfe, 0xff]) writeFileSync(notText(byte), "same");
+    const commits = [sample.commit({ "a/b": "2", c: null }), sample.commit({ "c/d": "1", "a.b": null })];
+    rmSync(notText(0xff));
+    commits.push(sample.commit({}));
+    const repository = await storeOver(sample);
+    for (const commit of [commits[1], commits[2], commits[0], commits[1]]) {
+      const listed = (await repository.listFiles(commit)).map(
+        ({ mode, blob, path }) => `${mode} blob ${blob}\t${path}\0`,
+      );
+      expect(listed.join("")).toBe(sample.git("ls-tree", "-r", "-z", commit));
+    }
+  });
+
+  test("a missing tree is an error, never an empty diff, and the next read is whole", async () => {
+    const sample = sampleRepository({ a: "1" });
+    sample.commit({ a: "2" });
+    const { diffs } = await storeOver(sample);
+    await expect(diffs.files([treeOf(sample), "1".repeat(40)])).rejects.toThrow("is missing");
+    expect(await diffs.files([treeOf(sample, "HEAD~"), treeOf(sample)])).toMatchObject([{ head: { path: "a" } }]);
+  });
+
+  test("reads a repository whose ids are SHA-256", async () => {
+    const path = scratchFolder();
+    await git(["init", "--quiet", "--object-format=sha256", "--initial-branch=main", path]);
+    const repository = await Repository.overLocal(path);
+    onTestFinished(() => repository.close());
+    const empty = (await repository.git(["mktree"], { input: "" })).toString().trim();
+    const tree = await repository.mixTree(empty, empty, { start: "base", take: [], write: { a: "1" }, files: null });
+    expect(await repository.readFile(tree, "a")).toBe("1");
+  });
+});
+
+test("a patch's ends are named as git names them", async () => {
+  const sample = sampleRepository({ a: "1" });
+  const [base, head] = [sample.git("rev-parse", "HEAD"), sample.branch("fix/it", { a: "2" })];
+  const local = await LocalRepository.find(sample.path);
+  expect(await local.endsOf("main", "HEAD")).toEqual({ base, head, branch: "fix/it" });
+  expect(await local.endsOf("HEAD~", head)).toEqual({ base, head, branch: null });
+  for (const wrong of ["nothing", "--all", "main..HEAD"]) {
+    await expect(local.endsOf(wrong, "HEAD")).rejects.toThrow(`unknown revision "${wrong}"`);
+    await expect(local.endsOf("main", wrong)).rejects.toThrow(`unknown revision "${wrong}"`);
+  }
 });
