@@ -1,8 +1,7 @@
-import { findPackageJSON } from "node:module";
 import { dirname, join } from "node:path";
 
-/** Where Assay itself is installed. */
-export const OWN_ROOT = dirname(findPackageJSON(import.meta.url) ?? import.meta.dirname);
+/** Where Assay itself is installed. This file and the bundle that holds it are both one folder down. */
+export const OWN_ROOT = dirname(import.meta.dirname);
 
 /** Programs that `script/bootstrap` installed. */
 export const OWN_PROGRAMS = join(OWN_ROOT, ".tools", "bin");

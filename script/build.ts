@@ -1,43 +1,65 @@
 /** Bundles the CLI into dist/, because loading hundreds of small modules would cost more than most commands do. */
+import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 
 const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
-/** What nearly every command loads. Other packages are loaded from node_modules, when they are needed. */
+/** What the quick commands load. Other packages are loaded from node_modules, when they are needed. */
 const INLINED = ["canonicalize", "commander", "execa", "ignore", "p-limit", "picomatch", "quick-lru", "zod"];
-/** A process that is still running may yet load a chunk of the build that it started with. */
-const KEEP_OLD_CHUNKS_MS = 24 * 60 * 60_000;
+/** A process that has only just started may yet load the bundle of the build before. */
+const KEEP_OLD_BUNDLES_MS = 60_000;
 
 const started = new Date();
-const { outputFiles } = await build({
-  absWorkingDir: ROOT,
-  entryPoints: { assay: "src/cli/start.ts" },
-  outdir: DIST,
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
+
+async function bundle(entry: string, options: BuildOptions): Promise<string> {
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    bundle: true,
+    format: "cjs",
+    platform: "node",
+    external: Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),
+    logLevel: "error",
+    ...options,
+    write: false,
+  });
+  return outputFiles[0]?.text ?? "";
+}
+
+/** Each file appears whole, so builds can race each other and running commands. */
+function publish(name: string, text: string, mode = 0o644): void {
+  const draft = join(DIST, `${name}.${process.pid}`);
+  writeFileSync(draft, text, { mode });
+  utimesSync(draft, started, started);
+  renameSync(draft, join(DIST, name));
+}
+
+// One function, which src/cli/run-bundle.ts calls. Each command's modules are still evaluated only when it runs.
+const cli = await bundle("src/cli/main.ts", {
   target: "node24",
-  external: Object.keys(manifest.dependencies).filter((name) => !INLINED.includes(name)),
-  // Inlined CommonJS needs a `require` for Node's own modules.
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-  write: false,
-  logLevel: "error",
+  supported: { "dynamic-import": false },
+  minifyWhitespace: true,
+  lineLimit: 200,
+  define: { "import.meta.url": "bundleFile", "import.meta.dirname": "bundleFolder" },
+  banner: {
+    js: '(function (require, bundleFile) { "use strict"; const bundleFolder = require("node:path").dirname(bundleFile);',
+  },
+  footer: { js: "})" },
+});
+const name = `cli-${hash("sha256", cli).slice(0, 12)}.js`;
+const start = await bundle("src/cli/start.ts", {
+  target: "node18",
+  define: { BUNDLE: JSON.stringify(name), "import.meta.dirname": "__dirname" },
 });
 
 mkdirSync(DIST, { recursive: true });
-// Each file appears whole, and the entry last, so builds can race each other and running commands.
-const isEntry = (path: string) => Number(basename(path) === "assay.js");
-for (const { path, contents } of outputFiles.toSorted((one, other) => isEntry(one.path) - isEntry(other.path))) {
-  const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, contents, { mode: isEntry(path) ? 0o755 : 0o644 });
-  utimesSync(draft, started, started);
-  renameSync(draft, path);
-}
-for (const path of readdirSync(DIST).map((name) => join(DIST, name))) {
-  const age = started.getTime() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Number.NaN);
-  if (age > KEEP_OLD_CHUNKS_MS) rmSync(path, { recursive: true, force: true });
+publish("package.json", '{ "type": "commonjs" }\n');
+publish(name, cli);
+publish("assay.js", start, 0o755);
+for (const old of readdirSync(DIST).filter((each) => !each.startsWith(name))) {
+  const age = started.getTime() - (statSync(join(DIST, old), { throwIfNoEntry: false })?.mtimeMs ?? Number.NaN);
+  if (age > KEEP_OLD_BUNDLES_MS) rmSync(join(DIST, old), { recursive: true, force: true });
 }

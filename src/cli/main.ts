@@ -189,11 +189,9 @@ runs(
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit());
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch(async (error: unknown) => {
   const isHelp = error instanceof CommanderError && error.code.startsWith("commander.help");
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.noResult;
   if (!isHelp)
     (await import("./print.ts")).printError(messageOf(error).replace(/^error: /, ""), process.argv.includes("--json"));
-}
+});

@@ -1,10 +1,26 @@
 #!/usr/bin/env node
-import module from "node:module";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { runBundle } from "./run-bundle.ts";
 
-if (Number.parseInt(process.versions.node, 10) < 24) {
-  process.stderr.write(`assay: Node 24 or later is needed, and this is ${process.version}\n`);
-  process.exit(3);
+/** The build names it, after its content. */
+declare const BUNDLE: string;
+
+// Installed under an older Node, the package fetches this one for itself.
+const OWN_NODE = join(import.meta.dirname, "../.tools/node/node_modules/node/bin/node");
+
+if (Number.parseInt(process.versions.node, 10) >= 24) {
+  runBundle(join(import.meta.dirname, BUNDLE));
+} else if (existsSync(OWN_NODE)) {
+  const child = (require("node:child_process") as typeof import("node:child_process")).spawn(
+    OWN_NODE,
+    process.argv.slice(1),
+    { stdio: "inherit" },
+  );
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  child.on("exit", (code) => process.exit(code ?? 3));
+} else {
+  const cure = "Use a newer one, or reinstall Assay with install scripts allowed, and it fetches its own.";
+  process.stderr.write(`assay: Node 24 or later is needed, and this is ${process.version}. ${cure}\n`);
+  process.exitCode = 3;
 }
-// Turned on before the rest is loaded, so that later runs need not compile it again.
-module.enableCompileCache(`${import.meta.dirname}/compiled`);
-await import("./main.ts");

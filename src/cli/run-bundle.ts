@@ -1,0 +1,26 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { Script } from "node:vm";
+
+/**
+ * Runs the bundled CLI from the bytecode that an earlier run of the same command left. Node's own compile cache is
+ * written before any function has run, so it holds none of them.
+ */
+export function runBundle(bundle: string): void {
+  const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
+  const cache = `${bundle}.${process.version}.${command}`;
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
+  if (!cachedData || script.cachedDataRejected) process.on("exit", (code) => code < 3 && save(cache, script));
+  script.runInThisContext()(createRequire(bundle), bundle);
+}
+
+function save(cache: string, script: Script): void {
+  try {
+    const draft = `${cache}.${process.pid}`;
+    writeFileSync(draft, script.createCachedData());
+    renameSync(draft, cache);
+  } catch {
+    // Where Assay is installed read-only, each run compiles what it needs.
+  }
+}
