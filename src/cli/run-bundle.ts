@@ -6,8 +6,7 @@ import { Script } from "node:vm";
  * Runs the bundled CLI from the bytecode that an earlier run of the same command left. Node's own compile cache is
  * written before any function has run, so it holds none of them.
  */
-export function runBundle(bundle: string): void {
-  const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
+export function runBundle(bundle: string, command: string): void {
   const cache = `${bundle}.${process.version}.${command}`;
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
