@@ -8,7 +8,18 @@ import manifest from "../package.json" with { type: "json" };
 const ROOT = join(import.meta.dirname, "..");
 const DIST = join(ROOT, "dist");
 /** What the quick commands load. Other packages are loaded from node_modules, when they are needed. */
-const INLINED = ["canonicalize", "commander", "diff", "execa", "ignore", "p-limit", "picomatch", "quick-lru", "smol-toml", "zod"];
+const INLINED = [
+  "canonicalize",
+  "commander",
+  "diff",
+  "execa",
+  "ignore",
+  "p-limit",
+  "picomatch",
+  "quick-lru",
+  "smol-toml",
+  "zod",
+];
 /** These are over so soon that reading the other commands' code would show. */
 const QUICK_COMMANDS = ["scan", "backtest"];
 /** A process that has only just started may yet load the bundle of the build before. */
@@ -47,7 +58,9 @@ async function cliBundle(plugins: Plugin[]): Promise<{ name: string; text: strin
     minifyWhitespace: true,
     lineLimit: 200,
     define: { "import.meta.url": "bundleFile", "import.meta.dirname": "bundleFolder" },
-    banner: { js: '(function (require, bundleFile) { "use strict"; const bundleFolder = require("node:path").dirname(bundleFile);' },
+    banner: {
+      js: '(function (require, bundleFile) { "use strict"; const bundleFolder = require("node:path").dirname(bundleFile);',
+    },
     footer: { js: "})" },
     plugins,
   });
