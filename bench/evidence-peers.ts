@@ -2,7 +2,7 @@
  * Assay's test evidence beside pr-witness and jittest: verdicts on a corpus, and times beside one bare run of the suite.
  *
  *   script/node bench/evidence-peers.ts [--part verdicts|times] [--only REGEX] [--tool REGEX]
- *   script/node bench/evidence-peers.ts --repo DIR --head REV [--base REV] --runner pytest|vitest --setup CMD
+ *   script/node bench/evidence-peers.ts --repo DIR --head REV [--base REV] --runner pytest|vitest --setup CMD [--bare CMD]
  *
  * `--only` picks patches and suites by name. `--setup` installs a real repository's dependencies in a clone of it.
  */
@@ -27,6 +27,7 @@ const { values: options } = parseArgs({
     base: { type: "string" },
     head: { type: "string", default: "HEAD" },
     runner: { type: "string", default: "pytest" },
+    bare: { type: "string" },
     setup: { type: "string", default: "true" },
   },
 });
@@ -43,6 +44,7 @@ if (options.repo) {
     head,
     work,
     contenders.filter((each) => each !== jittest),
+    options.bare,
   );
 } else {
   if (part !== "times") await compareVerdicts(contenders, wanted, scratch.path);

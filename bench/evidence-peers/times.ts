@@ -3,10 +3,7 @@ import { table } from "../tools/table.ts";
 import { assay, type Contender, checkoutEnvironment, type Judged, type Work } from "./contenders.ts";
 import type { RunnerName } from "./corpus.ts";
 
-const BARE: Record<RunnerName, [string, ...string[]]> = {
-  pytest: ["pytest", "--quiet"],
-  vitest: ["node_modules/.bin/vitest", "run"],
-};
+const BARE: Record<RunnerName, string> = { pytest: "pytest --quiet", vitest: "node_modules/.bin/vitest run" };
 const ROUNDS = 3;
 /** What takes longer is timed once, since noise is a small part of it. */
 const LONG_SECONDS = 5;
@@ -17,15 +14,20 @@ async function timed(run: () => Promise<Judged>, first: Judged, hasCaches: boole
   return hasCaches ? run() : first;
 }
 
-async function bare(work: Work): Promise<Judged> {
-  const run = await measure(BARE[work.runner], { cwd: work.repo, env: checkoutEnvironment(work) });
+async function bare(work: Work, command = BARE[work.runner]): Promise<Judged> {
+  const run = await measure(["sh", "-c", command], { cwd: work.repo, env: checkoutEnvironment(work) });
   return { ...run, holds: run.exitCode === 0 ? [] : [`exit code ${run.exitCode}`] };
 }
 
 /** Returns what times one patch, and prints its rows. */
-export function timesTable(): (suite: string, work: Work, contenders: Contender[]) => Promise<void> {
+export function timesTable(): (
+  suite: string,
+  work: Work,
+  contenders: Contender[],
+  bareCommand?: string,
+) => Promise<void> {
   const row = table("Times", ["Suite", "Run", "Seconds", "Warm check ÷ this", "Verdict"]);
-  return async (suite, work, contenders) => {
+  return async (suite, work, contenders, bareCommand) => {
     const cold = await assay.judge(work);
     const warm = await medianOf(ROUNDS, () => assay.judge(work));
     const show = (name: string, { seconds, holds }: Judged): void => {
@@ -34,7 +36,7 @@ export function timesTable(): (suite: string, work: Work, contenders: Contender[
     };
     show("Assay, first check", cold);
     show("Assay, warm check", warm);
-    show("Bare suite", await timed(() => bare(work), await bare(work), true));
+    show("Bare suite", await timed(() => bare(work, bareCommand), await bare(work, bareCommand), true));
     for (const { name, judge } of contenders.filter((each) => each !== assay && each.runners.includes(work.runner)))
       show(name, await timed(() => judge(work), await judge(work), false));
   };

@@ -37,7 +37,8 @@ function onBaseCodeOf(submission: Submission, crossRun: Showing, test: Known): S
   const { base, head, written, declared } = test;
   const onlyItsFileBroke = crossRun.standing === "broken" && written === "kept" && base.standing === "passed";
   if (onlyItsFileBroke) return base;
-  if (crossRun.runs > 0) return crossRun;
+  const wasOutOfFocus = crossRun.standing === "skipped" && written === "kept";
+  if (crossRun.runs > 0 && !wasOutOfFocus) return crossRun;
   if (written === "kept") return base;
   if (changesOnlyTests(submission)) return head;
   const inNewSource = declared.head && !declared.head.change.base && !belongsToTests(declared.head.file.path);

@@ -5,6 +5,7 @@ import { belongsToTests, roleOf } from "../patch/roles.ts";
 import type { RunPlan } from "../schema/evidence.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
+import { focusOf } from "./runs/focus.ts";
 import { baseTestsOnHead, changedTestFiles, headTestsOnBase, withoutChange } from "./runs/mixes.ts";
 
 /** Each costs a run. A file past these must be traced to the task by a claim. */
@@ -33,7 +34,7 @@ function unquotedChanges({ author, changes, claims }: Submission): Change[] {
 }
 
 /** The runs that this patch needs, or null when it needs none. */
-export const planRuns = derived((submission: Submission): RunPlan | null => {
+export const planRuns = derived((submission: Submission): (RunPlan & { focus: Record<string, string[]> }) | null => {
   const changed = submission.changes.flatMap(pathsOf);
   const testable = changed.filter((path) => !isProse(path));
   const paths = testable.length === 0 && claimsNeedRuns(submission) ? changed : testable;
@@ -44,6 +45,7 @@ export const planRuns = derived((submission: Submission): RunPlan | null => {
   return {
     paths,
     changedTests,
+    focus: focusOf(submission),
     baseTestsOnHead: baseTestsOnHead(submission),
     headTestsOnBase: headTestsOnBase(submission),
     without: takenOut.map((change) => ({ path: change.path, mix: withoutChange(change, changedTests) })),

@@ -73,12 +73,15 @@ export interface Install {
   boundToPath?: boolean;
 }
 
+/** By test file, the names of the only tests and groups in it that need to run. A runner may report the rest as skipped. */
+export type Focus = Record<string, string[]>;
+
 export interface Runner {
   name: string;
   /** What a person would type in the project's folder to run the tests. */
   usualCommand: string;
   /** Runs in the project's folder. `files` are test files to limit it to; null for the whole suite. */
-  invocation(files: string[] | null, tree: TreeView): Invocation;
+  invocation(files: string[] | null, tree: TreeView, focus?: Focus): Invocation;
   /** The test file's text with one more test, named `name`, whose assertion fails. Null if this file cannot take one. */
   plantCanary?(path: string, text: string, name: string): string | null;
 }

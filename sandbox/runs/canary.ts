@@ -41,7 +41,8 @@ async function plantInFirst(
   for (const path of paths) {
     const text = await view.read(path);
     const planted = text === null ? null : runner.plantCanary(path, text, name);
-    if (planted !== null) return { path, canary: verdictOn(await tester.run(tree, [path], { [path]: planted }), name) };
+    if (planted !== null)
+      return { path, canary: verdictOn(await tester.run(tree, [path], { edits: { [path]: planted } }), name) };
   }
   return null;
 }

@@ -1,5 +1,6 @@
 import { basename } from "node:path/posix";
 import type { Mix, Run, RunPlan, Suite, TestResult } from "../../gate/schema/evidence.ts";
+import type { Focus } from "../ecosystems/ecosystem.ts";
 import { checkCanary, workingFiles } from "./canary.ts";
 import { isRed, type Tester } from "./tester.ts";
 
@@ -9,7 +10,7 @@ const REPEATS = 2;
 const RETRIES = 3;
 
 export interface SuitePlan {
-  plan: RunPlan;
+  plan: RunPlan & { focus?: Focus };
   headTree: string;
   /** Whether this suite answers for a path. */
   covers(path: string): boolean;
@@ -29,10 +30,10 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const [head, base, repeats, recheck, baseTestsOnHead, headTestsOnBase, without, canary] = await Promise.all([
     wholeHead,
     wholeBase,
-    changedTests.length > 0 ? repeat(tester, headTree, changedTests, REPEATS) : [],
+    changedTests.length > 0 ? repeat(tester, headTree, changedTests, REPEATS, plan.focus) : [],
     wholeBase.then((run) => recheckCachedFailures(tester, run)),
     runMix(tester, plan.baseTestsOnHead, suitePlan),
-    runMix(tester, plan.headTestsOnBase, suitePlan),
+    runMix(tester, plan.headTestsOnBase, suitePlan, plan.focus),
     Promise.all(
       plan.without.map(async ({ path, mix }) => (await runMix(tester, mix, suitePlan)).map((run) => ({ path, run }))),
     ),
@@ -55,17 +56,17 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   };
 }
 
-function repeat(tester: Tester, tree: string, files: string[] | null, times: number): Promise<Run[]> {
-  return Promise.all(Array.from({ length: times }, () => tester.run(tree, files)));
+function repeat(tester: Tester, tree: string, files: string[] | null, times: number, focus?: Focus): Promise<Run[]> {
+  return Promise.all(Array.from({ length: times }, () => tester.run(tree, files, { focus })));
 }
 
-async function runMix(tester: Tester, mix: Mix | null, { covers, treeOf }: SuitePlan): Promise<Run[]> {
+async function runMix(tester: Tester, mix: Mix | null, { covers, treeOf }: SuitePlan, focus?: Focus): Promise<Run[]> {
   const files = mix?.files?.filter(covers) ?? null;
   if (!mix || files?.length === 0) return [];
   const tree = await treeOf(mix);
   const view = await tester.job.view(tree);
   const present = files?.filter((file) => view.files.has(file)) ?? null;
-  return present?.length === 0 ? [] : [await tester.run(tree, present)];
+  return present?.length === 0 ? [] : [await tester.run(tree, present, { focus })];
 }
 
 /** An old failure may have been a flake, and must not excuse a new one. */

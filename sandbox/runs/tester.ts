@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { Run } from "../../gate/schema/evidence.ts";
 import { Installer } from "../dependencies/installer.ts";
-import type { Invocation } from "../ecosystems/ecosystem.ts";
+import type { Focus, Invocation } from "../ecosystems/ecosystem.ts";
 import { writeWithin } from "../isolation/confined.ts";
 import type { TimeLimit } from "../isolation/process.ts";
 import { Workspace } from "../isolation/workspace.ts";
@@ -15,6 +15,12 @@ import { Pacer } from "./pacer.ts";
 import type { Project } from "./project.ts";
 
 type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "milliseconds">;
+
+export interface Variation {
+  /** Written over the tree, so a run with any is not evidence. */
+  edits?: Record<string, string>;
+  focus?: Focus;
+}
 
 /** Runs one project's tests, each time on a fresh copy of a tree. Trouble comes back in the run. */
 export class Tester {
@@ -37,16 +43,15 @@ export class Tester {
     return this.#runNow(tree, null).finally(this.#headEnded.resolve);
   }
 
-  /** `edits` are written over the tree, so a run with any is not evidence. */
-  run(tree: string, files: string[] | null, edits: Record<string, string> = {}): Promise<Run> {
+  run(tree: string, files: string[] | null, variation: Variation = {}): Promise<Run> {
     // Another run of the whole suite is as long as the head's, so it cannot afford to wait.
-    return files ? this.#pacer.pace(() => this.#runNow(tree, files, edits)) : this.#runNow(tree, null, edits);
+    return files ? this.#pacer.pace(() => this.#runNow(tree, files, variation)) : this.#runNow(tree, null, variation);
   }
 
-  async #runNow(tree: string, files: string[] | null, edits: Record<string, string> = {}): Promise<Run> {
+  async #runNow(tree: string, files: string[] | null, { edits = {}, focus }: Variation = {}): Promise<Run> {
     const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
     try {
-      const invocation = this.project.runner.invocation(files, await this.job.view(tree));
+      const invocation = this.project.runner.invocation(files, await this.job.view(tree), focus);
       await this.#installer.layerFor(tree);
       const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, edits));
       return { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };

@@ -82,6 +82,7 @@ if (!installed) console.warn("Python is not installed, so its projects are not t
 describe.skipIf(!installed)("on the real toolchain", () => {
   const [BUG, FIX] = ["def add(a, b): return a - b\n", "def add(a, b): return a + b\n"];
   const ADDS = "from sums import add\ndef test_adds(): assert add(1, 2) == 3\n";
+  const FOCUSED = { focus: { "tests/test_add.py": ["test_adds"] } };
 
   test("pytest runs the tree's own code, with metadata and a version from git", async () => {
     const { suite } = await sandboxed({
@@ -102,23 +103,27 @@ class TestGroup:
     @pytest.mark.parametrize("text", ["a::b", pytest.param("c", marks=pytest.mark.xfail)])
     def test_row(self, text): assert text != "c"`,
     });
-    const result = await suite({ "src/sums/__init__.py": FIX, "tests/test_add.py": ADDS, "test_ignored.py": ADDS });
-    const adds = "tests/test_add.py > test_adds";
+    const result = await suite(
+      { "src/sums/__init__.py": FIX, "tests/test_add.py": `${ADDS}def test_aside(): pass`, "test_ignored.py": ADDS },
+      { plan: FOCUSED },
+    );
+    const [adds, aside] = ["tests/test_add.py > test_adds", "tests/test_add.py > test_aside"];
     expect(result.head[0].trouble).toBeNull();
     expect(result).toMatchObject({ runner: "pytest", canary: "reported-failing" });
     expect(result.head.map(statuses)).toEqual([
       {
         [adds]: "passed",
+        [aside]: "passed",
         "tests/test_broken.py": "broken",
         "tests/test_old.py > test_version": "passed",
         "tests/test_old.py > test_teardown": "failed",
         "tests/test_old.py > TestGroup > test_row[a::b]": "passed",
         "tests/test_old.py > TestGroup > test_row[c]": "skipped",
       },
-      { [adds]: "passed" },
-      { [adds]: "passed" },
+      { [adds]: "passed", [aside]: "skipped" },
+      { [adds]: "passed", [aside]: "skipped" },
     ]);
-    expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed" }]);
+    expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed", [aside]: "skipped" }]);
   });
 
   test("a workspace runs the members that depend on a change, and never a copy of the base", async () => {
@@ -168,15 +173,19 @@ class TestGroup:
     });
     const rows =
       "  def test_adds(self):\n    for n in (1, 0):\n      with self.subTest(n): self.assertEqual(add(0, n), n)";
-    const result = await suite({ "sums.py": FIX, "tests/test_add.py": cases(rows) });
-    const adds = "tests/test_add.py > Sums > test_adds";
+    const result = await suite(
+      { "sums.py": FIX, "tests/test_add.py": cases(`${rows}\n  def test_aside(self): pass`) },
+      { plan: FOCUSED },
+    );
+    const [adds, aside] = ["tests/test_add.py > Sums > test_adds", "tests/test_add.py > Sums > test_aside"];
     expect(result).toMatchObject({ runner: "unittest", canary: "reported-failing" });
     expect(statuses(result.head[0])).toEqual({
       [adds]: "passed",
+      [aside]: "passed",
       "tests/test_broken.py": "broken",
       "tests/test_setup.py > Sums > test_a": "failed",
       "tests/test_skip.py > Sums > test_b": "skipped",
     });
-    expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed" }]);
+    expect(result.headTestsOnBase.map(statuses)).toEqual([{ [adds]: "failed", [aside]: "skipped" }]);
   });
 });

@@ -2,7 +2,7 @@ import { join, relative } from "node:path/posix";
 import { POLICY_PATH } from "../../../gate/schema/policy.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
-import type { Invocation, Runner } from "../ecosystem.ts";
+import type { Focus, Invocation, Runner } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
 import { type Call, callIn, canaryTest, usualCall } from "./frameworks.ts";
 import { isInside, isTestModule, projectAt, testModulesIn } from "./layout.ts";
@@ -27,13 +27,13 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   return {
     name: call.framework,
     usualCommand: command ?? `python3 -m ${call.framework}`,
-    invocation: (files, tree) => invocationOf({ ...call, root, folders }, files, tree),
+    invocation: (files, tree, focus = {}) => invocationOf({ ...call, root, folders }, files, tree, focus),
     plantCanary: (path, text, name) =>
       path.endsWith(".py") && !path.endsWith("conftest.py") ? `${text}\n\n\n${canaryTest(name)}\n` : null,
   };
 }
 
-function invocationOf(suite: Suite, wanted: string[] | null, tree: TreeView): Invocation {
+function invocationOf(suite: Suite, wanted: string[] | null, tree: TreeView, focus: Focus): Invocation {
   // A change to fixtures or data alone could matter to any test.
   const files = wanted?.some(isTestModule) ? wanted : null;
   const modules = files ?? testModulesIn(tree, suite.root);
@@ -49,10 +49,15 @@ function invocationOf(suite: Suite, wanted: string[] | null, tree: TreeView): In
     return `(${start}${[program, ...words].join(" ")}) || status=$?`;
   });
   return {
-    command: [OWN_ENVIRONMENT, "status=0", ...steps, "exit $status"].join("\n"),
+    command: [OWN_ENVIRONMENT, ...focusing(files ? focus : {}), "status=0", ...steps, "exit $status"].join("\n"),
     files,
     read: async (run) => (await Promise.all(steps.map((_, index) => readReport(run, `report-${index}`)))).flat(),
   };
+}
+
+/** For sandbox/inside/python/assay_focus.py. */
+function focusing(focus: Focus): string[] {
+  return Object.keys(focus).length > 0 ? [`export ASSAY_FOCUS=${quote(JSON.stringify(focus))}`] : [];
 }
 
 /** Puts a `src` layout ahead of any installed package of the same name. */

@@ -13,6 +13,7 @@ if __name__ == "__main__":
 
 import assay_bytecode
 import pytest
+from assay_focus import is_wanted
 from assay_report import Report
 
 # None in the workers of pytest-xdist, whose results reach the main process.
@@ -66,7 +67,14 @@ class Selection:
             return self.leaves_out(path) or None
 
     def pytest_collection_modifyitems(self, items):
-        items[:] = [item for item in items if not self.leaves_out(getattr(item, "path", None) or item.fspath)]
+        items[:] = [item for item in items if not self.leaves_out(file_of(item))]
+        for item in items:
+            if not is_wanted(file_of(item), item.nodeid.partition("::")[2].partition("[")[0].split("::")):
+                item.add_marker(pytest.mark.skip(reason="not written by the patch"))
+
+
+def file_of(item):
+    return getattr(item, "path", None) or item.fspath
 
 
 class Recorder:

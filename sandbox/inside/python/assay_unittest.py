@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 import assay_bytecode
+from assay_focus import is_wanted
 from assay_report import Report
 
 
@@ -87,6 +88,9 @@ def run_file(file, report):
         report.add(file, [], "broken", describe(sys.exc_info()))
         return
     cases = list(cases_in(suite))
+    wanted = [case for case in cases if is_wanted(file, names_of(case))]
+    if len(wanted) < len(cases):
+        suite = unittest.TestSuite(wanted)
     result = unittest.TextTestRunner(resultclass=Recorder).run(suite)
     if result.shouldStop:
         sys.exit("A test stopped the run.")
