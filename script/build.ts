@@ -21,7 +21,7 @@ const INLINED = [
   "zod",
 ];
 /** These are over so soon that reading the other commands' code would show. */
-const QUICK_COMMANDS = ["scan", "backtest"];
+const QUICK_COMMANDS = ["scan", "backtest", "backtester"];
 /** A process that has only just started may yet load the bundle of the build before. */
 const KEEP_OLD_BUNDLES_MS = 60_000;
 
@@ -75,7 +75,24 @@ const onlyQuickCommands: Plugin = {
     ),
 };
 
-const [whole, quick] = await Promise.all([cliBundle([]), cliBundle([onlyQuickCommands])]);
+/** Node takes milliseconds to load these, and most scans call none of their functions. */
+const builtinsOnFirstCall: Plugin = {
+  name: "builtins-on-first-call",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:(crypto|fs\/promises|stream\/consumers)$/ }, ({ path }) => ({
+      path,
+      namespace: "later",
+    }));
+    onLoad({ filter: /./, namespace: "later" }, async ({ path }) => {
+      const functions = Object.entries(await import(path)).filter(([, value]) => typeof value === "function");
+      const forwarder = (name: string) =>
+        `export const ${name} = (...args) => process.getBuiltinModule("${path}").${name}(...args);`;
+      return { contents: functions.map(([name]) => forwarder(name)).join("\n") };
+    });
+  },
+};
+
+const [whole, quick] = await Promise.all([cliBundle([]), cliBundle([onlyQuickCommands, builtinsOnFirstCall])]);
 const bundles = { whole: whole.name, quick: quick.name, quickCommands: QUICK_COMMANDS };
 const start = await bundle("src/cli/start.ts", {
   target: "node18",

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { records } from "./command.ts";
 import { missing } from "./objects.ts";
 import { parseRaw, type RawChange } from "./raw-diff.ts";
@@ -13,7 +12,7 @@ export class Diffs {
   readonly #withRenames: Session;
   readonly #patches: Session;
   /** Git prints back a line that names no tree, and so ends each answer with one that no content can guess. */
-  readonly #endLine = `end ${randomUUID()}`;
+  readonly #endLine = `end ${Math.random()} ${Math.random()}`;
 
   constructor(directory: string) {
     const session = (...options: string[]) => new Session(directory, ["diff-tree", "--stdin", "-r", ...options]);

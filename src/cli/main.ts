@@ -71,6 +71,10 @@ runs(
   async () => (await import("./commands/backtest.ts")).backtest,
 );
 runs(
+  program.command("backtester", { hidden: true }).argument("<repository>"),
+  async () => (await import("./commands/backtester.ts")).backtester,
+);
+runs(
   program
     .command("run")
     .description("draft a patch for a task and gate it; PASS leaves a branch")

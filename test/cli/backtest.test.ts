@@ -4,6 +4,15 @@ import { expect, test } from "vitest";
 import { cli } from "../support/cli.ts";
 import { sampleRepository } from "../support/repository.ts";
 
+test("a history long enough to share between processes comes back whole and in order", async () => {
+  const { path, commit } = sampleRepository({ ".github/assay.yml": "rules:\n  intent/scratch-file: off\n" });
+  const made = Array.from({ length: 43 }, (_, at) => ({
+    sha: commit(at % 7 === 0 ? { "AGENTS.md": `Use ${at} tabs.\n`, [`debug${at}.tmp`]: "x" } : { "a.txt": `${at}\n` }),
+    findings: at % 7 === 0 ? [{ rule: "intent/carrier" }] : [],
+  }));
+  expect((await cli().json("backtest", "--repo", path)).commits).toMatchObject(made.toReversed());
+});
+
 test("a commit whose content is missing is unchecked and counted apart, and the others are still scanned", async () => {
   const { path, git, branch } = sampleRepository({ "a.txt": "one\n" });
   branch("first", { "AGENTS.md": "Use tabs.\n" });
