@@ -1,7 +1,11 @@
 import type { Usage } from "../gate/schema/opinions.ts";
 import type { Model, Question, Reply } from "./model.ts";
+import { sizeOf } from "./size-of.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
+
+const estimatedTokens = ({ turns, ...rest }: Question, { native }: Reply): number =>
+  (sizeOf(turns) + JSON.stringify([rest, native]).length) / CHARACTERS_PER_TOKEN;
 
 /** Asks a model and counts what that costs. */
 export class Meter {
@@ -22,7 +26,7 @@ export class Meter {
     const reply = await this.#model.ask(question);
     this.#version = reply.version ?? this.#version;
     if (reply.tokens !== null) this.#reported = (this.#reported ?? 0) + reply.tokens;
-    this.charged += reply.tokens ?? JSON.stringify([question, reply.native]).length / CHARACTERS_PER_TOKEN;
+    this.charged += reply.tokens ?? estimatedTokens(question, reply);
     return reply;
   }
 

@@ -1,10 +1,9 @@
 import type { Turn } from "../model.ts";
 import { NOTICES } from "../prompts.ts";
+import { sizeOf } from "../size-of.ts";
 
 /** Compacting far below the limit makes it rare, and in between the provider's cache holds the whole history. */
 const COMPACT_TO = 0.6;
-
-const sizeOf = (turns: Turn[]): number => JSON.stringify(turns).length;
 
 /** The conversation so far. The briefing never changes, and a model's turn is kept whole or dropped whole. */
 export class History {
