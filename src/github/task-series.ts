@@ -4,13 +4,15 @@ import type { Supervisor } from "../supervisor/supervisor.ts";
 /** The tasks of one issue or pull request are numbered: `name`, `name.2`, `name.3`… */
 export const nthTaskId = (name: string, ordinal: number): string => (ordinal > 1 ? `${name}.${ordinal}` : name);
 
-/** Oldest first. */
+/** Oldest first. In growing batches, since each push adds a task and each read can be a round trip. */
 export async function tasksNamed(supervisor: Supervisor, name: string): Promise<TaskState[]> {
   const tasks: TaskState[] = [];
   for (;;) {
-    const task = await supervisor.state(nthTaskId(name, tasks.length + 1));
-    if (!task) return tasks;
-    tasks.push(task);
+    const ids = Array.from({ length: Math.max(1, tasks.length) }, (_, n) => nthTaskId(name, tasks.length + n + 1));
+    for (const task of await Promise.all(ids.map((id) => supervisor.state(id)))) {
+      if (!task) return tasks;
+      tasks.push(task);
+    }
   }
 }
 
