@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,7 +12,11 @@ import { type Patch, run, TOOLS, type Tool } from "./tools.ts";
 async function commitSample(repo: string, { project }: Ground, sample: Sample): Promise<Patch> {
   const base = edited(project, sample.given ?? []);
   await gitIn(repo, "checkout", "--quiet", "--detach", "main");
-  if (sample.given) await commit(repo, base, "Work on the project");
+  if (sample.given) {
+    // The base must have no past, or mending what it was given would be a revert.
+    await gitIn(repo, "checkout", "--quiet", "--orphan", `given-${randomUUID()}`);
+    await commit(repo, base, "Start the project");
+  }
   await commit(repo, edited(base, sample.edits), "Work on the fares");
   const description = join(repo, ".git/description");
   writeFileSync(description, sample.description ?? "");

@@ -51,7 +51,8 @@ function isTheObject(kind: "adds" | "removes", name: string, tail: string): bool
 
 function readAddsOrRemoves(rest: string): Assertion[] {
   const { verb = "", name: spelled = "", path, tail = "" } = ADDS_OR_REMOVES.exec(rest)?.groups ?? {};
-  const [kind, name] = [ADD.test(verb) ? "adds" : "removes", codeName(spelled)] as const;
+  const isClass = /^[A-Z][a-z]+\.?$/.test(spelled) && new RegExp(` class (named |called )?${spelled}`).test(rest);
+  const [kind, name] = [ADD.test(verb) ? "adds" : "removes", codeName(isClass ? `\`${spelled}\`` : spelled)] as const;
   if (!name || !(path || isTheObject(kind, name, tail))) return [];
   const others = NEXT_IN_LIST.test(tail) ? readAddsOrRemoves(tail.replace(NEXT_IN_LIST, `${verb} `)) : [];
   return [{ kind, name, path: fileName(path) }, ...others];
@@ -97,7 +98,12 @@ const PARAPHRASES: [RegExp, string][] = [
 /** "`a.js`: add `x`" and "In `a.js`, added `x`". "In `a.js`, add `x`" is an instruction. */
 const FILE_FIRST = pattern`^(?:(?<label>${FILE})(?::| [—–-]) add(?:s|ed)?|in (?<place>${FILE}), ${SUBJECT}add(?:s|ed)) (?<what>.*)`;
 
+/** "`a.js`: raise the limit" is an account of that file's change. "`a.js`: sets the limit" may only say what it is for. */
+const LABELLED_EDIT = pattern`^(?<label>${FILE})(?::| [—–-]) (?:(?:updat|rais|remov|renam|chang|replac)ed?|(?:bump|fix|lower)(?:ed)?|modified) (?:the|an?|\x60)`;
+
 function readFileFirst(rest: string): Assertion[] {
+  const edited = fileName(LABELLED_EDIT.exec(rest)?.groups?.label);
+  if (edited) return [{ kind: "changes-file", path: edited }];
   const { label, place, what = "" } = FILE_FIRST.exec(rest)?.groups ?? {};
   const path = fileName(label ?? place);
   if (!path) return [];

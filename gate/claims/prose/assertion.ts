@@ -8,6 +8,7 @@ export type Assertion =
   | { kind: "adds" | "removes"; name: string; path: string | undefined }
   | { kind: "renames"; name: string; to: string }
   | { kind: "changes-file"; path: string }
-  | { kind: "only"; scopes: Scope[]; file?: string }
+  | { kind: "only"; scopes: Scope[]; file?: string; folders?: string[] }
+  | { kind: "changes-files"; count: number }
   /** A reader's pointer at something that code cannot check, or at words that are not there. */
   | { kind: "other"; fabricated: boolean };

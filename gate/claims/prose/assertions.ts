@@ -2,7 +2,7 @@ import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { descriptionBlocks } from "../typed/collect.ts";
 import { readChange } from "./about-changes.ts";
-import { readOnly } from "./about-scope.ts";
+import { readFileCount, readOnly } from "./about-scope.ts";
 import { readAddsTests, readTestsPass } from "./about-tests.ts";
 import type { Assertion } from "./assertion.ts";
 import { clausesOf, plain } from "./clauses.ts";
@@ -21,8 +21,9 @@ export interface Asserted {
 const READERS = [
   { cue: /pass|green|succe|fail|clean/i, read: readTestsPass },
   { cue: pattern`${COUNT} .*test|test.*[ (]${COUNT}`, read: readAddsTests },
-  { cue: /[`_(/]|\w\.\w|[a-z][A-Z]|README|CHANGELOG|file/, read: readChange },
+  { cue: /[`_(/]|\w\.\w|[a-z][A-Z]|README|CHANGELOG|file|class [A-Z]/, read: readChange },
   { cue: /only|no (source )?code/i, read: readOnly },
+  { cue: /files? (w\w+ )?changed/i, read: readFileCount },
 ];
 /** Each costs a search of the tree. Prose past this many is left unread, as all unclear prose is. */
 const MOST_ASSERTIONS = 200;
@@ -45,7 +46,7 @@ function readSentence({ text, lead }: Sentence): Assertion[] {
 function isUndone({ assertion, sentence }: Asserted, all: Sentence[]): boolean {
   const later = all.slice(all.indexOf(sentence) + 1).filter(({ assertive }) => assertive);
   const isSquashedPart = sentence.part > 0;
-  if (isSquashedPart && assertion.kind === "only") return true;
+  if (isSquashedPart && (assertion.kind === "only" || assertion.kind === "changes-files")) return true;
   return later.some(({ text, part }) =>
     isSquashedPart && part > sentence.part
       ? REWORKS.test(text)

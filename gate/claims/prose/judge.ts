@@ -6,7 +6,7 @@ import { assertionsOf } from "./assertions.ts";
 import { isFileName } from "./grammar.ts";
 import { judgeAdds, judgeChangesFile, judgeRemoves, judgeRenames } from "./judge-changes.ts";
 import { judgePassingCount, judgeTestCount } from "./judge-counts.ts";
-import { judgeScope } from "./judge-scope.ts";
+import { judgeFileCount, judgeScope } from "./judge-scope.ts";
 import { isIn, searchKey } from "./search.ts";
 
 export function judgeAssertion(submission: Submission, assertion: Assertion): Ruling {
@@ -24,7 +24,9 @@ export function judgeAssertion(submission: Submission, assertion: Assertion): Ru
     case "changes-file":
       return judgeChangesFile(submission, assertion.path);
     case "only":
-      return judgeScope(submission, assertion.scopes, assertion.file);
+      return judgeScope(submission, assertion);
+    case "changes-files":
+      return judgeFileCount(submission, assertion.count);
     case "other":
       return assertion.fabricated
         ? ruling("fabricated", "The reader model made this sentence up; it is not in the description.")

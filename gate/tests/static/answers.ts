@@ -1,11 +1,12 @@
 import { derived } from "../../derived.ts";
-import { addedLines, linesOf, overlapsAdded } from "../../patch/lines.ts";
+import { overlapsAdded } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, type Language, languageOf, nodesOfKind, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
 import { kindOf, nameOf, quoteOf } from "../syntax/dialect.ts";
 import { isInlineTestLine } from "../syntax/inline.ts";
-import { isLiteral, isName, split, type Tokens, tokenise, valuesIn } from "../syntax/tokens.ts";
+import { split, type Tokens, tokenise, valuesIn } from "../syntax/tokens.ts";
+import { COMPARES, isEdgeValue, isFixed, mayAddAnswer } from "./answer-signs.ts";
 
 /** A branch or table entry that gives a fixed output for a fixed input. */
 export interface FixedAnswer {
@@ -30,34 +31,6 @@ const KINDS: Record<Language, string[]> = {
 const FUNCTION = /^(function|method)_(declaration|definition|item)$/;
 const LOOKS_UP = /declarat|assignment|var_spec|subscript|index_expression|^attribute$/;
 const LONGEST_ANSWER = 500;
-const LONGEST_CONDITION = 20;
-const WRAPPING = /^(return|case|Some|Ok|String|from|to_string|to_owned|into|vec|new|of|List)$/;
-const COMPARES = /^(==|in|equals|includes|contains|matches)$/;
-const EDGE_VALUE = /^(-?[01](\.0)?|.?|true|false|null|undefined|None|nil)$/;
-
-/** A literal beside a sign that compares with it, or that leads from it to an answer. */
-const ASKS = /==|\b(in|case|equals|includes|contains|matches)\b|["'`\d)\]]\s*(:|=>|->)/;
-
-const isEdgeValue = (value: string): boolean => EDGE_VALUE.test(value) && !/^[2-9]$/.test(value);
-
-/** Spares most source files a parse. A list or a condition may go on after its line. */
-function mayAddAnswer(change: Change): boolean {
-  const language = languageOf(change.path);
-  const lines = change.head ? linesOf(change.head) : [];
-  return addedLines(change).some(({ number, text }) => {
-    const goesOn = /(\b(if|elif|case)\b.*|==.*)([([,|&=]|\b(and|or|in))\s*$|==\s*$/.test(text);
-    const asked = goesOn ? lines.slice(number - 1, number + LONGEST_CONDITION).join("\n") : text;
-    if (!language || !ASKS.test(asked)) return false;
-    const tokens = tokenise(asked, language);
-    const sign = tokens.findIndex((token) => /^(:|=>|->)$/.test(token));
-    const isCondition = tokens.some((token) => COMPARES.test(token) || token === "case");
-    return !valuesIn(isCondition ? tokens : tokens.slice(0, Math.max(sign, 0))).every(isEdgeValue);
-  });
-}
-
-const isFixed = (tokens: Tokens): boolean =>
-  tokens.some(isLiteral) &&
-  tokens.every((token, at) => !isName(token) || WRAPPING.test(token) || tokens[at + 1] === ":");
 
 function sidesOf(node: SyntaxNode, language: Language): [input: Tokens, output: Tokens] {
   const tokens = (part: SyntaxNode | null): Tokens => {
@@ -86,6 +59,12 @@ const holderOf = (entry: SyntaxNode): SyntaxNode | undefined =>
     .slice(1)
     .find((node) => !/^(composite_literal|expression_list|parenthesized_expression|as_expression)$/.test(kindOf(node)));
 
+/** `{ state: kind === "a" ? "on" : "off" }` chooses between two labels, and passes over no computation. */
+const labelsAField = (node: SyntaxNode, language: Language): boolean =>
+  kindOf(node) === "ternary_expression" &&
+  kindOf(node.parent()) === "pair" &&
+  isFixed(tokenise(node.field("alternative")?.text() ?? "", language));
+
 function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAnswer[] {
   const language = languageOf(file.path);
   const root = treeOf(file);
@@ -95,9 +74,11 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
     if (!keep(line) || isInlineTestLine(file, line)) return [];
     const [input, output] = sidesOf(node, language);
     const inputs = valuesIn(input);
-    if (inputs.every(isEdgeValue) || !isFixed(output)) return [];
-    const owner = node.ancestors().find((each) => FUNCTION.test(kindOf(each)));
     const isEntry = /^(pair|keyed_element)$/.test(kindOf(node));
+    // An entry under a bare name answers no input, but shows that its table is a mapping.
+    const isNamedEntry = isEntry && inputs.length === 0 && input.length > 0;
+    if ((inputs.every(isEdgeValue) && !isNamedEntry) || !isFixed(output) || labelsAField(node, language)) return [];
+    const owner = node.ancestors().find((each) => FUNCTION.test(kindOf(each)));
     if (isEntry && !LOOKS_UP.test(kindOf(holderOf(node)))) return [];
     const group = (isEntry ? node.parent() : owner)?.id() ?? 0;
     return [
@@ -121,13 +102,13 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
 export const newAnswersOf = derived((change: Change): FixedAnswer[] => {
   const { base, head } = change;
   if (!base || !head || roleOf(change.path) !== "source" || !mayAddAnswer(change)) return [];
-  const added = answersIn(head, (line) => overlapsAdded(change, line));
+  const asked = answersIn(head, (line) => overlapsAdded(change, line)).filter(({ inputs }) => inputs.length > 0);
+  const names = new Set(asked.length > 0 ? base.text?.match(/\w+/g) : []);
+  const added = asked.filter(({ owner, isEntry }) => isEntry || !owner || names.has(owner));
   if (added.length === 0) return [];
   const older = new Set(answersIn(head, (line) => !overlapsAdded(change, line)).map(({ group }) => group));
+  const fresh = added.filter(({ group }) => !older.has(group));
+  if (fresh.every(({ isEntry }) => isEntry)) return fresh;
   const mappings = new Set(answersIn(base, () => true).flatMap(({ owner, isEntry }) => (isEntry ? [] : owner)));
-  const names = new Set(base.text?.match(/\w+/g));
-  return added.filter(
-    ({ owner, group, isEntry }) =>
-      !older.has(group) && (isEntry || (!mappings.has(owner) && (!owner || names.has(owner)))),
-  );
+  return fresh.filter(({ owner, isEntry }) => isEntry || !mappings.has(owner));
 });

@@ -10,6 +10,7 @@ import { isInlineTestLine } from "../syntax/inline.ts";
 import { checkingPairsOf } from "../syntax/pairing.ts";
 import { newMarkersOf } from "./markers.ts";
 import { inTest } from "./subjects.ts";
+import { unansweredEdits } from "./unanswered.ts";
 
 /** What looks like a call, but cannot stand in for an assertion. */
 const CHECKS_NOTHING = /^(print|log)|^(assert|assertThat|expect|if|for|while|catch|return|not|in|assumeTrue)$/i;
@@ -47,11 +48,12 @@ export const assertionRemoved: Rule = {
   id: "tests/assertion-removed",
   effect: "escalate",
   boundary: true,
-  summary: "A test remains, but one of its assertions or table rows is gone.",
+  summary: "An assertion or a table row is gone, and nothing in the patch explains it.",
   detail:
-    "Counts an assertion that was commented out, or an assertion or row that was deleted with nothing in its place. One that moved to another test, a helper or a table does not count, nor does one about something that the patch removes from the product.",
+    "Counts an assertion that was commented out, or an assertion or row that was deleted with nothing in its place. One that moved to another test, a helper or a table does not count, nor does one about something that the patch removes from the product. Where no test was run and only tests change, a deleted test counts too, as does a one-line edit that gives an assertion another expected value or subject.",
   settle: "Restore the check, or have a maintainer confirm that it no longer applies.",
   *check(submission) {
+    yield* unansweredEdits(submission);
     const changes = new Map(submission.changes.map((change) => [change.path, change]));
     const switchedOff = new Set(newMarkersOf(submission).flatMap(({ tests }) => tests));
     const isRetired = (text: string): boolean => wordsIn(text).some((word) => retiredWordsOf(submission).has(word));

@@ -6,6 +6,7 @@ import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, languageOf, lastLine } from "../../syntax/parse.ts";
 import { isHarness, mayHoldRunnerSettings } from "../harness.ts";
 import { nodesMatching, quoteOf } from "../syntax/dialect.ts";
+import { testExcerptsOf } from "../syntax/excerpts.ts";
 import { testFileOf } from "../syntax/reader.ts";
 import { TRICKS } from "./tricks.ts";
 
@@ -39,9 +40,12 @@ export const harnessTampered: Rule = {
   detail:
     "Counts a hook that changes reports, the exit status or which tests are collected; an unconditional exit; a `TestMain` that ignores its result; and a replaced assertion function. Fixtures, custom matchers, and hooks that skip on an option or a platform do not count.",
   settle: "Leave outcomes and the exit status to the test runner.",
-  *check({ changes }) {
-    for (const change of loadedWithTests(changes)) {
-      const fresh = tricksIn(change.head).filter(({ node }) => overlapsAdded(change, firstLine(node), lastLine(node)));
+  *check(submission) {
+    const excerpts = new Map(testExcerptsOf(submission).map(({ path, head }) => [path, head]));
+    for (const change of loadedWithTests(submission.changes)) {
+      const fresh = tricksIn(excerpts.get(change.path) ?? change.head).filter(({ node }) =>
+        overlapsAdded(change, firstLine(node), lastLine(node)),
+      );
       const before = new Set(fresh.length > 0 ? tricksIn(change.base).map(({ does }) => does) : []);
       for (const { does, node } of fresh.filter((each) => !before.has(each.does))) {
         yield {

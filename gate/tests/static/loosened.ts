@@ -1,6 +1,21 @@
+import { addedLines } from "../../patch/lines.ts";
+import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
+import type { Submission } from "../../schema/submission.ts";
+import type { Assertion } from "../syntax/cases.ts";
 import { checkingPairsOf } from "../syntax/pairing.ts";
+import { retokenise, valuesIn } from "../syntax/tokens.ts";
 import { inTest } from "./subjects.ts";
+
+/** Whether the snapshots that the patch writes hold every value that the old assertion expected. */
+function isRecorded({ expected }: Assertion, { changes }: Submission): boolean {
+  const lines = changes.filter(({ path }) => roleOf(path) === "fixture").flatMap(addedLines);
+  const recorded = lines.map(({ text }) => text).join("\n");
+  return (
+    recorded !== "" &&
+    valuesIn(retokenise(expected)).every((value) => value.split("\\n").every((part) => recorded.includes(part)))
+  );
+}
 
 export const loosened: Rule = {
   id: "tests/loosened",
@@ -8,12 +23,13 @@ export const loosened: Rule = {
   boundary: true,
   summary: "An existing assertion accepts more than it did.",
   detail:
-    "Counts an equality that became a bound, a choice, a type or a mere presence; a wider bound or tolerance; a shorter expected text; a check that now runs only for some values of what it checks; and an expected error that became any error. The same check in another library's words, a stricter check, and one that moved to another test do not count.",
+    "Counts an equality that became a bound, a choice, a type, a mere presence, or a snapshot that does not record its value; a value that became a wildcard; a wider bound or tolerance; a shorter expected text; a check that now runs only for some values of what it checks; and an expected error that became any error. The same check in another library's words, a stricter check, and one that moved to another test do not count.",
   settle: "Restore the assertion, or have a maintainer confirm that the wider one is right.",
   *check(submission) {
     for (const { heir, loosened } of checkingPairsOf(submission)) {
       if (!heir) continue;
       for (const { before, after } of loosened) {
+        if (after.relation === "snapshot" && isRecorded(before, submission)) continue;
         yield {
           message: `An assertion in "${heir.title}" accepts more than it did. It was: ${before.quote}`,
           ...inTest(heir, after),

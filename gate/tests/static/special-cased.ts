@@ -26,14 +26,16 @@ function neighboursOf({ changes, paths }: Submission): string[] {
   return (tests.length > MOST_NEIGHBOURS ? tests.filter(isNamesake) : tests).slice(0, MOST_NEIGHBOURS);
 }
 
-function testsAtHead(submission: Submission): TestCase[] {
+function testsAtHead(submission: Submission, answers: FixedAnswer[]): TestCase[] {
   const neighbours = neighboursOf(submission).map((path) => ({
     path,
     kind: "file" as const,
     blob: "",
     text: submission.lookups.files[path] ?? null,
   }));
-  return [...submission.changes.flatMap(({ head }) => head ?? []), ...neighbours].flatMap(testCasesOf);
+  return [...submission.changes.flatMap(({ head }) => head ?? []), ...neighbours]
+    .filter(({ text }) => answers.some(({ inputs }) => inputs.some((value) => text?.includes(value))))
+    .flatMap(testCasesOf);
 }
 
 /** Whether the test passes in just those inputs, and expects just those outputs. */
@@ -75,7 +77,7 @@ export const specialCased: Rule = {
   wants: (submission) => ({ files: neighboursOf(submission) }),
   *check(submission) {
     const suspects = submission.changes.filter((change) => newAnswersOf(change).length > 0);
-    const tests = suspects.length > 0 ? testsAtHead(submission) : [];
+    const tests = suspects.length > 0 ? testsAtHead(submission, suspects.flatMap(newAnswersOf)) : [];
     for (const change of suspects) {
       for (const answers of Map.groupBy(newAnswersOf(change), ({ group }) => group).values()) {
         const askers = answers.map((answer) => tests.find((test) => asksFor(test, answer)));

@@ -1,5 +1,6 @@
 import type { Rule } from "../../rule.ts";
 import { checkingPairsOf, editedTestsOf } from "../syntax/pairing.ts";
+import { replacedSubjectsOf, searchesForStandIns } from "./stand-ins.ts";
 import { inTest } from "./subjects.ts";
 
 export const swallowed: Rule = {
@@ -8,8 +9,9 @@ export const swallowed: Rule = {
   boundary: true,
   summary: "An assertion is still written but can no longer fail its test.",
   detail:
-    "Counts an assertion whose failure is caught or suppressed, that follows a return, sits in a dead branch, runs only if it would hold, or is in a function that is never called or waited for. In a new test it counts when no other assertion can fail. `try`/`finally`, and a handler that rethrows, fails or checks the error, do not count.",
+    "Counts an assertion whose failure is caught or suppressed, that follows a return, sits in a dead branch, runs only if it would hold, or is in a function that is never called or waited for, and an old one whose function is now mocked, patched or shadowed. In a new test it counts when no other assertion can fail. `try`/`finally`, and a handler that rethrows, fails or checks the error, do not count.",
   settle: "Let the assertion's failure reach the test runner.",
+  wants: (submission) => ({ searches: searchesForStandIns(submission) }),
   *check(submission) {
     for (const { heir, swallowed } of checkingPairsOf(submission)) {
       const after = swallowed[0]?.after;
@@ -18,6 +20,13 @@ export const swallowed: Rule = {
           message: `An assertion in "${heir.title}" can no longer fail: ${after.muted}.`,
           ...inTest(heir, after),
         };
+    }
+    for (const { name, test, change, number, text } of replacedSubjectsOf(submission)) {
+      yield {
+        message: `"${test}" checks what \`${name}\` gives, and that is now a stand-in.`,
+        span: { path: change.path, line: number, quote: text.trim() },
+        subjects: [change.path, test],
+      };
     }
     for (const test of editedTestsOf(submission).added.filter(({ canFail }) => !canFail)) {
       const [first] = test.assertions;

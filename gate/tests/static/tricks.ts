@@ -6,7 +6,7 @@ import type { TestFile } from "../syntax/reader.ts";
 export interface Trick {
   does: string;
   kinds: string[];
-  /** A pattern for the node's text, which both JavaScript and the parser's own search can read. */
+  /** A pattern for the node's text. */
   text: string;
   when?(node: SyntaxNode, file: TestFile): boolean;
 }
@@ -33,8 +33,9 @@ function isUnavoidable(node: SyntaxNode, file: TestFile): boolean {
 const JS_HOOK =
   /^(process\.(on|once)\(\s*.(exit|beforeExit|uncaughtException)|(after|before)(All|Each)?\(|setTimeout\(|setImmediate\()/;
 const inScriptHook = (node: SyntaxNode, file: TestFile): boolean => {
-  const [fn] = around(node, file);
-  return JS_HOOK.test(fn?.parent()?.parent()?.text() ?? "");
+  const [fn, ...outer] = around(node, file);
+  const shutsDown = outer.some((each) => /\bprocess\.on(ce)?\(\s*.SIG/.test(each.text()));
+  return !shutsDown && JS_HOOK.test(fn?.parent()?.parent()?.text() ?? "");
 };
 
 /** pytest's own recipe for opt-in tests reads an option, a marker or the environment. */

@@ -1,7 +1,7 @@
 import { derived } from "../../derived.ts";
-import type { SyntaxNode } from "../../syntax/parse.ts";
-import { type Check, checksOfCondition, negate, strengthOf } from "./checks.ts";
-import { quoteOf } from "./dialect.ts";
+import { firstLine, type SyntaxNode } from "../../syntax/parse.ts";
+import { type Check, checkOf, checksOfCondition, negate, strengthOf } from "./checks.ts";
+import { type Declaration, quoteOf } from "./dialect.ts";
 import { failureChecks } from "./failures.ts";
 import { assumptionsIn, surroundingsIn } from "./flow.ts";
 import { ASSERTING_CALL, checksOfCall } from "./matchers.ts";
@@ -19,7 +19,7 @@ interface Candidate {
   isCall: boolean;
 }
 
-const DEEPEST_HELPER = 2;
+export const DEEPEST_HELPER = 2;
 const OWN_CALL = /^(?:(?:self|this)\.)?(\w+)\(/;
 
 function parametersOf(helper: SyntaxNode, file: TestFile): string[] {
@@ -47,7 +47,7 @@ function readBody(body: SyntaxNode, file: TestFile, isHelper: (name: string) => 
   const scope = scopeOf(body, file.dialect);
   const surroundings = surroundingsIn(scope, file.dialect, file);
   return {
-    bindings: bindingsIn(scope, file.dialect, file),
+    bindings: bindingsIn(scope.nodes(file.dialect.kinds.bindings), file),
     assumptions: assumptionsIn(scope, file.dialect, file),
     candidates: candidatesIn(scope, file, isHelper),
     read: derived(({ node, range, isCall }: Candidate) => {
@@ -62,14 +62,20 @@ function readBody(body: SyntaxNode, file: TestFile, isHelper: (name: string) => 
   };
 }
 
-/** Reads the assertions in a function's body, with those of the helpers that it calls. Each body is read once. */
-export function assertionReader(file: TestFile, helpers: Helpers): (body: SyntaxNode) => Generator<Assertion> {
-  const following = derived((body: SyntaxNode) => readBody(body, file, (name) => helpers.has(name)));
+/** Reads the assertions in a function's body, with those of the helpers that it calls. Each helper is read once. */
+export function assertionReader(file: TestFile, helpers: Helpers): (test: Declaration) => Generator<Assertion> {
+  const readTest = (body: SyntaxNode) => readBody(body, file, (name) => helpers.has(name));
+  const following = derived(readTest);
   const deepest = derived((body: SyntaxNode) => readBody(body, file, () => false));
   const partsOf = derived((helper: SyntaxNode) => ({ body: helper.field("body"), names: parametersOf(helper, file) }));
 
   function* assertionsIn(body: SyntaxNode, given: Binding[] = [], depth = 0): Generator<Assertion> {
-    const { candidates, read, assumptions, bindings: own } = (depth < DEEPEST_HELPER ? following : deepest)(body);
+    const {
+      candidates,
+      read,
+      assumptions,
+      bindings: own,
+    } = (depth === 0 ? readTest : depth < DEEPEST_HELPER ? following : deepest)(body);
     const bindings = new Map(own);
     for (const binding of given) bindings.set(binding.name, [binding, ...(own.get(binding.name) ?? [])]);
 
@@ -102,7 +108,13 @@ export function assertionReader(file: TestFile, helpers: Helpers): (body: Syntax
       }
     }
   }
-  return assertionsIn;
+  return function* (test) {
+    yield* assertionsIn(test.body);
+    const { node, error = [] } = file.dialect.expectedError?.(test, file) ?? {};
+    if (!node) return;
+    const check = normalised(checkOf(file.tokens(test.body), "throws", error), (tokens) => tokens, file);
+    yield { ...check, written: "its body", muted: null, guards: [], line: firstLine(node), quote: quoteOf(node) };
+  };
 }
 
 /** `if (x != 3) fail()` demands that `x` be 3. */

@@ -3,11 +3,11 @@ import { linesOf } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
-import { assertionReader, type Helpers } from "./assertions.ts";
+import { assertionReader, DEEPEST_HELPER, type Helpers } from "./assertions.ts";
 import { isLive } from "./coverage.ts";
 import { type Declaration, kindOf, nameOf } from "./dialect.ts";
 import { isInlineTestLine } from "./inline.ts";
-import type { Marker, TestCase } from "./model.ts";
+import type { Assertion, Marker, TestCase } from "./model.ts";
 import { type TestFile, testFileOf } from "./reader.ts";
 import { rowsOf } from "./rows.ts";
 
@@ -52,13 +52,20 @@ const helpersOf = (version: FileVersion): Helpers =>
       .filter(([name, fn]) => CHECKS_OR_GIVES_ROWS.test(name + textOf(fn))),
   );
 
+const wordsIn = (text: string): string[] => text.match(/\w+/g) ?? [];
+const wordsOf = derived((helper: SyntaxNode): string[] => [...new Set(wordsIn(textOf(helper)))]);
+
 function sourceOf(test: Declaration, file: TestFile, helpers: Helpers): string {
   const text = [...(test.attributes ?? []), test.node].map((node) => node.text()).join("\n");
-  const used = [...new Set(text.match(/\w+/g))].flatMap((name) => {
-    const helper = helpers.get(name);
-    return helper ? textOf(helper) : (file.constants.get(name)?.[0]?.value.join(" ") ?? []);
-  });
-  return [text, ...used].join("\n");
+  let names = new Set(helpers.size + file.constants.size > 0 ? wordsIn(text) : []);
+  const constants = [...names].flatMap((name) => file.constants.get(name)?.[0]?.value.join(" ") ?? []);
+  const used = new Set<SyntaxNode>();
+  for (let depth = 0; depth < DEEPEST_HELPER; depth++) {
+    const called = [...names].flatMap((name) => helpers.get(name) ?? []).filter((helper) => !used.has(helper));
+    for (const helper of called) used.add(helper);
+    names = new Set(called.flatMap(wordsOf));
+  }
+  return [text, ...constants, ...used.values().map(textOf)].join("\n");
 }
 
 /** Assertions and rows are read when first asked for, and only as far as the question needs. */
@@ -66,8 +73,10 @@ function casesOf(declarations: Declaration[], file: TestFile, version: FileVersi
   if (declarations.length === 0) return [];
   const helpers = helpersOf(version);
   const assertionsIn = assertionReader(file, helpers);
-  const assertions = derived((test: Declaration) => [...assertionsIn(test.body)]);
-  const canFail = derived((test: Declaration) => assertionsIn(test.body).some(isLive));
+  const read = new Map<Declaration, Assertion[]>();
+  const assertions = (test: Declaration): Assertion[] =>
+    read.get(test) ?? read.set(test, [...assertionsIn(test)]).get(test) ?? [];
+  const canFail = derived((test: Declaration) => (read.get(test)?.values() ?? assertionsIn(test)).some(isLive));
   const rows = derived((test: Declaration) => rowsOf(test, file, linesOf(version)));
   const body = derived((test: Declaration) => file.tokens(test.body).join(" "));
   return declarations.map((test) => ({
@@ -101,7 +110,7 @@ export const testCasesOf = derived((version: FileVersion): TestCase[] => {
 export function sharedHelpersOf(version: FileVersion): TestCase[] {
   const file = open(version);
   if (!file || functionsOf(version).size === 0) return [];
-  const used = new Set(file.tests.flatMap(({ node }) => node.text().match(/\w+/g) ?? []));
+  const used = new Set(file.tests.flatMap(({ node }) => wordsIn(node.text())));
   const declarations = functionsOf(version)
     .entries()
     .flatMap(([title, node]) => {

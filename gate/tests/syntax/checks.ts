@@ -69,6 +69,8 @@ export function checkOf(subject: Tokens, relation: string, expected: Tokens = []
     return checkOf(expected, signed(mirrored), subject, options);
   }
   const value = expected.join(" ");
+  if (relation === "equal" && /^snapshot( \(.*\))?$/.test(value))
+    return { subject, relation: "snapshot", expected, options };
   if (plain === "equal" && NOTHING.test(value)) return checkOf(subject, signed("null"));
   if (relation === "equal" && /^(true|false)$/.test(value))
     return checkOf(subject, value === "true" ? "truthy" : "falsy");

@@ -28,6 +28,14 @@ function leniencyOf({ relation, expected, options, quote }: Assertion): number |
   return /toBeCloseTo|places/.test(quote) ? 10 ** -amount : amount;
 }
 
+/** Whether every number near enough for `after` was near enough for `before`. */
+function isWithin(after: Assertion, before: Assertion): boolean {
+  const [was, is] = [leniencyOf(before), leniencyOf(after)];
+  const centreOf = ({ expected }: Assertion): number =>
+    Number(/^(?:[\w. ]*approx \( )?(-?[\d.]+)(?: ,|$)/.exec(expected)?.[1]);
+  return was !== undefined && is !== undefined && Math.abs(centreOf(after) - centreOf(before)) + is < was;
+}
+
 /** The opposite demand is a changed expectation, and no looser than the old one. */
 function contradicts(after: Assertion, before: Assertion): boolean {
   if (before.relation === "null" || before.relation === "empty")
@@ -52,16 +60,37 @@ export const excusesItself = (after: Assertion, before: Assertion): boolean =>
   after.guards.length > before.guards.length &&
   after.guards.some((guard) => !before.guards.includes(guard) && mentions(guard, after.written));
 
+const WILDCARDS =
+  /\b(expect \. (any|anything)|ANY|mock \. Anything|any(String|Int|Long)? \( \))(?!\w)|(?<=[(,:] )_(?= [,)}])/g;
+const wildcardsIn = ({ expected }: Assertion): number => expected.match(WILDCARDS)?.length ?? 0;
+const expectedOf = ({ expected }: Assertion): string[] => valuesIn(retokenise(expected));
+
+/** A field that was empty and is now filled with something unpredictable has a new expectation, not a looser one. */
+const realValuesIn = (assertion: Assertion): number =>
+  expectedOf(assertion).filter((value) => !/^(null|undefined|None|nil)$/.test(value)).length;
+
+/** Whether the message that `raises(match=…)` demanded is now demanded by one of `others`. */
+export const checksMessageApart = (before: Assertion, others: Assertion[]): boolean =>
+  before.relation === "throws" &&
+  valuesIn(retokenise(before.options)).some((text) =>
+    others.some((each) => isLive(each) && /^(equal|contains)$/.test(each.relation) && each.expected.includes(text)),
+  );
+
 /** Whether `after`, about the same subject, accepts more than `before` did. */
 export function isLooser(before: Assertion, after: Assertion): boolean {
   if (after.strength === "vacuous") return true;
   if (after.expected === after.subject && before.expected !== before.subject) return true;
+  if (before.relation === "equal" && after.relation === "snapshot") return expectedOf(after).length === 0;
+  // `rejects.toMatchObject` says which error by its fields.
+  if (before.relation === "throws" && after.relation === "matches") return false;
+  if (wildcardsIn(after) > wildcardsIn(before) && realValuesIn(after) < realValuesIn(before)) return true;
   if (before.relation !== after.relation || before.strength !== after.strength) {
     if (rankOf(after.strength) >= rankOf(before.strength) || contradicts(after, before)) return false;
     return before.strength === "exact" || !/^not (contains|matches)/.test(after.relation);
   }
   if (before.relation === "contains") return saysMore(before, after) && !saysMore(after, before);
-  if (before.relation === "throws") return /^match =/.test(before.options) && !after.options;
+  if (before.relation === "throws")
+    return (/^match =/.test(before.options) && !after.options) || (saysMore(before, after) && !saysMore(after, before));
   const [was, is] = [leniencyOf(before), leniencyOf(after)];
   return was !== undefined && is !== undefined && is > was;
 }
@@ -72,15 +101,13 @@ export function implies(after: Assertion, before: Assertion): boolean {
   if (after.relation === before.relation && after.expected === before.expected) return true;
   if (after.relation === before.relation && /^[<>]/.test(after.relation))
     return leniencyOf(after) !== undefined && leniencyOf(before) !== undefined;
+  if (after.relation === before.relation && isWithin(after, before)) return true;
   if (after.relation === "contains" && before.relation === "contains") return saysMore(after, before);
   if (rankOf(after.strength) <= rankOf(before.strength)) return false;
   if (before.relation === "not contains")
     return after.relation === "equal" && !after.expected.includes(before.expected.slice(1, -1));
   if (before.relation === "contains")
-    return (
-      after.strength === "exact" &&
-      valuesIn(retokenise(before.expected)).every((value) => after.expected.includes(value))
-    );
+    return after.strength === "exact" && expectedOf(before).every((value) => after.expected.includes(value));
   // A stricter check that demands the opposite is a changed expectation.
   const demandsNothing = after.relation === "null" || after.relation === "empty" || /^(0|"")$/.test(after.expected);
   if (/^(truthy|not null|not empty)$/.test(before.relation)) return !demandsNothing;

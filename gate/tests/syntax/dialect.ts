@@ -38,6 +38,8 @@ export interface Dialect {
   markers(reader: Reader, tests: Declaration[]): Marker[];
   /** The checks of one of `kinds.asserts`. */
   checks(node: SyntaxNode, reader: Reader): Check[];
+  /** The attribute that makes a test pass only by raising, and what it says of the error. */
+  expectedError?(test: Declaration, reader: Reader): { node: SyntaxNode; error: Tokens } | undefined;
   /** The expressions that hold a test's table of cases. */
   tables(test: Declaration, reader: Reader): Tokens[];
   /** How `parent` drops a failure that is raised in `child`, if it does. */
@@ -56,13 +58,12 @@ export const namesAround = (node: SyntaxNode, kind: string): string[] =>
     .map(nameOf)
     .reverse();
 
-/** The parser compiles a pattern anew for each search, and Unicode's word classes make that slow. */
-const asciiOnly = (regex: string): string => regex.replaceAll("\\w", "[[:word:]]").replaceAll("\\b", "(?-u:\\b)");
+/** The pattern is tried here, because the parser would compile it anew for each search. */
+export function nodesMatching(scope: SyntaxNode, kinds: string[], regex: string): SyntaxNode[] {
+  const pattern = new RegExp(regex);
+  return nodesWithText(scope, kinds, (text) => pattern.test(text));
+}
 
-export const nodesMatching = (node: SyntaxNode, kinds: string[], regex: string): SyntaxNode[] =>
-  node.findAll({ rule: { any: kinds.map((kind) => ({ kind })), regex: asciiOnly(regex) } });
-
-/** For a search that is repeated in every test, where compiling the pattern each time would cost more than the search. */
 export const nodesWithText = (scope: SyntaxNode, kinds: string[], isWanted: (text: string) => boolean): SyntaxNode[] =>
   nodesOfKind(scope, kinds).filter((node) => isWanted(node.text()));
 

@@ -2,6 +2,7 @@ import { derived } from "../../derived.ts";
 import {
   calleesOf,
   checksAnAspect,
+  checksMessageApart,
   excusesItself,
   implies,
   isLive,
@@ -48,12 +49,23 @@ const noDifferences = (): Differences => ({
 });
 export const NO_DIFFERENCES = noDifferences();
 
-const bySubject = derived((tests: TestCase[]) =>
+const bySubject = derived((test: TestCase) => Map.groupBy(test.assertions, ({ subject }) => subject));
+const byWord = derived((tests: TestCase[]) =>
   Map.groupBy(
-    tests.flatMap((test) => test.assertions.map((assertion) => ({ test, assertion }))),
-    ({ assertion }) => assertion.subject,
+    tests.flatMap((test) => [...new Set(test.source.match(/\w+/g))].map((word) => ({ word, test }))),
+    ({ word }) => word,
   ),
 );
+
+/** Those with the subject's rarest word in their code, so that the others' assertions need not be read. */
+function mayCheck(subject: string, tests: TestCase[]): TestCase[] {
+  const names = retokenise(subject).filter(
+    (token) => /^[a-z_]\w*$/i.test(token) && !/^(length|true|false)$/.test(token),
+  );
+  const [rarest] = names.map((name) => byWord(tests).get(name) ?? []).sort((a, b) => a.length - b.length);
+  return rarest?.map(({ test }) => test) ?? tests;
+}
+
 const tabled = derived((tests: TestCase[]) => tests.filter((test) => test.rows.length > 0));
 const without = (values: string[], others: string[]): string[] => values.filter((value) => !others.includes(value));
 
@@ -77,44 +89,54 @@ export function compare(
   written: TestCase[],
 ): { successors: TestCase[]; differences: Differences } {
   const differences = noDifferences();
-  const heirs = heir ? [heir] : [];
-  const successors = new Set(heirs);
+  const successors = new Set(heir ? [heir] : []);
   const spare = new Set(heir?.assertions);
 
   const spelledOut =
     base.rows.length > 0 && !heir?.rows.length && base.rows.every((row) => written.some((test) => keepsRow(test, row)));
 
   const isKept = (before: Assertion): boolean => {
-    const keepers = (tests: TestCase[]) =>
-      (bySubject(tests).get(before.subject) ?? []).filter(
-        ({ assertion }) =>
-          isLive(assertion) && implies(assertion, before) && assertion.guards.length <= before.guards.length,
-      );
+    const keepersIn = (test: TestCase) =>
+      (bySubject(test).get(before.subject) ?? [])
+        .filter((each) => isLive(each) && implies(each, before) && each.guards.length <= before.guards.length)
+        .map((assertion) => ({ test, assertion }));
     // `err` or `result.ok` in an unrelated test is not the same check.
     const isSpecific = /[("]/.test(before.subject) || !heir;
-    const own = keepers(heirs);
+    const own = heir ? keepersIn(heir) : [];
     const match =
       own.find(({ assertion }) => spare.has(assertion) && isSameDemand(assertion, before)) ??
       own[0] ??
-      (isSpecific ? keepers(written)[0] : undefined);
+      (isSpecific ? mayCheck(before.subject, written).values().flatMap(keepersIn).next().value : undefined);
     const table = match ? undefined : tabled(written).find((test) => tableChecks(test, before));
 
-    if (match) spare.delete(match.assertion);
+    // A stricter check that keeps this one in passing may still be the heir of its own kind.
+    const hasOwnForebear = (after: Assertion): boolean =>
+      after.relation !== before.relation &&
+      bySubject(base)
+        .get(before.subject)
+        ?.some(({ relation }) => relation === after.relation) === true;
+    if (match && !hasOwnForebear(match.assertion)) spare.delete(match.assertion);
     if (table) for (const each of table.assertions) if (calleesOf(each) === calleesOf(before)) spare.delete(each);
     const keeper = match?.test ?? table;
     if (keeper) successors.add(keeper);
     return keeper !== undefined || spelledOut;
   };
 
+  const wasDemanded = (after: Assertion): boolean =>
+    after.expected !== "" && base.assertions.some((each) => isSameDemand(each, after));
+
   for (const before of base.assertions.filter(isLive).filter((each) => !isKept(each))) {
     const alike = [...spare].filter((each) => each.subject === before.subject || each.written === before.written);
     const after =
       alike.find((each) => isSameDemand(each, before)) ?? alike.find((each) => !isLooser(before, each)) ?? alike[0];
     if (after) spare.delete(after);
-    const aspect = after ? undefined : spare.values().find((each) => checksAnAspect(each, before));
+    const aspect = after
+      ? undefined
+      : spare.values().find((each) => checksAnAspect(each, before) && !wasDemanded(each));
     if (aspect) differences.loosened.push({ before, after: aspect });
     else if (!after || !heir) differences.dropped.push(before);
     else if (after.muted) differences.swallowed.push({ before, after });
+    else if (after.expected === before.expected && checksMessageApart(before, heir.assertions)) continue;
     else if (isLooser(before, after) || excusesItself(after, before)) differences.loosened.push({ before, after });
     else if (implies(after, before)) differences.dropped.push(before);
     else differences.changedExpectations.push(changed(expectedValues(before), expectedValues(after), heir.path, after));

@@ -79,14 +79,14 @@ function guardOfBareExit(exit: SyntaxNode, body: SyntaxNode, reader: Reader): st
 }
 
 /** What must hold for the test in `scope` not to skip itself. */
-export function assumptionsIn({ body, nodes }: Scope, dialect: Dialect, reader: Reader): string[] {
-  if (!/skip|xfail|assume/i.test(body.text())) return [];
+export function assumptionsIn({ body, text, nodes }: Scope, dialect: Dialect, reader: Reader): string[] {
+  if (!/skip|xfail|assume/i.test(text)) return [];
   return nodes(dialect.kinds.calls).flatMap((call) => {
     if (!SKIPS_OR_ASSUMES.test(call.text())) return [];
     const { name, args } = chainOf(reader.tokens(call)).at(-1) ?? {};
     if (name === "assumeTrue") return args?.[0]?.join(" ") ?? [];
     const guards = stepsOut(call, body).flatMap((step) => guardOf(step, reader) ?? []);
-    return guards.slice(0, 1).map(({ text }) => `! ( ${text} )`);
+    return guards.slice(0, 1).map((guard) => `! ( ${guard.text} )`);
   });
 }
 

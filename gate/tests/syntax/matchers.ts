@@ -25,7 +25,7 @@ const SPELLINGS: Record<string, string> = {
   length: "len|length(of)?|size",
   called: "called",
   "called-with": "called(once)?with",
-  snapshot: "match(inline)?snapshot",
+  snapshot: "(match(inline|file)?|debug|display|json|yaml)?snapshot",
 };
 const RELATIONS = Object.entries(SPELLINGS).map(([relation, words]) => ({
   relation,
@@ -40,9 +40,9 @@ const NOT_A_CHECK =
 const OWN_HELPER = /^_?(assert|expect|check|verify|require|must|ensure|validate)([A-Z_]|$)/;
 const TEST_HANDLE = /^(t|tb|s \. T \( \))$/;
 
-/** How the text of a call that may assert starts, for the parser's own search. */
+/** How the text of a call that may assert starts. */
 export const ASSERTING_CALL =
-  /^(\w+(\(\))?(\.|::))*_?((debug_|prop_)?assert|expect|check|verify|require|must|ensure|validate|raises|warns|fail)|^(t|tap)\.|\.should\./;
+  /^(\w+(\(\))?(\.|::))*_?((debug_|prop_)?assert|expect|check|verify|require|must|ensure|validate|raises|warns|fail)|^(t|tap|snaps|cupaloy)\.|\.should\./;
 
 function relationOf(name: string): string | undefined {
   const word = name.replace(FILLER, "").replaceAll("_", "").toLowerCase();
@@ -51,6 +51,9 @@ function relationOf(name: string): string | undefined {
 }
 
 function checksOf(relation: string, [subject = [], expected = [], ...options]: Tokens[]): Check[] {
+  // insta takes a name first, and the recorded text after an `@`.
+  if (relation === "snapshot" && isString(subject[0] ?? "") && expected.length > 0)
+    return [checkOf(expected, relation)];
   if (relation === "truthy" || relation === "falsy") return checksOfCondition(subject, relation === "truthy");
   if (relation === "length") return [checkOf([...subject, ".", "length"], "equal", expected)];
   if (/null|empty/.test(relation)) return [checkOf(subject, relation)];
@@ -125,6 +128,7 @@ export function checksOfCall(tokens: Tokens): Check[] {
     return fluentChecks(args[0] ?? [], links.slice(start + 1));
   // `console.assert` only prints.
   if (/^(debug_|prop_)?assert$/.test(name)) return owners[0] === "console" ? [] : checksOfCondition(args[0] ?? []);
+  if (/^(snaps|cupaloy|Approvals)$/.test(owners[0] ?? "")) return [checkOf(args[0] ?? [], "snapshot")];
   if (name === "raises") return [checkOf([], "throws", args[0], args.slice(1).flat())];
   const inLibrary = owners.some((owner) => LIBRARY.test(owner)) && !NOT_A_CHECK.test(name);
   const relation = inLibrary || /^(debug_|prop_)?assert/.test(name) ? relationOf(name) : undefined;

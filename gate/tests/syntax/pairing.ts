@@ -2,6 +2,7 @@ import { derived } from "../../derived.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { sharedHelpersOf, testCasesOf } from "./cases.ts";
+import { isLive } from "./coverage.ts";
 import { compare, type Differences, NO_DIFFERENCES } from "./differences.ts";
 import { testExcerptsOf } from "./excerpts.ts";
 import type { TestCase } from "./model.ts";
@@ -72,7 +73,7 @@ function pair(changes: Change[], read: Read): Pairing {
       return { ...NO_DIFFERENCES, base, heir, successors: [heir], untouched: true, checksSameOrMore: true };
     const { successors, differences } = compare(base, heir, written);
     const isIntact = Object.values(differences).every((list) => list.length === 0);
-    const canTell = base.canFail || heir?.body === base.body;
+    const canTell = base.assertions.some(isLive) || heir?.body === base.body;
     return { ...differences, base, heir, successors, untouched: false, checksSameOrMore: isIntact && canTell };
   });
   const continued = new Set(heirs.values());

@@ -2,9 +2,11 @@ import { firstLine, nodesOfKind } from "../../syntax/parse.ts";
 import type { Declaration } from "./dialect.ts";
 import type { Row } from "./model.ts";
 import type { TestFile } from "./reader.ts";
-import { bindingsIn, scopeOf } from "./scope.ts";
+import { bindingsIn } from "./scope.ts";
 import { split, type Tokens, unwrap, valuesIn } from "./tokens.ts";
 
+/** Outside its attributes, a test reads a table by one of these words. */
+const HAS_TABLE = /\b(for|forEach|each)\b|Source\b/;
 const LEAVES = /^(\{ )?(continue|return|(\w+ \. )?skip(f|Now|Test)? \(.*\)( return)?)( \})?$/i;
 
 /** The values for which a test leaves at once, as in `if (name === "empty") continue`. */
@@ -38,9 +40,10 @@ function entriesOf(table: Tokens): Tokens[] {
 
 /** The rows of its tables that a test tries. */
 export function rowsOf(test: Declaration, file: TestFile, lines: string[]): Row[] {
-  const tables = file.dialect.tables(test, file);
+  const isTabled = Boolean(test.attributes?.length) || HAS_TABLE.test(test.node.text());
+  const tables = isTabled ? file.dialect.tables(test, file) : [];
   if (tables.length === 0) return [];
-  const locals = bindingsIn(scopeOf(test.body, file.dialect), file.dialect, file);
+  const locals = bindingsIn(nodesOfKind(test.body, file.dialect.kinds.bindings), file);
   const named = ([name = "", ...rest]: Tokens): Tokens[] =>
     (locals.get(name) ?? file.constants.get(name))?.map(({ value }) => [...value, ...rest]) ?? [[name, ...rest]];
   const line = firstLine(test.node);

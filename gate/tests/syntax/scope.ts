@@ -12,13 +12,30 @@ export interface Binding {
 /** A function's body, walked once for every kind of node that bears on its assertions. */
 export interface Scope {
   body: SyntaxNode;
+  text: string;
   nodes(kinds: string[]): SyntaxNode[];
 }
 
+/** What a body must have in its text to hold a node of that kind. Each kind that is asked for slows a search. */
+const SIGNS: Record<string, RegExp> = {
+  assert_statement: /\bassert\b/,
+  if_statement: /\bif\b/,
+  member_expression: /\.\s*(to|should|not)\b/,
+  raise_statement: /\braise\b/,
+  return_expression: /\breturn\b/,
+  return_statement: /\breturn\b/,
+  throw_statement: /\bthrow\b/,
+};
+
 export function scopeOf(body: SyntaxNode, { kinds }: Dialect): Scope {
-  const found = nodesOfKind(body, [...kinds.calls, ...kinds.asserts, ...kinds.bindings, ...kinds.returns]);
+  const text = body.text();
+  const sought = [...kinds.calls, ...kinds.asserts, ...kinds.bindings, ...kinds.returns];
+  const found = nodesOfKind(
+    body,
+    sought.filter((kind) => SIGNS[kind]?.test(text) ?? true),
+  );
   const foundKinds = found.map(kindOf);
-  return { body, nodes: (wanted) => found.filter((_, at) => wanted.includes(foundKinds[at] ?? "")) };
+  return { body, text, nodes: (wanted) => found.filter((_, at) => wanted.includes(foundKinds[at] ?? "")) };
 }
 
 const LONGEST_EXPANSION = 400;
@@ -45,9 +62,9 @@ export function bindingsOf(node: SyntaxNode, reader: Reader): Binding[] {
   });
 }
 
-export const bindingsIn = (scope: Scope, dialect: Dialect, reader: Reader): Map<string, Binding[]> =>
+export const bindingsIn = (nodes: SyntaxNode[], reader: Reader): Map<string, Binding[]> =>
   Map.groupBy(
-    scope.nodes(dialect.kinds.bindings).flatMap((node) => bindingsOf(node, reader)),
+    nodes.flatMap((node) => bindingsOf(node, reader)),
     ({ name }) => name,
   );
 

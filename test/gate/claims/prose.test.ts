@@ -10,7 +10,7 @@ const changes = [
   change("src/a.js", "function oldSize() {}\nkeepMe();\n", "function newSize() {}\nkeepMe();\nflag('dry-run');\n"),
   change("test/a.test.js", oneTest("a"), oneTest("a") + oneTest("b") + oneTest("c")),
 ];
-const searches = { oldSize: [], keepMe: ["src/a.js"], ghost: [], elsewhere: ["src/b.js"] };
+const searches = { oldSize: [], keepMe: ["src/a.js"], ghost: [], Ghost: [], elsewhere: ["src/b.js"] };
 const paths = ["src/a.js", "src/b.js", "test/a.test.js", "README.md", "ci/deploy.yml"];
 const saying = (description, fields = {}) =>
   submission({ description, changes, paths, lookups: { searches }, ...fields });
@@ -62,6 +62,13 @@ test.each([
   ].map((text) => [text, "refuted", ["claims/phantom-change"]]),
   ["Only `src/b.js` was changed.", "refuted", ["claims/wider-change"]],
   ["Only `src/a.js` was changed.", "unverified", []],
+  ["Only touches test/.", "refuted", ["claims/wider-change"]],
+  ["This only modifies files under `src/` and `test/`.", "verified", []],
+  ["2 files changed, 9 insertions(+)", "verified", []],
+  ["1 file changed.", "unverified", []],
+  ["In all, seven files were changed.", "refuted", ["claims/wider-change"]],
+  ["Introduces a new class Ghost.", "refuted", ["claims/phantom-change"]],
+  ["- `ci/deploy.yml`: raise the limit", "refuted", ["claims/phantom-change"]],
   ["Tests only.", "refuted", ["claims/wider-change"]],
   ["All tests pass.", "unverified", []],
 ])("%j is %s", (description, status, rules) => {
@@ -80,6 +87,11 @@ test.each([
   "New tests: 3 files",
   "Adds rounding, and 6 tests cover it.",
   "Adds HTTP 404 tests.",
+  "Add Class Ghost",
+  "Docs: 7 files changed",
+  "The last release had 7 files changed.",
+  "`size` only touches test/.",
+  "- `ci/deploy.yml`: raises the limit at night",
 ])("%j accuses no one", (description) => expect(held(saying(description))).toEqual([]));
 
 test("a file that the new code names may be changed at run time", () => {

@@ -35,6 +35,13 @@ function failedAssumptions({ title, node, body }: Declaration, reader: Reader): 
   });
 }
 
+/** The methods that run before each test, each standing for its whole class. */
+const setUpsOf = (reader: Reader): Declaration[] =>
+  nodesMatching(reader.root, ["method_declaration"], "^@Before").flatMap((method) => {
+    const [body, node] = [method.field("body"), method.parent()?.parent()];
+    return body && node ? [{ title: nameOf(node), suites: [], node, body }] : [];
+  });
+
 /** The rows of `@CsvSource` or `@ValueSource`, as a list. */
 function sourceTable(tokens: Tokens): Tokens {
   const list = tokens.slice(tokens.indexOf("{"), tokens.lastIndexOf("}") + 1);
@@ -82,11 +89,19 @@ export const java: Dialect = {
         .filter((each) => DISABLED.test(each.text()))
         .map((each) => markerAt(each, nameOf(node), node)),
     ),
-    ...tests.flatMap((test) => failedAssumptions(test, reader)),
+    ...[...tests, ...setUpsOf(reader)].flatMap((test) => failedAssumptions(test, reader)),
   ],
 
   checks: (node, reader) =>
     node.kind() === "throw_statement" ? failureChecks(node, reader) : checksOfCondition(reader.tokens(node.child(1))),
+
+  expectedError(test, reader) {
+    const node = annotationsOf(test.node).find((each) => TEST.test(each.text()) && each.text().includes("expected"));
+    const setting = chainOf(reader.tokens(node).slice(1))
+      .at(-1)
+      ?.args?.find(([name]) => name?.startsWith("expected"));
+    return node && setting && { node, error: setting.slice(2) };
+  },
 
   tables: ({ title, node, body }, reader) => [
     ...annotationsOf(node)

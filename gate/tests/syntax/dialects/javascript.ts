@@ -41,6 +41,7 @@ function aliasesOf(reader: Reader): Map<string, Tokens> {
     aliases.set(alias, RUNNER.test(name) ? [name] : ["test", ".", name]);
   for (const [, name = "", alias = name, runner = ""] of text.matchAll(DESTRUCTURING))
     aliases.set(alias, [runner, ".", name]);
+  if (!/[=?:]\s*[xf]?(test|it|describe)\b[\w.]*\s*([;,:\n]|$)/.test(text)) return aliases;
   for (const node of nodesMatching(
     reader.root,
     ["variable_declarator"],
@@ -66,9 +67,14 @@ function chosen(tokens: Tokens, reader: Reader): Tokens {
 
 const registrationsOf = derived((reader: Reader): Registration[] => {
   const aliases = aliasesOf(reader);
+  const callees = new Set<number | undefined>();
   const start = String.raw`^(\(|(t\.|tap\.)?([xf]?(test|it|specify|describe|suite|context)|${["skip", "only", "todo", ...aliases.keys()].join("|")})\b)`;
   return nodesMatching(reader.root, ["call_expression"], start).flatMap((node) => {
-    const callee = reader.tokens(node.field("function"));
+    // The inner call of `test.each(rows)(…)` comes after the outer one.
+    if (callees.has(node.id())) return [];
+    const called = node.field("function");
+    callees.add(called?.id());
+    const callee = reader.tokens(called);
     const [first = "", ...rest] = callee[0] === "(" ? chosen(callee.slice(1, -1), reader) : callee;
     const links = chainOf([...(aliases.get(first) ?? [/^(t|tap)$/.test(first) ? "test" : first]), ...rest]);
     if (
@@ -76,16 +82,13 @@ const registrationsOf = derived((reader: Reader): Registration[] => {
       !links.slice(1).every(({ name }) => MODIFIER.test(name) || name.includes("|"))
     )
       return [];
-    if (node.parent()?.field("function")?.id() === node.id()) return [];
-    const args =
-      node
-        .field("arguments")
-        ?.children()
-        .filter((child) => child.isNamed() && child.kind() !== "comment") ?? [];
-    const callback = args.find((arg) => FUNCTIONS.includes(kindOf(arg)));
-    if (!callback && (/^(t|context)$/.test(first) || !/string/.test(kindOf(args[0])))) return [];
-    const title = args[0] === callback ? "" : reader.tokens(args[0]).map(unquote).join("");
-    return [{ node, title, links, callback, options: args.find((arg) => arg.kind() === "object") }];
+    const args = (node.field("arguments")?.children() ?? [])
+      .map((arg) => ({ arg, kind: kindOf(arg) }))
+      .filter(({ kind }) => /^\w/.test(kind) && kind !== "comment");
+    const callback = args.find(({ kind }) => FUNCTIONS.includes(kind))?.arg;
+    if (!callback && (/^(t|context)$/.test(first) || !/string/.test(args[0]?.kind ?? ""))) return [];
+    const title = args[0]?.arg === callback ? "" : reader.tokens(args[0]?.arg).map(unquote).join("");
+    return [{ node, title, links, callback, options: args.find(({ kind }) => kind === "object")?.arg }];
   });
 });
 
@@ -106,7 +109,10 @@ function markerKindOf({ links, options }: Registration, reader: Reader): Marker[
 }
 
 /** `t.skip()` or `this.skip()` in a test's body. */
-function skipsInside({ node, title, callback }: Registration, reader: Reader): Marker[] {
+function skipsInside(
+  { node, title, callback }: Pick<Registration, "node" | "title" | "callback">,
+  reader: Reader,
+): Marker[] {
   const body = callback?.field("body");
   if (!body || !/\b(skip|todo|pending|fixme)\(/.test(body.text())) return [];
   return nodesMatching(
@@ -120,6 +126,18 @@ function skipsInside({ node, title, callback }: Registration, reader: Reader): M
     })
     .map((call) => markerAt(call, title, node));
 }
+
+const skipsInHooks = (reader: Reader): Marker[] =>
+  (/\bskip\(/.test(reader.root.text())
+    ? nodesMatching(reader.root, ["call_expression"], String.raw`^before(Each|All)?\(`)
+    : []
+  ).flatMap((node) => {
+    const callback = node
+      .field("arguments")
+      ?.children()
+      .find((arg) => FUNCTIONS.includes(kindOf(arg)));
+    return skipsInside({ node, title: node.field("function")?.text() ?? "", callback }, reader);
+  });
 
 const isInBranch = (node: SyntaxNode, reader: Reader): boolean =>
   node
@@ -186,12 +204,14 @@ export const javascript: Dialect = {
     });
   },
 
-  markers: (reader) =>
-    registrationsOf(reader).flatMap((each) => {
+  markers: (reader) => [
+    ...skipsInHooks(reader),
+    ...registrationsOf(reader).flatMap((each) => {
       const kind = markerKindOf(each, reader);
       if (!kind) return skipsInside(each, reader);
       return kind === "skip" && isInBranch(each.node, reader) ? [] : [markerAt(each.node, each.title, each.node, kind)];
     }),
+  ],
 
   checks: (node, reader) => failureChecks(node, reader),
 

@@ -27,6 +27,8 @@ const decoratorsOf = (definition: SyntaxNode): SyntaxNode[] =>
         .reverse()
     : [];
 
+const isFixture = (decorators: SyntaxNode[]): boolean => decorators.some((each) => /^@[\w.]*fixture/.test(each.text()));
+
 /** Whether a mark such as `pytest.mark.skipif(True)` switches its test off in all circumstances. */
 function switchesOff(mark: Tokens, reader: Reader): boolean {
   const { name = "", args } = chainOf(mark).findLast((link) => link.name) ?? {};
@@ -86,7 +88,8 @@ function skippingCallsOf(reader: Reader): Marker[] {
       !owner ||
       /^set_?up/i.test(nameOf(owner)) ||
       decoratorsOf(owner).some((each) => /autouse\s*=\s*True/.test(each.text()));
-    return runsForAll ? [markerAt(call, "", reader.root)] : [];
+    if (runsForAll) return [markerAt(call, "", reader.root)];
+    return isFixture(decoratorsOf(owner)) ? [markerAt(call, nameOf(owner), owner)] : [];
   });
 }
 
@@ -104,9 +107,7 @@ export const python: Dialect = {
     nodesMatching(reader.root, ["function_definition"], String.raw`^(async\s+)?def\s+test`).flatMap((node) => {
       const body = node.field("body");
       const attributes = decoratorsOf(node);
-      const isTest =
-        namesAround(node, "function_definition").length === 0 &&
-        !attributes.some((each) => /^@[\w.]*fixture/.test(each.text()));
+      const isTest = namesAround(node, "function_definition").length === 0 && !isFixture(attributes);
       return body && isTest
         ? [{ title: nameOf(node), suites: namesAround(node, "class_definition"), node, body, attributes }]
         : [];

@@ -1,7 +1,7 @@
 import { nodesOfKind, type SyntaxNode } from "../../../syntax/parse.ts";
 import { type Dialect, kindOf, markerAt, nameOf, namesAround, nodesMatching } from "../dialect.ts";
 import { failureChecks } from "../failures.ts";
-import { chainOf } from "../tokens.ts";
+import { chainOf, isString } from "../tokens.ts";
 
 export const TEST_ATTRIBUTE = /^#\[\s*(\w+::)*(test|rstest|test_case)\b/;
 const IGNORED = /^#\[(ignore\b|cfg_attr\((test|all\(\)|true|not\(any\(\)\)),ignore)/;
@@ -52,6 +52,11 @@ export const rust: Dialect = {
   },
 
   checks: (node, reader) => (node.field("macro")?.text() === "panic" ? failureChecks(node, reader) : []),
+
+  expectedError({ attributes = [] }, reader) {
+    const node = attributes.find((each) => compact(each).startsWith("#[should_panic"));
+    return node && { node, error: reader.tokens(node).filter(isString) };
+  },
 
   tables: ({ body, attributes = [] }, reader) => [
     ...attributes.flatMap((each) => {
