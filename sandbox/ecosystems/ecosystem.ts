@@ -71,6 +71,8 @@ export interface Install {
   keeps(path: string): boolean;
   /** True if the result holds its own absolute path. Without a sandbox that path varies, so each run installs again. */
   boundToPath?: boolean;
+  /** True if runs build nothing into it or into $HOME, so that what they write there fits in memory. */
+  isSeldomWritten?: boolean;
 }
 
 /** By test file, the names of the only tests and groups in it that need to run. A runner may report the rest as skipped. */

@@ -1,16 +1,18 @@
+import { execFile } from "node:child_process";
 import { lstat, mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 
-/** Loaded on first use, since a quick check starts none of these programs. */
-const run = async (program: string, args: string[], options?: { reject: boolean }) =>
-  (await import("execa")).execa(program, args, options);
+/** Not execa, which would take longer to load than these programs take to run. */
+const run = promisify(execFile);
 
 /** Also removes what a run left read-only or unreadable. */
 export async function removeFolder(path: string): Promise<void> {
   try {
-    await rm(path, { recursive: true, force: true });
+    // Several times quicker than Node's own, on a tree of any size.
+    await run("rm", ["-rf", "--", path]);
   } catch {
-    await run("chmod", ["-R", "u+rwX", path], { reject: false });
+    await run("chmod", ["-R", "u+rwX", path]).catch(() => {});
     await rm(path, { recursive: true, force: true });
   }
 }
@@ -23,7 +25,9 @@ export async function copyPath(from: string, to: string): Promise<void> {
 
 export async function megabytesIn(path: string): Promise<number> {
   // du complains of files that vanish as it reads, and still prints the total.
-  const { stdout } = await run("du", ["-sk", path], { reject: false });
+  const { stdout } = await run("du", ["-sk", path], { maxBuffer: Number.POSITIVE_INFINITY }).catch(
+    (error: { stdout: string }) => error,
+  );
   return (Number.parseInt(stdout, 10) || 0) / 1024;
 }
 

@@ -95,7 +95,7 @@ export class Tester {
     signal?.throwIfAborted();
     await using workspace = await Workspace.create(scratch);
     await repository.checkout(tree, workspace.places.tree);
-    await this.#installer.furnish(workspace, tree);
+    await this.#installer.furnish(workspace, tree, report === undefined);
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
     if (report) await removeOldReports(workspace, join(root, report));
 

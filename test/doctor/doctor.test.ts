@@ -76,7 +76,7 @@ test.each([
 ])("a %s toolchain that is on PATH and fails gives its own error", async (language, program) => {
   const toolchain = toolchains.find(({ name }) => name.startsWith(language));
   const PATH = programFolder(program, "echo 'error: no default toolchain' >&2; exit 1");
-  expect(await ask(toolchain, { PATH })).toMatchObject(wrong(/no default toolchain/));
+  expect(await ask(toolchain, { PATH: `${PATH}:${process.env.PATH}` })).toMatchObject(wrong(/no default toolchain/));
 });
 
 test("each model is asked once, and a refusal is shown without the key", async () => {

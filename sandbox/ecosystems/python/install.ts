@@ -44,6 +44,7 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
     inputs: builds ? "tree" : [...manifestFiles, ...versionFiles.flat()],
     keeps: (path) => (builds ? ![".git", "__pycache__"].includes(basename(path)) : VERSION_FILE.test(basename(path))),
     boundToPath: true,
+    isSeldomWritten: !builds,
   };
 }
 

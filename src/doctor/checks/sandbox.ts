@@ -30,7 +30,9 @@ export const sandbox: Check = {
   cure: "Let this user write to the data directory, and check the ASSAY_SANDBOX_ settings (docs/sandbox.md).",
   async observe(patient) {
     const { bubblewrap } = (await openJail(patient)).jail.settings;
-    const installs = bubblewrap?.overlays ? "with overlays" : "without overlays, so each run copies its dependencies";
+    const installs = (await bubblewrap?.hasOverlays("disk"))
+      ? "with overlays"
+      : "without overlays, so runs may have to copy their dependencies";
     return ok(`${bubblewrap?.program} starts, ${installs}`);
   },
 };
