@@ -1,12 +1,13 @@
-import { POLICY_PATH, Policy } from "../../gate/schema/policy.ts";
+import { POLICY_PATHS, policyFileAmong } from "../../gate/policy/file.ts";
+import { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { readText } from "./input-files.ts";
 
 /** The policy as a base has it. A patch's own policy file is never read. */
 export async function policyAt(repository: Repository, tree: string): Promise<Policy> {
-  const text = await repository.readFile(tree, POLICY_PATH);
+  const file = policyFileAmong(await repository.readFiles(tree, POLICY_PATHS));
   const source = process.env.ASSAY_ORGANISATION_POLICY;
-  if (text === null && !source) return Policy.parse({});
+  if (file === null && !source) return Policy.parse({});
   const { parsePolicy } = await import("../../gate/policy/parse.ts");
-  return parsePolicy(text, source ? { source, text: await readText(source, "organisation's policy") } : undefined);
+  return parsePolicy(file, source ? { source, text: await readText(source, "organisation's policy") } : undefined);
 }

@@ -93,6 +93,7 @@ test.each([
   ['unknown revision "nowhere"', () => fixed("--base", "nowhere")],
   ['unknown revision "--all"', () => fixed("--head=--all")],
   ["the diff is empty", () => fixed("--head", "main")],
+  ["assay.yaml, line 1", () => ["scan", "--repo", patched(SUM.fix, { ".github/assay.yaml": "nonsense: 1" }).path]],
   ["assay.yml, line 1", () => ["check", "--repo", patched(SUM.fix, { ".github/assay.yml": "nonsense: 1" }).path]],
   ["claims", () => fixed("--claims", savedFile("[{"))],
   ["cannot read the task file", () => fixed("--task", "absent.md")],
