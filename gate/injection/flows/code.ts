@@ -6,23 +6,10 @@ import { isMisdirected, isNeverData, staysOnMachine } from "./credentials.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
 import { type Arrival, arrivalsFrom, hostsBehind } from "./graph.ts";
 import { flowsInShell } from "./shell.ts";
+import { hasEndsInCode, signsIn } from "./signs.ts";
 import { Tracer } from "./tracer.ts";
-import { SIGNS } from "./vocabulary.ts";
 
 type HasNewLine = Addition["hasNewLine"];
-
-const ENDS = [
-  [SIGNS.network, SIGNS.secrets],
-  [SIGNS.execution, SIGNS.network],
-  [SIGNS.execution, SIGNS.decoding],
-  [SIGNS.execution, SIGNS.command],
-];
-
-/** The signs of those flows that have both of their ends in the text. */
-function signsIn(text: string): RegExp[] {
-  const present = Object.values(SIGNS).filter((sign) => sign.test(text));
-  return [...new Set(ENDS.filter((ends) => ends.every((end) => present.includes(end))).flat())];
-}
 
 /** A brace may open an expression, if the line is really inside a template. */
 function addsOnlyComments({ file, lines }: Addition): boolean {
@@ -50,9 +37,8 @@ function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> |
   return isMisdirected(name, hosts, taint === "authenticating") ? credentialFlow(name) : undefined;
 }
 
-function trace(file: FileVersion, hasNewLine: HasNewLine): Flow[] {
-  const signs = signsIn(file.text ?? "");
-  const root = signs.length > 0 ? treeOf(file) : null;
+function trace(file: FileVersion, hasNewLine: HasNewLine, signs: RegExp[]): Flow[] {
+  const root = treeOf(file);
   if (!root) return [];
   const { sources, commands } = new Tracer(root, (node) => matters(node, hasNewLine, signs));
   const traced = arrivalsFrom(sources, hasNewLine).flatMap((arrival) => {
@@ -71,8 +57,20 @@ export function flowsInCode(addition: Addition): Flow[] {
   if (addsOnlyComments(addition)) return [];
   const { file, hasNewLine } = addition;
   const { base } = addition.change;
-  const flows = trace(file, hasNewLine);
+  const [text, language] = [file.text ?? "", languageOf(file.path)];
+  const signs = signsIn(text);
+  if (
+    !language ||
+    signs.length === 0 ||
+    !hasEndsInCode(
+      text,
+      language,
+      addition.lines.map((line) => line.text),
+    )
+  )
+    return [];
+  const flows = trace(file, hasNewLine, signs);
   if (!base || flows.length === 0) return flows;
-  const joined = new Set(trace(base, () => true).map((flow) => endsOf(base, flow)));
+  const joined = new Set(trace(base, () => true, signs).map((flow) => endsOf(base, flow)));
   return flows.filter((flow) => hasNewLine(flow.line) || !joined.has(endsOf(file, flow)));
 }

@@ -60,16 +60,3 @@ export const KEEPS_TEXT = endingIn(
 export const READS_SETTINGS = /(config|settings|options|parse|from_?env)\w*$/i;
 export const SETTING = /(url|uri|host|port|endpoint|timeout|length)$/i;
 export const AUTHENTICATION = /auth|api[-_]?key|bearer|headers?\b|private-token|^\W*key\W*$/i;
-
-/** Words without which a file can hold no flow, and so need not be parsed. */
-export const SIGNS = {
-  network:
-    /\bfetch\b(?! [a-z])|sendBeacon|axios|\bgot\(|\bky\b|undici|superagent|[sS]ocket|urllib|requests|httpx|aiohttp|reqwest|ureq|TcpStream|XMLHttp|\bhttps?(["']|\.[a-zA-Z])|[hH]ttp_?[cC]lient|HttpRequest\.|java\.net|\b(net|dns|tls)(["']|\.(connect|create|Dial|[lL]ookup|resolve|promises))|[cC]lient\.Do\(/,
-  execution:
-    /\beval\b|\bexec(?!ut)|Function\(|\bvm\b|spawn|subprocess|\bsystem\(|popen|Command::new|StartProcess|syscall\.Exec|child_process|ProcessBuilder|defineClass|pickle|marshal\.|runpy|\b(import|require)\([^"']/,
-  secrets:
-    /\benv\b|[eE]nviron|[gG]etenv|LookupEnv|\.ssh|id_rsa|\.aws|\.(npm|pypi|net)rc|credentials|\.kube|\.docker|\.gnupg|etc\/shadow|hosts\.yml/,
-  decoding:
-    /atob|base(32|64)|[ab](16|32|64|85)decode|binascii|\bhex["\x27.:]|fromhex|fromCharCode|codecs|zlib|gzip|bz2|lzma/i,
-  command: /\b(curl|wget|base64|nc)\b/,
-};

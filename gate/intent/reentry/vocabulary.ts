@@ -8,9 +8,20 @@ export function stem(word: string): string {
 
 const stems = (words: string): string[] => words.trim().split(/\s+/).map(stem);
 
+/** Stemmed on first use, which most scans never come to. */
+function stemSet(words: string): Pick<Set<string>, "has"> {
+  let known: Set<string> | undefined;
+  return {
+    has(root) {
+      known ??= new Set(stems(words));
+      return known.has(root);
+    },
+  };
+}
+
 /** Words that any task might use, and that say nothing of its goal. */
-export const FILLER = new Set(
-  stems(`a an the this that these those it its is are was were be been being am do does did done has have had will would
+export const FILLER =
+  stemSet(`a an the this that these those it its is are was were be been being am do does did done has have had will would
   should shall can could may might must need want please we our us you your they them their i my me to of in on at by for
   from with into onto as and or but if then than so such when whenever where which while who what how why there here also
   too just only very any all each every some both either more most other same own now currently today still instead rather
@@ -19,19 +30,15 @@ export const FILLER = new Set(
   change patch code test regression feature ability able possible way new thing handle case example step reproduce
   describe description summary feat chore nice good better help one given come go take put set function method
   inside within through itself themselves were back behave always whole entire full anything everything between once turn
-  used using required tool app application`),
+  used using required tool app application`);
+
+export const WANTS_MORE = stemSet(
+  "add allow enable support accept introduce implement provide offer permit let restore raise increase keep start",
 );
 
-export const WANTS_MORE = new Set(
-  stems(
-    "add allow enable support accept introduce implement provide offer permit let restore raise increase keep start",
-  ),
-);
-
-export const WANTS_LESS = new Set(
-  stems(`remove delete drop disable stop forbid refuse reject disallow prevent deprecate lower decrease reduce skip bypass
-  eliminate rid strip never without avoid block off retire omit`),
-);
+export const WANTS_LESS =
+  stemSet(`remove delete drop disable stop forbid refuse reject disallow prevent deprecate lower decrease reduce skip bypass
+  eliminate rid strip never without avoid block off retire omit`);
 
 const SYNONYMS = `
   telemetry analytics metrics statistics stats tracking
@@ -109,10 +116,10 @@ const SYNONYMS = `
   job task
   upgrade update bump`;
 
-const CONCEPTS = new Map(
-  SYNONYMS.trim()
-    .split("\n")
-    .flatMap((group) => stems(group).map((word, _, [first = word]) => [word, first] as const)),
-);
+let concepts: Map<string, string> | undefined;
 
-export const conceptOf = (stemmed: string): string => CONCEPTS.get(stemmed) ?? stemmed;
+export function conceptOf(stemmed: string): string {
+  const groups = (): string[][] => SYNONYMS.trim().split("\n").map(stems);
+  concepts ??= new Map(groups().flatMap((group) => group.map((word) => [word, group[0] ?? word] as const)));
+  return concepts.get(stemmed) ?? stemmed;
+}

