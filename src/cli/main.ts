@@ -1,9 +1,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../../gate/schema/errors.ts";
+import manifest from "../../package.json" with { type: "json" };
 import { EXIT, type Result } from "./result.ts";
 
 const program = new Command("assay")
   .description("Lets a patch become a pull request only on evidence that it gathered itself.")
+  .version(manifest.version, "--version", "print the version")
   .addHelpText("after", "\nExit codes: 0 PASS or nothing blocking, 1 REJECT, 2 ESCALATE, 3 wrong usage or no result.")
   .option("--json", "print one JSON document")
   .option(
@@ -32,6 +34,7 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+const exitAtOnce = (): void => void process.stdout.write("", () => process.exit());
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const REPO = ["--repo <directory>", "the repository", "."] as const;
 const BASE = ["--base <revision>", "the branch that the patch is for (default: the default branch)"] as const;
@@ -58,7 +61,8 @@ runs(
   async () => (await import("./commands/check.ts")).check,
 );
 runs(
-  onPatch("scan", "run only what needs no test run; nothing is logged"),
+  // Freeing what it parsed would take a tenth of its time.
+  onPatch("scan", "run only what needs no test run; nothing is logged").hook("postAction", exitAtOnce),
   async () => (await import("./commands/scan.ts")).scan,
 );
 runs(
@@ -186,7 +190,7 @@ runs(
     .description("check this machine and every configured service, and say how to mend what is wrong")
     .option("--timeout <seconds>", "how long to wait for each", wholeNumber, 30)
     // A client that is still waiting for a dead service would keep the process alive.
-    .hook("postAction", () => void process.stdout.write("", () => process.exit())),
+    .hook("postAction", exitAtOnce),
   async () => (await import("./commands/doctor.ts")).doctor,
 );
 
@@ -194,7 +198,7 @@ runs(
 process.stdout.on("error", () => process.exit());
 
 program.parseAsync().catch(async (error: unknown) => {
-  const isHelp = error instanceof CommanderError && error.code.startsWith("commander.help");
+  const isHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.noResult;
   if (!isHelp)
     (await import("./print.ts")).printError(messageOf(error).replace(/^error: /, ""), process.argv.includes("--json"));

@@ -37,6 +37,10 @@ export function taskText(state: TaskState): string {
   );
 }
 
+/** Whoever answers a hold has read its report, and needs only what became of the task. */
+export const answerText = (state: TaskState): string =>
+  state.publication ? nextSteps(state) : `Task ${state.id} is ${state.status === "declined" ? "declined" : "approved"}`;
+
 export function scanText({ findings, claims }: Pick<Decision, "findings" | "claims">): string {
   const blocking = findings.filter(blocks).length;
   const lead = blocking > 0 ? `${count(blocking, "blocking finding")}.` : "Nothing blocking.";

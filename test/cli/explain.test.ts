@@ -1,7 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
 import { cli, SUM, savedFile } from "../support/cli.ts";
 import { sampleRepository } from "../support/repository.ts";
+
+test("--version prints the package's", async () => {
+  expect(await cli().text("--version")).toMatchObject({ exitCode: 0, stdout: manifest.version, stderr: "" });
+});
 
 test("explain tells of one rule, lists them all, and suggests a name", async () => {
   const assay = cli();

@@ -1,4 +1,5 @@
 import { InputError } from "../../../gate/schema/errors.ts";
+import { answerText } from "../../report/terminal.ts";
 import type { PersonEvent } from "../../supervisor/events.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { isWorking } from "../../supervisor/transitions.ts";
@@ -26,7 +27,9 @@ export async function resolve(
       isResumed ? id : (await supervisor.act(id, event)).id,
     ),
   );
-  return { ...taskResult(state), ...(state.status !== "held" && { exitCode: 0 }) };
+  if (state.status === "held") return taskResult(state);
+  const hasNewReport = event.type === "retried" || event.type === "redraft-requested";
+  return { ...taskResult(state), exitCode: 0, ...(!hasNewReport && { text: () => answerText(state) }) };
 }
 
 function eventFor(answer: string, reason: string, { decided }: TaskState): PersonEvent {
