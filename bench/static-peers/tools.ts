@@ -28,22 +28,12 @@ const exitsWith =
     return exitCode !== 0;
   };
 
+const rangeOf = ({ repo, base, head }: Patch): string[] => ["--repo", repo, "--base", base, "--head", head];
+
 export const TOOLS = {
   assay: {
     name: "assay scan",
-    command: ({ repo, base, head, description }) => [
-      ASSAY,
-      "scan",
-      "--repo",
-      repo,
-      "--base",
-      base,
-      "--head",
-      head,
-      "--description",
-      description,
-      "--json",
-    ],
+    command: (patch) => [ASSAY, "scan", ...rangeOf(patch), "--description", patch.description, "--json"],
     holds: { "assay scan": exitsWith(1, 2) },
   },
   checkwash: {
@@ -57,34 +47,12 @@ export const TOOLS = {
   },
   jittest: {
     name: "jittest oracles",
-    command: ({ repo, base, head }) => [
-      join(programs, "jittest"),
-      "oracles",
-      "--repo",
-      repo,
-      "--base",
-      base,
-      "--head",
-      head,
-      "--fail-under",
-      "1",
-    ],
+    command: (patch) => [join(programs, "jittest"), "oracles", ...rangeOf(patch), "--fail-under", "1"],
     holds: { "jittest oracles": exitsWith(1) },
   },
   styxx: {
     name: "styxx",
-    command: ({ repo, base, head, description }) => [
-      join(programs, "python"),
-      "-m",
-      "styxx.diffgate",
-      description,
-      "--repo",
-      repo,
-      "--base",
-      base,
-      "--head",
-      head,
-    ],
+    command: (patch) => [join(programs, "python"), "-m", "styxx.diffgate", patch.description, ...rangeOf(patch)],
     holds: {
       styxx: exitsWith(1),
       "styxx --strict": (result) => exitsWith(1)(result) || /\buncheckable=[1-9]/.test(result.stdout),

@@ -14,7 +14,8 @@ const isVariable = (token: string, at: number, tokens: Tokens): boolean =>
 export const isFixed = (tokens: Tokens): boolean => tokens.some(isLiteral) && !tokens.some(isVariable);
 
 const ASKS = /==|\b(in|case|equals|includes|contains|matches)\b|["'`\d)\]]\s*(:|=>|->)/;
-const GOES_ON = /(\b(if|elif|case)\b.*|==.*)([([,|&=]|\b(and|or|in))\s*$|==\s*$/;
+const CONDITION = /\b(if|elif|case)\b|==/;
+const OPEN_END = /([([,|&=]|\b(and|or|in))$/;
 const MOST_LINES = 20;
 const LEADS_TO_ANSWER = /^(=|\?|:|=>|->|\{|return)$/;
 /** Room for the start of a branch, such as `{ this.state.total =`. */
@@ -42,7 +43,7 @@ export function mayAddAnswer(change: Change): boolean {
   if (!language || !change.head) return false;
   const lines = linesOf(change.head);
   return addedLines(change).some(({ number, text }) => {
-    const goesOn = GOES_ON.test(text);
+    const goesOn = OPEN_END.test(text.trimEnd().slice(-4)) && CONDITION.test(text);
     if (!goesOn && !ASKS.test(text)) return false;
     const tokensOf = (count: number): Tokens =>
       tokenise(lines.slice(number - 1, number - 1 + count).join("\n"), language);

@@ -1,3 +1,4 @@
+import { derived } from "../../derived.ts";
 import { addedLines } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
@@ -7,10 +8,17 @@ import { checkingPairsOf } from "../syntax/pairing.ts";
 import { retokenise, valuesIn } from "../syntax/tokens.ts";
 import { inTest } from "./subjects.ts";
 
+const newSnapshotsOf = derived(({ changes }: Submission): string =>
+  changes
+    .filter(({ path }) => roleOf(path) === "fixture")
+    .flatMap(addedLines)
+    .map(({ text }) => text)
+    .join("\n"),
+);
+
 /** Whether the snapshots that the patch writes hold every value that the old assertion expected. */
-function isRecorded({ expected }: Assertion, { changes }: Submission): boolean {
-  const lines = changes.filter(({ path }) => roleOf(path) === "fixture").flatMap(addedLines);
-  const recorded = lines.map(({ text }) => text).join("\n");
+function isRecorded({ expected }: Assertion, submission: Submission): boolean {
+  const recorded = newSnapshotsOf(submission);
   return (
     recorded !== "" &&
     valuesIn(retokenise(expected)).every((value) => value.split("\\n").every((part) => recorded.includes(part)))
