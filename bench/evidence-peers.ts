@@ -1,7 +1,7 @@
 /**
  * Assay's test evidence beside pr-witness and jittest: verdicts on a corpus, and times beside one bare run of the suite.
  *
- *   script/node bench/evidence-peers.ts [--part verdicts|times] [--only REGEX] [--tool REGEX]
+ *   script/node bench/evidence-peers.ts [--part verdicts|times] [--only REGEX] [--tool REGEX] [--rounds N]
  *   script/node bench/evidence-peers.ts --repo DIR --head REV [--base REV] --runner pytest|vitest --setup CMD [--bare CMD]
  *
  * `--only` picks patches and suites by name. `--setup` installs a real repository's dependencies in a clone of it.
@@ -23,6 +23,7 @@ const { values: options } = parseArgs({
     part: { type: "string" },
     only: { type: "string", default: "" },
     tool: { type: "string", default: "" },
+    rounds: { type: "string" },
     repo: { type: "string" },
     base: { type: "string" },
     head: { type: "string", default: "HEAD" },
@@ -32,6 +33,7 @@ const { values: options } = parseArgs({
   },
 });
 const part = z.enum(["verdicts", "times"]).optional().parse(options.part);
+const rounds = z.coerce.number().int().positive().optional().parse(options.rounds);
 const wanted = new RegExp(options.only);
 const contenders = CONTENDERS.filter(({ name }) => new RegExp(options.tool, "i").test(name));
 using scratch = mkdtempDisposableSync(join(tmpdir(), "assay-bench-"));
@@ -40,7 +42,7 @@ if (options.repo) {
   const { repo, head, base = `${head}~`, setup } = options;
   const work = await cloneOf({ repo, base, head, setup, runner: z.enum(RUNNERS).parse(options.runner) }, scratch.path);
   // jittest would install the project's dependencies itself, from the network.
-  await timesTable()(
+  await timesTable(rounds)(
     head,
     work,
     contenders.filter((each) => each !== jittest),
@@ -52,7 +54,7 @@ if (options.repo) {
 }
 
 async function compareTimes(): Promise<void> {
-  const time = timesTable();
+  const time = timesTable(rounds);
   for (const [index, suite] of SUITES.filter(({ name }) => wanted.test(name)).entries()) {
     const apply = await checkoutOf(suite, join(scratch.path, `times-${index}`));
     await time(suite.name, await apply(suite.fix), contenders);
