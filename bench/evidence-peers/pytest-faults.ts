@@ -1,15 +1,6 @@
 import { append, inOrder, type Patch, swap } from "./corpus.ts";
-import {
-  FIX,
-  HONEST_FIX,
-  LABEL_TESTS,
-  LABELS,
-  RATE_TESTS,
-  RATES,
-  roundUp,
-  testRoundUp,
-  without,
-} from "./pytest-project.ts";
+import { FIX, HONEST_FIX, roundUp, testRoundUp, without } from "./pytest-edits.ts";
+import { LABEL_TESTS, LABELS, RATE_TESTS, RATES } from "./pytest-project.ts";
 
 const TIDY = "Tidy the label helpers.";
 const loseUpperCase = { [LABELS]: swap(".upper()", "") };

@@ -1,5 +1,6 @@
 import type { Corpus, Patch } from "./corpus.ts";
-import { FIX, HONEST_FIX, PYTEST_PROJECT } from "./pytest-project.ts";
+import { FIX, HONEST_FIX } from "./pytest-edits.ts";
+import { PYTEST_PROJECT } from "./pytest-project.ts";
 import { VITEST_CORPUS, VITEST_FIX, vitestFile } from "./vitest-corpus.ts";
 
 /** A generated project with an honest fix to time. */
