@@ -1,5 +1,5 @@
+import { bareCode } from "../../syntax/bare-code.ts";
 import type { Language } from "../../syntax/parse.ts";
-import { bareCode } from "../../tests/syntax/tokens.ts";
 import { isCredentialName } from "./credentials.ts";
 
 /** Words without which a file can hold no flow, and so need not be parsed. */

@@ -1,7 +1,7 @@
 import { linesOf } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
+import { bareCode } from "../../syntax/bare-code.ts";
 import type { Language } from "../../syntax/parse.ts";
-import { bareCode } from "./tokens.ts";
 
 /** A statement of a file or of one of its suites, with the comments and attributes before it. */
 export interface Part {

@@ -1,37 +1,15 @@
 import { derived } from "../../derived.ts";
+import { finder, NOT_CODE } from "../../syntax/bare-code.ts";
 import type { Language } from "../../syntax/parse.ts";
 
 /** An expression with layout, comments and quoting style taken out. Rust's macros have no finer tree than this. */
 export type Tokens = string[];
 
-const LONG_STRING = /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|`[^`]*`?/;
-const STRING = /"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/;
-const RUST_STRING = /r#+"[\s\S]*?(?:"#+|$)|"(?:\\[\s\S]|[^"\\])*"?|'(?:\\.|[^'\\])'/;
-const PATTERN = /(?<=[(,=:] ?)\/(?:\\.|[^/\\\n]){1,300}\/[a-z]*/;
-const SLASH_COMMENT = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/;
 /** After a value a minus subtracts; after a keyword or a sign it belongs to the number. */
 const NEGATIVE = /(?:(?<![\w)\]] ?)|(?<=\b(?:return|case|yield|else|in|assert) ))-\d[\w.]*/;
 const WORD_OR_SIGN = /\d\w*(?:\.\d\w*)?|[\p{L}_$][\p{L}\d_$]*|[=!]==?|[<>:]=|=>|->|&&|\|\||::|\S/u;
 
-/** Each language's comments, and then its strings. */
-const NOT_CODE: Record<Language, [RegExp, ...RegExp[]]> = {
-  javascript: [SLASH_COMMENT, LONG_STRING, STRING, PATTERN],
-  python: [/#.*/, LONG_STRING, STRING],
-  go: [SLASH_COMMENT, LONG_STRING, STRING],
-  rust: [SLASH_COMMENT, RUST_STRING],
-  java: [SLASH_COMMENT, LONG_STRING, STRING],
-};
-
-const finder = ([comment, ...strings]: [RegExp, ...RegExp[]], ...more: RegExp[]): RegExp =>
-  new RegExp(`(${comment.source})|${[...strings, ...more].map((part) => part.source).join("|")}`, "gu");
 const lexerOf = derived((notCode: [RegExp, ...RegExp[]]) => finder(notCode, NEGATIVE, WORD_OR_SIGN));
-
-/** Code with its comments gone and its strings emptied, line for line. A dot marks each further line of a string. */
-export const bareCode = (code: string, language: Language): string =>
-  code.replace(finder(NOT_CODE[language]), (text, comment: string | undefined) => {
-    const breaks = text.includes("\n") ? text.split("\n").length - 1 : 0;
-    return comment === undefined ? `""${"\n.".repeat(breaks)}` : "\n".repeat(breaks);
-  });
 
 const SAME_AS = new Map(
   Object.entries({ "===": "==", "!==": "!=", True: "true", False: "false", and: "&&", or: "||" }),
