@@ -4,7 +4,8 @@ import { DatabaseSync } from "node:sqlite";
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
 import type { Entry, FeedFilter, TrailStore } from "./store.ts";
 
-const PAGE = 500;
+/** Small, so that a page is dropped before the garbage collector has to keep it. */
+const PAGE = 50;
 const UNIQUE_VIOLATION = 2067;
 
 const appendOnly = (table: string): string[] =>
