@@ -11,14 +11,14 @@ import type { Ladder, Sample } from "./ladder.ts";
 
 const NO_BUDGET = { [POLICY_PATH]: "budget: { steps: 10000, tokens: 1000000000 }\n" };
 
-/** The drafter reads each of `read` in a step of its own, and then makes the demo's fix. The model answers at once. */
-async function timeRun(files: Files, read: string[], folder: string): Promise<Sample[]> {
+/** The drafter reads each of `files` in a step of its own, and then makes the demo's fix. The model answers at once. */
+async function timeRun(files: Files, folder: string): Promise<Sample[]> {
   const [repo, task] = [join(folder, "repo"), join(folder, "task.md")];
   await createRepository(repo, { ...SAMPLE_FILES, ...NO_BUDGET, ...files });
   writeFileSync(task, `${LOST_CENT.issue.title}\n\n${LOST_CENT.issue.body}\n`);
   const model = await startModelServer({
     drafter: [
-      ...read.map((path) => call("shell", { command: `cat ${path}` })),
+      ...Object.keys(files).map((path) => call("shell", { command: `cat ${path}` })),
       ...FIX.edits.map((edit) => call("edit", edit)),
       call("submit", FIX.submit),
     ],
@@ -31,14 +31,6 @@ export const run: Ladder[] = [
   {
     interfaces: ["`run`"],
     input: "5 steps that read 2 KB each",
-    sample(times, folder) {
-      const files = sourceFiles(5 * times, 25);
-      return timeRun(files, Object.keys(files), folder);
-    },
-  },
-  {
-    interfaces: ["`run`"],
-    input: "A repository of 200 files",
-    sample: (times, folder) => timeRun(sourceFiles(200 * times, 4), [], folder),
+    sample: (times, folder) => timeRun(sourceFiles(5 * times, 25), folder),
   },
 ];
