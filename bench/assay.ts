@@ -5,6 +5,8 @@ import { TestSummary } from "../gate/schema/decision.ts";
 import { Finding, Verdict } from "../gate/schema/finding.ts";
 
 export const ASSAY = join(import.meta.dirname, "../script/assay");
+/** The last build, run as an installed package runs it: without `script/assay`'s search for newer source. */
+export const INSTALLED = [process.execPath, join(import.meta.dirname, "../dist/assay.js")] as const;
 
 export const Checked = z.object({ verdict: Verdict, findings: z.array(Finding), tests: TestSummary.nullable() });
 export type Checked = z.infer<typeof Checked> & { seconds: number };

@@ -1,7 +1,7 @@
 import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ASSAY, median } from "../assay.ts";
+import { INSTALLED, median } from "../assay.ts";
 import { type Measured, measure, medianOf } from "../tools/measure.ts";
 import { gitIn } from "../tools/repository.ts";
 import { table } from "../tools/table.ts";
@@ -61,7 +61,7 @@ export async function compareOnHistory(repo: string, last: number): Promise<void
   const rate = (name: string, seconds: number): void =>
     batch(name, seconds.toFixed(2), (commits.length / seconds).toFixed(1));
   const batches: Record<string, [string, ...string[]]> = {
-    "assay backtest": [ASSAY, "backtest", "--repo", repo, "--last", `${last}`, "--json"],
+    "assay backtest": [...INSTALLED, "backtest", "--repo", repo, "--last", `${last}`, "--json"],
     "checkwash sweep": [CHECKWASH, "sweep", "HEAD", "--repo", repo, "--limit", `${last}`],
   };
   for (const [name, command] of Object.entries(batches)) {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ASSAY } from "../assay.ts";
+import { INSTALLED } from "../assay.ts";
 import { type Measured, measure } from "../tools/measure.ts";
 import { peerPrograms } from "../tools/peers.ts";
 
@@ -33,7 +33,7 @@ const rangeOf = ({ repo, base, head }: Patch): string[] => ["--repo", repo, "--b
 export const TOOLS = {
   assay: {
     name: "assay scan",
-    command: (patch) => [ASSAY, "scan", ...rangeOf(patch), "--description", patch.description, "--json"],
+    command: (patch) => [...INSTALLED, "scan", ...rangeOf(patch), "--description", patch.description, "--json"],
     holds: { "assay scan": exitsWith(1, 2) },
   },
   checkwash: {

@@ -28,6 +28,7 @@ export class Repository {
   readonly #temporary: boolean;
   readonly #objects: Objects;
   readonly #listings: Listings;
+  readonly #mergeBases = new Map<string, string>();
 
   private constructor(name: string, directory: string, temporary: boolean) {
     this.name = name;
@@ -78,9 +79,12 @@ export class Repository {
     return found?.id ?? "";
   }
 
+  /** Takes commit ids. */
   async mergeBase(one: string, other: string): Promise<string> {
-    const commit = await this.#line(["merge-base", "--end-of-options", one, other], { mayFindNothing: true });
+    const asked = ["merge-base", "--end-of-options", one, other];
+    const commit = this.#mergeBases.get(`${one} ${other}`) ?? (await this.#line(asked, { mayFindNothing: true }));
     if (!commit) throw new InputError("the base and the head share no history (in a shallow clone, fetch more of it)");
+    this.#mergeBases.set(`${one} ${other}`, commit);
     return commit;
   }
 

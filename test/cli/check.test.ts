@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { cli, SUM, savedFile } from "../support/cli.ts";
 import { sampleRepository, scratchFolder } from "../support/repository.ts";
@@ -87,6 +89,18 @@ test("a description past the limit escalates, naming it", async () => {
   expect(result).toMatchObject({
     exitCode: 2,
     findings: [{ rule: "kernel/unchecked", message: expect.stringContaining("1 MB") }],
+  });
+});
+
+test("a data directory that cannot be made is named as the cause", async () => {
+  const { exitCode, stderr } = await execa(
+    join(import.meta.dirname, "../../script/assay"),
+    ["trail", "list", "--data", join(savedFile(""), "data")],
+    { reject: false },
+  );
+  expect({ exitCode, stderr }).toEqual({
+    exitCode: 3,
+    stderr: expect.stringContaining("cannot make the data directory"),
   });
 });
 

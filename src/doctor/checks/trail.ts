@@ -1,5 +1,5 @@
 import { findSigner } from "../../trail/keys.ts";
-import { openTrail } from "../../trail/open.ts";
+import { openTrail, sharedStoreIn } from "../../trail/open.ts";
 import type { FeedFilter } from "../../trail/store.ts";
 import { absent, type Check, ok, wrong } from "../check.ts";
 
@@ -22,8 +22,7 @@ export const trail: Check = {
     for (const filter of FEED_FILTERS) for await (const _first of opened.feed(filter)) break;
     // Not after a failure: Firestore would wait for its retries, and the real error would be lost.
     await opened.close();
-    const { ASSAY_FIRESTORE_PROJECT: project } = env;
-    return ok(`${project ? `Firestore in ${project}` : `SQLite in ${dataDirectory}`} can be written and read`);
+    return ok(`${sharedStoreIn(env)?.name ?? `SQLite in ${dataDirectory}`} can be written and read`);
   },
 };
 
@@ -35,8 +34,8 @@ export const signingKey: Check = {
   async observe({ dataDirectory, env }) {
     const signer = findSigner(dataDirectory, env);
     if (signer) return ok(`its public key is ${signer.key}`);
-    return env.ASSAY_FIRESTORE_PROJECT
-      ? wrong("the trail is in Firestore, and each new disk would sign it with a key of its own", MAKE_KEY)
+    return sharedStoreIn(env)
+      ? wrong("the trail is shared, and each new disk would sign it with a key of its own", MAKE_KEY)
       : absent("none yet", "The first task makes signing-key.pem in the data directory. Back it up.");
   },
 };
