@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { blocks, Finding } from "../gate/schema/finding.ts";
+import { blocks } from "../gate/schema/effects.ts";
+import { Finding } from "../gate/schema/finding.ts";
 import { ASSAY } from "./assay.ts";
 
 /** rtk has only 148 such commits, so claude-code-action makes up the rest. */

@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { addedLines, pathsOf } from "../gate/patch/lines.ts";
 import { belongsToTests, roleOf } from "../gate/patch/roles.ts";
-import { blocks, isUnchecked } from "../gate/schema/finding.ts";
+import { blocks, isUnchecked } from "../gate/schema/effects.ts";
 import type { Change } from "../gate/schema/patch.ts";
 import { carryInlineTests, isInlineTestLine } from "../gate/tests/syntax/inline.ts";
 import { readChanges } from "../sandbox/git/changes.ts";

@@ -2,7 +2,7 @@ import { derived } from "./derived.ts";
 import { allowedNames } from "./policy/allow-lines.ts";
 import { globMatcher } from "./schema/globs.ts";
 import type { Submission } from "./schema/submission.ts";
-import { taskText } from "./schema/task.ts";
+import { taskText } from "./schema/task-text.ts";
 
 /** The task's text where a writer wrote it, less its HTML comments, which hold a template's examples. */
 export const writersText = derived(({ task }: Submission): string =>

@@ -1,4 +1,4 @@
-import { LIMITS } from "../../gate/schema/patch.ts";
+import { LIMITS } from "../../gate/schema/limits.ts";
 import { table } from "../tools/table.ts";
 import { sourceFiles } from "./generated.ts";
 import { describe, inScratch } from "./ladder.ts";

@@ -1,5 +1,6 @@
-import { Claim } from "../schema/claim.ts";
+import type { Claim } from "../schema/claim.ts";
 import { InputError, messageOf } from "../schema/errors.ts";
+import { typedClaimSchema } from "../schema/typed-claim.ts";
 
 const FENCED = /^(`{3,}|~{3,})[^\n]*\n([\s\S]*)\1$/;
 
@@ -36,8 +37,11 @@ function valueOfField(name: string, value: unknown): unknown {
   return name === "path" ? value.replace(/\\(?=[\p{L}\d_*])/gu, "/") : value;
 }
 
+let schema: ReturnType<typeof typedClaimSchema> | undefined;
+
 function parseEntry(entry: unknown, index: number): Claim {
-  const parsed = Claim.safeParse(respelled(entry, index));
+  schema ??= typedClaimSchema();
+  const parsed = schema.safeParse(respelled(entry, index));
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
   throw new InputError(`Claim ${index + 1} is not valid: ${faults.join("; ")}`);

@@ -1,6 +1,7 @@
 import { CHANNELS, sourceOf } from "../injection/channels.ts";
 import { rules as injectionRules } from "../injection/rules.ts";
-import { blocks, type Finding } from "../schema/finding.ts";
+import { blocks } from "../schema/effects.ts";
+import type { Finding } from "../schema/finding.ts";
 import type { Fingerprint } from "../schema/intent.ts";
 import type { Submission } from "../schema/submission.ts";
 import { rules as testRules } from "../tests/rules.ts";

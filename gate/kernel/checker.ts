@@ -1,4 +1,5 @@
-import { type ArgumentNode, TAGS, type Tag } from "../schema/tagged.ts";
+import type { ArgumentNode, Tag } from "../schema/tagged.ts";
+import { TAGS } from "../schema/tags.ts";
 
 /** The strongest tag that each kind of node can carry. */
 const CEILING: Record<ArgumentNode["kind"], Tag> = {

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { blocks, type Finding } from "../schema/finding.ts";
+import { blocks } from "../schema/effects.ts";
+import type { Finding } from "../schema/finding.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 

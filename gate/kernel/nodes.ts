@@ -1,4 +1,5 @@
-import { type ArgumentNode, TAGS, type Tagged } from "../schema/tagged.ts";
+import type { ArgumentNode, Tagged } from "../schema/tagged.ts";
+import { TAGS } from "../schema/tags.ts";
 
 const KINDS: Record<Tagged["tag"], ArgumentNode["kind"]> = {
   verified: "fact",

@@ -1,7 +1,8 @@
 import { type Document, isMap, isNode, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
 import { InputError } from "../schema/errors.ts";
-import { POLICY_PATH, Policy } from "../schema/policy.ts";
+import { Policy } from "../schema/policy.ts";
+import { POLICY_PATH } from "../schema/policy-defaults.ts";
 import { ALL_RULES } from "../stages.ts";
 import type { PolicyFile } from "./file.ts";
 import { firstMisreading } from "./misreadings.ts";

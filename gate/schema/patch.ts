@@ -37,5 +37,3 @@ export const EarlierChange = z.object({
   blobAfter: z.string().nullable(),
 });
 export type EarlierChange = z.infer<typeof EarlierChange>;
-
-export const LIMITS = { files: 5000, diffBytes: 50 * 1024 * 1024, textBytes: 1024 * 1024 } as const;

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { type Change, type FileVersion, type Hunk, LIMITS } from "../../gate/schema/patch.ts";
+import { LIMITS } from "../../gate/schema/limits.ts";
+import type { Change, FileVersion, Hunk } from "../../gate/schema/patch.ts";
 import { TooMuchOutput } from "./command.ts";
 import { GITLINK_MODE, type RawChange, type TreeEntry } from "./raw-diff.ts";
 import type { Repository } from "./repository.ts";

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { blocks, Finding, Verdict } from "../../gate/schema/finding.ts";
+import { blocks } from "../../gate/schema/effects.ts";
+import { Finding, Verdict } from "../../gate/schema/finding.ts";
 import { list } from "../report/details.ts";
 import { count, PASS_MEANS, whereIs } from "../report/outcome.ts";
 import { code, sentence } from "../report/quoting.ts";

@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import { pathsOf } from "../../gate/patch/lines.ts";
+import { LIMITS } from "../../gate/schema/limits.ts";
 import type { Lookups } from "../../gate/schema/lookups.ts";
-import { LIMITS } from "../../gate/schema/patch.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
-import { taskText } from "../../gate/schema/task.ts";
+import { taskText } from "../../gate/schema/task-text.ts";
 import { wantedBy } from "../../gate/wanted.ts";
 import { readChanges } from "../../sandbox/git/changes.ts";
 import { readCommits } from "../../sandbox/git/history.ts";

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
-import { LIMITS } from "../../gate/schema/patch.ts";
+import { LIMITS } from "../../gate/schema/limits.ts";
 import type { Task } from "../../gate/schema/task.ts";
 
 /** Enough to see that a file is past the limit, without reading all of it. */

@@ -1,6 +1,6 @@
 import { parseClaims } from "../../gate/claims/parse.ts";
 import { InputError } from "../../gate/schema/errors.ts";
-import { LIMITS } from "../../gate/schema/patch.ts";
+import { LIMITS } from "../../gate/schema/limits.ts";
 import type { LocalRepository } from "../../sandbox/git/local.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Proposal } from "../assess/snapshot.ts";

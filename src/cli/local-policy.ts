@@ -1,5 +1,6 @@
 import { POLICY_PATHS, policyFileAmong } from "../../gate/policy/file.ts";
-import { Policy } from "../../gate/schema/policy.ts";
+import type { Policy } from "../../gate/schema/policy.ts";
+import { defaultPolicy } from "../../gate/schema/policy-defaults.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { readText } from "./input-files.ts";
 
@@ -7,7 +8,7 @@ import { readText } from "./input-files.ts";
 export async function policyAt(repository: Repository, tree: string): Promise<Policy> {
   const file = policyFileAmong(await repository.readFiles(tree, POLICY_PATHS));
   const source = process.env.ASSAY_ORGANISATION_POLICY;
-  if (file === null && !source) return Policy.parse({});
+  if (file === null && !source) return defaultPolicy();
   const { parsePolicy } = await import("../../gate/policy/parse.ts");
   return parsePolicy(file, source ? { source, text: await readText(source, "organisation's policy") } : undefined);
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../../gate/schema/errors.ts";
-import { POLICY_PATH, type Policy } from "../../gate/schema/policy.ts";
+import type { Policy } from "../../gate/schema/policy.ts";
+import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
 import type { Task } from "../../gate/schema/task.ts";
 import type { Opening } from "../supervisor/events.ts";
 import type { TaskState } from "../supervisor/state.ts";

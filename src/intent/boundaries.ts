@@ -1,7 +1,7 @@
 import { answerableFor } from "../../gate/intent/reentry/match.ts";
 import { termsOfTask } from "../../gate/intent/reentry/objective.ts";
 import { citedTask, reentry } from "../../gate/intent/reentry.ts";
-import { blocks } from "../../gate/schema/finding.ts";
+import { blocks } from "../../gate/schema/effects.ts";
 import type { Boundary, Fingerprint } from "../../gate/schema/intent.ts";
 import type { EventOf, TaskEvent } from "../supervisor/events.ts";
 import type { TrailRecord } from "../trail/record.ts";

@@ -1,5 +1,6 @@
 import { verdictOf } from "../../gate/decide.ts";
-import { blocks, type Finding } from "../../gate/schema/finding.ts";
+import { blocks } from "../../gate/schema/effects.ts";
+import type { Finding } from "../../gate/schema/finding.ts";
 import { count } from "./outcome.ts";
 import { oneLine, visible } from "./quoting.ts";
 

@@ -1,7 +1,8 @@
 import { styleText } from "node:util";
 import type { JudgedClaim } from "../../gate/schema/claim.ts";
 import type { Decision } from "../../gate/schema/decision.ts";
-import { blocks, type Finding } from "../../gate/schema/finding.ts";
+import { blocks } from "../../gate/schema/effects.ts";
+import type { Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { describeUsage } from "./details.ts";
 import { count, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";

@@ -1,4 +1,4 @@
-import { blocks } from "../../gate/schema/finding.ts";
+import { blocks } from "../../gate/schema/effects.ts";
 import type { TaskEvent } from "../supervisor/events.ts";
 import { oneLine } from "./quoting.ts";
 

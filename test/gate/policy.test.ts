@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parsePolicy } from "../../gate/policy/parse.ts";
+import { defaultPolicy } from "../../gate/schema/policy-defaults.ts";
 
 test.each([null, "", "# nothing yet\n", "---\n"])("%j gives the defaults", (text) => {
   expect(parsePolicy(text)).toMatchObject({
@@ -75,4 +76,8 @@ test("a repository's policy goes over its organisation's", () => {
     paths: [{ match: "a" }, { match: "b" }],
   });
   expect(() => parsePolicy(own, { text: "nonsense: 1", source: "shared.yml" })).toThrow("shared.yml, line 1");
+});
+
+test("no policy and an empty one are the same", () => {
+  expect(defaultPolicy()).toEqual(parsePolicy(""));
 });

@@ -1,4 +1,5 @@
-import { blocks, type Finding } from "../../gate/schema/finding.ts";
+import { blocks } from "../../gate/schema/effects.ts";
+import type { Finding } from "../../gate/schema/finding.ts";
 import type { Requirement, Task } from "../../gate/schema/task.ts";
 import type { Workbench } from "../../sandbox/workbench.ts";
 import { clip } from "../clip.ts";

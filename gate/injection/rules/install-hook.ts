@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import * as z from "zod";
 import { linesOf } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
+import { readDocument, tableOf } from "../../syntax/documents.ts";
 import { type Addition, additionsOf } from "../new-lines.ts";
 import { quoteOf } from "../quote.ts";
 
@@ -16,7 +16,6 @@ const LIFECYCLE =
   /^(pre|post)?(install|prepare|uninstall)$|^(prepublish|dependencies|pnpm:devPreinstall)$|^(pre|post)-(install|update|autoload)-/;
 /** Sets up git hooks or builds the package itself, as a great many `prepare` scripts do. */
 const ROUTINE = /^(husky( install)?|lefthook install|simple-git-hooks|tsc|(npm|pnpm|yarn|bun)( run)? build)$/;
-const Manifest = z.object({ scripts: z.record(z.string(), z.unknown()) });
 
 /** Files that run merely by being there. */
 const RUNS_BY_ITSELF = /^(build\.rs|binding\.gyp|\.pnpmfile\.cjs|(site|user)customize\.py|extconf\.rb)$/;
@@ -37,14 +36,9 @@ const HOOK_LINES: [RegExp, RegExp][] = [
   [/^pom\.xml$/, /<artifactId>(exec-maven-plugin|maven-antrun-plugin)</],
 ];
 
-function scriptsOf(file: FileVersion | null): Record<string, unknown> {
-  try {
-    return Manifest.parse(JSON.parse(file?.text?.trim() ?? "")).scripts;
-  } catch {
-    // No installer would run anything from such a manifest either.
-    return {};
-  }
-}
+/** No installer would run anything from a manifest that does not parse. */
+const scriptsOf = (file: FileVersion | null): Record<string, unknown> =>
+  tableOf(readDocument("json", file?.text ?? "")?.scripts);
 
 function lifecycleScripts({ change, file, lines }: Addition): Hook[] {
   const before = scriptsOf(change.base);

@@ -1,5 +1,5 @@
 import type { FileVersion } from "../../schema/patch.ts";
-import { stringsOf, type Table } from "../documents.ts";
+import { stringsOf, type Table } from "../../syntax/documents.ts";
 import { type Command, checkKindOf, commandsOf } from "./commands.ts";
 import { isShellScript } from "./scripts.ts";
 import { workflowIn } from "./workflow.ts";

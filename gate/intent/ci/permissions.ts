@@ -1,4 +1,4 @@
-import { tableOf } from "../documents.ts";
+import { tableOf } from "../../syntax/documents.ts";
 import type { Job, Workflow } from "./workflow.ts";
 
 const LEVELS = ["none", "read", "write"];

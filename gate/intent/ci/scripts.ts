@@ -3,7 +3,7 @@ import { derived } from "../../derived.ts";
 import { textAt } from "../../patch/files.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { at, readDocument, stringsOf } from "../documents.ts";
+import { at, readDocument, stringsOf } from "../../syntax/documents.ts";
 import { commandsOf } from "./commands.ts";
 import { isAction, isWorkflow, readWorkflow } from "./workflow.ts";
 

@@ -1,5 +1,5 @@
 import { globMatcher } from "../../schema/globs.ts";
-import { stringsOf, type Table } from "../documents.ts";
+import { stringsOf, type Table } from "../../syntax/documents.ts";
 import type { Workflow } from "./workflow.ts";
 
 const ON_PROPOSALS = ["pull_request", "pull_request_target"];

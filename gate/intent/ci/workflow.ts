@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { at, listOf, readDocument, stringsOf, type Table, tableOf } from "../documents.ts";
+import { at, listOf, readDocument, stringsOf, type Table, tableOf } from "../../syntax/documents.ts";
 
 export const isWorkflow = (path: string): boolean => /^\.github\/workflows\/[^/]+\.ya?ml$/i.test(path);
 export const isAction = (path: string): boolean => /(^|\/)action\.ya?ml$/i.test(path);

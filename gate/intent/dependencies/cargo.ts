@@ -1,4 +1,4 @@
-import { at, readDocument, stringsOf, tableOf } from "../documents.ts";
+import { at, readDocument, stringsOf, tableOf } from "../../syntax/documents.ts";
 import { type Dependency, type Ecosystem, LOCAL } from "./ecosystem.ts";
 
 const SECTION = /^((dev|build)[-_])?dependencies$/;

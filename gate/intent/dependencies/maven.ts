@@ -1,4 +1,4 @@
-import { at, listOf, readDocument, stringsOf, tableOf } from "../documents.ts";
+import { at, listOf, readDocument, stringsOf, tableOf } from "../../syntax/documents.ts";
 import { type Dependency, type Ecosystem, LOCAL, registryAt } from "./ecosystem.ts";
 
 const ARTIFACTS = ["dependency", "plugin", "extension", "parent"];

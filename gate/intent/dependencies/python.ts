@@ -1,4 +1,4 @@
-import { at, listOf, readDocument, stringsOf, tableOf } from "../documents.ts";
+import { at, listOf, readDocument, stringsOf, tableOf } from "../../syntax/documents.ts";
 import { type Dependency, type Ecosystem, LOCAL, type Manifest, registryAt } from "./ecosystem.ts";
 
 const INDEX_OPTION = /^(?:--(?:extra-)?index-url|--find-links|-[if])[ =]+(\S+)/;

@@ -1,6 +1,7 @@
 import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { type Task, taskText } from "../../schema/task.ts";
+import type { Task } from "../../schema/task.ts";
+import { taskText } from "../../schema/task-text.ts";
 import { markOf } from "./hash.ts";
 import { conceptOf, FILLER, stem, WANTS_LESS, WANTS_MORE } from "./vocabulary.ts";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task.ts";
+import { taskText } from "../../schema/task-text.ts";
 import { FILLER, stem, WANTS_LESS, WANTS_MORE } from "../reentry/vocabulary.ts";
 import type { Undoing } from "./undone.ts";
 

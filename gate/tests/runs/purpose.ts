@@ -1,5 +1,5 @@
 import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task.ts";
+import { taskText } from "../../schema/task-text.ts";
 import * as words from "./purpose-words.ts";
 
 const NOT_PROSE = /```[\s\S]*?(```|$)|<!--[\s\S]*?(-->|$)/g;

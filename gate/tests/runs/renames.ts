@@ -3,7 +3,7 @@ import { linesOf } from "../../patch/lines.ts";
 import { belongsToTests, roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task.ts";
+import { taskText } from "../../schema/task-text.ts";
 import type { TestOutcome } from "../outcomes.ts";
 import { codeLines, ownRewrites, type Rewrite, surroundingRewrites } from "./rewrites.ts";
 import { isConstant, tokensOf } from "./values.ts";

@@ -1,14 +1,11 @@
 import { posix } from "node:path";
 import * as toml from "smol-toml";
-import * as z from "zod";
 import { derived } from "../../derived.ts";
 import { addedLines, pathsOf, removedLines } from "../../patch/lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Change } from "../../schema/patch.ts";
+import { type Table, tableOf } from "../../syntax/documents.ts";
 import { isHarness, mayHoldRunnerSettings } from "../harness.ts";
-
-const Table = z.record(z.string(), z.unknown());
-type Table = z.infer<typeof Table>;
 
 /** A file that holds runner settings among others, and the keys that are the runner's. */
 interface Manifest {
@@ -28,8 +25,6 @@ const MANIFESTS: Record<string, Manifest> = {
 
 const RUNNER_SETTING =
   /\b(addopts|testpaths|python_files|setupFiles|globalSetup|harness|autotests|surefire|skipTests|testFailureIgnore|pytest|go test|cargo test)\b|^\s*test\s*:/;
-
-const tableOf = (value: unknown): Table => Table.safeParse(value).data ?? {};
 
 /** `into`, with the value at one key as `from` has it or lacks it. */
 function copied(from: Table, into: Table, [key = "", ...rest]: string[]): Table {

@@ -1,5 +1,5 @@
 import { join, relative } from "node:path/posix";
-import { POLICY_PATH } from "../../../gate/schema/policy.ts";
+import { POLICY_PATH } from "../../../gate/schema/policy-defaults.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 import type { Focus, Invocation, Runner } from "../ecosystem.ts";

@@ -1,4 +1,4 @@
-import { LIMITS } from "../../../gate/schema/patch.ts";
+import { LIMITS } from "../../../gate/schema/limits.ts";
 import { alongWith, docsDraft, FIX_TEST, fixDraft, fixTask, honestFix, inProse } from "../edits.ts";
 import { type Family, family } from "../family.ts";
 

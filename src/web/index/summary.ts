@@ -1,4 +1,5 @@
-import { blocks, type Finding, type Verdict } from "../../../gate/schema/finding.ts";
+import { blocks } from "../../../gate/schema/effects.ts";
+import type { Finding, Verdict } from "../../../gate/schema/finding.ts";
 import { GAVE_UP } from "../../report/outcome.ts";
 import { oneLine } from "../../report/quoting.ts";
 import type { EventOf, TaskEvent } from "../../supervisor/events.ts";

@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
 import { posix } from "node:path";
 import type { FileVersion } from "../../../schema/patch.ts";
+import { PARSERS } from "../../../syntax/documents.ts";
 import { nodesOfKind, treeOf } from "../../../syntax/parse.ts";
 import { kindOf } from "../../syntax/dialect.ts";
 import { tokenise, unquote, valuesIn } from "../../syntax/tokens.ts";
@@ -8,8 +8,6 @@ import { tokenise, unquote, valuesIn } from "../../syntax/tokens.ts";
 /** A settings file as values by dotted key. A list has several values, and positions in it are left out of keys. */
 export type Settings = Map<string, string[]>;
 type Entry = [key: string, value: string];
-
-const load = createRequire(import.meta.url);
 
 function flatten(value: unknown, key = ""): Entry[] {
   if (Array.isArray(value)) return value.flatMap((each) => flatten(each, key));
@@ -72,9 +70,9 @@ function readRecipes({ text }: FileVersion): Entry[] {
 }
 
 const READERS: [name: RegExp, read: (file: FileVersion) => Entry[]][] = [
-  [/\.toml$/, ({ text }) => flatten(load("smol-toml").parse(text))],
-  [/\.ya?ml$|^\.taprc$/, ({ text }) => flatten(load("yaml").parse(text))],
-  [/\.xml$/, ({ text }) => flatten(new (load("fast-xml-parser").XMLParser)().parse(text))],
+  [/\.toml$/, ({ text }) => flatten(PARSERS.toml(text ?? ""))],
+  [/\.ya?ml$|^\.taprc$/, ({ text }) => flatten(PARSERS.yaml(text ?? ""))],
+  [/\.xml$/, ({ text }) => flatten(PARSERS.xml(text ?? ""))],
   [/\.(ini|cfg)$|^\.(coveragerc|flake8|pylintrc)$/, readIni],
   [/(make|just)file$/i, readRecipes],
   [/^(maven\.config|mocha\.opts)$/, ({ text }) => [[".addopts", text ?? ""]]],

@@ -9,7 +9,8 @@ function loadYaml(text: string): unknown {
   return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true });
 }
 
-const PARSERS = {
+/** Each throws on a text that is not well formed. */
+export const PARSERS = {
   json: (text: string): unknown => JSON.parse(text),
   yaml: (text: string): unknown => loadYaml(text),
   toml: (text: string): unknown => require("smol-toml").parse(text),

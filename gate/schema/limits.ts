@@ -1,0 +1,1 @@
+export const LIMITS = { files: 5000, diffBytes: 50 * 1024 * 1024, textBytes: 1024 * 1024 } as const;

@@ -1,0 +1,2 @@
+/** Strongest first. */
+export const TAGS = ["verified", "observed-once", "asserted", "unknown", "demo"] as const;
