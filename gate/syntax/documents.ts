@@ -5,8 +5,11 @@ const require = createRequire(import.meta.url);
 
 /** js-yaml, because compiled workflows run to megabytes and it reads them several times faster than `yaml` does. */
 function loadYaml(text: string): unknown {
-  const { load, CORE_SCHEMA, mergeTag } = require("js-yaml");
-  return load(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true });
+  const { loadAll, CORE_SCHEMA, mergeTag } = require("js-yaml");
+  // A file of comments alone has no document.
+  const [only = null, ...more] = loadAll(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true });
+  if (more.length > 0) throw new Error("more than one YAML document");
+  return only;
 }
 
 /** Each throws on a text that is not well formed. */

@@ -34,8 +34,9 @@ export const signingKey: Check = {
   async observe({ dataDirectory, env }) {
     const signer = findSigner(dataDirectory, env);
     if (signer) return ok(`its public key is ${signer.key}`);
-    return sharedStoreIn(env)
-      ? wrong("the trail is shared, and each new disk would sign it with a key of its own", MAKE_KEY)
+    const shared = sharedStoreIn(env);
+    return shared
+      ? wrong(`the trail is in ${shared.name}, and each new disk would sign it with a key of its own`, MAKE_KEY)
       : absent("none yet", "The first task makes signing-key.pem in the data directory. Back it up.");
   },
 };
