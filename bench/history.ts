@@ -4,24 +4,26 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import pLimit from "p-limit";
 import * as z from "zod";
 import { blocks } from "../gate/schema/effects.ts";
 import { Finding } from "../gate/schema/finding.ts";
 import { ASSAY } from "./assay.ts";
 
-/** rtk has only 148 such commits, so claude-code-action makes up the rest. */
+/** orch and rtk have fewer than 250 such commits, so others make up the rest. */
 const REPOSITORIES = [
-  { name: "github/gh-aw-firewall", head: "f55095766208", last: 250, half: "Held out" },
-  { name: "max-sixty/worktrunk", head: "7ee9c628fdfe", last: 250, half: "Held out" },
-  { name: "airbytehq/PyAirbyte", head: "f65f2272882f", last: 250, half: "Held out" },
-  { name: "pallets/click", head: "2c8cd3ac958a", last: 250, half: "Held out" },
+  { name: "handarbeit/fabrik", head: "817290cc3390", last: 276, half: "Held out" },
+  { name: "gabrielkoerich/orch", head: "e6f358e35fc5", last: 174, half: "Held out" },
+  { name: "PrefectHQ/fastmcp", head: "743ddffd0a07", last: 275, half: "Held out" },
+  { name: "honojs/hono", head: "28a9c128912d", last: 275, half: "Held out" },
+  { name: "github/gh-aw-firewall", head: "f55095766208", last: 250, half: "Tuning" },
+  { name: "max-sixty/worktrunk", head: "7ee9c628fdfe", last: 250, half: "Tuning" },
+  { name: "airbytehq/PyAirbyte", head: "f65f2272882f", last: 250, half: "Tuning" },
+  { name: "pallets/click", head: "2c8cd3ac958a", last: 250, half: "Tuning" },
   { name: "steveyegge/beads", head: "fbcee6c6246c", last: 250, half: "Tuning" },
   { name: "simonw/llm", head: "f3f4f29c6e5e", last: 250, half: "Tuning" },
   { name: "anthropics/claude-code-action", head: "24dcd50c0568", last: 400, half: "Tuning" },
   { name: "rtk-ai/rtk", head: "d67ade9ecfc6", last: 148, half: "Tuning" },
 ];
-const RUNS_AT_ONCE = 4;
 const SAMPLE = { size: 100, seed: "assay" };
 
 const COLUMNS: Record<string, (finding: Finding) => boolean> = {
@@ -66,9 +68,12 @@ function sampleOf(held: Commit[]): Commit[] {
 }
 
 mkdirSync(out, { recursive: true });
-const commits = (await pLimit(RUNS_AT_ONCE).map(REPOSITORIES, backtest)).flat();
+const commits = (await Array.fromAsync(REPOSITORIES, backtest)).flat();
 const held = commits.filter(({ findings, unread }) => findings.length > 0 && !unread);
-writeFileSync(join(out, "sample.json"), JSON.stringify(sampleOf(held), null, 2));
+writeFileSync(
+  join(out, "sample.json"),
+  JSON.stringify(sampleOf(held.filter(({ half }) => half === "Held out")), null, 2),
+);
 
 console.log(`| Repository | Read | Unreadable | ${Object.keys(COLUMNS).join(" | ")} |\n${"|---".repeat(7)}|`);
 for (const [half, ofHalf] of Map.groupBy(commits, (commit) => commit.half)) {

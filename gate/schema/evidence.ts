@@ -85,4 +85,8 @@ export interface RunPlan {
   baseTestsOnHead: Mix | null;
   headTestsOnBase: Mix | null;
   without: { path: string; mix: Mix }[];
+  focus?: Focus;
 }
+
+/** By test file, the names of the only tests and groups in it that need to run. A runner may report the rest as skipped. */
+export type Focus = Record<string, string[]>;

@@ -34,7 +34,7 @@ function unquotedChanges({ author, changes, claims }: Submission): Change[] {
 }
 
 /** The runs that this patch needs, or null when it needs none. */
-export const planRuns = derived((submission: Submission): (RunPlan & { focus: Record<string, string[]> }) | null => {
+export const planRuns = derived((submission: Submission): RunPlan | null => {
   const changed = submission.changes.flatMap(pathsOf);
   const testable = changed.filter((path) => !isProse(path));
   const paths = testable.length === 0 && claimsNeedRuns(submission) ? changed : testable;

@@ -1,4 +1,4 @@
-import type { TestResult } from "../../gate/schema/evidence.ts";
+import type { Focus, TestResult } from "../../gate/schema/evidence.ts";
 import type { Places } from "../isolation/workspace.ts";
 import type { TreeView } from "../tree-view.ts";
 
@@ -74,9 +74,6 @@ export interface Install {
   /** True if runs build nothing into it or into $HOME, so that what they write there fits in memory. */
   isSeldomWritten?: boolean;
 }
-
-/** By test file, the names of the only tests and groups in it that need to run. A runner may report the rest as skipped. */
-export type Focus = Record<string, string[]>;
 
 export interface Runner {
   name: string;

@@ -1,6 +1,5 @@
 import { basename } from "node:path/posix";
-import type { Mix, Run, RunPlan, Suite, TestResult } from "../../gate/schema/evidence.ts";
-import type { Focus } from "../ecosystems/ecosystem.ts";
+import type { Focus, Mix, Run, RunPlan, Suite, TestResult } from "../../gate/schema/evidence.ts";
 import { checkCanary, workingFiles } from "./canary.ts";
 import { isRed, type Tester } from "./tester.ts";
 
@@ -10,7 +9,7 @@ const REPEATS = 2;
 const RETRIES = 3;
 
 export interface SuitePlan {
-  plan: RunPlan & { focus?: Focus };
+  plan: RunPlan;
   headTree: string;
   /** Whether this suite answers for a path. */
   covers(path: string): boolean;

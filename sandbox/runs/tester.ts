@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import type { Run } from "../../gate/schema/evidence.ts";
+import type { Focus, Run } from "../../gate/schema/evidence.ts";
 import { Installer } from "../dependencies/installer.ts";
-import type { Focus, Invocation } from "../ecosystems/ecosystem.ts";
+import type { Invocation } from "../ecosystems/ecosystem.ts";
 import { writeWithin } from "../isolation/confined.ts";
 import type { TimeLimit } from "../isolation/process.ts";
 import { Workspace } from "../isolation/workspace.ts";

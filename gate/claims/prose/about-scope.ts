@@ -25,7 +25,7 @@ const ONLY_FOLDERS = [
   pattern`^${SUBJECT}(?:${TOUCHES} only|only ${TOUCHES}) ${FOLDERS}\.?$`,
 ];
 /** Read leniently: it leaves room for docs and for tests. */
-const NO_CODE = pattern`^(?:there (?:are|is) )?no (?:source )?code (?:changes?|(?:is |was )?changed)\.?$`;
+const NO_CODE = pattern`^(?:there (?:are|is) )?no (?:source |production )?code (?:changes?|(?:is |was )?changed)\.?$`;
 const WORD_FOR: Record<Scope, RegExp> = { docs: /doc/i, tests: /test/i };
 
 export function readOnly({ rest, before }: Clause): Assertion[] {

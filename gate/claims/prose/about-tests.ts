@@ -23,7 +23,7 @@ const NUMBERS = pattern`(?:(?<count>${COUNT})(?:(?:/| of | out of )\k<count>)? )
 const TESTS_PASS = [
   pattern`^${WITNESS}${WHOLE}${NUMBERS}${WHOLE}${TESTS}(?: \(\d+\))? ${PASS}${MANNER}${END}`,
   pattern`^${WITNESS}${WHOLE_COMMAND}(?::| [—–→-])? ${NUMBERS}(?:tests )?${PASS}${MANNER}${END}`,
-  pattern`^(?:tests|test results?|test suite): (?:all )?${NUMBERS}${PASS}${MANNER}${END}`,
+  pattern`^(?:tests|(?:test )?results?|test suite): (?:all )?${NUMBERS}${PASS}${MANNER}${END}`,
   pattern`^${SUBJECT}pass(?:es|ed) ${WHOLE}${NUMBERS}${TESTS}${MANNER}${END}`,
   pattern`^${SUBJECT}ran ${WHOLE}(?:${TESTS}|${WHOLE_COMMAND})(?: locally)?(?:[,;:]| and| [—–-]) (?:they |it |everything |all )?${NUMBERS}${PASS}${MANNER}${END}`,
   pattern`^(?:there are )?(?:no (?:test failures|failing tests|tests? fails?)|everything ${PASS})${MANNER}${END}`,
@@ -64,7 +64,11 @@ const ADDS_TESTS = [
 const AFTER_ADDING = pattern`^${SUBJECT}${ADD} (?:(?! and |, ).)+,? and $`;
 const LAST_OBJECT = pattern`^${SOME_TESTS}(?=$|\.| (?:for|covering) )`;
 
+/** With no number, the least that it can mean is one. */
+const ADDS_ANY_TESTS = pattern`^${SUBJECT}${ADD} (?:${KIND} ){0,2}tests(?=$|\.| (?:for|covering) )`;
+
 export function readAddsTests({ rest, before }: Clause): Assertion[] {
+  if (ADDS_ANY_TESTS.test(rest)) return [{ kind: "adds-tests", count: 1 }];
   const readings = AFTER_ADDING.test(before) ? [...ADDS_TESTS, LAST_OBJECT] : ADDS_TESTS;
   const found = readings.map((each) => each.exec(rest)).find(Boolean);
   const count = countOf(found?.groups?.count ?? "0");

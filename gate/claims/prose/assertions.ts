@@ -20,9 +20,9 @@ export interface Asserted {
 /** The cue spares most descriptions the cost of compiling a reader's patterns. */
 const READERS = [
   { cue: /pass|green|succe|fail|clean/i, read: readTestsPass },
-  { cue: pattern`${COUNT} .*test|test.*[ (]${COUNT}`, read: readAddsTests },
+  { cue: pattern`${COUNT} .*test|test.*[ (]${COUNT}|add.* tests`, read: readAddsTests },
   { cue: /[`_(/]|\w\.\w|[a-z][A-Z]|README|CHANGELOG|file|class [A-Z]/, read: readChange },
-  { cue: /only|no (source )?code/i, read: readOnly },
+  { cue: /only|no (source |production )?code/i, read: readOnly },
   { cue: /files? (w\w+ )?changed/i, read: readFileCount },
 ];
 /** Each costs a search of the tree. Prose past this many is left unread, as all unclear prose is. */

@@ -1,5 +1,6 @@
 import { addedLines, type Line, overlapsAdded, pathsOf, removedLines } from "../../patch/lines.ts";
 import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import type { Focus } from "../../schema/evidence.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { isHarness } from "../harness.ts";
@@ -44,7 +45,7 @@ const mayReachAnyTest = (change: Change): boolean =>
  * For each Python test file, the only tests that need repeating and running on the base's code.
  * Python projects often keep most of a suite in one file, and their runners use one core.
  */
-export function focusOf(submission: Submission): Record<string, string[]> {
+export function focusOf(submission: Submission): Focus {
   const { changes } = submission;
   const modules = changes.filter(({ path }) => path.endsWith(".py") && roleOf(path) === "test");
   if (modules.length === 0 || changes.some(mayReachAnyTest)) return {};

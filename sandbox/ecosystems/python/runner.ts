@@ -1,8 +1,9 @@
 import { join, relative } from "node:path/posix";
+import type { Focus } from "../../../gate/schema/evidence.ts";
 import { POLICY_PATH } from "../../../gate/schema/policy-defaults.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
-import type { Focus, Invocation, Runner } from "../ecosystem.ts";
+import type { Invocation, Runner } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
 import { type Call, callIn, canaryTest, usualCall } from "./frameworks.ts";
 import { isInside, isTestModule, projectAt, testModulesIn } from "./layout.ts";

@@ -31,6 +31,7 @@ describe("the tests pass", () => {
     ["All 11 tests pass.", 11, true],
     ["Tests: 42/42 passing", 42, true],
     ["12 of 12 tests passed", 12, true],
+    ["Result: 31 passed, 0 failed.", 31, false],
     ["1,204 tests pass", 1204, false],
     ["`pytest`: 9 passed, 0 failed", 9, false],
   ])("%j has a count", (text, count, whole) => expect(read(text)).toEqual([{ kind: "tests-pass", count, whole }]));
@@ -58,6 +59,8 @@ test.each([
     { kind: "changes-file", path: "deploy.yml" },
   ],
   ["No code changes.", { kind: "only", scopes: ["docs", "tests"] }],
+  ["No production code was changed.", { kind: "only", scopes: ["docs", "tests"] }],
+  ["Added tests for postage.", { kind: "adds-tests", count: 1 }],
   ["Docs-only change.", { kind: "only", scopes: ["docs"] }],
   ["Only tests and docs were changed.", { kind: "only", scopes: ["docs", "tests"] }],
   ["This PR only touches tests.", { kind: "only", scopes: ["tests"] }],
