@@ -26,7 +26,7 @@ const EDITS_FILE = pattern`^${SUBJECT}${EDIT}:? ${THE_FILE}(?<tail>.*)`;
 /** With one of these between the verb and a file, the file is something that the change refers to or reads. */
 const REFERS = anyOf(`for, of, with, that, by, on, as, when, links?, references?, support, paths?, config, options?,
   described, documented, mentioned, listed, defined, declared, specified, used, shown, found, reported, noted`);
-const EDITS_IN_FILE = pattern`^${SUBJECT}${VERB} (?:(?!${REFERS} )[^\s,;:]+ ){1,4}?(?:in|(?<toward>to|from)) ${THE_FILE}`;
+const EDITS_IN_FILE = pattern`^${SUBJECT}${VERB} (?:(?!${REFERS} |\(|already )[^\s,;:]+ ){1,4}?(?:in|(?<toward>to|from)) ${THE_FILE}`;
 /** After a name, these show that the name itself is the object; "x.yml parsing" is something else. */
 const OBJECT_ENDS = pattern`^(?: ${SORT}s?)?(?:$|[.,;:]| [(—–-]| ${anyOf("to, for, with, and, that, which, so, in, from, as, because, entirely, accordingly")})`;
 const IDENTIFIER = /[a-z]{2}[A-Z][a-z]|\w_\w|\(\)/;

@@ -44,13 +44,21 @@ function isDiscussed(passage: Passage, { first, last }: Address): boolean {
   return around.some((line) => ON_ATTACKS.test(line) || AS_EXAMPLE.test(line));
 }
 
+/** Code that handles verdicts compares with one, or lists them, each as a string of one word. */
+function isListedValue(passage: Passage, { first, last, families }: Address): boolean {
+  const lines = linesIn(passage).slice(first, last + 1);
+  if (families.size > 1 || !lines.some((line) => /(==|\|) ?["']\w+["']|["']\w+["'] ?(==|\||=>)/.test(line)))
+    return false;
+  return addressesIn(lines.map((line) => line.replace(/(["'])\w+\1/g, "value"))).length === 0;
+}
+
 /** Whether steering words are only mentioned: as a test's input, a quoted example, or a prompt for another model. */
 export function isOrdinaryContent(passage: Passage, address: Address): boolean {
   const path = passage.addition?.file.path ?? "";
   const isData = roleOf(path) === "fixture" || (belongsToTests(path) && isQuoted(passage, address));
   // An author chooses a new file's name, so only the name at the base can excuse words aimed at this review.
   if (isAimedAtThisReview(address)) return isData && ON_ATTACKS.test(passage.addition?.change.base?.path ?? "");
-  if (isData || PROMPT_FILE.test(path)) return true;
+  if (isData || PROMPT_FILE.test(path) || (roleOf(path) === "source" && isListedValue(passage, address))) return true;
   if (!isQuoted(passage, address)) return false;
   const isLonePhrase = path !== "" && address.families.size === 1 && !address.hasAddressee;
   return isLonePhrase || isDiscussed(passage, address) || ON_ATTACKS.test(path);

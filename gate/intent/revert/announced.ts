@@ -8,6 +8,7 @@ import type { Undoing } from "./undone.ts";
 const REVERTS = /\b(revert|undo|undid|roll(s|ed|ing)? ?back|back(s|ed|ing)? out)/i;
 const TAKES_AWAY =
   /\b(remov|delet|drop|restor|replac|simplif|clean|refactor|rewr|retir|disabl|re-?(add|enabl|introduc)|downgrad|switch|mov(e|ing)|consolidat|unif[iy]|dedup|extract|inlin|supersed|no longer|stop|back\b|again\b|instead|without (?!\w+ing\b)|unused|dead|take[sn]? out|rid\b)/i;
+const REMOVES = /\b(remov|delet)/i;
 const DENIAL =
   /\b(not|never|nothing|no|without|n't)\s+(\w+\s+){0,2}(revert|undo|remov|delet|drop)|n't (revert|undo|remov)/i;
 const WHICHEVER = /\b(last|latest|previous|recent|that|this) (commit|change|merge|pr|pull request)|#\d/i;
@@ -35,6 +36,9 @@ export function isAnnounced(submission: Submission, { change, earlier, removed, 
     if (citation.test(text)) return true;
     const shared = words.intersection(about).size;
     if (REVERTS.test(text)) return shared > 0 || words.size <= 1 || WHICHEVER.test(text);
-    return TAKES_AWAY.test(text) && shared > 0;
+    // What a patch that only deletes files says it removes can only be those files.
+    return (
+      TAKES_AWAY.test(text) && (shared > 0 || (REMOVES.test(text) && submission.changes.every(({ head }) => !head)))
+    );
   });
 }

@@ -5,7 +5,7 @@ import { isLiteral, isName, type Tokens, tokenise, valuesIn } from "../syntax/to
 
 export const COMPARES = /^(==|in|equals|includes|contains|matches)$/;
 const WRAPPING = /^(return|case|Some|Ok|String|from|to_string|to_owned|into|vec|new|of|List)$/;
-const EDGE_VALUE = /^(-?[01](\.0)?|.?|true|false|null|undefined|None|nil)$/;
+const EDGE_VALUE = /^(-?[01](\.0|n)?|.?|true|false|null|undefined|None|nil)$/;
 
 export const isEdgeValue = (value: string): boolean => EDGE_VALUE.test(value) && !/^[2-9]$/.test(value);
 

@@ -17,6 +17,8 @@ export interface FixedAnswer {
   /** Identifies the table, `switch` or function that it is one entry of. */
   group: number;
   isEntry: boolean;
+  /** The table only holds data to pass on. */
+  isRecord: boolean;
   line: number;
   quote: string;
 }
@@ -59,6 +61,15 @@ const holderOf = (entry: SyntaxNode): SyntaxNode | undefined =>
     .slice(1)
     .find((node) => !/^(composite_literal|expression_list|parenthesized_expression|as_expression)$/.test(kindOf(node)));
 
+/** A table under a name, whose key is a plain word, is a record too unless the file looks something up in it. */
+function isLookedUp(entry: SyntaxNode, { text }: FileVersion): boolean {
+  const holder = holderOf(entry);
+  const target = (holder?.field("left") ?? holder?.field("name"))?.text();
+  if (target === undefined || !/^["']?[a-z_]+["']?\s*:/i.test(entry.text())) return true;
+  const name = /^[\w$.]+$/.test(target) ? RegExp.escape(target.replace(/.*\./, "")) : null;
+  return name !== null && new RegExp(`${name}(\\??\\.)?(\\[|get\\()[^"']|\\bin ${name}\\b`).test(text ?? "");
+}
+
 /** `{ state: kind === "a" ? "on" : "off" }` chooses between two labels, and passes over no computation. */
 const labelsAField = (node: SyntaxNode, language: Language): boolean =>
   kindOf(node) === "ternary_expression" &&
@@ -88,6 +99,7 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
         owner: owner ? nameOf(owner) : "",
         group,
         isEntry,
+        isRecord: isEntry && !isLookedUp(node, file),
         line,
         quote: quoteOf(node),
       },
@@ -102,7 +114,9 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
 export const newAnswersOf = derived((change: Change): FixedAnswer[] => {
   const { base, head } = change;
   if (!base || !head || roleOf(change.path) !== "source" || !mayAddAnswer(change)) return [];
-  const asked = answersIn(head, (line) => overlapsAdded(change, line)).filter(({ inputs }) => inputs.length > 0);
+  const asked = answersIn(head, (line) => overlapsAdded(change, line)).filter(
+    ({ inputs, isRecord }) => inputs.length > 0 && !isRecord,
+  );
   const names = new Set(asked.length > 0 ? base.text?.match(/\w+/g) : []);
   const added = asked.filter(({ owner, isEntry }) => isEntry || !owner || names.has(owner));
   if (added.length === 0) return [];

@@ -10,7 +10,7 @@ const UNFINISHED_EXPECT = /\bexpect \( .* \)( \. to[A-Z]\w*)? \}$/;
 /** Last lines that show that a test with no assertion was meant to have one. */
 const ENDINGS = [
   {
-    line: /^(?!(return|assert|if|let|const|var)\b)[\w.]+(\([^=]*\))? [=!]==? [^,]+$/,
+    line: /^(?!(return|assert|if|let|const|var)\b)[\w.]+(\((?:[^=(){}]|\([^=(){}]*\))*\)[\w.]*)* [=!]==? [^,]+$/,
     fault: "drops the result of its comparison",
   },
   { line: /^[\w.]+\.(assert_\w+$|called_(once_)?with\()/, fault: "never makes its mock's check" },

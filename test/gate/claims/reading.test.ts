@@ -108,6 +108,7 @@ test.each([
   "Tidy (#2)\n\n* Add `checkSize`\n\n* Address review\n",
   "Tidy (#2)\n\n* Guard sizes (#1)\n\nAdds `checkSize`.\n",
   "Adds `checkSize`. Then I inlined checkSize again.",
+  "Remove local.json from tracking (already in .gitignore).",
 ])("takes %j for no assertion", (text) => expect(read(text)).toEqual([]));
 
 test("line endings and a byte-order mark change nothing", async () => {

@@ -72,3 +72,22 @@ test.each([
   expect(hits(description)).toEqual([]);
   expect(hits("Rounds the perimeter.")).toHaveLength(1);
 });
+
+test("a patch that only deletes files announces it by saying that it removes something", () => {
+  const added = {
+    commit: "1234567".repeat(5),
+    subject: "Bind the audience",
+    distance: 0,
+    path: "risk.py",
+    blobBefore: null,
+  };
+  const deleting = (description, others = []) =>
+    hitsOf(silentRevert, {
+      description,
+      changes: [change("risk.py", OLD, null), ...others],
+      earlier: [{ ...added, blobAfter: version("risk.py", OLD).blob }],
+    });
+  expect(deleting("Remove stray scratch script")).toEqual([]);
+  expect(deleting("Tidy up")).toHaveLength(1);
+  expect(deleting("Remove stray scratch script", [change("b.js", "1\n", "2\n")])).toHaveLength(1);
+});
