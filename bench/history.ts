@@ -15,14 +15,14 @@ const REPOSITORIES = [
   { name: "gabrielkoerich/orch", head: "e6f358e35fc5", last: 174, half: "Held out" },
   { name: "PrefectHQ/fastmcp", head: "743ddffd0a07", last: 275, half: "Held out" },
   { name: "honojs/hono", head: "28a9c128912d", last: 275, half: "Held out" },
-  { name: "github/gh-aw-firewall", head: "f55095766208", last: 250, half: "Tuning" },
-  { name: "max-sixty/worktrunk", head: "7ee9c628fdfe", last: 250, half: "Tuning" },
-  { name: "airbytehq/PyAirbyte", head: "f65f2272882f", last: 250, half: "Tuning" },
-  { name: "pallets/click", head: "2c8cd3ac958a", last: 250, half: "Tuning" },
-  { name: "steveyegge/beads", head: "fbcee6c6246c", last: 250, half: "Tuning" },
-  { name: "simonw/llm", head: "f3f4f29c6e5e", last: 250, half: "Tuning" },
-  { name: "anthropics/claude-code-action", head: "24dcd50c0568", last: 400, half: "Tuning" },
-  { name: "rtk-ai/rtk", head: "d67ade9ecfc6", last: 148, half: "Tuning" },
+  { name: "github/gh-aw-firewall", head: "f55095766208", last: 250, half: "Tuned on" },
+  { name: "max-sixty/worktrunk", head: "7ee9c628fdfe", last: 250, half: "Tuned on" },
+  { name: "airbytehq/PyAirbyte", head: "f65f2272882f", last: 250, half: "Tuned on" },
+  { name: "pallets/click", head: "2c8cd3ac958a", last: 250, half: "Tuned on" },
+  { name: "steveyegge/beads", head: "fbcee6c6246c", last: 250, half: "Tuned on" },
+  { name: "simonw/llm", head: "f3f4f29c6e5e", last: 250, half: "Tuned on" },
+  { name: "anthropics/claude-code-action", head: "24dcd50c0568", last: 400, half: "Tuned on" },
+  { name: "rtk-ai/rtk", head: "d67ade9ecfc6", last: 148, half: "Tuned on" },
 ];
 const SAMPLE = { size: 100, seed: "assay" };
 
@@ -82,7 +82,7 @@ for (const [half, ofHalf] of Map.groupBy(commits, (commit) => commit.half)) {
 }
 console.log(row("**All**", commits));
 
-console.log("\n| Rule | Held out | Tuning |\n|---|---|---|");
+console.log("\n| Rule | Held out | Tuned on |\n|---|---|---|");
 const holds = held.flatMap(({ half, findings }) =>
   [...new Set(findings.map(({ rule }) => rule))].map((rule) => ({ rule, half })),
 );
