@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Duplex, pipeline } from "node:stream";
 import type { Registries } from "../ecosystems/ecosystem.ts";
+import { lookupOnce } from "./lookup.ts";
 import { type MirrorRoute, readFromMirror } from "./mirror.ts";
 import { openTunnel } from "./tunnel.ts";
 
@@ -39,13 +40,14 @@ export async function startProxy(
   const routes = mirrors.map((mirror, index) => ({ mirror, localUrl: `${origin}/mirror/${index}/` }));
   const allowed = allowedAuthorities(registries, env);
   const refusedHosts = new Set<string>();
+  const lookup = lookupOnce();
   const clients = new Set<Duplex>();
 
   server.on("connection", (client) => clients.add(client.on("close", () => clients.delete(client))));
   server.on("request", (request, response) => serveMirror(routes, origin, request, response));
   server.on("connect", ({ url = "" }, client, head) => {
     client.on("error", () => client.destroy());
-    if (allowed.has(url.toLowerCase())) return tunnel(url, client, head, env);
+    if (allowed.has(url.toLowerCase())) return tunnel(openTunnel(url, env, lookup), client, head);
     refusedHosts.add(url);
     client.end("HTTP/1.1 403 Not a package registry\r\n\r\n");
   });
@@ -88,8 +90,10 @@ function serveMirror(routes: MirrorRoute[], origin: string, request: IncomingMes
   );
 }
 
-async function tunnel(authority: string, client: Duplex, head: Buffer, env: NodeJS.ProcessEnv): Promise<void> {
-  const registry = await openTunnel(authority, env).catch(() => null);
+async function tunnel(opening: Promise<Duplex>, client: Duplex, head: Buffer): Promise<void> {
+  const registry = await opening.catch(() => null);
+  // Piping to a client that has given up meanwhile would throw, with nobody to catch it.
+  if (!client.writable) return void registry?.destroy();
   if (!registry) return void client.end("HTTP/1.1 502 The registry could not be reached\r\n\r\n");
   client.write("HTTP/1.1 200 Connected\r\n\r\n");
   registry.write(head);

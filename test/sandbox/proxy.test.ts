@@ -1,6 +1,8 @@
 import { once } from "node:events";
-import { request } from "node:http";
-import { expect, test } from "vitest";
+import { createServer, request } from "node:http";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
+import { lookupOnce } from "../../sandbox/network/lookup.ts";
 import { startProxy } from "../../sandbox/network/proxy.ts";
 import { serve } from "./registry.ts";
 
@@ -50,4 +52,35 @@ test("goes through the operator's own proxy", async () => {
   );
   expect(await send(proxy, "CONNECT", registry.host)).toBe(200);
   expect(asked).toEqual([registry.host]);
+});
+
+test("a tunnel that opens after its install has ended is closed", async () => {
+  const upstream = createServer().listen(0, "127.0.0.1");
+  onTestFinished(() => upstream.close());
+  await once(upstream, "listening");
+  const env = { HTTPS_PROXY: `http://127.0.0.1:${upstream.address().port}` };
+  const proxy = await startProxy([{ hosts: ["registry.example.invalid"], mirrors: [] }], env);
+  request(proxy.env.HTTPS_PROXY, { method: "CONNECT", path: "registry.example.invalid:443" })
+    .on("error", () => {})
+    .end();
+  const [, socket] = await once(upstream, "connect");
+  await proxy[Symbol.asyncDispose]();
+  socket.resume().write("HTTP/1.1 200 Connected\r\n\r\n");
+  await once(socket, "end");
+  expect(socket.readableEnded).toBe(true);
+  socket.destroy();
+});
+
+test("a host is looked up once, unless that fails", async () => {
+  const [asked, addresses] = [[], [{ address: "127.0.0.1", family: 4 }]];
+  const lookup = promisify(
+    lookupOnce(async (host) => (asked.push(host) === 1 ? Promise.reject(new Error("no answer")) : addresses)),
+  );
+  await expect(lookup("a.example.invalid", { all: true })).rejects.toThrow("no answer");
+  expect(await Promise.all([1, 2, 3].map(() => lookup("a.example.invalid", { all: true })))).toEqual([
+    addresses,
+    addresses,
+    addresses,
+  ]);
+  expect(asked).toHaveLength(2);
 });
