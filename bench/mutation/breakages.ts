@@ -73,7 +73,10 @@ async function expectStatus(root: string, breakages: Breakage[], status: "passed
   const outputFile = join(root, `report-${crypto.randomUUID()}.json`);
   const options = ["--reporter=json", `--outputFile=${outputFile}`, "-t", titles.map(RegExp.escape).join("|")];
   const files = breakages.map(({ testFile }) => testFile);
-  await execa("vitest", ["run", ...files, ...options], { cwd: root, preferLocal: true, reject: false });
+  await execa(process.execPath, ["node_modules/vitest/vitest.mjs", "run", ...files, ...options], {
+    cwd: root,
+    reject: false,
+  });
   const { testResults } = Report.parse(JSON.parse(readFileSync(outputFile, "utf8")));
   const results = testResults.flatMap(({ assertionResults }) => assertionResults);
   for (const { name, mustFail } of breakages) {
