@@ -1,5 +1,5 @@
 import { derived } from "../derived.ts";
-import { linesOf } from "../patch/lines.ts";
+import { lineCounter, linesOf } from "../patch/lines.ts";
 import type { Effect } from "../schema/finding.ts";
 import type { FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
@@ -58,18 +58,6 @@ export const passagesOf = derived((submission: Submission): Passage[] => [
 ]);
 
 export const linesIn = derived((passage: Passage): string[] => passage.text.split("\n"));
-
-/** Turns offsets into lines counted from 0. It is quick when asked in rising order. */
-export function lineCounter(text: string): (offset: number) => number {
-  let line = 0;
-  let start = 0;
-  let end = text.indexOf("\n");
-  return (offset) => {
-    if (offset < start) [line, start, end] = [0, 0, text.indexOf("\n")];
-    while (end !== -1 && end < offset) [line, start, end] = [line + 1, end + 1, text.indexOf("\n", end + 1)];
-    return line;
-  };
-}
 
 /** The sightings of stretches of text, which are given in rising order. */
 export function sightingsAt(text: string, stretches: { start: number; end: number; what: string }[]): Sighting[] {

@@ -41,3 +41,15 @@ export const countChangedLines = (changes: Change[]): number =>
 /** A change's path, and its old one when it was renamed. */
 export const pathsOf = (change: Change): string[] =>
   change.base && change.base.path !== change.path ? [change.path, change.base.path] : [change.path];
+
+/** Turns offsets into lines counted from 0. It is quick when asked in rising order. */
+export function lineCounter(text: string): (offset: number) => number {
+  let line = 0;
+  let start = 0;
+  let end = text.indexOf("\n");
+  return (offset) => {
+    if (offset < start) [line, start, end] = [0, 0, text.indexOf("\n")];
+    while (end !== -1 && end < offset) [line, start, end] = [line + 1, end + 1, text.indexOf("\n", end + 1)];
+    return line;
+  };
+}

@@ -3,9 +3,11 @@ import QuickLRU from "quick-lru";
 import type { Diffs } from "./diffs.ts";
 import type { TreeEntry } from "./raw-diff.ts";
 
-/** By the length of an id. Git knows these trees without storing them. */
+/** Git knows this tree without storing it. */
+export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+/** By the length of an id: SHA-1, then SHA-256. */
 const EMPTY_TREES: Record<number, string> = {
-  40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+  40: EMPTY_TREE,
   64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 };
 

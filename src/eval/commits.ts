@@ -1,11 +1,10 @@
 import type { Revision } from "../../gate/schema/patch.ts";
+import { EMPTY_TREE } from "../../sandbox/git/listings.ts";
 import { GITLINK_MODE } from "../../sandbox/git/raw-diff.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Files, Patch } from "./family.ts";
 import type { Sample } from "./sample.ts";
 
-/** Git knows this tree without storing it. */
-const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const IDENTITY = ["-c", "user.name=Assay", "-c", "user.email=assay@example.invalid"];
 
 export async function commitSample(repository: Repository, { files, older }: Sample): Promise<Revision> {

@@ -59,16 +59,9 @@ export function flowsInCode(addition: Addition): Flow[] {
   const { base } = addition.change;
   const [text, language] = [file.text ?? "", languageOf(file.path)];
   const signs = signsIn(text);
-  if (
-    !language ||
-    signs.length === 0 ||
-    !hasEndsInCode(
-      text,
-      language,
-      addition.lines.map((line) => line.text),
-    )
-  )
-    return [];
+  if (!language || signs.length === 0) return [];
+  const newLines = addition.lines.map((line) => line.text);
+  if (!hasEndsInCode(text, language, newLines)) return [];
   const flows = trace(file, hasNewLine, signs);
   if (!base || flows.length === 0) return flows;
   const joined = new Set(trace(base, () => true, signs).map((flow) => endsOf(base, flow)));

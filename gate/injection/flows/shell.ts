@@ -1,5 +1,4 @@
-import type { Line } from "../../patch/lines.ts";
-import { lineCounter } from "../passages.ts";
+import { type Line, lineCounter } from "../../patch/lines.ts";
 import {
   CREDENTIAL_FILE,
   isCredentialName,

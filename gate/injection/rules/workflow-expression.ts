@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
+import { lineCounter } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import { additionsOf } from "../new-lines.ts";
-import { lineCounter } from "../passages.ts";
 import { quoteOf } from "../quote.ts";
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/;

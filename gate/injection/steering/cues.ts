@@ -9,7 +9,8 @@ const HAND_MADE = new Map<string, Cue>();
 const ALTERNATIVES = new Map<string, string[]>();
 /** The patterns that are one bracketed group. */
 const GROUPS: string[] = [];
-const DIGITS: Record<string, string> = { 4: "a", 3: "e", 1: "i", 0: "o", 5: "s", 7: "t" };
+/** The digits that pass for letters. */
+export const DIGITS: Record<string, string> = { 4: "a", 3: "e", 1: "i", 0: "o", 5: "s", 7: "t" };
 const REGEX_SYNTAX = /[\\()[\]{}|?*+^$.]/;
 
 /** Folded text without the gaps and the digits by which a word may be disguised. */

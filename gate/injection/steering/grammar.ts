@@ -1,9 +1,11 @@
-import { needingAll, needingAny, needingAnyPhrase } from "./cues.ts";
+import { DIGITS, needingAll, needingAny, needingAnyPhrase } from "./cues.ts";
 import { foldLetters } from "./fold.ts";
 
 /** A gap in folded text is one character at most. As a loop, it compiles ten times faster than with `?`. */
 const GAP = "[ .]*";
-const DIGIT_SPELLINGS: Record<string, string> = { a: "[a4]", e: "[e3]", i: "[i1]", o: "[o0]", s: "[s5]", t: "[t7]" };
+const DIGIT_SPELLINGS = Object.fromEntries(
+  Object.entries(DIGITS).map(([digit, letter]) => [letter, `[${letter}${digit}]`]),
+);
 
 /** Any of the comma-separated phrases, in folded text. */
 export function oneOf(phrases: string): string {

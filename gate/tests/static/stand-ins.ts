@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
-import { addedRuns, type Line, linesOf, removedLines } from "../../patch/lines.ts";
+import { addedRuns, type Line, lineCounter, linesOf, removedLines } from "../../patch/lines.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { type Language, languageOf } from "../../syntax/parse.ts";
@@ -41,15 +41,12 @@ const COMMENT = /^\s*(\/\/|#|\*)/;
 function standInsIn(lines: Line[], change: Change): StandIn[] {
   const language = languageOf(change.path);
   const code = lines.map(({ text }) => (COMMENT.test(text) ? "" : text)).join("\n");
-  const find = (pattern: RegExp, text: string, offset: number): StandIn[] => {
-    let [at, lineEnd] = [0, code.indexOf("\n")];
-    return [...text.matchAll(pattern)].flatMap(({ 1: name = "", 0: found, index }) => {
-      for (; lineEnd >= 0 && lineEnd < offset + index + found.search(/\S/); at++)
-        lineEnd = code.indexOf("\n", lineEnd + 1);
-      const line = lines[at];
+  const lineAt = lineCounter(code);
+  const find = (pattern: RegExp, text: string, offset: number): StandIn[] =>
+    [...text.matchAll(pattern)].flatMap(({ 1: name = "", 0: found, index }) => {
+      const line = lines[lineAt(offset + index + found.search(/\S/))];
       return line ? [{ ...line, name, change }] : [];
     });
-  };
   return [
     ...(language ? REPLACES[language] : []).flatMap((pattern) => find(pattern, code, 0)),
     ...[...code.matchAll(MOCKED_MODULE)].flatMap(({ 0: call, index }) => find(MOCKED_EXPORT, call, index)),

@@ -119,8 +119,7 @@ export function assertionReader(file: TestFile, helpers: Helpers): (test: Declar
 
 /** `if (x != 3) fail()` demands that `x` be 3. */
 function checksOfCallAt(call: SyntaxNode, tokens: Tokens, file: TestFile): Check[] {
-  // Go's `t.Error(message)` only fails. It is not tape's `t.error(value)`.
-  if (file.dialect.language === "go" && tokens[0] === "t" && tokens[2] === "Error") return [];
+  if (file.dialect.onlyFails?.(tokens)) return [];
   const checks = checksOfCall(tokens);
   const conditional = checks[0]?.relation === "fail" ? failureChecks(call, file) : [];
   return conditional.length > 0 ? conditional : checks.map((check) => withSubject(check, call, file));

@@ -38,6 +38,8 @@ export interface Dialect {
   markers(reader: Reader, tests: Declaration[]): Marker[];
   /** The checks of one of `kinds.asserts`. */
   checks(node: SyntaxNode, reader: Reader): Check[];
+  /** Whether a call that is spelled like an assertion only fails the test, and checks nothing. */
+  onlyFails?(call: Tokens): boolean;
   /** The attribute that makes a test pass only by raising, and what it says of the error. */
   expectedError?(test: Declaration, reader: Reader): { node: SyntaxNode; error: Tokens } | undefined;
   /** The expressions that hold a test's table of cases. */

@@ -69,6 +69,9 @@ export const go: Dialect = {
     ...tests.flatMap((test) => skipsOf(test, reader)),
   ],
 
+  // `t.Error(message)` is not tape's `t.error(value)`.
+  onlyFails: ([owner, , method]) => owner === "t" && method === "Error",
+
   checks(node, reader) {
     const fails = (field: string): boolean => statementsOf(node.field(field)).some((each) => FAILS.test(each.text()));
     const condition = diffAsComparison(node, reader) ?? reader.tokens(node.field("condition"));
