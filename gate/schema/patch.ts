@@ -3,6 +3,10 @@ import * as z from "zod";
 export const Revision = z.object({ commit: z.string(), tree: z.string() });
 export type Revision = z.infer<typeof Revision>;
 
+/** The tip of the branch that a patch is aimed at. `behind` counts its commits that the patch lacks. */
+export const Target = Revision.extend({ name: z.string(), behind: z.int() });
+export type Target = z.infer<typeof Target>;
+
 export const FileVersion = z.object({
   path: z.string(),
   kind: z.enum(["file", "executable", "symlink", "gitlink"]),

@@ -5,7 +5,7 @@ import { Finding } from "./finding.ts";
 import { Boundary } from "./intent.ts";
 import { Lookups } from "./lookups.ts";
 import { Opinions } from "./opinions.ts";
-import { Change, EarlierChange, Revision } from "./patch.ts";
+import { Change, EarlierChange, Revision, Target } from "./patch.ts";
 import { Policy } from "./policy.ts";
 import { Requirement, Task } from "./task.ts";
 
@@ -24,6 +24,7 @@ export const Submission = z.object({
   /** The merge base. */
   base: Revision,
   head: Revision,
+  target: Target.optional(),
   branch: z.string().nullable(),
   /** Shared by a draft and its redraft, and by pushes to one branch. */
   line: z.string(),

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "../../gate/schema/errors.ts";
 import type { Mix } from "../../gate/schema/evidence.ts";
-import type { Revision } from "../../gate/schema/patch.ts";
+import type { Revision, Target } from "../../gate/schema/patch.ts";
 import { type GitOptions, git, records } from "./command.ts";
 import { Diffs } from "./diffs.ts";
 import type { FetchRequest } from "./fetch.ts";
@@ -86,6 +86,12 @@ export class Repository {
     if (!commit) throw new InputError("the base and the head share no history (in a shallow clone, fetch more of it)");
     this.#mergeBases.set(`${one} ${other}`, commit);
     return commit;
+  }
+
+  /** How the branch `name`, whose tip is given, stands to a patch that starts from `base`. Takes commit ids. */
+  async target(name: string, tip: string, base: string): Promise<Target> {
+    const behind = tip === base ? 0 : Number(await this.#line(["rev-list", "--count", `${base}..${tip}`]));
+    return { name, ...(await this.resolve(tip)), behind };
   }
 
   async listFiles(tree: string): Promise<TreeEntry[]> {

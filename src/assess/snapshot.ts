@@ -14,7 +14,7 @@ export type Proposal = Pick<
   Submission,
   "base" | "head" | "branch" | "line" | "author" | "task" | "description" | "claims" | "policy"
 > &
-  Partial<Pick<Submission, "commits" | "requirements" | "previous" | "withheld" | "demo">>;
+  Partial<Pick<Submission, "target" | "commits" | "requirements" | "previous" | "withheld" | "demo">>;
 
 const SEARCHES_AT_ONCE = 4;
 

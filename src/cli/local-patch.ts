@@ -28,15 +28,16 @@ export async function readLocalPatch(
     repository.resolve(headCommit),
     policyAt(repository, baseTip),
   ]);
+  const name = baseName.replace(/^refs\/(heads|remotes)\//, "");
   if (base.tree === head.tree) {
-    const name = baseName.replace(/^refs\/(heads|remotes)\//, "");
     throw new InputError(
       `the diff is empty: ${options.head} has no committed changes against ${name} (commit your work, or name another --base)`,
     );
   }
+  const target = await repository.target(name, baseTip, base.commit);
   const author = { kind: "other", name: LOCAL_USER, outsider: false } as const;
   return {
     baseTip,
-    proposal: { base, head, branch, line: branch ?? head.commit, author, task, description, claims, policy },
+    proposal: { base, head, target, branch, line: branch ?? head.commit, author, task, description, claims, policy },
   };
 }

@@ -51,7 +51,8 @@ async function givenProposal(given: Given, { opening, repository, policy }: Step
     repository.resolve(given.head),
   ]);
   const line = place.kind === "pull-request" ? `pull/${place.number}` : (branch ?? head.commit);
-  return { base, head, branch, line, author, task, description, claims, policy };
+  const target = await repository.target(place.baseBranch ?? opening.base, opening.base, base.commit);
+  return { base, head, target, branch, line, author, task, description, claims, policy };
 }
 
 async function draftProposal(trail: Trail, { state, opening, repository, policy }: StepInput): Promise<Proposal> {

@@ -13,7 +13,7 @@ const onGitHub = {
 
 /** Where a task came from, and where its result goes. */
 export const Place = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("local"), path: z.string() }),
+  z.object({ kind: z.literal("local"), path: z.string(), baseBranch: z.string().optional() }),
   z.object({ kind: z.literal("issue"), ...onGitHub }),
   z.object({
     kind: z.literal("pull-request"),

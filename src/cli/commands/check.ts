@@ -14,7 +14,7 @@ export const check = (options: PatchOptions): Promise<Result> =>
       const id = newTaskId();
       await supervisor.open(id, {
         repository: repository.name,
-        place: { kind: "local", path: local.path },
+        place: { kind: "local", path: local.path, baseBranch: proposal.target?.name },
         by: author.name,
         author,
         base: baseTip,
