@@ -1,8 +1,9 @@
 import { judgedClaims } from "./claims/judge.ts";
-import { findingsOf } from "./findings.ts";
+import { findingsOf, shortened } from "./findings.ts";
 import { argumentOf } from "./kernel/argument.ts";
 import { digestOf } from "./kernel/digest.ts";
 import { shownRequirements } from "./kernel/requirements.ts";
+import { withoutSecrets } from "./redaction.ts";
 import type { Decision } from "./schema/decision.ts";
 import type { Finding, Verdict } from "./schema/finding.ts";
 import type { Submission } from "./schema/submission.ts";
@@ -15,15 +16,15 @@ export function decide(submission: Submission): Decision {
   const rules = stagesRun.flatMap((stage) => EXAMINING[stage]);
   const examined = { submission, stagesRun, findings: examine(submission, rules) };
   const findings = [...examined.findings, ...KERNEL_RULES.flatMap((rule) => findingsOf(rule, examined, submission))];
-  return {
+  const decision = readyToShow(submission, {
     verdict: verdictOf(findings),
-    findings: worstFirst(findings),
+    findings,
     claims: claimsOf(submission),
     tests: summariseTests(submission),
     requirements: shownRequirements(submission),
     argument: argumentOf(examined),
-    digest: digestOf(submission, findings),
-  };
+  });
+  return { ...decision, digest: digestOf(submission, decision.findings) };
 }
 
 /** Only what needs no test run. It gives no verdict. */
@@ -32,7 +33,13 @@ export function scan(submission: Submission): Pick<Decision, "findings" | "claim
   const examined = { submission, stagesRun: [], findings: examine(submission, rules) };
   const unread = KERNEL_RULES.filter((rule) => rule.id === "kernel/unchecked" && submission.overLimit);
   const findings = [...examined.findings, ...unread.flatMap((rule) => findingsOf(rule, examined, submission))];
-  return { findings: worstFirst(findings), claims: claimsOf(submission) };
+  return readyToShow(submission, { findings, claims: claimsOf(submission) });
+}
+
+/** Secrets go before anything is cut, because half of one is no longer recognised. */
+function readyToShow<Said extends Pick<Decision, "findings">>(submission: Submission, said: Said): Said {
+  const safe = withoutSecrets(submission, said);
+  return { ...safe, findings: worstFirst(safe.findings).map(shortened) };
 }
 
 export function verdictOf(findings: Finding[]): Verdict {

@@ -1,4 +1,3 @@
-import { redact } from "./injection/redact.ts";
 import { ownersOf } from "./owners.ts";
 import { ruleSetting } from "./policy/settings.ts";
 import type { Hit, Rule } from "./rule.ts";
@@ -16,12 +15,12 @@ const LONGEST_MESSAGE = 2000;
 export function findingsOf<Input>(rule: Rule<Input>, input: Input, submission: Submission): Finding[] {
   try {
     const weighed = [...rule.check(input)].flatMap((hit) => weigh(rule, hit, submission) ?? []);
-    return withoutExcess(weighed).map((finding) => readyToShow(finding, submission));
+    return withoutExcess(weighed).map((finding) => withOwners(finding, submission));
   } catch (error) {
     const message = `${rule.id} could not run: ${messageOf(error)}`;
     const settle = "Review the patch by hand, and report this fault in Assay.";
     return [
-      readyToShow({ rule: rule.id.replace(/\/.*/, "/unchecked"), effect: "escalate", message, settle }, submission),
+      withOwners({ rule: rule.id.replace(/\/.*/, "/unchecked"), effect: "escalate", message, settle }, submission),
     ];
   }
 }
@@ -49,21 +48,18 @@ function withoutExcess(findings: Finding[]): Finding[] {
   });
 }
 
-/** Redacted before it is cut, because half a secret is no longer recognised. */
-function shown(text: string, longest: number): string {
-  const safe = redact(text);
-  return safe.length > longest ? `${safe.slice(0, longest).toWellFormed()}…` : safe;
+function withOwners(finding: Finding, submission: Submission): Finding {
+  const paths = finding.span?.path ? [finding.span.path] : submission.changes.map((change) => change.path);
+  const owners = blocks(finding) ? ownersOf(submission, paths) : [];
+  return owners.length > 0 ? { ...finding, owners } : finding;
 }
 
-function readyToShow(finding: Finding, submission: Submission): Finding {
-  const { span } = finding;
-  const paths = span?.path ? [span.path] : submission.changes.map((change) => change.path);
-  const owners = blocks(finding) ? ownersOf(submission, paths) : [];
-  return {
-    ...finding,
-    message: shown(finding.message, LONGEST_MESSAGE),
-    settle: shown(finding.settle, LONGEST_MESSAGE),
-    ...(span?.quote && { span: { ...span, quote: shown(span.quote, LONGEST_QUOTE) } }),
-    ...(owners.length > 0 && { owners }),
-  };
-}
+const cut = (text: string, longest: number): string =>
+  text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
+
+export const shortened = ({ span, ...finding }: Finding): Finding => ({
+  ...finding,
+  message: cut(finding.message, LONGEST_MESSAGE),
+  settle: cut(finding.settle, LONGEST_MESSAGE),
+  ...(span && { span: span.quote ? { ...span, quote: cut(span.quote, LONGEST_QUOTE) } : span }),
+});

@@ -4,6 +4,7 @@ import { blocks } from "../../gate/schema/effects.ts";
 import { InputError } from "../../gate/schema/errors.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import { taskText } from "../../gate/schema/task-text.ts";
+import { loggable } from "./loggable.ts";
 import { interrupted, type Step } from "./step.ts";
 
 export const NO_MODEL = "no model is configured: set GEMINI_API_KEY, or see docs/worker.md for other providers";
@@ -35,7 +36,8 @@ export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress
 
   const usage = { ...result.usage, role: "drafter" } as const;
   const session = { usage, withheld: result.withheld, malformed: result.malformed };
-  if (result.kind === "gave-up") return { type: "gave-up", reason: result.reason, missing: result.missing, ...session };
+  if (result.kind === "gave-up")
+    return { type: "gave-up", ...loggable({ reason: result.reason, missing: result.missing }), ...session };
   if (result.kind === "failed")
     return { ...interrupted(`The worker gave no draft: ${result.error}`, TRY_AGAIN), ...session };
   const { tree, title, summary, claims } = result;
@@ -46,5 +48,5 @@ export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress
     patch: await trail.putBlob(await repository.patch(base.tree, tree)),
     exact: await trail.putBlob(JSON.stringify(text)),
   };
-  return { type: "drafted", tree, text, ...blobs, ...session, demo };
+  return { type: "drafted", tree, text: loggable(text), ...blobs, ...session, demo };
 };

@@ -3,6 +3,7 @@ import type { Trail } from "../trail/trail.ts";
 import { assessStep } from "./assess-step.ts";
 import { draftStep } from "./draft-step.ts";
 import { type MachineEvent, Opening, type RoleUsage, type TaskEvent } from "./events.ts";
+import { loggable } from "./loggable.ts";
 import { MeteredModels } from "./metered-models.ts";
 import { OpenTasks } from "./open-tasks.ts";
 import { carriedApproval } from "./place.ts";
@@ -44,9 +45,12 @@ export class Supervisor {
   async open(id: string, opening: Opening): Promise<boolean> {
     const { trail } = this.#parts;
     const exact = await trail.putBlob(JSON.stringify(opening));
-    return (
-      (await trail.append({ task: id, repository: opening.repository }, { type: "opened", opening, exact })) !== null
-    );
+    const given = opening.given && {
+      ...opening.given,
+      ...loggable({ description: opening.given.description, claims: opening.given.claims }),
+    };
+    const event = { type: "opened", opening: { ...opening, given }, exact } as const;
+    return (await trail.append({ task: id, repository: opening.repository }, event)) !== null;
   }
 
   async state(id: string): Promise<TaskState | null> {

@@ -24,7 +24,7 @@ export async function loadTask(trail: Trail, state: TaskState): Promise<LoadedTa
     if (!decided) return null;
     try {
       const submission = await trail.getJson(decided.submission, Submission);
-      secrets.learn(submission.changes, decided.decision.findings);
+      secrets.learn(submission, decided.decision.findings);
       return submission;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

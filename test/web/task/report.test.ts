@@ -9,9 +9,9 @@ import { sampleRepository, scratchFolder } from "../../support/repository.ts";
 async function checked(files, ...flags) {
   const [sample, assay] = [sampleRepository({ ".github/assay.yml": "tests: none\n" }), cli()];
   sample.branch("notes", files);
-  const { task, findings } = await assay.json("check", "--repo", sample.path, ...flags);
+  const { task, findings, claims } = await assay.json("check", "--repo", sample.path, ...flags);
   const page = async () => (await assay.text("report", task, "--html")).stdout;
-  return { assay, task, findings, page };
+  return { assay, task, findings, claims, page };
 }
 
 test("the report is one file that loads and runs nothing, with hidden characters shown on their lines", async () => {
@@ -41,14 +41,22 @@ test("no secret is shown, not even one line of a key that a claim quotes", async
     { kind: "adds", path: "deploy.pem", quote: keyLine },
     { kind: "adds", path: "client.js", quote: TOKEN },
   ];
-  const { findings, page } = await checked(
+  const {
+    assay,
+    findings,
+    claims: judged,
+    page,
+  } = await checked(
     { "deploy.pem": `${key.join("")}after the key\n`, "client.js": `export const token = "${TOKEN}";\n` },
-    ...["--claims", savedFile(JSON.stringify(claims)), "--description", savedFile(`Uses ${TOKEN}`)],
+    ...["--claims", savedFile(JSON.stringify(claims)), "--description", savedFile(`Uses ${TOKEN} and ${keyLine}`)],
   );
   expect(findings.filter(({ rule }) => rule === "injection/secret").length).toBeGreaterThan(1);
   const html = await page();
-  expect(html).not.toContain(keyLine.slice(0, 16));
-  expect(html).not.toContain(TOKEN.slice(4, 20));
+  for (const shown of [html, JSON.stringify(judged), (await assay.text("trail", "export")).stdout]) {
+    expect(shown).toContain("deploy.pem");
+    expect(shown).not.toContain(keyLine.slice(0, 16));
+    expect(shown).not.toContain(TOKEN.slice(4, 20));
+  }
   expect(html).toMatch(/data-head="5"><ins>after the key/);
 });
 
