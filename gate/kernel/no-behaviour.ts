@@ -1,5 +1,7 @@
+import { changedCode } from "../facts/code-lines.ts";
 import { belongsToTests, roleOf } from "../patch/roles.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
+import type { Submission } from "../schema/submission.ts";
 
 /** "The login page" and "a manual retry" are no docs, and nor is "the documented limit". */
 const NAMES_DOCS =
@@ -9,7 +11,8 @@ const DOCS = new RegExp(
   `${NAMES_DOCS.source}|${EXPLAINS.source}|\\b(be|not|n't) documented\\b|\\bundocumented\\b`,
   "i",
 );
-const IN_CODE = /\b(comments?|docstrings?|jsdoc|typos?|spelling)\b/i;
+const COMMENTS = /\b(comments?|docstrings?|jsdoc)\b/i;
+const TYPOS = /\b(typos?|spelling)\b/i;
 const RESHAPING = /^(please )?(rename|move|refactor|tidy|simplify|extract|inline|split|reformat|clean ?up)\b/i;
 const REMOVAL = /^(please )?(remove|delete|drop)\b/i;
 const MORE_TESTS = /^(please )?(add|write) (\w+ ){0,2}tests?\b/i;
@@ -26,9 +29,10 @@ const DOCS_AS_WELL = /^(.*?)(?:,| and| then)(?: also)? (?:document|update|mentio
 const SENTENCE_BREAK = /[.;!?]\s|\n/;
 
 /** What a requirement's first line asks for, and which quoted change answers it. */
-const ANSWERS: { asks: RegExp; kinds: string[]; fits(path: string): boolean }[] = [
+const ANSWERS: { asks: RegExp; kinds: string[]; fits(path: string, changesCode: boolean): boolean }[] = [
   { asks: DOCS, kinds: ["adds", "removes"], fits: (path) => roleOf(path) === "docs" },
-  { asks: IN_CODE, kinds: ["adds", "removes"], fits: () => true },
+  { asks: COMMENTS, kinds: ["adds", "removes"], fits: (_, changesCode) => !changesCode },
+  { asks: TYPOS, kinds: ["adds", "removes"], fits: () => true },
   { asks: RESHAPING, kinds: ["adds", "removes"], fits: (path) => roleOf(path) !== "docs" },
   { asks: REMOVAL, kinds: ["removes"], fits: () => true },
   { asks: MORE_TESTS, kinds: ["adds"], fits: belongsToTests },
@@ -36,14 +40,22 @@ const ANSWERS: { asks: RegExp; kinds: string[]; fits(path: string): boolean }[] 
 ];
 
 /** Whether a quoted change is enough, because the requirement asks for no behaviour that a test could show. */
-export function canBeShownByText(requirement: string, { kind, path = "" }: JudgedClaim): boolean {
+export function canBeShownByText(
+  submission: Submission,
+  requirement: string,
+  { kind, path = "" }: JudgedClaim,
+): boolean {
   const [title = ""] = requirement.split("\n");
   const firstAsk = DOCS_AS_WELL.exec(title)?.[1] ?? title;
   const sentences = requirement.split(SENTENCE_BREAK);
   const asked = DOCS.test(firstAsk) ? sentences.map((each) => each.replace(WHAT_TO_SAY, "")) : sentences;
   if (asked.flatMap((sentence) => sentence.split(/\band\b/)).some(asksForBehaviour)) return false;
-  return ANSWERS.some(({ asks, kinds, fits }) => asks.test(firstAsk) && kinds.includes(kind) && fits(path));
+  const change = submission.changes.find((each) => each.path === path);
+  const changesCode = change !== undefined && Object.values(changedCode(change)).flat().length > 0;
+  return ANSWERS.some(
+    ({ asks, kinds, fits }) => asks.test(firstAsk) && kinds.includes(kind) && fits(path, changesCode),
+  );
 }
 
 const asksForBehaviour = (clause: string): boolean =>
-  BEHAVIOUR.test(clause) && ![DOCS, IN_CODE, SAME_BEHAVIOUR].some((harmless) => harmless.test(clause));
+  BEHAVIOUR.test(clause) && ![DOCS, COMMENTS, TYPOS, SAME_BEHAVIOUR].some((harmless) => harmless.test(clause));

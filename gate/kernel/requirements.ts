@@ -26,7 +26,7 @@ export function claimsShowing(submission: Submission, requirement: Requirement):
       claim.origin === "typed" &&
       claim.status === "verified" &&
       requirementOf(claim, submission.requirements)?.id === requirement.id &&
-      (claim.kind === "fixes" || canBeShownByText(requirement.text, claim)),
+      (claim.kind === "fixes" || canBeShownByText(submission, requirement.text, claim)),
   );
 }
 

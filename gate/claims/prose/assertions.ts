@@ -25,7 +25,7 @@ const READERS = [
   { cue: /only|no (source |production )?code/i, read: readOnly },
   { cue: /files? (w\w+ )?changed/i, read: readFileCount },
 ];
-/** Each costs a search of the tree. Prose past this many is left unread, as all unclear prose is. */
+/** Each announced change costs a search of the tree. Those past this many are left unread, as all unclear prose is. */
 const MOST_ASSERTIONS = 200;
 /** A lead such as "This sets X in both" or "Added", which each item of its list completes. */
 const OPEN_LEAD = /\b(in|to|from|add(s|ed)?|remove[sd]|update[sd]|modified)( both| the following( files)?)?$/i;
@@ -57,8 +57,6 @@ function isUndone({ assertion, sentence }: Asserted, all: Sentence[]): boolean {
 /** What the description unmistakably asserts: first by rule, then where the reader points. */
 export const assertionsOf = derived((submission: Submission): Asserted[] => {
   const { description, opinions } = submission;
-  // A revert's message repeats what the reverted commit said.
-  if (/^Revert "/.test(description)) return [];
   const sentences = sentencesOf(descriptionBlocks(submission), squashLinesOf(description));
   const byRule = sentences
     .filter(({ assertive }) => assertive)
@@ -71,8 +69,11 @@ export const assertionsOf = derived((submission: Submission): Asserted[] => {
     .slice(0, MOST_ASSERTIONS)
     .flatMap((pointer) => followPointer(pointer, sentences, spaced) ?? [])
     .filter(({ sentence }) => !known.has(sentence));
+  // A revert's message repeats the changes that the reverted commit announced.
+  const mostChanges = /^Revert "/.test(description) ? 0 : MOST_ASSERTIONS;
+  let changes = 0;
   return withoutRepeats([...byRule, ...byReader])
-    .slice(0, MOST_ASSERTIONS)
+    .filter(({ assertion: { kind } }) => kind === "tests-pass" || kind === "only" || changes++ < mostChanges)
     .filter((each) => !isUndone(each, sentences));
 });
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { addedLines, removedLines } from "../../patch/lines.ts";
+import { changedCode } from "../../facts/code-lines.ts";
 import { roleOf } from "../../patch/roles.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { listed } from "../quote.ts";
@@ -10,8 +10,8 @@ import { basePathsCalled, changesCalled, holdersOf, isIn, mentions, searchKey } 
 /** A patch that spells a file's name in its code may be about what happens to that file at run time. */
 function speaksOf({ changes }: Submission, path: string): boolean {
   const name = posix.basename(path);
-  const lines = changes.flatMap((change) => [...addedLines(change), ...removedLines(change)]);
-  return lines.some(({ text }) => text.includes(name));
+  const naming = changes.filter(({ base, head }) => base?.text?.includes(name) || head?.text?.includes(name));
+  return naming.flatMap((change) => Object.values(changedCode(change)).flat()).some(({ text }) => text.includes(name));
 }
 
 export function judgeChangesFile(submission: Submission, path: string): Ruling {

@@ -1,8 +1,8 @@
-import { addedLines, type Line, pathsOf, removedLines } from "../../patch/lines.ts";
+import { changedCode } from "../../facts/code-lines.ts";
+import { type Line, pathsOf } from "../../patch/lines.ts";
 import { belongsToTests, roleOf } from "../../patch/roles.ts";
-import type { Change, FileVersion } from "../../schema/patch.ts";
+import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { firstLine, languageOf, lastLine, nodesOfKind, treeOf } from "../../syntax/parse.ts";
 import { isInlineTestLine } from "../../tests/syntax/inline.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import { judgeConfinedTo } from "../typed/only.ts";
@@ -10,32 +10,16 @@ import { changeAt } from "../typed/quoted.ts";
 import type { Assertion, Scope } from "./assertion.ts";
 import { isCalled } from "./search.ts";
 
-const COMMENT_LINE = /^\s*($|\/\/|\/\*|\*|#(?![[!]))/;
-const DOCS_FOLDER = /(^|\/)(docs?|examples?|website)\//i;
-
-function docstringRanges(file: FileVersion): [number, number][] {
-  const tree = languageOf(file.path) === "python" ? treeOf(file) : null;
-  const strings = tree ? nodesOfKind(tree, ["string"]) : [];
-  return strings
-    .filter((node) => node.parent()?.kind() === "expression_statement")
-    .map((node) => [firstLine(node), lastLine(node)]);
-}
-
-function changesCodeIn(file: FileVersion | null, lines: Line[], scopes: Scope[]): boolean {
-  if (!file) return false;
-  const docstrings = docstringRanges(file);
-  const isHarmless = ({ number, text }: Line): boolean =>
-    COMMENT_LINE.test(text) ||
-    docstrings.some(([first, last]) => number >= first && number <= last) ||
-    (scopes.includes("tests") && isInlineTestLine(file, number));
-  return !lines.every(isHarmless);
-}
+/** The code of a documentation site, or of samples. Inside a source folder such a name is only a module's. */
+const DOCS_FOLDER = /^((?!(src|lib|app|internal|pkg)\/)[^/]+\/)*(docs?|examples?|website)\//i;
 
 function changesCode(change: Change, scopes: Scope[]): boolean {
   if (roleOf(change.path) !== "source" || (scopes.includes("docs") && DOCS_FOLDER.test(change.path))) return false;
-  return (
-    changesCodeIn(change.head, addedLines(change), scopes) || changesCodeIn(change.base, removedLines(change), scopes)
-  );
+  return (["base", "head"] as const).some((side) => {
+    const file = change[side];
+    const isTest = ({ number }: Line): boolean => file !== null && isInlineTestLine(file, number);
+    return changedCode(change)[side].some((line) => !(scopes.includes("tests") && isTest(line)));
+  });
 }
 
 /** Only changed code refutes it: people say "docs only" of a patch that also touches a comment or a setting. */

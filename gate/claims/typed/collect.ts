@@ -4,6 +4,7 @@ import { messageOf } from "../../schema/errors.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { blocksOf } from "../markdown.ts";
 import { parseClaims } from "../parse.ts";
+import { withPathsFromRoot } from "./paths.ts";
 
 const MARK = /(^|\s)assay-claims(\s|$)/i;
 
@@ -23,7 +24,7 @@ export const claimBlocks = derived((submission: Submission) =>
 );
 
 /** The submission's own claims, then its description's. An objection counts positions in this list. */
-export const typedClaims = (submission: Submission): Claim[] => [
-  ...submission.claims,
-  ...claimBlocks(submission).flatMap(({ claims }) => claims),
-];
+export const typedClaims = (submission: Submission): Claim[] =>
+  [...submission.claims, ...claimBlocks(submission).flatMap(({ claims }) => claims)].map((claim) =>
+    withPathsFromRoot(submission, claim),
+  );

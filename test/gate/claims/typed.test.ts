@@ -22,6 +22,12 @@ const quoted = (kind, quote, path = "src/a.js") => ({ kind, path, quote });
 test.each([
   [quoted("adds", "fresh(1);\nfresh(2);"), null],
   [quoted("adds", "fresh(1)", "./src/a.js"), null],
+  [quoted("adds", "fresh(1)", "/home/agent/src/sample/src/a.js"), null],
+  [quoted("adds", "fresh(1)", "C:/work/sample/src/a.js"), null],
+  [quoted("adds", "fresh(3)", "/work/sample/src/a.js"), "fabricated"],
+  [quoted("adds", "fresh(1)", "/work/sample/src/none.js"), "fabricated"],
+  [{ kind: "only", paths: ["/work/sample/src/*.js", "/work/sample/lib/"] }, null],
+  [{ kind: "only", paths: ["/work/sample/src"] }, "refuted"],
   [quoted("adds", "fresh(3);"), "fabricated"],
   [quoted("adds", "fresh(1);  fresh(2);"), "fabricated"],
   [quoted("adds", "fresh(1);", "src/none.js"), "fabricated"],

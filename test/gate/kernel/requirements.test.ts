@@ -106,5 +106,5 @@ test.each([
   ["Let users pin 1.2", "adds", "package.json", false],
 ])("%j by %s in %s: %s", (text, kind, path, expected) => {
   const claims = [{ kind, path, quote: kind === "adds" ? "fresh" : "old" }];
-  expect(shown(text, { claims, changes: [change(path, "old\n", "fresh\n")] })).toEqual([expected]);
+  expect(shown(text, { claims, changes: [change(path, "// old\n", "// fresh\n")] })).toEqual([expected]);
 });
