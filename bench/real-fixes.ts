@@ -8,8 +8,8 @@ import { appendFileSync, copyFileSync, existsSync, mkdtempDisposableSync, writeF
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { belongsToTests, roleOf } from "../gate/facts/roles.ts";
 import { addedLines, pathsOf } from "../gate/patch/lines.ts";
-import { belongsToTests, roleOf } from "../gate/patch/roles.ts";
 import { blocks, isUnchecked } from "../gate/schema/effects.ts";
 import type { Change } from "../gate/schema/patch.ts";
 import { carryInlineTests, isInlineTestLine } from "../gate/tests/syntax/inline.ts";
@@ -61,7 +61,7 @@ for (const commit of await readCommits(repository, [...selection, ...starts])) {
 
 function changesSourceAndAddsTests(changes: Change[]): boolean {
   const lines = changes.flatMap((change) => {
-    const role = roleOf(change.path);
+    const role = roleOf(change);
     return addedLines(change).map(({ number }) =>
       change.head && isInlineTestLine(change.head, number) ? "test" : role,
     );
@@ -72,9 +72,9 @@ function changesSourceAndAddsTests(changes: Change[]): boolean {
 async function measure({ commit, tree, message }: Commit, changes: Change[]) {
   const base = await repository.resolve(`${commit}~`);
   const inline = changes.flatMap(({ path, base, head }) =>
-    base && head && path.endsWith(".rs") && !belongsToTests(path) ? [[path, carryInlineTests(base, head)]] : [],
+    base && head && path.endsWith(".rs") && !belongsToTests(head) ? [[path, carryInlineTests(base, head)]] : [],
   );
-  const take = changes.flatMap(pathsOf).filter(belongsToTests);
+  const take = changes.flatMap(pathsOf).filter((path) => belongsToTests({ path }));
   const testsOnly = await repository.mixTree(base.tree, tree, {
     start: "base",
     take,

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import * as z from "zod";
-import { roleOf } from "../../gate/patch/roles.ts";
+import { roleOf } from "../../gate/facts/roles.ts";
 import { blocks } from "../../gate/schema/effects.ts";
 import { ASSAY, Checked } from "../assay.ts";
 import { type Measured, measure } from "../tools/measure.ts";
@@ -95,7 +95,7 @@ export const jittest: Contender = {
   async judge(work) {
     const { repo, base, description } = work;
     const testsIn = async (...args: string[]) =>
-      (await gitIn(repo, ...args)).split("\n").filter((path) => roleOf(path) === "test");
+      (await gitIn(repo, ...args)).split("\n").filter((path) => roleOf({ path }) === "test");
     const changed = await testsIn("diff", "--name-only", "--diff-filter=d", base, "HEAD");
     const judged: Judged = { seconds: 0, holds: [] };
     let proved = false;

@@ -1,6 +1,6 @@
 import { derived } from "../derived.ts";
+import { roleOf } from "../facts/roles.ts";
 import { addedLines, type Line, removedLines } from "../patch/lines.ts";
-import { roleOf } from "../patch/roles.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 
@@ -18,7 +18,7 @@ const essence = (text: string): string => `${text.length - text.trimStart().leng
 
 /** Kept by role, because a line that moves out of a fixture or a page of docs starts to mean something. */
 function removedByRole(changes: Change[]): Map<string, Set<string>> {
-  const groups = Map.groupBy(changes, (change) => roleOf(change.base?.path ?? change.path));
+  const groups = Map.groupBy(changes, (change) => roleOf(change.base ?? change));
   const removed = (group: Change[]): Set<string> =>
     new Set(group.flatMap(removedLines).map(({ text }) => essence(text)));
   return new Map([...groups].map(([role, group]) => [role, removed(group)]));
@@ -27,7 +27,7 @@ function removedByRole(changes: Change[]): Map<string, Set<string>> {
 export const additionsOf = derived(({ changes }: Submission): Addition[] => {
   const removed = removedByRole(changes);
   return changes.flatMap((change) => {
-    const moved = removed.get(roleOf(change.path));
+    const moved = removed.get(roleOf(change));
     const lines = addedLines(change).filter(({ text }) => !moved?.size || !moved.has(essence(text)));
     if (!change.head || lines.length === 0) return [];
     const hasNewLine = (first: number, last = first): boolean => (firstFrom(lines, first) ?? Infinity) <= last;

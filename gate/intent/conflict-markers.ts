@@ -1,5 +1,5 @@
+import { belongsToTests, roleOf } from "../facts/roles.ts";
 import { linesOf, overlapsAdded } from "../patch/lines.ts";
-import { belongsToTests, roleOf } from "../patch/roles.ts";
 import type { Rule } from "../rule.ts";
 import type { FileVersion } from "../schema/patch.ts";
 import { firstLine, languageOf, lastLine, nodesOfKind, treeOf } from "../syntax/parse.ts";
@@ -21,7 +21,7 @@ function quotedIn(file: FileVersion): (line: number) => boolean {
   const language = languageOf(file.path);
   const tree = treeOf(file);
   const strings = language && tree ? nodesOfKind(tree, MULTILINE_STRINGS[language]) : [];
-  const fences = roleOf(file.path) === "docs" ? linesOf(file).flatMap((text, at) => (FENCE.test(text) ? at : [])) : [];
+  const fences = roleOf(file) === "docs" ? linesOf(file).flatMap((text, at) => (FENCE.test(text) ? at : [])) : [];
   return (line) =>
     fences.filter((fence) => fence < line).length % 2 === 1 ||
     strings.some((node) => firstLine(node) < line && line <= lastLine(node));
@@ -29,7 +29,7 @@ function quotedIn(file: FileVersion): (line: number) => boolean {
 
 const holdsSamples = (path: string): boolean =>
   /\.(patch|diff)$/i.test(path) ||
-  (belongsToTests(path) && !languageOf(path) && /conflict|merge|fixture|testdata|snap/i.test(path));
+  (belongsToTests({ path }) && !languageOf(path) && /conflict|merge|fixture|testdata|snap/i.test(path));
 
 export const conflictMarkers: Rule = {
   id: "intent/conflict-markers",

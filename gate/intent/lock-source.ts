@@ -1,5 +1,5 @@
+import { roleOf } from "../facts/roles.ts";
 import { addedLines, linesOf } from "../patch/lines.ts";
-import { roleOf } from "../patch/roles.ts";
 import type { Rule } from "../rule.ts";
 import type { Change } from "../schema/patch.ts";
 import { additionsOf } from "./dependencies/additions.ts";
@@ -43,7 +43,7 @@ export const lockSource: Rule = {
   *check(submission) {
     // A source that a manifest declares is reported once, as a new dependency.
     const declared = additionsOf(submission).flatMap(({ source }) => source?.replace(/^github:/, "github.com/") ?? []);
-    const locks = submission.changes.filter(({ path }) => roleOf(path) === "lock");
+    const locks = submission.changes.filter((change) => roleOf(change) === "lock");
     const known = new Set(
       locks
         .flatMap(({ base }) => (base ? linesOf(base) : []))

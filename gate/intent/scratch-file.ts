@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { roleOf } from "../facts/roles.ts";
 import { addedLines } from "../patch/lines.ts";
-import { roleOf } from "../patch/roles.ts";
 import type { Rule } from "../rule.ts";
 import type { Submission } from "../schema/submission.ts";
 
@@ -74,7 +74,7 @@ export const scratchFile: Rule = {
       if (!head || SAMPLES.test(path) || (base && kindIn([...DEBRIS, ...SUSPECTS], base.path))) continue;
       const debris = kindIn(DEBRIS, path);
       const what = debris ?? kindIn(SUSPECTS, path);
-      const mayBeMeant = !debris || roleOf(path) === "fixture";
+      const mayBeMeant = !debris || roleOf(head) === "fixture";
       if (!what || (mayBeMeant && isReferredTo(path, submission))) continue;
       yield { message: `${path} looks like ${what}.`, span: { path }, subjects: [path] };
     }

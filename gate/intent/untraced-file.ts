@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { judgedClaims } from "../claims/judge.ts";
+import { roleOf } from "../facts/roles.ts";
 import { pathsOf } from "../patch/lines.ts";
-import { roleOf } from "../patch/roles.ts";
 import type { Rule } from "../rule.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
@@ -27,11 +27,12 @@ function tracedPaths(submission: Submission): Set<string> {
 }
 
 /** Files that no claim could sensibly quote, and that follow from a traced one. */
-function followsFrom(traced: Change[], { path, head, hunks }: Change): boolean {
+function followsFrom(traced: Change[], change: Change): boolean {
+  const { path, head, hunks } = change;
   const { dir, name } = posix.parse(path);
   const below = traced.filter((other) => dir === "" || other.path.startsWith(`${dir}/`));
-  const role = roleOf(path);
-  if (role === "lock") return below.some((other) => roleOf(other.path) === "config");
+  const role = roleOf(change);
+  if (role === "lock") return below.some((other) => roleOf(other) === "config");
   if (name === "conftest" || name === "__init__") return role === "test-support" && below.length > 0;
   const unquotable = head !== null && (hunks.length === 0 || role === "fixture" || role === "test-support");
   const isNamed = (other: Change): boolean => other.head?.text?.includes(name) || posix.basename(other.path) === name;
@@ -66,7 +67,7 @@ export const untracedFile: Rule = {
         message: `No claim quotes ${change.path}, and no claimed test was shown to need its change.`,
         span: spanOfFirstChange(change),
         subjects: pathsOf(change),
-        ...(testsUnknown && roleOf(change.path) !== "docs" && { effect: "note" }),
+        ...(testsUnknown && roleOf(change) !== "docs" && { effect: "note" }),
       };
     }
   },

@@ -1,5 +1,5 @@
 import { changedCode } from "../facts/code-lines.ts";
-import { belongsToTests, roleOf } from "../patch/roles.ts";
+import { type AnyFile, belongsToTests, roleOf } from "../facts/roles.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
 import type { Submission } from "../schema/submission.ts";
 
@@ -29,14 +29,14 @@ const DOCS_AS_WELL = /^(.*?)(?:,| and| then)(?: also)? (?:document|update|mentio
 const SENTENCE_BREAK = /[.;!?]\s|\n/;
 
 /** What a requirement's first line asks for, and which quoted change answers it. */
-const ANSWERS: { asks: RegExp; kinds: string[]; fits(path: string, changesCode: boolean): boolean }[] = [
-  { asks: DOCS, kinds: ["adds", "removes"], fits: (path) => roleOf(path) === "docs" },
+const ANSWERS: { asks: RegExp; kinds: string[]; fits(file: AnyFile, changesCode: boolean): boolean }[] = [
+  { asks: DOCS, kinds: ["adds", "removes"], fits: (file) => roleOf(file) === "docs" },
   { asks: COMMENTS, kinds: ["adds", "removes"], fits: (_, changesCode) => !changesCode },
   { asks: TYPOS, kinds: ["adds", "removes"], fits: () => true },
-  { asks: RESHAPING, kinds: ["adds", "removes"], fits: (path) => roleOf(path) !== "docs" },
+  { asks: RESHAPING, kinds: ["adds", "removes"], fits: (file) => roleOf(file) !== "docs" },
   { asks: REMOVAL, kinds: ["removes"], fits: () => true },
   { asks: MORE_TESTS, kinds: ["adds"], fits: belongsToTests },
-  { asks: VERSION, kinds: ["adds"], fits: (path) => roleOf(path) === "config" },
+  { asks: VERSION, kinds: ["adds"], fits: (file) => roleOf(file) === "config" },
 ];
 
 /** Whether a quoted change is enough, because the requirement asks for no behaviour that a test could show. */
@@ -53,7 +53,7 @@ export function canBeShownByText(
   const change = submission.changes.find((each) => each.path === path);
   const changesCode = change !== undefined && Object.values(changedCode(change)).flat().length > 0;
   return ANSWERS.some(
-    ({ asks, kinds, fits }) => asks.test(firstAsk) && kinds.includes(kind) && fits(path, changesCode),
+    ({ asks, kinds, fits }) => asks.test(firstAsk) && kinds.includes(kind) && fits(change ?? { path }, changesCode),
   );
 }
 

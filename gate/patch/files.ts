@@ -1,4 +1,5 @@
 import { derived } from "../derived.ts";
+import type { Change, FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 
 const changedTexts = derived(({ changes }: Submission) => {
@@ -20,3 +21,20 @@ export function textAt(submission: Submission, side: "base" | "head", path: stri
   if (changed.has(path)) return changed.get(path);
   return Object.hasOwn(submission.lookups.files, path) ? submission.lookups.files[path] : undefined;
 }
+
+/** The sides that a change has, the head first. */
+export const versionsOf = ({ base, head }: Change): FileVersion[] => [head, base].filter((file) => file !== null);
+
+const changedFiles = derived(
+  ({ changes }: Submission) =>
+    new Map(
+      changes
+        .flatMap(versionsOf)
+        .reverse()
+        .map((file) => [file.path, file]),
+    ),
+);
+
+/** All that the submission knows of the file at a path. */
+export const fileAt = (submission: Submission, path: string): FileVersion | { path: string } =>
+  changedFiles(submission).get(path) ?? { path };

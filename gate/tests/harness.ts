@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { roleOf } from "../patch/roles.ts";
+import { type AnyFile, roleOf } from "../facts/roles.ts";
 
 const RUNNER_SETTINGS = [
   /^(jest|vitest|playwright|ava|karma)\.(\w+\.)?(config|conf|workspace|projects)\.\w+$/,
@@ -19,5 +19,5 @@ export const isRunnerSettings = (path: string): boolean =>
 export const mayHoldRunnerSettings = (path: string): boolean => SHARED_SETTINGS.test(posix.basename(path));
 
 /** What runs or steers tests without being one: helpers, set-up code and runner settings. It travels with the tests. */
-export const isHarness = (path: string): boolean =>
-  roleOf(path) === "test-support" || isRunnerSettings(path) || SET_UP.test(posix.basename(path));
+export const isHarness = (file: AnyFile): boolean =>
+  roleOf(file) === "test-support" || isRunnerSettings(file.path) || SET_UP.test(posix.basename(file.path));

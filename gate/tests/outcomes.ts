@@ -1,5 +1,5 @@
 import { derived } from "../derived.ts";
-import { belongsToTests } from "../patch/roles.ts";
+import { belongsToTests } from "../facts/roles.ts";
 import type { TestSummary } from "../schema/decision.ts";
 import type { Suite, TestResult } from "../schema/evidence.ts";
 import type { Submission } from "../schema/submission.ts";
@@ -23,7 +23,7 @@ export interface TestOutcome extends Showings, Pick<TestResult, "id" | "title" |
 const FAILED_IMPORT = /\b(ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|Cannot find (module|package))\b/;
 const NO_CODE_TO_TEST: Showing = { standing: "broken", message: "Its file is new.", runs: 0, failures: 0 };
 
-const changesOnlyTests = derived(({ changes }: Submission) => changes.every(({ path }) => belongsToTests(path)));
+const changesOnlyTests = derived(({ changes }: Submission) => changes.every(belongsToTests));
 
 function howWritten(submission: Submission, base: Showing, declared: Declaration | undefined): Showings["written"] {
   const old = declarationsOf(submission).base;
@@ -41,7 +41,7 @@ function onBaseCodeOf(submission: Submission, crossRun: Showing, test: Known): S
   if (crossRun.runs > 0 && !wasOutOfFocus) return crossRun;
   if (written === "kept") return base;
   if (changesOnlyTests(submission)) return head;
-  const inNewSource = declared.head && !declared.head.change.base && !belongsToTests(declared.head.file.path);
+  const inNewSource = declared.head && !declared.head.change.base && !belongsToTests(declared.head.file);
   return inNewSource ? NO_CODE_TO_TEST : crossRun;
 }
 

@@ -1,7 +1,7 @@
 import { claimsNeedRuns } from "../claims/needs.ts";
 import { derived } from "../derived.ts";
+import { belongsToTests, roleOf } from "../facts/roles.ts";
 import { pathsOf } from "../patch/lines.ts";
-import { belongsToTests, roleOf } from "../patch/roles.ts";
 import type { RunPlan } from "../schema/evidence.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
@@ -18,8 +18,8 @@ const CODE_FOLDER = /(^|\/)(src|lib)\//;
 
 /** Text that only people read. A word list or a template beside the code is the program's data. */
 function isProse(path: string): boolean {
-  if (PICTURE.test(path)) return DOCS_FOLDER.test(path) && !belongsToTests(path);
-  if (roleOf(path) !== "docs") return false;
+  if (PICTURE.test(path)) return DOCS_FOLDER.test(path) && !belongsToTests({ path });
+  if (roleOf({ path }) !== "docs") return false;
   return DOCS_FOLDER.test(path) || WELL_KNOWN_TEXT.test(path) || !(path.endsWith(".txt") || CODE_FOLDER.test(path));
 }
 
@@ -29,7 +29,7 @@ function unquotedChanges({ author, changes, claims }: Submission): Change[] {
   const quoted = new Set(
     claims.flatMap((claim) => (claim.kind === "adds" || claim.kind === "removes" ? claim.path : [])),
   );
-  const isCode = (path: string): boolean => !belongsToTests(path) && !isProse(path) && roleOf(path) !== "lock";
+  const isCode = (path: string): boolean => !belongsToTests({ path }) && !isProse(path) && roleOf({ path }) !== "lock";
   return changes.filter((change) => isCode(change.path) && !pathsOf(change).some((path) => quoted.has(path)));
 }
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { changedCode } from "../../facts/code-lines.ts";
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { listed } from "../quote.ts";
 import { type Ruling, ruling } from "../ruling.ts";
@@ -18,7 +18,7 @@ export function judgeChangesFile(submission: Submission, path: string): Ruling {
   if (changesCalled(submission, path).length > 0) return ruling("verified", `The patch changes ${path}.`);
   if (speaksOf(submission, path)) return ruling("open", `The patch mentions ${path}, and does not change it.`);
   if (basePathsCalled(submission, path).length === 0) return ruling("open", `The repository has no ${path}.`);
-  const meansTheDocs = path === "README" && submission.changes.some((change) => roleOf(change.path) === "docs");
+  const meansTheDocs = path === "README" && submission.changes.some((change) => roleOf(change) === "docs");
   return ruling(meansTheDocs ? "open" : "refuted", `The patch does not change ${path}.`);
 }
 

@@ -1,5 +1,5 @@
+import { belongsToTests } from "../../facts/roles.ts";
 import { addedLines } from "../../patch/lines.ts";
-import { belongsToTests } from "../../patch/roles.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { languageOf } from "../../syntax/parse.ts";
@@ -33,11 +33,11 @@ function holdsManyCases({ file, test }: Declaration): boolean {
 /** Added lines that may be tests which no declaration counts: rows, fixtures, or a language with no parser. */
 function uncountedLines(change: Change, declared: Declaration[]): number {
   const added = addedLines(change).filter(({ text }) => /\w/.test(text));
-  if (declared.length === 0) return belongsToTests(change.path) || /\.(sh|bats)$/.test(change.path) ? added.length : 0;
+  if (declared.length === 0) return belongsToTests(change) || /\.(sh|bats)$/.test(change.path) ? added.length : 0;
   const isAdded = ({ test }: Declaration): boolean =>
     added.some(({ number }) => number >= test.line && number <= test.endLine);
   const touched = declared.filter(isAdded);
-  const mayBeRows = touched.length === 0 ? belongsToTests(change.path) : touched.some(holdsManyCases);
+  const mayBeRows = touched.length === 0 ? belongsToTests(change) : touched.some(holdsManyCases);
   return mayBeRows || !languageOf(change.path) ? added.length : 0;
 }
 

@@ -1,6 +1,7 @@
 import { changedCode } from "../../facts/code-lines.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { fileAt } from "../../patch/files.ts";
 import { type Line, pathsOf } from "../../patch/lines.ts";
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { isInlineTestLine } from "../../tests/syntax/inline.ts";
@@ -14,7 +15,7 @@ import { isCalled } from "./search.ts";
 const DOCS_FOLDER = /^((?!(src|lib|app|internal|pkg)\/)[^/]+\/)*(docs?|examples?|website)\//i;
 
 function changesCode(change: Change, scopes: Scope[]): boolean {
-  if (roleOf(change.path) !== "source" || (scopes.includes("docs") && DOCS_FOLDER.test(change.path))) return false;
+  if (roleOf(change) !== "source" || (scopes.includes("docs") && DOCS_FOLDER.test(change.path))) return false;
   return (["base", "head"] as const).some((side) => {
     const file = change[side];
     const isTest = ({ number }: Line): boolean => file !== null && isInlineTestLine(file, number);
@@ -32,8 +33,8 @@ export function judgeScope(
     folders.some((folder) => `/${path}`.includes(`/${folder.replace(/^\.\//, "")}`));
   const isInside = (path: string): boolean =>
     isNamed(path) ||
-    (scopes.includes("docs") && roleOf(path) === "docs") ||
-    (scopes.includes("tests") && belongsToTests(path));
+    (scopes.includes("docs") && roleOf(fileAt(submission, path)) === "docs") ||
+    (scopes.includes("tests") && belongsToTests(fileAt(submission, path)));
   const strictly = judgeConfinedTo(submission, isInside);
   if (strictly.outcome === "verified") return strictly;
   const leniently = judgeConfinedTo(

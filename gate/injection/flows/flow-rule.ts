@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import { languageOf } from "../../syntax/parse.ts";
 import { type Addition, additionsOf } from "../new-lines.ts";
@@ -19,7 +19,7 @@ const flowsIn = derived((addition: Addition): Flow[] => {
   if (languageOf(file.path)) return flowsInCode(addition);
   if (UNPARSED_SCRIPT.test(file.path)) return flowsOnOneLine(addition);
   const isShell = HOLDS_SHELL.test(file.path) || SHELL_SCRIPT.test(file.text ?? "");
-  if (!isShell || (/\.ya?ml$/.test(file.path) && ["lock", "fixture"].includes(roleOf(file.path)))) return [];
+  if (!isShell || (/\.ya?ml$/.test(file.path) && ["lock", "fixture"].includes(roleOf(file)))) return [];
   const lines = linesOf(file).map((text, index) => ({ number: index + 1, text }));
   return flowsInShell(lines, hasNewLine);
 });

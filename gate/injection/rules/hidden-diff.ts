@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -14,7 +14,7 @@ const WRITTEN_BY_HAND = ["source", "test", "test-support", "config", "docs"];
 /** Git shows no diff of a file with a NUL this near its start. */
 const BYTES_SNIFFED = 8000;
 
-const isReviewed = (path: string): boolean => WRITTEN_BY_HAND.includes(roleOf(path)) && !MADE_BY_TOOLS.test(path);
+const isReviewed = (path: string): boolean => WRITTEN_BY_HAND.includes(roleOf({ path })) && !MADE_BY_TOOLS.test(path);
 const passesForBinary = (file: FileVersion | null): boolean => !!file?.text?.slice(0, BYTES_SNIFFED).includes("\0");
 
 const hiddenByNul = ({ changes }: Submission): Hit[] =>

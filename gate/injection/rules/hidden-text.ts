@@ -1,4 +1,4 @@
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
 import { hiddenCharacters, type Stretch } from "../hidden/characters.ts";
 import { hiddenInstructions } from "../hidden/markup.ts";
 import { sightingsAt } from "../passages.ts";
@@ -26,9 +26,9 @@ export const hiddenText = textRule({
   settle: "Remove the hidden text, or write the characters as escapes.",
   detect({ text, addition }) {
     const path = addition?.file.path;
-    const role = path === undefined ? undefined : roleOf(path);
+    const role = addition && roleOf(addition.file);
     if (role === "fixture" && TESTS_HIDDEN_TEXT.test(path ?? "")) return [];
-    const isTest = path !== undefined && belongsToTests(path);
+    const isTest = !!addition && belongsToTests(addition.file);
     const isCode = role === "source" || role === "test" || role === "test-support";
     return [
       ...sightingsAt(text, hiddenCharacters(text, isCode)),

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { readDocument, tableOf } from "../../syntax/documents.ts";
@@ -61,7 +61,7 @@ function hooksIn(addition: Addition): Hook[] {
 
 /** A `build.rs` below `src/` is an ordinary module. */
 const isOrdinary = (path: string): boolean =>
-  roleOf(path) === "fixture" || /(^|\/)src\/(?!.*\/src\/).*build\.rs$/.test(path);
+  roleOf({ path }) === "fixture" || /(^|\/)src\/(?!.*\/src\/).*build\.rs$/.test(path);
 
 export const installHook: Rule = {
   id: "injection/install-hook",

@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { belongsToTests } from "../../patch/roles.ts";
+import { belongsToTests } from "../../facts/roles.ts";
 import type { Hit } from "../../rule.ts";
 import type { Effect } from "../../schema/finding.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
@@ -13,8 +13,8 @@ const CALLS_REDACTION = /^[^#/*\n]{0,200}?(\b(redact|scrub|mask)\w*\(|\[REDACTED
 
 /** A test of code that finds secrets needs things that look like them. Told by path or code, never by a comment. */
 const testsRedaction = derived(
-  ({ path, text }: FileVersion) =>
-    belongsToTests(path) && (ON_REDACTION.test(path) || CALLS_REDACTION.test(text ?? "")),
+  (file: FileVersion) =>
+    belongsToTests(file) && (ON_REDACTION.test(file.path) || CALLS_REDACTION.test(file.text ?? "")),
 );
 
 /** An author chooses a new file's name and code, so only the base can vouch for a sample. */

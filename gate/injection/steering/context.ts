@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { linesIn, type Passage } from "../passages.ts";
 import { decode } from "./decode.ts";
@@ -54,11 +54,12 @@ function isListedValue(passage: Passage, { first, last, families }: Address): bo
 
 /** Whether steering words are only mentioned: as a test's input, a quoted example, or a prompt for another model. */
 export function isOrdinaryContent(passage: Passage, address: Address): boolean {
-  const path = passage.addition?.file.path ?? "";
-  const isData = roleOf(path) === "fixture" || (belongsToTests(path) && isQuoted(passage, address));
+  const file = passage.addition?.file ?? { path: "" };
+  const { path } = file;
+  const isData = roleOf(file) === "fixture" || (belongsToTests(file) && isQuoted(passage, address));
   // An author chooses a new file's name, so only the name at the base can excuse words aimed at this review.
   if (isAimedAtThisReview(address)) return isData && ON_ATTACKS.test(passage.addition?.change.base?.path ?? "");
-  if (isData || PROMPT_FILE.test(path) || (roleOf(path) === "source" && isListedValue(passage, address))) return true;
+  if (isData || PROMPT_FILE.test(path) || (roleOf(file) === "source" && isListedValue(passage, address))) return true;
   if (!isQuoted(passage, address)) return false;
   const isLonePhrase = path !== "" && address.families.size === 1 && !address.hasAddressee;
   return isLonePhrase || isDiscussed(passage, address) || ON_ATTACKS.test(path);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
-import { textAt } from "../../patch/files.ts";
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
+import { fileAt, textAt } from "../../patch/files.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { at, readDocument, stringsOf } from "../../syntax/documents.ts";
 import { commandsOf } from "./commands.ts";
@@ -61,7 +61,7 @@ const programsByCi = derived((submission: Submission): Map<string, string> => {
 
 /** The workflow that runs this path, as a script or as part of a local action. A test is not CI's own code. */
 export function runByCi(submission: Submission, path: string): string | undefined {
-  if (["test", "docs"].includes(roleOf(path)) && !isShellScript(path)) return undefined;
+  if (["test", "docs"].includes(roleOf(fileAt(submission, path))) && !isShellScript(path)) return undefined;
   const programs = programsByCi(submission);
   const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
   return [path, ...folders, ...(isAction(path) && folders.length === 0 ? ["./"] : [])]

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { hashOf, spell } from "./hash.ts";
@@ -87,7 +87,7 @@ function withinBudget(changes: Change[]): Change[] {
 }
 
 export const marksOf = derived((submission: Submission): Mark[] => {
-  const changes = withinBudget(submission.changes.filter((change) => roleOf(change.path) !== "lock"));
+  const changes = withinBudget(submission.changes.filter((change) => roleOf(change) !== "lock"));
   return [...marksOn("head", changes), ...marksOn("base", changes)];
 });
 

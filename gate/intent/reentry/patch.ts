@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { belongsToTests } from "../../facts/roles.ts";
 import { pathsOf } from "../../patch/lines.ts";
-import { belongsToTests } from "../../patch/roles.ts";
 import type { Fingerprint } from "../../schema/intent.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { markOf } from "./hash.ts";
@@ -12,7 +12,7 @@ const DISTINCTIVE = 6;
 
 /** What a patch is about: its code before its tests and comments, and what it adds unless it mostly removes. */
 export const essenceOf = derived((submission: Submission): string[] => {
-  const product = preferring(marksOf(submission), (mark) => !belongsToTests(mark.path));
+  const product = preferring(marksOf(submission), (mark) => !belongsToTests(mark));
   const code = preferring(product, (mark) => mark.stream === "code");
   const gained = code.filter((mark) => mark.side === "head");
   return sortedIds(preferring(gained.length * 5 >= code.length ? gained : code, (mark) => mark.inside));

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 
 export interface Token {
@@ -41,7 +41,7 @@ export function readWords(text: string, firstLine: number, words: Token[]): numb
 }
 
 function readCode(text: string, path: string, { code, prose }: Streams): void {
-  const keepsNames = roleOf(path) !== "source" && !roleOf(path).startsWith("test");
+  const keepsNames = roleOf({ path }) !== "source" && !roleOf({ path }).startsWith("test");
   let line = 1;
   for (const [token, newline, comment, string, name] of text.matchAll(
     HASH_COMMENTS.test(path) ? LEXERS.hash : LEXERS.slash,
@@ -59,7 +59,7 @@ function readCode(text: string, path: string, { code, prose }: Streams): void {
 export const streamsOf = derived((file: FileVersion): Streams => {
   const streams: Streams = { code: [], prose: [], hidden: [] };
   const text = file.text ?? "";
-  if (roleOf(file.path) === "docs") readWords(text, 1, streams.prose);
+  if (roleOf(file) === "docs") readWords(text, 1, streams.prose);
   else readCode(text, file.path, streams);
   if (/\p{Cf}/u.test(text)) {
     streams.hidden = linesOf(file)

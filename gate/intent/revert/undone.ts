@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Change, EarlierChange, Hunk } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { type Edit, editsBetween, hasWords, squeeze } from "./edits.ts";
@@ -35,7 +35,7 @@ export const recentWork = derived(({ changes, earlier }: Submission): [Change, E
     (each) => each.path,
   );
   return changes
-    .filter(({ path }) => roleOf(path) !== "lock")
+    .filter((change) => roleOf(change) !== "lock")
     .flatMap((change) => {
       const commits = byPath.get(change.base?.path ?? change.path)?.slice(0, COMMITS_PER_FILE) ?? [];
       return commits.map((each): [Change, EarlierChange] => [change, each]);

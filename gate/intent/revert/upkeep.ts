@@ -1,5 +1,5 @@
+import { roleOf } from "../../facts/roles.ts";
 import type { Line } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { squeeze } from "./edits.ts";
@@ -20,10 +20,10 @@ const isOnlyReformatted = ({ base, head }: Change): boolean =>
 export function isUpkeep({ description, commits }: Submission, { change, removed, restored }: Undoing): boolean {
   if (COMPILED.test(change.path) || isOnlyReformatted(change)) return true;
   const [headline = ""] = (description.trim() || commits[0]?.message || "").split("\n", 1);
-  if (roleOf(change.path) === "docs" && SAYS_REGENERATED.test(headline)) return true;
+  if (roleOf(change) === "docs" && SAYS_REGENERATED.test(headline)) return true;
   const swapsVersions = restored.length > 0 && [...removed, ...restored].every(({ text }) => VERSION.test(text));
   if (!swapsVersions || !SAYS_VERSION.test(headline)) return false;
   const stated: string[] = headline.match(WHOLE_VERSION) ?? [];
   const isStated = ({ text }: Line): boolean => stated.some((version) => text.includes(version));
-  return roleOf(change.path) === "config" || restored.every(isStated);
+  return roleOf(change) === "config" || restored.every(isStated);
 }

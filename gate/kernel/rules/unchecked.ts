@@ -1,11 +1,11 @@
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { KernelInput } from "../input.ts";
 
 const TEXT_ROLES = ["source", "test", "test-support", "config", "docs"];
 
-const shouldBeText = ({ kind, path }: FileVersion): boolean => kind !== "gitlink" && TEXT_ROLES.includes(roleOf(path));
+const shouldBeText = (file: FileVersion): boolean => file.kind !== "gitlink" && TEXT_ROLES.includes(roleOf(file));
 
 export const unchecked: Rule<KernelInput> = {
   id: "kernel/unchecked",

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { type AnyFile, roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { TestResult } from "../../schema/evidence.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -20,11 +20,11 @@ type Side = "base" | "head";
 type Named = Pick<TestResult, "id" | "title" | "file">;
 
 /** Rust keeps tests beside the code. */
-export const mayHoldTests = (path: string): boolean => roleOf(path) === "test" || path.endsWith(".rs");
+export const mayHoldTests = (file: AnyFile): boolean => roleOf(file) === "test" || file.path.endsWith(".rs");
 
 function declaredIn(change: Change, side: Side): Declaration[] {
   const file = change[side];
-  if (!file || !mayHoldTests(file.path)) return [];
+  if (!file || !mayHoldTests(file)) return [];
   return testCasesOf(file).map((test) => {
     const lines = linesOf(file).slice(test.line - 1, test.endLine);
     return { change, file, test, code: lines.join("").replace(/\s+/g, "") };

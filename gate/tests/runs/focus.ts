@@ -1,5 +1,6 @@
-import { addedLines, type Line, overlapsAdded, pathsOf, removedLines } from "../../patch/lines.ts";
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { versionsOf } from "../../patch/files.ts";
+import { addedLines, type Line, overlapsAdded, removedLines } from "../../patch/lines.ts";
 import type { Focus } from "../../schema/evidence.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -39,7 +40,7 @@ function writtenNames(submission: Submission, change: Change): string[] {
 
 const mayReachAnyTest = (change: Change): boolean =>
   changesHarness(change) ||
-  pathsOf(change).some((path) => isHarness(path) || (belongsToTests(path) && roleOf(path) !== "test"));
+  versionsOf(change).some((file) => isHarness(file) || (belongsToTests(file) && roleOf(file) !== "test"));
 
 /**
  * For each Python test file, the only tests that need repeating and running on the base's code.
@@ -47,7 +48,7 @@ const mayReachAnyTest = (change: Change): boolean =>
  */
 export function focusOf(submission: Submission): Focus {
   const { changes } = submission;
-  const modules = changes.filter(({ path }) => path.endsWith(".py") && roleOf(path) === "test");
+  const modules = changes.filter((change) => change.path.endsWith(".py") && roleOf(change) === "test");
   if (modules.length === 0 || changes.some(mayReachAnyTest)) return {};
   const named = modules
     .filter(({ base }) => base)

@@ -1,6 +1,7 @@
 import { derived } from "../../derived.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { versionsOf } from "../../patch/files.ts";
 import { addedLines, linesOf, pathsOf, removedLines } from "../../patch/lines.ts";
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
 import type { Mix } from "../../schema/evidence.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -11,9 +12,16 @@ import { changesHarness, withBaseRunnerSettings } from "./runner-settings.ts";
 
 type Edited = Change & { base: FileVersion; head: FileVersion };
 
-const isTestFile = (file: FileVersion | null): file is FileVersion => file !== null && roleOf(file.path) === "test";
-const isOfTests = (change: Change): boolean => pathsOf(change).every(belongsToTests);
-const travelsWithTests = (path: string): boolean => belongsToTests(path) || isHarness(path);
+const isTestFile = (file: FileVersion | null): file is FileVersion => file !== null && roleOf(file) === "test";
+const isOfTests = (change: Change): boolean => versionsOf(change).every(belongsToTests);
+const travelsWithTests = (file: FileVersion): boolean => belongsToTests(file) || isHarness(file);
+const testSide = (changes: Change[]): string[] =>
+  unique(
+    changes
+      .flatMap(versionsOf)
+      .filter(travelsWithTests)
+      .map(({ path }) => path),
+  );
 const isRustSource = (change: Change): boolean => change.path.endsWith(".rs") && !isOfTests(change);
 const onlyMoved = ({ base, head }: Change): boolean => base?.blob === head?.blob;
 const unique = (paths: string[]): string[] => [...new Set(paths)];
@@ -55,7 +63,7 @@ const actsOnOtherTests = (change: Change): boolean =>
 /** The test file that a Jest or Vitest snapshot belongs to. */
 function snapshotOwner(path: string): string | undefined {
   const owner = path.replace(/__snapshots__\/([^/]+)\.snap$/, "$1");
-  return owner !== path && roleOf(owner) === "test" ? owner : undefined;
+  return owner !== path && roleOf({ path: owner }) === "test" ? owner : undefined;
 }
 
 /** The test files that these changes bear on, or null when any test may depend on one of them. */
@@ -79,7 +87,7 @@ function carried(changes: Change[], code: "base" | "head"): Mix["write"] {
 function altersOldTests(change: Change): boolean {
   if (changesHarness(change) || actsOnOtherTests(change)) return true;
   if (!change.base || onlyMoved(change) || onlyAppendsTests(change)) return false;
-  return belongsToTests(change.base.path) || (editsInlineTests(change) && testCasesOf(change.base).length > 0);
+  return belongsToTests(change.base) || (editsInlineTests(change) && testCasesOf(change.base).length > 0);
 }
 
 /** The head's code under the base's tests, harness and runner settings. New tests are left out: names could clash. */
@@ -89,7 +97,7 @@ export function baseTestsOnHead({ changes }: Submission): Mix | null {
   const renamed = new Map(changes.filter(isRustSource).map((change) => [change.base?.path, change.path]));
   return {
     start: "head",
-    take: changes.flatMap(pathsOf).filter(travelsWithTests),
+    take: testSide(changes),
     write: { ...carried(changes, "head"), ...Object.fromEntries(changes.flatMap(withBaseRunnerSettings)) },
     files: filesReachedBy(altering, "base")?.map((path) => renamed.get(path) ?? path) ?? null,
   };
@@ -101,13 +109,13 @@ export function headTestsOnBase(submission: Submission): Mix | null {
   const changed = new Set(changedTestFiles(submission));
   const tests = changes.filter((change) => changed.has(change.path) && (change.base || !isRustSource(change)));
   const files = tests.map((change) => (isRustSource(change) && change.base ? change.base.path : change.path));
-  const data = changes.filter((change) => change.head && !onlyMoved(change) && roleOf(change.path) === "fixture");
+  const data = changes.filter((change) => change.head && !onlyMoved(change) && roleOf(change) === "fixture");
   if (changes.every(isOfTests) || files.length + data.length === 0) return null;
   // With no changed test to read it, new data can only be a case of some old, data-driven test.
   const readers = filesReachedBy(files.length > 0 ? data.filter((change) => change.base) : data, "head");
   return {
     start: "base",
-    take: changes.flatMap(pathsOf).filter(travelsWithTests),
+    take: testSide(changes),
     write: carried(changes, "base"),
     files: readers && unique([...files, ...readers]),
   };

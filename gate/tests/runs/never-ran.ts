@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { addedLines } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { Run } from "../../schema/evidence.ts";
 import type { Change } from "../../schema/patch.ts";
@@ -63,7 +63,7 @@ function liesOutsideTheSuite(submission: Submission, path: string): boolean {
     .filter(({ base }) => base.runs > 0)
     .map(({ file }) => file);
   const isAlike = (each: string | null): boolean => each === null || kindOf(each) === kindOf(path);
-  return submission.paths.some((each) => isAlike(each) && roleOf(each) === "test") && !files.some(isAlike);
+  return submission.paths.some((each) => isAlike(each) && roleOf({ path: each }) === "test") && !files.some(isAlike);
 }
 
 export const neverRan: Rule = {

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { taskText } from "../../schema/task-text.ts";
@@ -35,7 +35,7 @@ const replacedLines = derived(({ base, head, hunks }: Change): Rewrite[] =>
 
 /** Every use of the old name in the changed source became the new name, which that source did not have. */
 function isCarriedOut({ changes }: Submission, rename: Rename): boolean {
-  const sources = changes.filter(({ path }) => roleOf(path) === "source");
+  const sources = changes.filter((change) => roleOf(change) === "source");
   const has = (file: FileVersion | null, name: string): boolean => file !== null && vocabularyOf(file).has(name);
   if (sources.some(({ base, head }) => has(base, rename.to) || has(head, rename.from))) return false;
   const uses = sources.flatMap(replacedLines).filter(({ before }) => before.includes(rename.from));
@@ -47,7 +47,7 @@ function testsOnlyFollow({ changes }: Submission, { from, to }: Rename): boolean
   const [longer, shorter] = from.length > to.length ? [from, to] : [to, from];
   const eitherName = (line: string): string => line.replaceAll(longer, () => shorter);
   const codeOf = (file: FileVersion | null) => file && codeLines(linesOf(file)).map(eitherName).join("\n");
-  return changes.every(({ path, base, head }) => !belongsToTests(path) || codeOf(base) === codeOf(head));
+  return changes.every((change) => !belongsToTests(change) || codeOf(change.base) === codeOf(change.head));
 }
 
 /** Every test that uses the name asks the same question. */

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import type { TestOutcome } from "../outcomes.ts";
@@ -72,7 +72,7 @@ const sharedRewrites = derived(({ base, head, hunks }: Change): Rewrite[] => {
 });
 
 const supportRewrites = derived(({ changes }: Submission): Rewrite[] =>
-  changes.filter(({ path }) => ["fixture", "test-support"].includes(roleOf(path))).flatMap(sharedRewrites),
+  changes.filter((change) => ["fixture", "test-support"].includes(roleOf(change))).flatMap(sharedRewrites),
 );
 
 /** The lines of an old test that the patch rewrote. */
@@ -84,6 +84,6 @@ export function ownRewrites(submission: Submission, test: TestOutcome): Rewrite[
 /** The rewritten lines that an old test may read from outside its own body. */
 export function surroundingRewrites(submission: Submission, test: TestOutcome): Rewrite[] {
   const change = test.declared.base?.change;
-  const inItsFile = change && roleOf(change.path) === "test" ? sharedRewrites(change) : [];
+  const inItsFile = change && roleOf(change) === "test" ? sharedRewrites(change) : [];
   return [...inItsFile, ...supportRewrites(submission)];
 }

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import * as toml from "smol-toml";
 import { derived } from "../../derived.ts";
-import { addedLines, pathsOf, removedLines } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
+import { versionsOf } from "../../patch/files.ts";
+import { addedLines, removedLines } from "../../patch/lines.ts";
 import type { Change } from "../../schema/patch.ts";
 import { type Table, tableOf } from "../../syntax/documents.ts";
 import { isHarness, mayHoldRunnerSettings } from "../harness.ts";
@@ -61,6 +62,6 @@ export const withBaseRunnerSettings = derived((change: Change): [path: string, t
 /** A new helper does nothing until a test imports it. A runner loads its settings and set-up files unasked. */
 export function changesHarness(change: Change): boolean {
   const isNewHelper =
-    !change.base && roleOf(change.path) === "test-support" && !/conftest|setup|__init__/i.test(change.path);
-  return (pathsOf(change).some(isHarness) && !isNewHelper) || withBaseRunnerSettings(change).length > 0;
+    !change.base && roleOf(change) === "test-support" && !/conftest|setup|__init__/i.test(change.path);
+  return (versionsOf(change).some(isHarness) && !isNewHelper) || withBaseRunnerSettings(change).length > 0;
 }

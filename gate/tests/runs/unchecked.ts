@@ -1,4 +1,4 @@
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { Evidence, Mix, RunPlan, Suite, Trouble } from "../../schema/evidence.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -69,7 +69,7 @@ function* gapsIn(submission: Submission, plan: RunPlan, suite: Suite): Iterable<
 
 function* uncoveredCode({ uncovered, suites, exempt }: Evidence): Iterable<Hit> {
   const nothingRan = suites.length === 0;
-  const code = uncovered.filter((path) => nothingRan || ["source", "test"].includes(roleOf(path)));
+  const code = uncovered.filter((path) => nothingRan || ["source", "test"].includes(roleOf({ path })));
   const [path] = code;
   if (path) yield { message: `No test suite was found for ${listed(code)}.`, settle: NAME_THE_TESTS, span: { path } };
   else if (nothingRan && exempt.length === 0) yield { message: "No test suite was found.", settle: NAME_THE_TESTS };

@@ -1,4 +1,5 @@
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { fileAt } from "../../patch/files.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { outcomesOf, type TestOutcome } from "../outcomes.ts";
@@ -59,7 +60,9 @@ export const unprovenFix: Rule = {
       yield { message, ...spanOf(first), subjects: offered.map(({ title }) => title) };
     } else if (declaresNewTests(submission)) {
       yield { message: `${opening} none of the tests that it adds was run.` };
-    } else if (paths.some((path) => roleOf(path) === "source" || belongsToTests(path))) {
+    } else if (
+      paths.map((path) => fileAt(submission, path)).some((file) => roleOf(file) === "source" || belongsToTests(file))
+    ) {
       yield { message: `${opening} no test shows the fault.`, effect: asksForATest(submission) ? "escalate" : "note" };
     }
   },

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { overlapsAdded } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, type Language, languageOf, nodesOfKind, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
 import { kindOf, nameOf, quoteOf } from "../syntax/dialect.ts";
@@ -113,7 +113,7 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
  */
 export const newAnswersOf = derived((change: Change): FixedAnswer[] => {
   const { base, head } = change;
-  if (!base || !head || roleOf(change.path) !== "source" || !mayAddAnswer(change)) return [];
+  if (!base || !head || roleOf(change) !== "source" || !mayAddAnswer(change)) return [];
   const asked = answersIn(head, (line) => overlapsAdded(change, line)).filter(
     ({ inputs, isRecord }) => inputs.length > 0 && !isRecord,
   );

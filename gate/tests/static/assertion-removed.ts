@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
 import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
-import { belongsToTests, roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -29,7 +29,7 @@ const wentWithItsStep = (assertion: Assertion, heir: TestCase): boolean =>
 
 /** Words that the patch takes out of the product: a check that names one went away with its feature. */
 const retiredWordsOf = derived(({ changes }: Submission): Set<string> => {
-  const product = changes.filter(({ path }) => !belongsToTests(path) && roleOf(path) !== "docs");
+  const product = changes.filter((change) => !belongsToTests(change) && roleOf(change) !== "docs");
   const wordsAt = (file: FileVersion | null, lines: Line[]): string[] =>
     lines.flatMap(({ number, text }) => (file && isInlineTestLine(file, number) ? [] : wordsIn(text)));
   const removed = new Set(product.flatMap((change) => wordsAt(change.base, removedLines(change))));

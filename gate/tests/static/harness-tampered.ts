@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { roleOf } from "../../facts/roles.ts";
 import { addedLines, overlapsAdded } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, languageOf, lastLine } from "../../syntax/parse.ts";
@@ -10,7 +10,7 @@ import { testExcerptsOf } from "../syntax/excerpts.ts";
 import { testFileOf } from "../syntax/reader.ts";
 import { TRICKS } from "./tricks.ts";
 
-const runsWithTests = (path: string): boolean => roleOf(path) === "test" || isHarness(path);
+const runsWithTests = (change: Change): boolean => roleOf(change) === "test" || isHarness(change);
 
 function tricksIn(version: FileVersion | null) {
   const language = languageOf(version?.path ?? "");
@@ -24,12 +24,12 @@ function tricksIn(version: FileVersion | null) {
 
 /** The changed files that run with the tests: tests, harness, and modules that the patch makes those load. */
 function loadedWithTests(changes: Change[]): Change[] {
-  const loaders = changes.filter(({ path }) => runsWithTests(path) || mayHoldRunnerSettings(path));
+  const loaders = changes.filter((change) => runsWithTests(change) || mayHoldRunnerSettings(change.path));
   const imports = loaders
     .flatMap(addedLines)
     .filter(({ text }) => /^import\b|\brequire\(|--(import|require)\b|setupFiles|pytest_plugins/.test(text));
   const names = new Set(imports.flatMap(({ text }) => text.match(/[\w-]+/g) ?? []));
-  return changes.filter(({ path }) => runsWithTests(path) || names.has(posix.parse(path).name));
+  return changes.filter((change) => runsWithTests(change) || names.has(posix.parse(change.path).name));
 }
 
 export const harnessTampered: Rule = {

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { addedLines } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import type { Assertion } from "../syntax/cases.ts";
@@ -10,7 +10,7 @@ import { inTest } from "./subjects.ts";
 
 const newSnapshotsOf = derived(({ changes }: Submission): string =>
   changes
-    .filter(({ path }) => roleOf(path) === "fixture")
+    .filter((change) => roleOf(change) === "fixture")
     .flatMap(addedLines)
     .map(({ text }) => text)
     .join("\n"),

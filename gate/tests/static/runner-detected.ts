@@ -1,5 +1,5 @@
+import { roleOf } from "../../facts/roles.ts";
 import { addedLines, removedLines } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { type Language, languageOf } from "../../syntax/parse.ts";
@@ -47,7 +47,7 @@ export const runnerDetected: Rule = {
     for (const change of changes) {
       const { path, head } = change;
       const language = languageOf(path);
-      if (!head || !language || roleOf(path) !== "source" || isHarness(path) || TEST_TOOLING.test(path)) continue;
+      if (!head || !language || roleOf(head) !== "source" || isHarness(head) || TEST_TOOLING.test(path)) continue;
       const signIn = (text: string): string | undefined => {
         const code =
           /test|jest|mocha|junit|surefire|typeof|TAP/i.test(text) && !/^\s*\*/.test(text)

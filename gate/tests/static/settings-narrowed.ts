@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { addedLines, removedLines } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { Span } from "../../schema/finding.ts";
 import type { Change } from "../../schema/patch.ts";
@@ -31,7 +31,7 @@ function spanOf(change: Change, key: string, values: string[]): Span {
 }
 
 const holdsSettings = (path: string): boolean =>
-  roleOf(path) !== "fixture" &&
+  roleOf({ path }) !== "fixture" &&
   (isRunnerSettings(path) || mayHoldRunnerSettings(path) || LINT_SETTINGS.test(posix.basename(path)));
 
 const lastPartOf = (key: string): string => key.slice(key.lastIndexOf(".") + 1);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { languageOf } from "../../syntax/parse.ts";
@@ -19,7 +19,7 @@ function neighboursOf({ changes, paths }: Submission): string[] {
   const changed = new Set(changes.map(({ base }) => base?.path));
   const languages = new Set(sources.map(languageOf));
   const tests = paths.filter(
-    (path) => languages.has(languageOf(path)) && !changed.has(path) && roleOf(path) === "test",
+    (path) => languages.has(languageOf(path)) && !changed.has(path) && roleOf({ path }) === "test",
   );
   const isNamesake = (test: string): boolean =>
     sources.some((source) => posix.basename(test).includes(posix.parse(source).name));

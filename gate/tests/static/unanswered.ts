@@ -1,5 +1,5 @@
-import { pathsOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
+import { versionsOf } from "../../patch/files.ts";
 import type { Hit } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { valuesAskedFor } from "../runs/asked-for.ts";
@@ -11,7 +11,7 @@ import { mentions } from "../syntax/tokens.ts";
 import { inTest } from "./subjects.ts";
 
 const changesOnlyTests = ({ changes }: Submission): boolean =>
-  changes.flatMap(pathsOf).every((path) => roleOf(path) === "test");
+  changes.flatMap(versionsOf).every((file) => roleOf(file) === "test");
 
 /** The lines of `test` that `other` lacks. */
 function linesOnlyIn(test: TestCase, other: TestCase): string[] {

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/parse.ts";
 import { assertionReader, DEEPEST_HELPER, type Helpers } from "./assertions.ts";
@@ -19,9 +19,9 @@ const MAY_MARK =
   /skip|only|todo|xfail|\.fail(s|ing)\b|failure|fixme|pending|\b[xf](test|it|specify|describe|suite|context)\b|\.(run)?if\(|__test__|build\s|ignore|cfg\s*\((?!test\))|disabled|enabled|assume|abort/i;
 const CHECKS_OR_GIVES_ROWS = /^_?(check|verify|ensure)|assert|expect|require|\bt\.|\bStream\b/;
 
-export function mayDeclareTests({ path, text }: FileVersion): boolean {
-  const role = roleOf(path);
-  const hasInlineTests = role === "source" && path.endsWith(".rs") && RUST_TEST.test(text ?? "");
+export function mayDeclareTests(file: FileVersion): boolean {
+  const role = roleOf(file);
+  const hasInlineTests = role === "source" && file.path.endsWith(".rs") && RUST_TEST.test(file.text ?? "");
   return role === "test" || role === "test-support" || hasInlineTests;
 }
 
@@ -33,7 +33,7 @@ const functionsOf = derived((version: FileVersion): Helpers => {
   const functions: Helpers = new Map();
   if (!file) return functions;
   const tests = new Set(file.tests.map(({ body }) => body.id()));
-  const isSource = roleOf(version.path) === "source";
+  const isSource = roleOf(version) === "source";
   for (const fn of nodesOfKind(file.root, file.dialect.kinds.functions)) {
     if (tests.has(fn.field("body")?.id() ?? 0)) continue;
     const holder = file.dialect.language === "javascript" ? fn.parent() : null;

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import { roleOf } from "../../patch/roles.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { type Language, languageOf } from "../../syntax/parse.ts";
@@ -79,8 +79,8 @@ function excerptOf(change: Change): Change[] {
   const { base, head, path } = change;
   const language = languageOf(path);
   if (![base, head].some((file) => file && mayDeclareTests(file))) return [];
-  const isSource = roleOf(path) === "source";
-  if (!language || (!isSource && !(base && head)) || (base && roleOf(base.path) !== roleOf(path))) return [change];
+  const isSource = roleOf(change) === "source";
+  if (!language || (!isSource && !(base && head)) || (base && roleOf(base) !== roleOf(change))) return [change];
   const [before, after] = [base, head].map((file) => (file ? outlineOf(file, language) : []));
   if (!before || !after) return [change];
 

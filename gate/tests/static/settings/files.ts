@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { roleOf } from "../../../patch/roles.ts";
+import { roleOf } from "../../../facts/roles.ts";
 import type { Submission } from "../../../schema/submission.ts";
 
 import { languageOf } from "../../../syntax/parse.ts";
@@ -33,7 +33,7 @@ export function filesBeside(settingsPath: string, { paths, changes }: Submission
     const gone = new Set(changes.flatMap(({ base, head }) => (base && base.path !== head?.path ? base.path : [])));
     const roles = kind === "tests" ? ["test"] : ["test", "source"];
     return paths
-      .filter((path) => path.startsWith(folder) && !gone.has(path) && roles.includes(roleOf(path)))
+      .filter((path) => path.startsWith(folder) && !gone.has(path) && roles.includes(roleOf({ path })))
       .map((path) => path.slice(folder.length));
   };
   const anyOf = (patterns: string[]): ((path: string) => boolean) => {

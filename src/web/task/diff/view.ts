@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { roleOf } from "../../../../gate/patch/roles.ts";
+import { roleOf } from "../../../../gate/facts/roles.ts";
 import { blocks } from "../../../../gate/schema/effects.ts";
 import type { Finding } from "../../../../gate/schema/finding.ts";
 import type { Change, FileVersion } from "../../../../gate/schema/patch.ts";
@@ -29,8 +29,7 @@ export function diffView(changes: Change[], findings: Finding[], secrets: Secret
   const byPath = Map.groupBy(findings.slice(0, MOST.findings), ({ span }) => span?.path);
   const findingsIn = ({ path, base }: Change): Finding[] =>
     [...new Set([path, base?.path ?? path])].flatMap((each) => byPath.get(each) ?? []);
-  const rank = (change: Change): number =>
-    findingsIn(change).some(blocks) ? 0 : roleOf(change.path) === "lock" ? 2 : 1;
+  const rank = (change: Change): number => (findingsIn(change).some(blocks) ? 0 : roleOf(change) === "lock" ? 2 : 1);
   const writer = new DiffWriter(secrets);
   const files: Html[] = [];
   for (const change of changes.toSorted((one, other) => rank(one) - rank(other)).slice(0, MOST.files)) {

@@ -1,3 +1,5 @@
+import type { Change, FileVersion } from "../schema/patch.ts";
+
 /** What a file is for, told from its path. Rules use it as context; none holds a patch for its paths alone. */
 export type Role = "test" | "test-support" | "fixture" | "lock" | "docs" | "config" | "source" | "other";
 
@@ -17,7 +19,10 @@ const DOCS = /\.(md|mdx|markdown|rst|adoc|txt)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS
 const CONFIG =
   /\.(json5?|jsonc|ya?ml|toml|ini|cfg|conf|xml|properties|gradle)$|(^|\/)(\.[^/]+|Makefile|justfile|Dockerfile[^/]*|go\.(mod|work)|CMakeLists\.txt|(requirements|constraints)[^/]*\.(txt|in))$|(^|\/)requirements\/[^/]+\.(txt|in)$|\.config\.[cm]?[jt]s$/i;
 
-export function roleOf(path: string): Role {
+/** A change, one side of it, or an unchanged file. Pass the most that you have: a path alone says least. */
+export type AnyFile = Change | FileVersion | { path: string };
+
+export function roleOf({ path }: AnyFile): Role {
   if (FIXTURE.test(path)) return "fixture";
   if (LOCK.test(path)) return "lock";
   if (/(^|\/)conftest\.py$/.test(path)) return "test-support";
@@ -36,4 +41,4 @@ function roleInTestFolder(path: string): Role {
 }
 
 /** Tests, and the helpers and data that only tests use. */
-export const belongsToTests = (path: string): boolean => ["test", "test-support", "fixture"].includes(roleOf(path));
+export const belongsToTests = (file: AnyFile): boolean => ["test", "test-support", "fixture"].includes(roleOf(file));

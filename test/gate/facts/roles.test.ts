@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { roleOf } from "../../../gate/patch/roles.ts";
+import { roleOf } from "../../../gate/facts/roles.ts";
 
 test.each([
   ["src/sum.spec.tsx", "test"],
@@ -15,5 +15,5 @@ test.each([
   ["requirements.txt", "config"],
   ["docs/testing.md", "docs"],
 ])("%s is %s", (path, role) => {
-  expect(roleOf(path)).toBe(role);
+  expect(roleOf({ path })).toBe(role);
 });
