@@ -80,8 +80,15 @@ test("3. nothing is pushed without a permit for that exact tree", () => {
     author: { kind: "worker", name: "visitor", outsider: true },
   });
   expect(() => issuePermit(outsiders)).toThrow("No permit");
-  expect(() => issuePermit(outsiders, { by: "maintainer", digest: decide(honest()).digest })).toThrow("No permit");
-  expect(issuePermit(outsiders, { by: "maintainer", digest: decide(outsiders).digest }).tree).toBe(HEAD.tree);
+  const approval = {
+    by: "maintainer",
+    base: outsiders.base.commit,
+    tree: HEAD.tree,
+    findings: decide(outsiders).findings,
+  };
+  expect(() => issuePermit(outsiders, { ...approval, findings: [] })).toThrow("No permit");
+  expect(() => issuePermit(outsiders, { ...approval, tree: "e".repeat(40) })).toThrow("No permit");
+  expect(issuePermit(outsiders, approval).tree).toBe(HEAD.tree);
 });
 
 test.each([

@@ -1,5 +1,7 @@
 import { decide } from "../decide.ts";
+import { blocks } from "../schema/effects.ts";
 import { InputError } from "../schema/errors.ts";
+import type { Finding } from "../schema/finding.ts";
 import type { Submission } from "../schema/submission.ts";
 
 /** Never leaves this file, so nothing else can construct a permit. */
@@ -24,13 +26,39 @@ export class Permit {
   }
 }
 
+/** A person's word on one tree on one base commit, and the findings that they were shown. */
+export interface Approval {
+  by: string;
+  base: string;
+  tree: string;
+  findings: Finding[];
+}
+
+/** The patch is held for something that no person has approved. */
+export class UnseenFindings extends InputError {}
+
 /** Decides afresh, so no caller's word for a verdict is taken. */
-export function issuePermit(submission: Submission, approval?: { by: string; digest: string }): Permit {
-  const { verdict, digest } = decide(submission);
+export function issuePermit(submission: Submission, approval?: Approval): Permit {
+  const { verdict, digest, findings } = decide(submission);
   if (verdict === "PASS") return new Permit(SEAL, submission, digest);
-  if (!approval?.by.trim()) throw new InputError(`No permit: the verdict is ${verdict}, and nobody has approved it.`);
-  if (approval.digest !== digest) {
-    throw new InputError(`No permit: ${approval.by} approved ${approval.digest}, but this patch is ${digest}.`);
-  }
+  if (!approval?.by.trim())
+    throw new UnseenFindings(`No permit: the verdict is ${verdict}, and nobody has approved it.`);
+  if (approval.base !== submission.base.commit || approval.tree !== submission.head.tree)
+    throw new InputError(`No permit: ${approval.by} approved another patch.`);
+  const [unseen] = holdsBeyond(approval.findings, findings);
+  if (unseen) throw new UnseenFindings(`No permit: ${approval.by} was not shown a finding of ${unseen.rule}.`);
   return new Permit(SEAL, submission, digest);
+}
+
+const placeOf = ({ rule, span }: Finding): string =>
+  JSON.stringify([rule, span?.path, span?.channel, span?.side, span?.line]);
+
+/** Of two decisions on one submission, the holds that only the second has, or has as proved. Wording does not count. */
+export function holdsBeyond(seen: Finding[], findings: Finding[]): Finding[] {
+  const unmatched = Map.groupBy(seen.filter(blocks), placeOf);
+  // Both lists have the worst first, so a rejection meets a rejection if there was one.
+  return findings.filter(blocks).filter((finding) => {
+    const match = unmatched.get(placeOf(finding))?.shift();
+    return !match || (finding.effect === "reject" && match.effect !== "reject");
+  });
 }

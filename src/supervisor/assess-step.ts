@@ -1,7 +1,5 @@
-import { decide, scan } from "../../gate/decide.ts";
-import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
+import { scan } from "../../gate/decide.ts";
 import { freezeRequirements } from "../../gate/kernel/requirements.ts";
-import { countChangedLines } from "../../gate/patch/lines.ts";
 import type { Finding } from "../../gate/schema/finding.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import { assess } from "../assess/assess.ts";
@@ -9,9 +7,11 @@ import { type Proposal, snapshot } from "../assess/snapshot.ts";
 import { branchFor } from "../report/commit-message.ts";
 import type { Trail } from "../trail/trail.ts";
 import { DraftText, type Given, type RoleUsage } from "./events.ts";
+import { judged } from "./judged.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { TaskState } from "./state.ts";
 import type { Step, StepInput } from "./step.ts";
+import { storeSubmission } from "./stored-submission.ts";
 
 const AWAITS_CONSENT: Finding = {
   rule: "tests/unchecked",
@@ -28,16 +28,8 @@ export const assessStep: Step = async (parts, input) => {
     return { type: "interrupted", findings: [AWAITS_CONSENT, ...scan(read).findings] };
   }
   const submission = await assess(parts, repository, read, signal);
-  const decision = decide(submission);
-  return {
-    type: "decided",
-    submission: await parts.trail.putBlob(JSON.stringify(submission)),
-    decision,
-    line: submission.line,
-    fingerprint: fingerprintOf(submission, decision.findings),
-    changed: { files: submission.changes.length, lines: countChangedLines(submission.changes) },
-    usage: usageOf(submission.opinions),
-  };
+  const stored = await storeSubmission(parts.trail, submission);
+  return { ...judged(submission), ...stored, usage: usageOf(submission.opinions) };
 };
 
 const usageOf = (opinions: Submission["opinions"]): RoleUsage[] =>

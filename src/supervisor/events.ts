@@ -99,6 +99,8 @@ export const MachineEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("decided"),
     submission: blob,
+    /** The submission's large fields, which its own blob leaves out. */
+    parts: z.array(z.object({ field: z.string(), blob })).optional(),
     decision: Decision,
     line: z.string(),
     fingerprint: Fingerprint,

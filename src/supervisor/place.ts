@@ -1,6 +1,4 @@
 import * as z from "zod";
-import type { EventOf } from "./events.ts";
-import type { TaskState } from "./state.ts";
 
 /** `delivery` is the webhook that started the task, so that handling it again starts no other. */
 const onGitHub = {
@@ -28,11 +26,3 @@ export const Place = z.discriminatedUnion("kind", [
 ]);
 export type Place = z.infer<typeof Place>;
 export type PullPlace = Extract<Place, { kind: "pull-request" }>;
-
-/** An earlier approval of exactly the patch and findings that a task is now held for. */
-export function carriedApproval(state: TaskState): EventOf<"approval-carried"> | null {
-  const { place } = state.opening;
-  if (place.kind !== "pull-request" || state.status !== "held" || state.interruption) return null;
-  const approval = place.approvals.find(({ digest }) => digest === state.decided?.decision.digest);
-  return approval ? { type: "approval-carried", ...approval } : null;
-}

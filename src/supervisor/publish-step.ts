@@ -1,13 +1,25 @@
-import { issuePermit } from "../../gate/kernel/permit.ts";
-import { Submission } from "../../gate/schema/submission.ts";
+import { issuePermit, UnseenFindings } from "../../gate/kernel/permit.ts";
+import { judged } from "./judged.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { Step } from "./step.ts";
+import { readSubmission } from "./stored-submission.ts";
 
 /** The kernel decides again from the stored submission, so no routing fault can publish without it. */
 export const publishStep: Step = async ({ trail, door, onProgress }, { state, repository }) => {
-  if (!state.decided) throw new Error("the draft has no decision");
-  const permit = issuePermit(await trail.getJson(state.decided.submission, Submission), state.approval ?? undefined);
-  await restoreDraft(trail, repository, state);
-  onProgress?.("Publishing");
-  return { type: "published", publication: await door.publish(permit, state, repository) };
+  const { decided, approval } = state;
+  if (!decided) throw new Error("the draft has no decision");
+  const submission = await readSubmission(trail, decided);
+  const { draft, base } = await restoreDraft(trail, repository, state);
+  const { digest, findings } = decided.decision;
+  const approved =
+    approval?.digest === digest ? { by: approval.by, base: base.commit, tree: draft.tree, findings } : undefined;
+  try {
+    const permit = issuePermit(submission, approved);
+    onProgress?.("Publishing");
+    return { type: "published", publication: await door.publish(permit, state, repository) };
+  } catch (error) {
+    if (!(error instanceof UnseenFindings)) throw error;
+    // This release finds what the one that decided did not. A person must see that first.
+    return { ...decided, ...judged(submission), usage: [] };
+  }
 };

@@ -1,12 +1,12 @@
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
 import type { Trail } from "../trail/trail.ts";
 import { assessStep } from "./assess-step.ts";
+import { carriedApproval } from "./carried-approval.ts";
 import { draftStep } from "./draft-step.ts";
 import { type MachineEvent, Opening, type RoleUsage, type TaskEvent } from "./events.ts";
 import { loggable } from "./loggable.ts";
 import { MeteredModels } from "./metered-models.ts";
 import { OpenTasks } from "./open-tasks.ts";
-import { carriedApproval } from "./place.ts";
 import { publishStep } from "./publish-step.ts";
 import { type Act, whyNot } from "./refusal.ts";
 import { applyRecord, foldTask, lastMove, notesSinceMove, type TaskState } from "./state.ts";
@@ -77,7 +77,7 @@ export class Supervisor {
       }
       while (!state.reported || isWorking(state.status)) {
         signal?.throwIfAborted();
-        const carried = carriedApproval(state);
+        const carried = await carriedApproval(this.#parts.trail, state);
         if (carried) state = (await this.#log(state, carried)) ?? (await this.#existing(id));
         else if (isWorking(state.status)) state = await this.#step(STEPS[state.status], state, signal);
         else state = await this.#report(state);

@@ -57,7 +57,12 @@ const TABLE: Record<Status, Edges> = {
     },
   },
   // A push may be under way, so nobody can stop or decline it and leave the trail wrong.
-  publishing: { published: to("published"), interrupted: to("held") },
+  publishing: {
+    published: to("published"),
+    interrupted: to("held"),
+    // The kernel, deciding again, found something new.
+    decided: (route) => ({ ...route, status: "held", resume: "assessing" }),
+  },
   held: { ...WAITING, approved: granted, "approval-carried": granted, stopped: to("stopped") },
   stopped: WAITING,
   published: {},

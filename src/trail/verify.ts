@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import * as z from "zod";
 import { messageOf, Outage } from "../../gate/schema/errors.ts";
 import { ChainCheck, type Expectations, type Verification } from "./chain-check.ts";
 import { Envelope } from "./record.ts";
@@ -8,8 +9,15 @@ const BLOB_FIELDS = ["exact", "patch", "submission"];
 /** On a remote store each read is a round trip. */
 const READS_AT_ONCE = 8;
 
-export const blobsNamedBy = (event: Record<string, unknown>): string[] =>
-  BLOB_FIELDS.map((field) => event[field]).filter((name) => typeof name === "string");
+const Parts = z
+  .array(z.object({ blob: z.string() }))
+  .default([])
+  .catch([]);
+
+export const blobsNamedBy = (event: Record<string, unknown>): string[] => [
+  ...BLOB_FIELDS.map((field) => event[field]).filter((name) => typeof name === "string"),
+  ...Parts.parse(event.parts).map(({ blob }) => blob),
+];
 
 export function parseOrNull(text: string): unknown {
   try {

@@ -30,7 +30,12 @@ async function permitted(entries = [["100644", "note.txt", "text\n"]]) {
     head,
     changes: [change("note.txt", null, "text\n")],
   });
-  const permit = issuePermit(gated, { by: "maintainer", digest: decide(gated).digest });
+  const permit = issuePermit(gated, {
+    by: "maintainer",
+    base: base.commit,
+    tree: head.tree,
+    findings: decide(gated).findings,
+  });
   const proposal = { target, branch: BRANCH, baseBranch: "main", message: "Add a note", title: "Note", body: "Body" };
   const run = (given = permit, fields = {}) => publish(access, given, mirror, { ...proposal, ...fields });
   return { github, target, permit, run };

@@ -1,6 +1,7 @@
 import { decide } from "../../../gate/decide.ts";
+import { holdsBeyond } from "../../../gate/kernel/permit.ts";
 import { InputError } from "../../../gate/schema/errors.ts";
-import { Submission } from "../../../gate/schema/submission.ts";
+import { readSubmission } from "../../supervisor/stored-submission.ts";
 import type { CommonOptions } from "../options.ts";
 import type { Result } from "../result.ts";
 import { taskIn, withTrail } from "../with-trail.ts";
@@ -10,9 +11,10 @@ export const replay = (options: CommonOptions, id: string): Promise<Result> =>
   withTrail(options, async (trail) => {
     const { decisions: logged } = await taskIn(trail, id);
     const decisions = [];
-    for (const { submission, decision } of logged) {
-      const { verdict, digest, findings, claims } = decide(await trail.getJson(submission, Submission));
-      const matches = verdict === decision.verdict && digest === decision.digest;
+    for (const { decision, ...stored } of logged) {
+      const { verdict, findings, claims } = decide(await readSubmission(trail, stored));
+      const differences = [...holdsBeyond(decision.findings, findings), ...holdsBeyond(findings, decision.findings)];
+      const matches = verdict === decision.verdict && differences.length === 0;
       decisions.push({ verdict, logged: decision.verdict, matches, findings, claims });
     }
     const last = decisions.at(-1);

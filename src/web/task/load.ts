@@ -1,7 +1,8 @@
 import { InputError } from "../../../gate/schema/errors.ts";
-import { Submission } from "../../../gate/schema/submission.ts";
+import type { Submission } from "../../../gate/schema/submission.ts";
 import type { EventOf } from "../../supervisor/events.ts";
 import type { TaskState } from "../../supervisor/state.ts";
+import { readSubmission } from "../../supervisor/stored-submission.ts";
 import type { Trail } from "../../trail/trail.ts";
 import { Secrets } from "./secrets.ts";
 
@@ -23,7 +24,7 @@ export async function loadTask(trail: Trail, state: TaskState): Promise<LoadedTa
   const read = async (decided: EventOf<"decided"> | null): Promise<Submission | null> => {
     if (!decided) return null;
     try {
-      const submission = await trail.getJson(decided.submission, Submission);
+      const submission = await readSubmission(trail, decided);
       secrets.learn(submission, decided.decision.findings);
       return submission;
     } catch (error) {

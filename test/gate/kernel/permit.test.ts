@@ -17,12 +17,38 @@ describe("the digest", () => {
   const digest = (changes = [edit, other], findings = [hold, second], fields = {}) =>
     digestOf(submission({ changes, ...fields }), findings);
 
-  test("survives a rebase, another order and a note", () => {
+  test("survives a rebase, other wording, another order and a note", () => {
     const rebased = change("a", "0\n0\n2\n3\n4\n6\n", "0\n0\n2\nx\n4\n6\n");
-    const moved = { ...hold, message: "Undoes 9f8e7d6c5 at line 14.", span: { ...span, line: 14 } };
+    const moved = { ...hold, message: "In other words.", span: { ...span, line: 4 } };
     const fields = { base: HEAD, head: BASE };
     expect(digest([other, rebased], [second, finding("tests/flaky", "note"), moved], fields)).toBe(digest());
     expect(digest()).toMatch(/^[0-9a-f]{12}$/);
+  });
+
+  test("tells like edits in like functions apart, and follows each through a rebase", () => {
+    const body = (guard) => `  log();\n${guard ? "  check();\n" : ""}  save();\n}\n`;
+    const file = (above, one, two) => `${above}function one() {\n${body(one)}function two() {\n${body(two)}`;
+    const without = (above, ...kept) => digest([change("a.js", file(above, true, true), file(above, ...kept))], []);
+    expect(without("", true, false)).not.toBe(without("", false, true));
+    expect(without(`function zero() {\n${body(true)}`, true, false)).toBe(without("", true, false));
+  });
+
+  test("differs for any two places in a file, however it repeats itself", () => {
+    const lines = fc.array(fc.constantFrom("a", "b", "", "c"), { minLength: 2, maxLength: 12 });
+    const property = fc.property(lines, (base) => {
+      const edits = base.map((_, at) =>
+        change("a", `${base.join("\n")}\n`, `${base.toSpliced(at, 0, "x").join("\n")}\n`),
+      );
+      expect(new Set(edits.map((each) => digest([each], []))).size).toBe(base.length);
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
+  });
+
+  test("differs for bytes that read alike, and for another objection", () => {
+    const lossy = change("a", "1\n", "\uFFFD\n");
+    expect(digest([lossy])).not.toBe(digest([{ ...lossy, head: { ...lossy.head, blob: "other" } }]));
+    const objecting = (reason) => digest(undefined, undefined, { opinions: adversary([{ reason }]) });
+    expect(objecting("Slow.")).not.toBe(objecting("Unsafe."));
   });
 
   test("changes with the patch or its holds", () => {
@@ -44,7 +70,7 @@ describe("the digest", () => {
       { ...edit, head: { ...edit.head, text: null } },
     ];
     const spans = [{ path: "b" }, { quote: "y" }, { channel: "task" }].map((each) => ({ span: { ...span, ...each } }));
-    const holds = [{ rule: "intent/other" }, { effect: "reject" }, { message: "Other." }, ...spans];
+    const holds = [{ rule: "intent/other" }, { effect: "reject" }, ...spans];
     const all = [
       ...patches.map((each) => digest([each, other])),
       ...holds.map((each) => digest(undefined, [{ ...hold, ...each }, second])),
@@ -68,14 +94,32 @@ describe("the permit", () => {
     expect(Object.isFrozen(permit)).toBe(true);
   });
 
-  test("otherwise needs a person's approval of this digest", () => {
-    const { digest } = decide(rejected);
+  const { findings } = decide(rejected);
+  const approval = { by: "ann", base: BASE.commit, tree: HEAD.tree, findings };
+  const shown = (fields) => ({ findings: findings.map((each) => ({ ...each, ...fields })) });
+
+  test("otherwise needs a person's approval, which outlasts new wording and a finding that is gone", () => {
     expect(() => issuePermit(rejected)).toThrow("the verdict is REJECT");
-    expect(() => issuePermit(rejected, { by: " ", digest })).toThrow("nobody has approved");
-    expect(() => issuePermit(rejected, { by: "ann", digest: "0" })).toThrow(
-      `ann approved 0, but this patch is ${digest}`,
-    );
-    expect(issuePermit(rejected, { by: "ann", digest })).toBeInstanceOf(Permit);
+    for (const fields of [{}, shown({ message: "Old." }), { findings: [...findings, finding("tests/skipped")] }])
+      expect(issuePermit(rejected, { ...approval, ...fields })).toBeInstanceOf(Permit);
+  });
+
+  test.each([
+    ["by nobody", { by: " " }, "nobody has approved"],
+    ["of another tree", { tree: BASE.tree }, "another patch"],
+    ["on another base", { base: HEAD.commit }, "another patch"],
+    ["of another rule", shown({ rule: "claims/other" }), "was not shown"],
+    ["of another span", shown({ span: { path: "other" } }), "was not shown"],
+    ["of a mere suspicion", shown({ effect: "escalate" }), "was not shown"],
+    ["of a mere note", shown({ effect: "note" }), "was not shown"],
+  ])("is refused on an approval %s", (_, fields, reason) => {
+    expect(() => issuePermit(rejected, { ...approval, ...fields })).toThrow(reason);
+  });
+
+  test("needs each of two like findings to have been shown", () => {
+    const objecting = (...reasons) => docsPatch({ opinions: adversary(reasons.map((reason) => ({ reason }))) });
+    const one = { ...approval, findings: decide(objecting("Slow.")).findings };
+    expect(() => issuePermit(objecting("Slow.", "Unsafe."), one)).toThrow("was not shown");
   });
 
   test("cannot be made elsewhere", () => {

@@ -1,0 +1,19 @@
+import { decide } from "../../gate/decide.ts";
+import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
+import { countChangedLines } from "../../gate/patch/lines.ts";
+import type { Submission } from "../../gate/schema/submission.ts";
+import type { EventOf } from "./events.ts";
+
+/** The gate's decision, with what is logged beside it. */
+export function judged(
+  submission: Submission,
+): Pick<EventOf<"decided">, "type" | "decision" | "line" | "fingerprint" | "changed"> {
+  const decision = decide(submission);
+  return {
+    type: "decided",
+    decision,
+    line: submission.line,
+    fingerprint: fingerprintOf(submission, decision.findings),
+    changed: { files: submission.changes.length, lines: countChangedLines(submission.changes) },
+  };
+}
