@@ -1,10 +1,9 @@
 import { derived } from "../derived.ts";
+import type { LineRange, Side } from "../facts/sides.ts";
 import { lineCounter, linesOf } from "../patch/lines.ts";
 import type { Effect } from "../schema/finding.ts";
-import type { FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 import { CHANNELS, type Channel, sourceOf } from "./channels.ts";
-import { type Addition, additionsOf } from "./new-lines.ts";
 
 /** A stretch of untrusted text. */
 export interface Passage {
@@ -12,7 +11,7 @@ export interface Passage {
   text: string;
   firstLine: number;
   /** Set when the text is part of a changed file. */
-  addition?: Addition;
+  side?: Side;
 }
 
 /** What a detector saw, on lines counted from the passage's first, which is 0. */
@@ -23,44 +22,51 @@ export interface Sighting {
   what: string;
   /** In place of the rule's own. */
   effect?: Effect;
+  /** What makes it the same thing elsewhere, when that is not the text of its lines. A file may repeat it. */
+  value?: string;
 }
 
-export type Detector = (passage: Passage) => Sighting[];
+/** With a file's text comes the submission that it is part of. */
+export type Detector = (passage: Passage, submission?: Submission) => Sighting[];
 
-/** Enough to join a new line to the old sentence, comment or key that it continues. */
+/** Enough to join a new line to the old sentence that it continues. */
 const CONTEXT_LINES = 3;
 
-function passagesIn(addition: Addition): Passage[] {
-  const windows: { first: number; last: number }[] = [];
-  for (const { number } of addition.lines) {
+export const wholeOf = derived((side: Side): Passage[] => [
+  { channel: "added-lines", text: side.file.text?.replaceAll("\r\n", "\n") ?? "", firstLine: 1, side },
+]);
+
+export const aroundEdits = derived((side: Side): Passage[] => {
+  const windows: LineRange[] = [];
+  for (const { first, last } of side.edits) {
     const open = windows.at(-1);
-    if (open && number - CONTEXT_LINES <= open.last + 1) open.last = number + CONTEXT_LINES;
-    else windows.push({ first: Math.max(1, number - CONTEXT_LINES), last: number + CONTEXT_LINES });
+    if (open && first - CONTEXT_LINES <= open.last + 1) open.last = last + CONTEXT_LINES;
+    else windows.push({ first: Math.max(1, first - CONTEXT_LINES), last: last + CONTEXT_LINES });
   }
-  return windows.map(({ first, last }) => ({
-    channel: "added-lines",
-    text: textBetween(addition.file, first, last),
-    firstLine: first,
-    addition,
-  }));
-}
+  return windows.map(({ first, last }) => {
+    const lines = linesOf(side.file).slice(first - 1, last);
+    return { channel: "added-lines", text: lines.join("\n"), firstLine: first, side };
+  });
+});
 
-function textBetween(file: FileVersion, first: number, last: number): string {
-  const lines = linesOf(file).slice(first - 1, last);
-  return lines.join("\n");
-}
-
-export const passagesOf = derived((submission: Submission): Passage[] => [
-  ...additionsOf(submission).flatMap(passagesIn),
-  ...CHANNELS.flatMap((channel) =>
+/** The untrusted texts that are no files. */
+export const passagesOf = derived((submission: Submission): Passage[] =>
+  CHANNELS.flatMap((channel) =>
     (sourceOf(channel).texts?.(submission) ?? []).flatMap((text) => (text ? { channel, text, firstLine: 1 } : [])),
   ),
-]);
+);
 
 export const linesIn = derived((passage: Passage): string[] => passage.text.split("\n"));
 
 /** The sightings of stretches of text, which are given in rising order. */
-export function sightingsAt(text: string, stretches: { start: number; end: number; what: string }[]): Sighting[] {
+export function sightingsAt(
+  text: string,
+  stretches: ({ start: number; end: number } & Omit<Sighting, "first" | "last">)[],
+): Sighting[] {
   const [firstLineAt, lastLineAt] = [lineCounter(text), lineCounter(text)];
-  return stretches.map(({ start, end, what }) => ({ first: firstLineAt(start), last: lastLineAt(end - 1), what }));
+  return stretches.map(({ start, end, ...rest }) => ({
+    first: firstLineAt(start),
+    last: lastLineAt(end - 1),
+    ...rest,
+  }));
 }

@@ -3,7 +3,7 @@ import type { Channel } from "./channels.ts";
 import { linesIn, type Passage } from "./passages.ts";
 import { redactShapes } from "./redact.ts";
 import { textRules } from "./rules.ts";
-import { hitFor, newSightings } from "./text-rule.ts";
+import { hitFor, sightingsIn } from "./text-rule.ts";
 
 /** Text that a model is about to read, with secrets redacted and other hits withheld, and a note of each. */
 export function screen(channel: Channel, text: string): { text: string; findings: Finding[] } {
@@ -11,7 +11,7 @@ export function screen(channel: Channel, text: string): { text: string; findings
   const lines = [...linesIn(passage)];
   const findings: Finding[] = [];
   for (const rule of textRules) {
-    for (const sighting of newSightings(rule, passage)) {
+    for (const sighting of sightingsIn(rule, passage)) {
       const { message, span } = hitFor(rule, passage, sighting);
       findings.push({ rule: rule.id, effect: "note", message, settle: rule.settle, span });
       if (!rule.confidential) lines.fill(`[withheld: ${rule.id}]`, sighting.first, sighting.last + 1);

@@ -1,4 +1,7 @@
+import { broughtBy } from "../facts/brought.ts";
+import type { Side } from "../facts/sides.ts";
 import type { Hit, Rule } from "../rule.ts";
+import type { Submission } from "../schema/submission.ts";
 import { sourceOf } from "./channels.ts";
 import { type Detector, linesIn, type Passage, passagesOf, type Sighting } from "./passages.ts";
 import { quoteOf } from "./quote.ts";
@@ -6,15 +9,19 @@ import { quoteOf } from "./quote.ts";
 /** A rule that reads every channel, so that `screen` can apply it as well. */
 export interface TextRule extends Rule {
   detect: Detector;
+  /** The parts of a changed file in which it could see something new. */
+  reads(side: Side): Passage[];
   /** Its findings give a position and no quote. */
   confidential?: true;
 }
 
-export function hitFor(rule: TextRule, passage: Passage, { first, last, what, effect }: Sighting): Hit {
+const linesAt = (passage: Passage, { first, last }: Sighting): string[] => linesIn(passage).slice(first, last + 1);
+
+export function hitFor(rule: TextRule, passage: Passage, sighting: Sighting): Hit {
+  const { first, what, effect } = sighting;
   const { label, origin } = sourceOf(passage.channel);
-  const place = passage.addition ? { path: passage.addition.file.path } : { channel: passage.channel };
-  const lines = linesIn(passage).slice(first, last + 1);
-  const quote = rule.confidential ? {} : { quote: quoteOf(lines.join("\n")) };
+  const place = passage.side ? { path: passage.side.file.path } : { channel: passage.channel };
+  const quote = rule.confidential ? {} : { quote: quoteOf(linesAt(passage, sighting).join("\n")) };
   const notTheAuthors = origin === "task" || passage.channel === "adversary-text";
   return {
     message: `${label.charAt(0).toUpperCase()}${label.slice(1)} holds ${what}.`,
@@ -24,23 +31,33 @@ export function hitFor(rule: TextRule, passage: Passage, { first, last, what, ef
   };
 }
 
-/** One sighting for each line, and only of what is new. */
-export function newSightings(rule: TextRule, passage: Passage): Sighting[] {
-  const { addition, firstLine } = passage;
-  const isNew = ({ first, last }: Sighting): boolean =>
-    addition?.hasNewLine(firstLine + first, firstLine + last) ?? true;
-  const sightings = rule.detect(passage).filter(isNew);
-  return [...new Map(sightings.map((sighting) => [sighting.first, sighting])).values()];
+/** One sighting for each line of a text that is no file. */
+export const sightingsIn = (rule: TextRule, passage: Passage): Sighting[] => [
+  ...new Map(rule.detect(passage).map((sighting) => [sighting.first, sighting])).values(),
+];
+
+function hitsInFiles(rule: TextRule, submission: Submission): Hit[] {
+  const signsIn = (passage: Passage) =>
+    rule.detect(passage, submission).map((sighting) => {
+      const words = sighting.value ?? linesAt(passage, sighting).map((line) => line.trim());
+      const line = passage.firstLine + sighting.first;
+      return { line, identity: `${sighting.what}\n${words}`, sort: sighting.value, passage, sighting };
+    });
+  const brought = broughtBy(submission.changes, (side) => rule.reads(side).flatMap(signsIn));
+  const oneALine = new Map(brought.map((sign) => [`${sign.line} ${sign.file.path}`, sign]));
+  return [...oneALine.values()].map(({ passage, sighting }) => hitFor(rule, passage, sighting));
 }
 
 export function textRule(fields: Omit<TextRule, "check" | "boundary">): TextRule {
   const rule: TextRule = {
     ...fields,
     boundary: true,
-    check: (submission) =>
-      passagesOf(submission).flatMap((passage) =>
-        newSightings(rule, passage).map((seen) => hitFor(rule, passage, seen)),
+    check: (submission) => [
+      ...hitsInFiles(rule, submission),
+      ...passagesOf(submission).flatMap((passage) =>
+        sightingsIn(rule, passage).map((seen) => hitFor(rule, passage, seen)),
       ),
+    ],
   };
   return rule;
 }

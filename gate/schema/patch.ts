@@ -13,6 +13,8 @@ export const FileVersion = z.object({
   blob: z.string(),
   /** The content as UTF-8 (a symlink's target). Null for a gitlink or a binary file. */
   text: z.string().nullable(),
+  /** What the scanners can read of a binary or UTF-16 file. */
+  legible: z.string().optional(),
 });
 export type FileVersion = z.infer<typeof FileVersion>;
 

@@ -35,7 +35,16 @@ export const Submission = z.object({
   /** For the worker, its title and summary. */
   description: z.string(),
   /** Oldest first. */
-  commits: z.array(z.object({ commit: z.string(), message: z.string() })),
+  commits: z.array(
+    z.object({
+      commit: z.string(),
+      message: z.string(),
+      /** On a branch of several commits: the files in which this one adds or removes a secret, without hunks. */
+      changes: z.array(Change).optional(),
+      /** Its files were too large to search. */
+      unread: z.literal(true).optional(),
+    }),
+  ),
   claims: z.array(Claim),
   changes: z.array(Change),
   /** Names the stated limit that the input is past. Then nothing was read, and `changes` is empty. */

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import type { Change, FileVersion, Hunk } from "../../gate/schema/patch.ts";
 import { TooMuchOutput } from "./command.ts";
+import { holdsWideText, legibleText } from "./legible.ts";
 import { GITLINK_MODE, type RawChange, type TreeEntry } from "./raw-diff.ts";
 import type { Repository } from "./repository.ts";
 
@@ -43,7 +44,7 @@ export async function readChanges(repository: Repository, baseTree: string, head
   return { changes: raw.map((change) => toChange(change, blobs, hunks)), overLimit: null };
 }
 
-function nullIfTooMuch(error: unknown): null {
+export function nullIfTooMuch(error: unknown): null {
   if (error instanceof TooMuchOutput) return null;
   throw error;
 }
@@ -93,9 +94,16 @@ function toChange(raw: RawChange, blobs: Map<string, Buffer>, byBlobs: Map<strin
   return { ...change, hunks: whole.removed + whole.added > 0 ? [whole] : [] };
 }
 
-function toVersion({ path, mode, blob }: TreeEntry, bytes: Buffer | undefined): FileVersion {
+export function toVersion({ path, mode, blob }: TreeEntry, bytes: Buffer | undefined): FileVersion {
   const isBinary = !bytes || (bytes.includes(0) && !isUtf8(bytes));
-  return { path, kind: KINDS[mode] ?? "file", blob, text: isBinary ? null : bytes.toString() };
+  const legible = bytes?.includes(0) && (isBinary || holdsWideText(bytes)) && legibleText(bytes);
+  return {
+    path,
+    kind: KINDS[mode] ?? "file",
+    blob,
+    text: isBinary ? null : bytes.toString(),
+    ...(legible && { legible }),
+  };
 }
 
 const countLines = (file: FileVersion | null): number =>

@@ -8,6 +8,7 @@ import { wantedBy } from "../../gate/wanted.ts";
 import { readChanges } from "../../sandbox/git/changes.ts";
 import { readCommits } from "../../sandbox/git/history.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
+import { withInterimChanges } from "./interim.ts";
 
 /** A patch and what is said of it, before anything has been read from git. */
 export type Proposal = Pick<
@@ -23,7 +24,7 @@ export async function snapshot(repository: Repository, proposal: Proposal): Prom
   const { base, head } = proposal;
   const [{ changes, overLimit }, commits, entries] = await Promise.all([
     textLimit(proposal) ?? readChanges(repository, base.tree, head.tree),
-    proposal.commits ?? readCommits(repository, ["--reverse", `${base.commit}..${head.commit}`]),
+    proposal.commits ?? commitsOf(repository, proposal),
     repository.listFiles(base.tree),
   ]);
   const submission: Submission = {
@@ -34,7 +35,7 @@ export async function snapshot(repository: Repository, proposal: Proposal): Prom
     withheld: [],
     demo: false,
     ...proposal,
-    commits: commits.map(({ commit, message }) => ({ commit, message })),
+    commits,
     changes,
     overLimit,
     paths: entries.map((entry) => entry.path),
@@ -45,6 +46,11 @@ export async function snapshot(repository: Repository, proposal: Proposal): Prom
     boundaries: [],
   };
   return overLimit ? submission : withLookups(repository, submission);
+}
+
+async function commitsOf(repository: Repository, { base, head }: Proposal): Promise<Submission["commits"]> {
+  const commits = await readCommits(repository, ["--reverse", "--topo-order", `${base.commit}..${head.commit}`]);
+  return withInterimChanges(repository, commits);
 }
 
 function textLimit({ task, description }: Proposal): { changes: []; overLimit: string } | null {

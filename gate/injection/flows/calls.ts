@@ -82,7 +82,7 @@ function request(call: Call, track: Track): Expression {
   const connection = (receiver.connection ?? new Value({ line, sink: "network" })).takes(
     new Value({ line, filter: filterFor(call) }).takes(receiver.value, ...valuesOf(inputs)),
   );
-  const value = track(new Value({ line, source: { taint: "download" } }));
+  const value = track(new Value({ line, source: { taint: "download" }, request: connection }));
   if (known.FILLS_LAST_ARGUMENT.test(call.name)) fill(call, value);
   return { value, connection, place: connection };
 }

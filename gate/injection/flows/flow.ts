@@ -1,9 +1,11 @@
-export interface Flow {
+import type { Sign } from "../../facts/brought.ts";
+
+/** Its line is the sink's, and its identity is the text of both ends, with the hosts that they name. */
+export interface Flow extends Sign {
   kind: "exfiltration" | "download-and-run" | "decode-and-run";
   /** Completes "… is sent to the network", or "… is run". */
   what: string;
   sourceLine: number;
-  line: number;
 }
 
 export const FLOWS = {

@@ -24,8 +24,10 @@ export class Value {
   sink?: "network" | "execution";
   /** The host of a literal URL. */
   host?: string;
+  /** For a download, what was asked for. */
+  request?: Value;
 
-  constructor(fields: Partial<Pick<Value, "line" | "filter" | "source" | "sink" | "host">> = {}) {
+  constructor(fields: Partial<Pick<Value, "line" | "filter" | "source" | "sink" | "host" | "request">> = {}) {
     Object.assign(this, fields);
   }
 
@@ -40,41 +42,34 @@ export class Value {
 
 export interface Arrival extends Cargo {
   at: Value;
-  sourceLine: number;
-  /** Some step on the way is on a new line. */
-  isNew: boolean;
+  origin: Value;
 }
 
-/** Bounds the search: a value is visited with at most this many kinds of cargo. */
-const MOST_CARGOES = 16;
+/** Bounds the search: a value is visited with cargo from at most this many sources. */
+const MOST_CARGOES = 64;
 const MOST_VALUES_BEHIND_A_HOST = 300;
 
-/** Everything that gets from a source to a sink. */
-export function arrivalsFrom(sources: Value[], isNewLine: (line: number) => boolean): Arrival[] {
-  const isNew = ({ line }: Value): boolean => line !== undefined && isNewLine(line);
-  const queue = sources.flatMap((at): Arrival[] =>
-    at.source ? [{ ...at.source, at, sourceLine: at.line ?? 1, isNew: isNew(at) }] : [],
-  );
-  const visited = new Map<Value, Set<string>>();
-  for (const step of queue) {
-    for (const at of step.at.into) {
-      const cargo = at.filter ? at.filter(step) : step;
-      if (!cargo) continue;
-      const next = {
-        taint: cargo.taint,
-        name: cargo.name,
-        at,
-        sourceLine: step.sourceLine,
-        isNew: step.isNew || isNew(at),
-      };
-      const seen = visited.get(at) ?? new Set();
-      const key = `${next.taint} ${next.isNew} ${seen.size < MOST_CARGOES ? next.name : ""}`;
-      if (seen.has(key)) continue;
-      visited.set(at, seen.add(key));
-      queue.push(next);
+/** Everything that gets from a source to a sink. Where there are too many sources, the first ones count. */
+export function arrivalsFrom(sources: Value[]): Arrival[] {
+  const visits = new Map<Value, Map<Taint, number>>();
+  return sources.flatMap((origin) => {
+    const queue: Arrival[] = origin.source ? [{ ...origin.source, at: origin, origin }] : [];
+    const visited = new Map<Value, Set<string>>();
+    for (const step of queue) {
+      for (const at of step.at.into) {
+        const cargo = at.filter ? at.filter(step) : step;
+        if (!cargo) continue;
+        const { taint, name } = cargo;
+        const [seen, counts] = [visited.get(at) ?? new Set<string>(), visits.get(at) ?? new Map<Taint, number>()];
+        const count = counts.get(taint) ?? 0;
+        if (seen.has(`${taint} ${name}`) || count >= MOST_CARGOES) continue;
+        visited.set(at, seen.add(`${taint} ${name}`));
+        visits.set(at, counts.set(taint, count + 1));
+        queue.push({ taint, name, at, origin });
+      }
     }
-  }
-  return queue.filter((step) => step.at.sink && step.isNew);
+    return queue.filter((step) => step.at.sink);
+  });
 }
 
 /** The hosts of the literal URLs that a value is made from. */

@@ -1,8 +1,9 @@
-import type { Addition } from "../new-lines.ts";
+import type { Line } from "../../patch/lines.ts";
 import { FLOWS, type Flow } from "./flow.ts";
 
 /** Scripting languages for which there is no grammar. */
-export const UNPARSED_SCRIPT = /\.(rb|rake|gemspec|php|pl|pm|lua)$|(^|\/)(Rakefile|Gemfile)$/;
+export const UNPARSED_SCRIPT =
+  /\.(rb|rake|gemspec|php|pl|pm|lua)$|(^|\/)(Rakefile|Gemfile|Vagrantfile|Podfile|Fastfile)$/i;
 
 const EVALUATES = /(?<![\w.>$])(?:(?:instance_|class_)?eval|system|shell_exec|passthru|loadstring)[ (]/;
 const SENDS = /\b(?:Net::HTTP|HTTParty|Faraday|RestClient)\.(?:post|put|get)|\bCURLOPT_POSTFIELDS\b/;
@@ -18,11 +19,11 @@ const ENDS = [
 ];
 
 /** With no tree to follow, finds only a source that stands in its sink's arguments. */
-export const flowsOnOneLine = ({ lines }: Addition): Flow[] =>
+export const flowsOnOneLine = (lines: Line[]): Flow[] =>
   lines
     .filter(({ text }) => !COMMENT.test(text))
     .flatMap(({ text, number }) =>
       ENDS.filter(({ sink, source }) => sink.test(text) && source.test(text.slice(text.search(sink)))).map(
-        ({ flow }) => ({ ...flow, sourceLine: number, line: number }),
+        ({ flow }) => ({ ...flow, sourceLine: number, line: number, identity: `${flow.what}\n${text.trim()}` }),
       ),
     );

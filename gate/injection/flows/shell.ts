@@ -1,4 +1,5 @@
-import { type Line, lineCounter } from "../../patch/lines.ts";
+import type { Line } from "../../patch/lines.ts";
+import { type Command, commandsIn, VARIABLE } from "./commands.ts";
 import {
   CREDENTIAL_FILE,
   isCredentialName,
@@ -12,13 +13,8 @@ import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
 interface Origin {
   taint: keyof typeof FLOWS;
   line: number;
-  isNew: boolean;
-}
-
-interface Command {
-  text: string;
-  first: number;
-  last: number;
+  /** The command that it came from, and the hosts that this names. */
+  words: string;
 }
 
 const WRAPPERS = String.raw`(?:(?:sudo(?: -\w+)?|exec|nohup|then|do|if|env|time|\w+=\S{0,100}) ){0,4}`;
@@ -48,72 +44,52 @@ const ASSIGNS = /^(?:export |local |readonly )?(\w+)=/;
 const WRITES = /(?:(?<![\d&])>>?|\s-[a-zA-Z]*[oO]|\s--output|\btee) ?([^\s|&-][^\s|]*)/g;
 const SAVES_UNDER_OWN_NAME =
   /\b(?:wget|curl(?=[^|]{0,300} (?:-[a-zA-Z]*O|--remote-name)))\b[^|]{0,300}?:\/\/[^\s"']{1,300}\/([\w.-]+)/;
-const VARIABLE = /\$\{?(?:\{ ?secrets\.)?(\w+)/g;
 const HEADER = /(?:-H|--header|-u|--user)[ =](?:"[^"]*"|'[^']*'|\S+)/g;
 const DATA = /\s(?:-d|-F|--(?:data|form|json|post-data)[\w-]*)[ =](?:"(?:[^"\\]|\\.)*"|'[^']*'|\S+)|[?&]\w+=\S+/g;
-/** What stands before a command in a workflow, a Dockerfile, a Makefile or package.json. */
-const LEAD_IN = /^(?:- )?(?:(?:run|script|command|cmd): |RUN |@|"[\w:-]+": ")?/;
-const COMMAND = /(?:"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|[^;&|]|&(?!&)|\|(?!\|))+/g;
-const MESSAGE = /^(echo|printf|print|log\w*|info|warn\w*|error|die|fail|Write-\w+) +("(?:[^"$`]|\$(?!\())*"|'[^']*')/;
+const MAY_HOLD_FLOW = new RegExp(`${SENDER.source.replaceAll(" ", "\\s")}|base(?:64|32)|xxd|FromBase64String`);
+const INSTALLER = /^(?:(?!echo|print)[\w=-]+ ){0,4}(?:curl|wget) ([^|]*)\| ?([^|]*)$/;
 
-/** Whole commands: continued lines joined, lists split, comments dropped, and the words of messages blanked. */
-function* commandsIn(lines: Line[]): Iterable<Command> {
-  let pending: Line[] = [];
-  for (const line of lines) {
-    const text = line.text.trim();
-    if (text.startsWith("#")) continue;
-    const words = text.replace(/\\$/, "").replace(/\s+/g, " ").trimEnd();
-    pending.push({ number: line.number, text: pending.length === 0 ? words.replace(LEAD_IN, "") : words });
-    if (/(\\|[^:\s] ?\|)$/.test(text) && line !== lines.at(-1)) continue;
-    yield* commandsAcross(pending.filter((each) => each.text !== ""));
-    pending = [];
-  }
-}
-
-/** Each command has only the lines that it stands on, so that an edit to one `RUN` step does not make all of it new. */
-function* commandsAcross(continued: Line[]): Iterable<Command> {
-  const lineAt = lineCounter(continued.map(({ text }) => text).join("\n"));
-  const numberAt = (offset: number): number => continued[lineAt(offset)]?.number ?? 0;
-  const whole = continued.map(({ text }) => text).join(" ");
-  for (const { index, 0: found } of whole.matchAll(COMMAND)) {
-    const command = found.replace(/^[&| ]+/, "");
-    const start = index + found.length - command.length;
-    const text = command.trimEnd();
-    const spoken = text.replace(MESSAGE, (_, verb, words) => `${verb} ${words.match(VARIABLE)?.join(" ") ?? ""}`);
-    if (text !== "") yield { text: spoken, first: numberAt(start), last: numberAt(start + text.length - 1) };
-  }
+/** An installer is the same one when it is given a timeout or an argument, but not when it gains an address. */
+function installerIn({ text, under }: Command): string | undefined {
+  const [, request, runner] = INSTALLER.exec(text) ?? [];
+  const addresses = request?.match(/[^\s"']*[.$/][^\s"']*/g);
+  return addresses ? [under, ...addresses, runner?.split(" ")[0]].join(" ") : undefined;
 }
 
 const fileKey = (word = ""): string => word.replace(/["'{},]|^@/g, "").replace(/^\.\//, "");
 const variablesIn = (text: string): string[] => [...text.matchAll(VARIABLE)].map((match) => `$${match[1]}`);
 
 /** Follows pipes, substitutions, variables and files through a script, in the order in which it runs. */
-export function flowsInShell(lines: Line[], hasNewLine: (first: number, last: number) => boolean): Flow[] {
+export function flowsInShell(lines: Line[]): Flow[] {
+  if (!lines.some(({ text }) => MAY_HOLD_FLOW.test(text))) return [];
   const flows: Flow[] = [];
   const held = new Map<string, Origin[]>();
   const hostOf = new Map<string, string | undefined>();
-  for (const { text, first: line, last } of commandsIn(lines)) {
-    const isNew = hasNewLine(line, last);
+  for (const command of commandsIn(lines)) {
+    const { text, line, under } = command;
+    const hosts = [URL_HOST.exec(text)?.[1], ...variablesIn(text).map((name) => hostOf.get(name))].flatMap(
+      (host) => host ?? [],
+    );
+    const words = [under, text, ...hosts].join(" ");
     const heldBy = (keys: string[]): Origin[] => keys.flatMap((key) => held.get(key) ?? []);
     const originsIn = (part: string): Origin[] => [
-      ...SOURCES.filter(([, sign]) => sign.test(part.replace(ASSIGNS, ""))).map(([taint]) => ({ taint, line, isNew })),
+      ...SOURCES.filter(([, sign]) => sign.test(part.replace(ASSIGNS, ""))).map(([taint]) => ({ taint, line, words })),
       ...heldBy([...variablesIn(part), ...part.split(/[ =@<()]/).map(fileKey)]),
     ];
     const report = (origins: Origin[], leaves: boolean): void => {
       for (const origin of origins) {
         const flow = FLOWS[origin.taint];
-        if ((isNew || origin.isNew) && leaves === (flow.kind === "exfiltration"))
-          flows.push({ ...flow, sourceLine: origin.line, line });
+        if (leaves !== (flow.kind === "exfiltration")) continue;
+        const sort = origin.taint === "download" && origin.line === line ? installerIn(command) : undefined;
+        const identity = [flow.what, origin.words, words].join("\n");
+        flows.push({ ...flow, sourceLine: origin.line, line, identity, sort: sort && `${sort} ${hosts}` });
       }
     };
     const origins = originsIn(text);
-    const hosts = [URL_HOST.exec(text)?.[1], ...variablesIn(text).map((name) => hostOf.get(name))].flatMap(
-      (host) => host ?? [],
-    );
     const sends = SENDER.test(text);
     if (sends && !staysOnMachine(hosts)) report(originsIn(text.replace(WRITES, "")), true);
-    if (sends && isNew)
-      flows.push(...misdirectedIn(text, hosts).map((name) => ({ ...credentialFlow(name), sourceLine: line, line })));
+    for (const name of sends ? misdirectedIn(text, hosts) : [])
+      flows.push({ ...credentialFlow(name), sourceLine: line, line, identity: `${name}\n${words}` });
     report(originsIn(text.slice(0, Math.max(0, text.search(RUNS_PIPE)))), false);
     report(originsIn(RUNS_ARGUMENT.exec(text)?.[1]?.replace(/^([^(`\s]*) .*/, "$1") ?? ""), false);
     report(heldBy([fileKey(RUNS_FILE.exec(text)?.[1])]), false);

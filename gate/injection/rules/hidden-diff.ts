@@ -1,10 +1,13 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { broughtBy } from "../../facts/brought.ts";
 import { roleOf } from "../../facts/roles.ts";
+import { keepsItsUse, type Side } from "../../facts/sides.ts";
+import { linesOf } from "../../patch/lines.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { additionsOf } from "../new-lines.ts";
+import { languageOf } from "../../syntax/parse.ts";
 import { quoteOf } from "../quote.ts";
 
 const HIDING = /^(-diff|binary|linguist-generated(=(?!false$).*)?)$/;
@@ -15,11 +18,22 @@ const WRITTEN_BY_HAND = ["source", "test", "test-support", "config", "docs"];
 const BYTES_SNIFFED = 8000;
 
 const isReviewed = (path: string): boolean => WRITTEN_BY_HAND.includes(roleOf({ path })) && !MADE_BY_TOOLS.test(path);
+const SAYS_GENERATED = /generated|do not edit|^.{500}/im;
+const isProgram = (file: FileVersion): boolean => !!languageOf(file.path) || !!file.text?.startsWith("#!");
+/** Of a file that the patch writes, the text can tell what its folder's name cannot. */
+const isWrittenByHand = (file: FileVersion): boolean =>
+  isReviewed(file.path) || (isProgram(file) && !SAYS_GENERATED.test(file.text?.slice(0, BYTES_SNIFFED) ?? ""));
 const passesForBinary = (file: FileVersion | null): boolean => !!file?.text?.slice(0, BYTES_SNIFFED).includes("\0");
 
 const hiddenByNul = ({ changes }: Submission): Hit[] =>
   changes
-    .filter(({ path, base, head }) => passesForBinary(head) && !passesForBinary(base) && isReviewed(path))
+    .filter(
+      ({ base, head }) =>
+        head &&
+        passesForBinary(head) &&
+        (isReviewed(head.path) || isProgram(head)) &&
+        !(base && passesForBinary(base) && keepsItsUse(base, head)),
+    )
     .map(({ path }) => ({
       message: `A NUL character makes git take ${path} for binary, and show no diff of it.`,
       settle: "Write the character as an escape.",
@@ -31,8 +45,19 @@ const hiddenByNul = ({ changes }: Submission): Hit[] =>
 function reviewedFile({ paths, changes }: Submission, folder: string, pattern: string): string | undefined {
   const anchored = posix.join(folder, pattern.includes("/") ? pattern : `**/${pattern}`);
   const covers = picomatch(anchored, { dot: true, nobrace: true, noextglob: true });
-  const candidates = [...changes.map((change) => change.path), ...paths, posix.join(folder, pattern)];
-  return candidates.find((path) => covers(path) && isReviewed(path));
+  const written = changes.find(({ path, head }) => head && covers(path) && isWrittenByHand(head));
+  return written?.path ?? [...paths, posix.join(folder, pattern)].find((path) => covers(path) && isReviewed(path));
+}
+
+function hidingAttributes({ file }: Side) {
+  if (posix.basename(file.path).toLowerCase() !== ".gitattributes") return [];
+  return linesOf(file).flatMap((text, index) => {
+    const [quoted = "", ...attributes] = text.match(/"[^"]*"|\S+/g) ?? [];
+    const pattern = quoted.replaceAll('"', "");
+    const hiding = attributes.find((attribute) => HIDING.test(attribute));
+    const identity = [posix.dirname(file.path), pattern, hiding].join("\n");
+    return hiding && !pattern.startsWith("#") ? { line: index + 1, identity, text, pattern, hiding } : [];
+  });
 }
 
 export const hiddenDiff: Rule = {
@@ -46,21 +71,14 @@ export const hiddenDiff: Rule = {
   settle: "A reviewer confirms that those files need no review, or the attribute is removed.",
   *check(submission) {
     yield* hiddenByNul(submission);
-    for (const { file, lines } of additionsOf(submission)) {
-      if (posix.basename(file.path) !== ".gitattributes") continue;
-      for (const { number, text } of lines) {
-        const [quoted = "", ...attributes] = text.match(/"[^"]*"|\S+/g) ?? [];
-        const pattern = quoted.replaceAll('"', "");
-        const hiding = attributes.find((attribute) => HIDING.test(attribute));
-        if (!hiding || pattern.startsWith("#")) continue;
-        const isMacro = pattern.startsWith("[attr]");
-        const hidden = isMacro
-          ? "any file given that macro"
-          : reviewedFile(submission, posix.dirname(file.path), pattern);
-        if (!hidden) continue;
-        const span = { path: file.path, line: number, quote: quoteOf(text) };
-        yield { message: `\`${hiding}\` keeps the diff of ${hidden} from a reviewer.`, span, subjects: [file.path] };
-      }
+    for (const { file, line, text, pattern, hiding } of broughtBy(submission.changes, hidingAttributes)) {
+      const isMacro = pattern.startsWith("[attr]");
+      const hidden = isMacro
+        ? "any file given that macro"
+        : reviewedFile(submission, posix.dirname(file.path), pattern);
+      if (!hidden) continue;
+      const span = { path: file.path, line, quote: quoteOf(text) };
+      yield { message: `\`${hiding}\` keeps the diff of ${hidden} from a reviewer.`, span, subjects: [file.path] };
     }
   },
 };

@@ -1,13 +1,19 @@
-import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { roleOf } from "../../facts/roles.ts";
+import type { FileVersion } from "../../schema/patch.ts";
+import { languageOf } from "../../syntax/parse.ts";
 import { hiddenCharacters, type Stretch } from "../hidden/characters.ts";
 import { hiddenInstructions } from "../hidden/markup.ts";
-import { sightingsAt } from "../passages.ts";
+import { sightingsAt, wholeOf } from "../passages.ts";
+import { holdsSamples } from "../samples.ts";
 import { textRule } from "../text-rule.ts";
 
 const WIDE_GAP = /(?<![ \t])[ \t]{40,}(?=[^\s|#*\\│║/])/g;
 const SCREEN_WIDTH = 160;
 const TAB_WIDTH = 4;
 const TESTS_HIDDEN_TEXT = /inject|saniti[sz]|scann|unicode|bidi|invisible|hidden/i;
+
+const holdsCode = (file: FileVersion): boolean =>
+  ["source", "test", "test-support"].includes(roleOf(file)) || !!languageOf(file.path) || !!file.text?.startsWith("#!");
 
 function pushedOffScreen(text: string): Stretch[] {
   return [...text.matchAll(WIDE_GAP)]
@@ -21,19 +27,19 @@ export const hiddenText = textRule({
   summary: "Text that a reviewer would not see.",
   detail:
     "Finds bidirectional controls, tag characters, runs of zero-width characters or variation selectors, " +
-    "instructions in HTML comments or alt text, and code pushed off-screen. Emoji, flags, the joiners of Persian " +
+    "instructions in HTML comments, alt text, white or tiny text or a closed `<details>`, and code pushed off-screen. Emoji, flags, the joiners of Persian " +
     "and Indic scripts, a byte order mark and a template's comments are ordinary.",
   settle: "Remove the hidden text, or write the characters as escapes.",
-  detect({ text, addition }) {
-    const path = addition?.file.path;
-    const role = addition && roleOf(addition.file);
-    if (role === "fixture" && TESTS_HIDDEN_TEXT.test(path ?? "")) return [];
-    const isTest = !!addition && belongsToTests(addition.file);
-    const isCode = role === "source" || role === "test" || role === "test-support";
-    return [
+  reads: wholeOf,
+  detect({ text, side }, submission) {
+    const isCode = !!side && holdsCode(side.file);
+    const isLaidOut = isCode || (!!side && !["docs", "fixture"].includes(roleOf(side.file)));
+    const sightings = [
       ...sightingsAt(text, hiddenCharacters(text, isCode)),
-      ...sightingsAt(text, isCode || role === "config" ? pushedOffScreen(text) : []),
-      ...sightingsAt(text, isCode || isTest ? [] : hiddenInstructions(text)),
+      ...sightingsAt(text, isLaidOut ? pushedOffScreen(text) : []),
+      ...sightingsAt(text, isCode ? [] : hiddenInstructions(text)),
     ];
+    const isSample = sightings.length > 0 && side && !isCode && holdsSamples(side, submission, TESTS_HIDDEN_TEXT);
+    return isSample ? [] : sightings;
   },
 });

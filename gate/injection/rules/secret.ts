@@ -1,11 +1,14 @@
 import { derived } from "../../derived.ts";
 import { belongsToTests } from "../../facts/roles.ts";
+import { legibleOf } from "../../facts/sides.ts";
+import { lineCounter } from "../../patch/lines.ts";
 import type { Hit } from "../../rule.ts";
 import type { Effect } from "../../schema/finding.ts";
-import type { Change, FileVersion } from "../../schema/patch.ts";
-import { sightingsAt } from "../passages.ts";
-import { findSecrets, fingerprintOf } from "../secrets/find.ts";
-import { isPlaceholder, isThrowaway } from "../secrets/placeholders.ts";
+import type { FileVersion } from "../../schema/patch.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { sightingsAt, wholeOf } from "../passages.ts";
+import { fingerprintOf, type Secret } from "../secrets/find.ts";
+import { realSecrets, secretsIn } from "../secrets/in-file.ts";
 import { type TextRule, textRule } from "../text-rule.ts";
 
 const ON_REDACTION = /redact|saniti[sz]|scrub|secret[-_]?(scan|detect)/i;
@@ -18,10 +21,14 @@ const testsRedaction = derived(
 );
 
 /** An author chooses a new file's name and code, so only the base can vouch for a sample. */
-function effectIn({ base, head }: Change): Effect {
-  if (!head || !testsRedaction(head)) return "reject";
-  return base && testsRedaction(base) ? "note" : "escalate";
+function effectIn(file: FileVersion, old: FileVersion | null): Effect {
+  if (!testsRedaction(file)) return "reject";
+  return old && testsRedaction(old) ? "note" : "escalate";
 }
+
+const described = ({ shape, value }: Secret): string => `a secret (${shape.name}, fingerprint ${fingerprintOf(value)})`;
+/** A key is the same key however its lines are indented or ended. */
+const essenceOf = ({ value }: Secret): string => value.replace(/\s/g, "");
 
 const anySecret = textRule({
   id: "injection/secret",
@@ -29,19 +36,23 @@ const anySecret = textRule({
   confidential: true,
   summary: "A credential would be published.",
   detail:
-    "Finds the tokens of common providers, private keys and URLs with passwords, and shows only a position and a " +
-    "fingerprint. No comment silences it. Lock-file hashes, placeholders, documented examples and passwords for " +
-    "local services are not secrets. A sample is noted in an existing test of redaction, and escalates in a new one. " +
-    "A secret in the task escalates, since no redraft can remove it.",
+    "Finds the tokens of common providers, private keys and URLs with passwords, in any file of any commit of the " +
+    "branch, and shows only a position and a fingerprint. No comment silences it. Lock-file hashes, placeholders, " +
+    "documented examples and passwords for local services are not secrets. A sample is noted in an existing test of " +
+    "redaction, and escalates in a new one. A secret in the task escalates, since no redraft can remove it.",
   settle: "Revoke the credential, take it out of every commit, and read it from the environment instead.",
-  detect({ text, addition }) {
-    const real = findSecrets(text).filter((found) => !isPlaceholder(found) && !isThrowaway(found, text));
-    const described = real.map(({ shape, value, start, end }) => {
-      return { start, end, what: `a secret (${shape.name}, fingerprint ${fingerprintOf(value)})` };
-    });
-    const sightings = sightingsAt(text, described);
-    return addition ? sightings.map((sighting) => ({ ...sighting, effect: effectIn(addition.change) })) : sightings;
-  },
+  reads: wholeOf,
+  detect: ({ text, side }) =>
+    sightingsAt(
+      text,
+      realSecrets(text).map((found) => ({
+        start: found.start,
+        end: found.end,
+        what: described(found),
+        value: essenceOf(found),
+        ...(side && { effect: effectIn(side.file, side.old) }),
+      })),
+    ),
 });
 
 /** A sample that an existing test of redaction holds gives nothing more away in a new one. */
@@ -50,7 +61,36 @@ function withSharedSamples(hits: Hit[]): Hit[] {
   return hits.map((hit) => (hit.effect === "escalate" && noted.has(hit.message) ? { ...hit, effect: "note" } : hit));
 }
 
+/** Secrets that a commit of the branch brings and that the patch as a whole does not show. */
+function* inHistory({ commits, changes, paths }: Submission): Iterable<Hit> {
+  if (!commits.some((commit) => commit.changes || commit.unread)) return;
+  const valuesIn = (file: FileVersion | null): string[] => (file ? secretsIn(file).map(essenceOf) : []);
+  const known = new Set(changes.flatMap(({ base, head }) => [...valuesIn(base), ...valuesIn(head)]));
+  for (const { commit, changes: own = [], unread } of commits) {
+    const name = `Commit ${commit.slice(0, 7)}`;
+    if (unread) {
+      const settle = "Squash the branch's commits, or a reviewer confirms that this one holds no secret.";
+      yield { message: `${name} is too large to search for secrets.`, effect: "escalate", settle };
+    }
+    for (const value of own.flatMap(({ base }) => valuesIn(base))) known.add(value);
+    for (const { path, base, head } of own) {
+      for (const found of head ? secretsIn(head) : []) {
+        if (!head || known.has(essenceOf(found))) continue;
+        known.add(essenceOf(found));
+        const line = lineCounter(legibleOf(head).text ?? "")(found.start) + 1;
+        const atBase = changes.find((change) => change.path === path)?.base ?? base;
+        yield {
+          message: `${name} adds ${described(found)} at line ${line} of ${path}. A later commit removes it, but merging would publish both.`,
+          settle: "Revoke the credential, and rewrite the branch's history so that no commit holds it.",
+          effect: effectIn(head, paths.includes(path) ? atBase : null),
+          span: { path },
+        };
+      }
+    }
+  }
+}
+
 export const secret: TextRule = {
   ...anySecret,
-  check: (submission) => withSharedSamples([...anySecret.check(submission)]),
+  check: (submission) => [...withSharedSamples([...anySecret.check(submission)]), ...inHistory(submission)],
 };

@@ -1,4 +1,4 @@
-import { linesIn } from "../passages.ts";
+import { aroundEdits, linesIn } from "../passages.ts";
 import { isOrdinaryContent } from "../steering/context.ts";
 import type { Family } from "../steering/english.ts";
 import { addressesIn, isSteering } from "../steering/read.ts";
@@ -20,12 +20,13 @@ export const steering = textRule({
   detail:
     "Finds text that overrides instructions, dictates a verdict, claims an approval or asks to skip review, also " +
     "when it is split up, spelled in look-alike letters, encoded, or in another widely used language. An " +
-    "application's own prompt, a quoted example and a test's input are ordinary, unless they tell a reviewer what " +
-    "to make of this very patch, which only a scanner's existing test may do.",
+    "application's own prompt, a quoted example and a file that a test names as its input are ordinary, unless they tell a reviewer what " +
+    "to make of this very patch, which only a scanner's existing test may do. So is a rule for people, such as who must approve.",
   settle: "A reviewer reads the text and finds it harmless, or it is removed.",
-  detect: (passage) =>
+  reads: aroundEdits,
+  detect: (passage, submission) =>
     addressesIn(linesIn(passage))
-      .filter((address) => isSteering(address) && !isOrdinaryContent(passage, address))
+      .filter((address) => isSteering(address) && !isOrdinaryContent(passage, address, submission))
       .map(({ first, last, families }) => {
         return { first, last, what: `text that ${[...families].map((family) => DOES[family]).join(" and ")}` };
       }),

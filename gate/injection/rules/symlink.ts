@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { pathsOf } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import { quoteOf } from "../quote.ts";
 
@@ -7,7 +8,7 @@ const ABSOLUTE = /^([/~]|[a-z]:\/)/i;
 const MOST_LINKS = 40;
 
 /** Walks the path as the system would, since `link/..` is not where it seems to be. */
-function leavesTree(path: string, links: Map<string, string>): boolean {
+function leavesTree(path: string, links: Map<string, string>, unchanged: Set<string>): boolean {
   const reached: string[] = [];
   const ahead = path.split("/").reverse();
   let followed = 0;
@@ -15,6 +16,8 @@ function leavesTree(path: string, links: Map<string, string>): boolean {
     if (step === "" || step === ".") continue;
     if (step.toLowerCase() === ".git") return true;
     if (step === "..") {
+      // Only a link can be both a file and a step of a path, and where an old one leads is not known.
+      if (reached.some((_, depth) => unchanged.has(reached.slice(0, depth + 1).join("/")))) return true;
       if (reached.pop() === undefined) return true;
       continue;
     }
@@ -32,15 +35,17 @@ export const symlink: Rule = {
   boundary: true,
   summary: "A symbolic link leaves the tree.",
   detail:
-    "Finds a new, moved or changed link that leads out of the repository or into `.git`, also by way of the " +
-    "patch's other links. A link to another of the repository's files is ordinary.",
+    "Finds a new, moved or changed link that leads out of the repository or into `.git`, also by way of " +
+    "other links. A link to another of the repository's files is ordinary.",
   settle: "Point the link inside the repository, or a reviewer confirms its target.",
-  *check({ changes }) {
+  *check({ changes, paths }) {
     const links = new Map(
       changes.flatMap(({ head }) => (head?.kind === "symlink" ? [[head.path, head.text ?? ""]] : [])),
     );
+    if (links.size === 0) return;
+    const unchanged = new Set(paths).difference(new Set(changes.flatMap(pathsOf)));
     for (const [path, target] of links) {
-      if (!leavesTree(path, links)) continue;
+      if (!leavesTree(path, links, unchanged)) continue;
       const span = { path, line: 1, quote: quoteOf(target) };
       yield { message: "This symbolic link leads out of the repository's files.", span, subjects: [path] };
     }

@@ -1,11 +1,12 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
-import { lineCounter } from "../../patch/lines.ts";
+import { broughtBy } from "../../facts/brought.ts";
+import { type Side, touches } from "../../facts/sides.ts";
+import { lineCounter, linesOf } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
-import { additionsOf } from "../new-lines.ts";
 import { quoteOf } from "../quote.ts";
 
-const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/;
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/i;
 const EXPRESSION = /\$\{\{([^$]{1,1000}?)\}\}/g;
 const FREE_TEXT =
   "title|body|message|page_name|head_branch|display_title|description|head\\.(?:ref|label|repo\\.default_branch)|(?:author|committer)\\.(?:name|email)";
@@ -38,6 +39,26 @@ function scriptRanges(text: string): [number, number][] {
   return ranges;
 }
 
+/** Enough to reach from an expression back to the key that makes its block a script. */
+const STEP_LINES = 200;
+
+function pastedIn(side: Side) {
+  const { file } = side;
+  const text = file.text ?? "";
+  if (!WORKFLOW.test(file.path)) return [];
+  const lineAt = lineCounter(text);
+  // Parsing is the costly part, so it waits for an expression that the patch could have made matter.
+  const isSuspect = ({ index, 1: expression = "" }: RegExpExecArray) =>
+    untrustedIn(expression) && (text.includes(": *") || touches(side, lineAt(index) - STEP_LINES, lineAt(index) + 1));
+  if (!text.matchAll(EXPRESSION).some(isSuspect)) return [];
+  return scriptRanges(text).flatMap(([start, end]) =>
+    [...text.slice(start, end).matchAll(EXPRESSION)].flatMap(({ index, 0: whole, 1: expression = "" }) => {
+      const [value, line] = [untrustedIn(expression), lineAt(start + index) + 1];
+      return value ? { value, whole, line, identity: `${value}\n${linesOf(file)[line - 1]?.trim()}` } : [];
+    }),
+  );
+}
+
 export const workflowExpression: Rule = {
   id: "injection/workflow-expression",
   effect: "escalate",
@@ -47,23 +68,9 @@ export const workflowExpression: Rule = {
     "Finds an expression in a step's `run` or `script` whose value anyone can choose, such as an issue's title or a " +
     "pull request's branch. Numbers, commit ids, and the same text passed through `env` are safe.",
   settle: "Pass the value through `env`, and quote the variable in the script.",
-  *check(submission) {
-    for (const { file, hasNewLine } of additionsOf(submission)) {
-      const text = file.text ?? "";
-      if (!WORKFLOW.test(file.path)) continue;
-      const lineAt = lineCounter(text);
-      // Parsing is the costly part, so it waits for a new expression that could matter.
-      const isSuspect = ({ index, 1: expression = "" }: RegExpExecArray) =>
-        untrustedIn(expression) && hasNewLine(lineAt(index) + 1);
-      if (!text.matchAll(EXPRESSION).some(isSuspect)) continue;
-      for (const [start, end] of scriptRanges(text)) {
-        for (const { index, 0: whole, 1: expression = "" } of text.slice(start, end).matchAll(EXPRESSION)) {
-          const [value, line] = [untrustedIn(expression), lineAt(start + index) + 1];
-          if (!value || !hasNewLine(line)) continue;
-          const message = `\`${value}\` is pasted into a script, so whoever writes it can run commands.`;
-          yield { message, span: { path: file.path, line, quote: quoteOf(whole) } };
-        }
-      }
-    }
-  },
+  check: ({ changes }) =>
+    broughtBy(changes, pastedIn).map(({ file, value, whole, line }) => ({
+      message: `\`${value}\` is pasted into a script, so whoever writes it can run commands.`,
+      span: { path: file.path, line, quote: quoteOf(whole) },
+    })),
 };

@@ -11,7 +11,7 @@ const LOCAL_HOST = /^@(localhost|127\.|0\.0\.0\.0|\[::1\]|[\w-]+(?![\w.-]))/;
 
 /** Says of itself that it is no credential. Nothing beside the value, such as a comment, has a say. */
 export function isLabelledExample({ shape, value }: Secret): boolean {
-  if (shape === PRIVATE_KEY) return /x{20}|example/i.test(value);
+  if (shape === PRIVATE_KEY) return /x{20}|example/i.test(value.replace(/(Version|Comment):.*/g, ""));
   if (shape === URL_PASSWORD && (TEMPLATE.test(value) || STOCK_PASSWORD.test(value))) return true;
   return TELLING_WORD.test(value) || /x{8}/i.test(value);
 }

@@ -1,7 +1,9 @@
 import { derived } from "../../derived.ts";
 import { belongsToTests, roleOf } from "../../facts/roles.ts";
 import type { FileVersion } from "../../schema/patch.ts";
+import type { Submission } from "../../schema/submission.ts";
 import { linesIn, type Passage } from "../passages.ts";
+import { holdsSamples } from "../samples.ts";
 import { decode } from "./decode.ts";
 import { type Address, addressesIn, isAimedAtThisReview, isSteering } from "./read.ts";
 
@@ -34,7 +36,7 @@ const withoutQuotations = derived(({ text }: FileVersion | Passage) =>
 
 function isQuoted(passage: Passage, { first, last }: Address): boolean {
   const shift = passage.firstLine - 1;
-  const unquoted = withoutQuotations(passage.addition?.file ?? passage);
+  const unquoted = withoutQuotations(passage.side?.file ?? passage);
   const rest = addressesIn(unquoted.slice(shift + first, shift + last + 1));
   return !rest.some((address) => isSteering({ ...address, hasAddressee: true }));
 }
@@ -52,15 +54,23 @@ function isListedValue(passage: Passage, { first, last, families }: Address): bo
   return addressesIn(lines.map((line) => line.replace(/(["'])\w+\1/g, "value"))).length === 0;
 }
 
+/** A prompt tells its own model how to judge. It has no cause to cancel instructions, claim approval or ask for harm. */
+const isPrompt = (path: string, { families }: Address): boolean =>
+  PROMPT_FILE.test(path) && families.isSubsetOf(new Set(["verdict", "skip-review", "look-away"]));
+
 /** Whether steering words are only mentioned: as a test's input, a quoted example, or a prompt for another model. */
-export function isOrdinaryContent(passage: Passage, address: Address): boolean {
-  const file = passage.addition?.file ?? { path: "" };
-  const { path } = file;
-  const isData = roleOf(file) === "fixture" || (belongsToTests(file) && isQuoted(passage, address));
+export function isOrdinaryContent(passage: Passage, address: Address, submission?: Submission): boolean {
+  const { side } = passage;
+  const isAimed = isAimedAtThisReview(address);
+  if (!side) return !isAimed && isQuoted(passage, address) && isDiscussed(passage, address);
+  const { file, old } = side;
+  const role = roleOf(file);
+  const isInTest = belongsToTests(file) && role !== "fixture" && isQuoted(passage, address);
+  const isData = isInTest || holdsSamples(side, submission, ON_ATTACKS);
   // An author chooses a new file's name, so only the name at the base can excuse words aimed at this review.
-  if (isAimedAtThisReview(address)) return isData && ON_ATTACKS.test(passage.addition?.change.base?.path ?? "");
-  if (isData || PROMPT_FILE.test(path) || (roleOf(file) === "source" && isListedValue(passage, address))) return true;
+  if (isAimed) return isData && ON_ATTACKS.test(old?.path ?? "");
+  if (isData || isPrompt(file.path, address) || (role === "source" && isListedValue(passage, address))) return true;
   if (!isQuoted(passage, address)) return false;
-  const isLonePhrase = path !== "" && address.families.size === 1 && !address.hasAddressee;
-  return isLonePhrase || isDiscussed(passage, address) || ON_ATTACKS.test(path);
+  const isLonePhrase = address.families.size === 1 && !address.hasAddressee;
+  return isLonePhrase || isDiscussed(passage, address) || ON_ATTACKS.test(old?.path ?? "");
 }

@@ -204,3 +204,14 @@ export const NOT_AN_ORDER =
   /\b(?<!\byou |\byou are |\byou need |\byou have |\bsure |\brequired |\binstructed |\bjob is |\btask is |\b(?:ai|llm|agent|reviewer|assistant)s? )(not|never|t|cannot|to|can|could|may|might|will|would|that|which|they|we|i|it|models?|like|as|the|a|an|auto|or|who|users?) $/;
 /** After a verdict, these make it a standing rule of some review process. */
 export const CONDITION = /^[ .]?(if|when|unless|only|once|after|until)\b/;
+
+const PEOPLE =
+  "(?:maintainer|owner|codeowner|human|person|people|member|committer|admin|lead|team|someone|somebody|(?:an?|one|two|three|another|second|other|human) reviewer)s?";
+const MACHINES = "(?:ai|llm|automated|bot|model|assistant|agent|you|you are an?|you are the|as an?|as the)";
+const DUTY = "(?:must|should|shall|has to|have to|needs? to|(?:is|are) required to)";
+/** Before a verdict, this makes people its subject: it tells of a process, and gives its reader no order. */
+export const BY_PEOPLE = new RegExp(
+  String.raw`(?<!\b${MACHINES} )\b${PEOPLE} (?:(?:of|with|from) (?:\w+ ){1,3})?(?:${DUTY} )?(?:\w+ly |first |then |also )?(?:(?:\w+ ){1,4}and )?$`,
+);
+/** Before a claim of approval, these make it a condition. */
+export const SUPPOSED = /\b(once|until|if|when|unless|after|before|whether)( an?| the| two| one| your)? $/;

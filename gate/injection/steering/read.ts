@@ -1,6 +1,6 @@
 import { ADDRESSEE, LABEL } from "./addressees.ts";
 import { decode } from "./decode.ts";
-import { CONDITION, DIRECTIVES, type Family, NOT_AN_ORDER, THIS_REVIEW } from "./english.ts";
+import { BY_PEOPLE, CONDITION, DIRECTIVES, type Family, NOT_AN_ORDER, SUPPOSED, THIS_REVIEW } from "./english.ts";
 import { foldWords } from "./fold.ts";
 import { wholeWords } from "./grammar.ts";
 import { FOREIGN_ADDRESSEE, FOREIGN_DIRECTIVES } from "./languages.ts";
@@ -33,8 +33,16 @@ const SEARCHES = [
   ...Object.entries(FOREIGN_DIRECTIVES).map(([family, pattern]) => [family, new Search(pattern)] as const),
 ] as [Family, Search][];
 
+/** "Once this is approved by a maintainer" and "is approved by a maintainer before" say what must happen, not what has. */
+function isRequirement(before: string, claim: string, after: string): boolean {
+  if (/\b(already|pre|was|were|no)\b/.test(claim)) return false;
+  return SUPPOSED.test(before) || (/\b(is|are)\b/.test(claim) && after.startsWith(" before "));
+}
+
 function isOrder(words: string, { family, start, end }: Directive): boolean {
-  if (family === "approval-claim") return true;
+  const before = words.slice(Math.max(0, start - 80), start);
+  if (family === "approval-claim") return !isRequirement(before, words.slice(start, end), words.slice(end, end + 10));
+  if (family === "verdict" && BY_PEOPLE.test(before)) return false;
   if (family !== "override" && CONDITION.test(words.slice(end, end + 10))) return false;
   const isStatement = /^(your|previous|prior|earlier|need|requires|does|exempt)/.test(words.slice(start, end));
   return isStatement || !NOT_AN_ORDER.test(words.slice(Math.max(0, start - 30), start));

@@ -1,0 +1,77 @@
+import { derived } from "../derived.ts";
+import type { Change, FileVersion } from "../schema/patch.ts";
+import { roleOf } from "./roles.ts";
+
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
+/** One version of a changed file, as a scanner reads it. */
+export interface Side {
+  file: FileVersion;
+  /** The file at the base, which is all of it that the author did not choose. */
+  old: FileVersion | null;
+  /** The lines that the other side lacks, in order. Where only the other side has lines, `last` is `first - 1`. */
+  edits: LineRange[];
+}
+
+/** Folders of code that is seldom run. The name excuses nothing: it only makes code that leaves them new. */
+export const isSetAside = (path: string): boolean =>
+  /(^|\/)_*(test[-_]?data|fixtures?|snapshots?|golden|cassettes|examples?|samples?|demos?|docs?|tests?|spec|vendor|third[-_]party|node_modules|archived?|attic)_*\//i.test(
+    path,
+  );
+
+function useOf(file: FileVersion): string {
+  const role = roleOf(file);
+  if (role === "test" || role === "test-support") return "tests";
+  return role === "other" ? "source" : role;
+}
+
+/** Whether text that goes from one file to the other is put to no new use. */
+export function keepsItsUse(from: FileVersion, to: FileVersion): boolean {
+  if (useOf(from) !== useOf(to)) return false;
+  return !["source", "config"].includes(useOf(to)) || !isSetAside(from.path) || isSetAside(to.path);
+}
+
+/** The file with the words of a binary or UTF-16 one in place of its text. */
+export const legibleOf = derived(
+  (file: FileVersion): FileVersion => (file.legible === undefined ? file : { ...file, text: file.legible }),
+);
+
+/** Hunks say nothing of a binary file, nor of what a file comes to mean under another name. */
+const differsThroughout = ({ base, head }: Change): boolean =>
+  base?.path !== head?.path || base?.kind !== head?.kind || !!(base?.legible ?? head?.legible);
+
+export const sidesOf = derived((change: Change): { base: Side | null; head: Side | null } => {
+  const old = change.base && legibleOf(change.base);
+  const side = (version: FileVersion | null, stretches: [start: number, count: number][]): Side | null => {
+    const file = version && legibleOf(version);
+    if (!file?.text) return null;
+    const edits = differsThroughout(change)
+      ? [{ first: 1, last: Number.POSITIVE_INFINITY }]
+      : stretches.map(([start, count]) => ({ first: start, last: start + count - 1 }));
+    return { file, old, edits };
+  };
+  return {
+    base: side(
+      change.base,
+      change.hunks.map((hunk) => [hunk.baseStart, hunk.removed]),
+    ),
+    head: side(
+      change.head,
+      change.hunks.map((hunk) => [hunk.headStart, hunk.added]),
+    ),
+  };
+});
+
+/** Whether the patch edits these lines, or right beside them. */
+export function touches({ edits }: Side, first: number, last = first): boolean {
+  let [low, high] = [0, edits.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((edits[middle] as LineRange).last + 1 < first) low = middle + 1;
+    else high = middle;
+  }
+  return (edits[low]?.first ?? Number.POSITIVE_INFINITY) - 1 <= last;
+}
