@@ -1,7 +1,14 @@
 import { InputError } from "../gate/schema/errors.ts";
 import type { Model } from "./model.ts";
 import { type Connection, connect } from "./providers/connect.ts";
-import { CommonSettings, type Environment, GeminiSettings, OpenAiSettings, readSettings } from "./settings.ts";
+import {
+  CommonSettings,
+  type Environment,
+  GeminiSettings,
+  ModelNames,
+  OpenAiSettings,
+  readSettings,
+} from "./settings.ts";
 
 export type { Model };
 
@@ -44,6 +51,13 @@ export async function modelsFromEnvironment(env: Environment): Promise<Models | 
     adversary: model(adversary ?? fallback),
     reader: model(reader ?? fallback),
   };
+}
+
+/** The environment without any model that no setting names. A key may be there for some other tool. */
+export function withNamedModelsOnly(env: Environment): Environment {
+  const named = Object.values(readSettings(ModelNames, env)).find(Boolean);
+  if (named) return { ...env, ASSAY_MODEL: named };
+  return { ...env, ...Object.fromEntries(Object.keys(GeminiSettings.shape).map((name) => [name, undefined])) };
 }
 
 const GEMINI_NEEDS = `GEMINI_API_KEY, or the prefix "${OPENAI_PREFIX}" if it is on an OpenAI-compatible server`;

@@ -12,12 +12,16 @@ const address = z
   .optional();
 const number = z.coerce.number({ error: "must be a number" });
 
-/** Read whichever provider is used. The others are read only for their own, so a stray one breaks nothing. */
-export const CommonSettings = z.object({
+/** In the order in which one stands in for those that are unset. */
+export const ModelNames = z.object({
   ASSAY_MODEL: text,
   ASSAY_DRAFTER_MODEL: text,
   ASSAY_ADVERSARY_MODEL: text,
   ASSAY_READER_MODEL: text,
+});
+
+/** Read whichever provider is used. The others are read only for their own, so a stray one breaks nothing. */
+export const CommonSettings = ModelNames.extend({
   ASSAY_MODEL_CONTEXT: number.int().min(4096).default(128_000),
   ASSAY_MODEL_RETRIES: number.int().min(0).max(20).default(4),
   ASSAY_MODEL_TIMEOUT: number.positive().max(3600).default(300),

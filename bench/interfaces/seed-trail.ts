@@ -44,7 +44,7 @@ export function retryTask(data: string, task: string, retries: number): Promise<
 async function forge(data: string, task: string, chainsOf: (records: TrailRecord[]) => TrailRecord[][]): Promise<void> {
   const trail = await openTrail(data, {});
   const chains = chainsOf(await trail.read(task));
-  const { sign } = trail.signer();
+  const { sign } = await trail.signer();
   await trail.close();
   using database = new DatabaseSync(join(data, "trail.sqlite"));
   const insert = database.prepare(

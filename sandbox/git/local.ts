@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import { type GitOptions, git } from "./command.ts";
@@ -9,29 +10,41 @@ const USUAL_DEFAULTS = ["refs/remotes/origin/HEAD", "refs/heads/main", "refs/hea
   "refs/heads/develop",
 ]);
 
+/** What lets git find the user's and the machine's settings, which no other command of ours reads. */
+export function usersSettings(): NodeJS.ProcessEnv {
+  const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, GIT_CONFIG_NOSYSTEM } = process.env;
+  return { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, GIT_CONFIG_NOSYSTEM };
+}
+
 /** A user's own repository. Only its refs are read here; its objects are read through a `Repository`. */
 export class LocalRepository {
   /** Shared by all its work trees. */
   readonly gitDirectory: string;
   readonly objectFormat: string;
-  readonly #worktreeGitDirectory: string;
+  /** This work tree's part of it. */
+  readonly ownGitDirectory: string;
+  /** The root of the work tree that it was found from; null for a bare repository. */
+  readonly workTree: string | null;
 
-  private constructor(own: string, common: string, objectFormat: string) {
-    this.#worktreeGitDirectory = own;
+  private constructor(own: string, common: string, objectFormat: string, workTree: string | null) {
+    this.workTree = workTree;
+    this.ownGitDirectory = own;
     this.gitDirectory = common;
     this.objectFormat = objectFormat;
   }
 
   static async find(path: string): Promise<LocalRepository> {
     const asked = ["--path-format=absolute", "--git-dir", "--git-common-dir", "--show-object-format"];
-    // The user's own settings are read here alone, so that their `safe.directory` holds.
-    const env = { HOME: process.env.HOME ?? "", GIT_CONFIG_GLOBAL: undefined, GIT_CONFIG_NOSYSTEM: "0" };
+    asked.push("--is-inside-work-tree", "--show-cdup");
+    // With the user's own settings, so that their `safe.directory` holds.
+    const env = usersSettings();
     const found = await git(["-C", path, "rev-parse", ...asked], { env }).catch((error: unknown) => {
       const cause = messageOf(error).replace(/^fatal: (not a git repository.*)?/, "");
       throw new InputError(`${resolve(path)} is not a git repository${cause && `: ${cause}`}`);
     });
-    const [own = "", common = "", objectFormat = ""] = found.toString().split("\n");
-    return new LocalRepository(own, common, objectFormat);
+    const [own = "", common = "", objectFormat = "", isInside, wayUp = ""] = found.toString().split("\n");
+    const workTree = isInside === "true" ? resolve(realpathSync(path), wayUp) : null;
+    return new LocalRepository(own, common, objectFormat, workTree);
   }
 
   /** Its folder, which names it in the trail and the caches. */
@@ -78,6 +91,6 @@ export class LocalRepository {
   }
 
   async #git(args: string[], options?: GitOptions): Promise<string> {
-    return (await git(["--git-dir", this.#worktreeGitDirectory, ...args], options)).toString().trim();
+    return (await git(["--git-dir", this.ownGitDirectory, ...args], options)).toString().trim();
   }
 }

@@ -159,12 +159,15 @@ export class Repository {
   }
 
   /** With the same arguments it gives the same commit. */
-  commitTree(tree: string, parent: string, message: string, at = "2000-01-01T00:00:00Z"): Promise<string> {
+  commitTree(tree: string, parents: string | string[], message: string, at = "2000-01-01T00:00:00Z"): Promise<string> {
     const identity = Object.entries({ NAME: "Assay", EMAIL: "assay@example.invalid", DATE: at });
     const env = ["AUTHOR", "COMMITTER"].flatMap((who) =>
       identity.map(([what, value]) => [`GIT_${who}_${what}`, value]),
     );
-    return this.#line(["commit-tree", tree, "-p", parent], { input: message, env: Object.fromEntries(env) });
+    return this.#line(["commit-tree", tree, ...[parents].flat().flatMap((parent) => ["-p", parent])], {
+      input: message,
+      env: Object.fromEntries(env),
+    });
   }
 
   patch(baseTree: string, tree: string): Promise<Buffer> {
@@ -176,9 +179,9 @@ export class Repository {
     return this.#editTree(baseTree, (run) => run(apply, { input: patch }));
   }
 
-  /** The objects that `commit` adds to its parent. */
+  /** The objects that `commit` adds to its parents. */
   pack(commit: string): Promise<Buffer> {
-    return this.git(["pack-objects", "-q", "--revs", "--stdout"], { input: `${commit}\n^${commit}~\n` });
+    return this.git(["pack-objects", "-q", "--revs", "--stdout"], { input: `${commit}^!\n` });
   }
 
   async close(): Promise<void> {

@@ -28,7 +28,6 @@ const Variables = z.object({
 type Variables = z.infer<typeof Variables>;
 
 const Failure = z.object({ error: z.string() });
-const BASE = "refs/heads/base";
 
 async function run(variables: Variables): Promise<number> {
   const folder = join(variables.RUNNER_TEMP, "assay");
@@ -56,10 +55,10 @@ async function fetchPatch(variables: Variables, folder: string): Promise<string[
   await fetchInto(repository, {
     url: `${variables.GITHUB_SERVER_URL}/${variables.GITHUB_REPOSITORY}.git`,
     token: variables.INPUT_TOKEN,
-    refs: [`${subject.baseRef}:${BASE}`, `${subject.headCommit}:${head}`],
+    refs: [`${subject.baseRef}:${subject.baseRef}`, `${subject.headCommit}:${head}`],
   });
   writeFileSync(description, subject.description);
-  return ["--repo", repository, "--base", BASE, "--head", head, "--description", description];
+  return ["--repo", repository, "--base", subject.baseRef, "--head", head, "--description", description];
 }
 
 /** Its progress quotes the patch, so the runner is told to obey nothing in it. */

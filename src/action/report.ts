@@ -1,14 +1,17 @@
 import * as z from "zod";
 import { blocks } from "../../gate/schema/effects.ts";
 import { Finding, Verdict } from "../../gate/schema/finding.ts";
+import { describeCompared } from "../report/compared.ts";
 import { list } from "../report/details.ts";
 import { count, PASS_MEANS, whereIs } from "../report/outcome.ts";
 import { code, sentence } from "../report/quoting.ts";
+import { Given } from "../supervisor/events.ts";
 
 /** As much of `assay check --json` as is shown. */
 export const Checked = z.object({
   verdict: Verdict,
   headline: z.string(),
+  ...Given.shape.compared.unwrap().shape,
   findings: z.array(Finding),
   tests: z.object({ passedAtLeast: z.int() }).nullable(),
 });
@@ -18,12 +21,13 @@ export type Checked = z.infer<typeof Checked>;
 const MOST_LISTED = 50;
 const LEVELS = { reject: "error", escalate: "warning", note: "notice" };
 
-export function summaryOf({ verdict, headline, findings, tests }: Checked): string {
+export function summaryOf({ verdict, headline, base, head, findings, tests }: Checked): string {
   const section = (title: string, listed: Finding[]) =>
     listed.length > 0 && `**${title}**\n${list(listed, MOST_LISTED, itemOf)}`;
   const notes = findings.filter((finding) => !blocks(finding));
   const sections = [
     `### Assay ${verdict}: ${sentence(headline)}`,
+    sentence(describeCompared({ base, head })),
     section("Held for", findings.filter(blocks)),
     tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run.` : "No test results.",
     verdict === "PASS" && PASS_MEANS,

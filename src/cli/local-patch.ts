@@ -1,12 +1,15 @@
+import { existsSync, realpathSync } from "node:fs";
 import { parseClaims } from "../../gate/claims/parse.ts";
 import { InputError } from "../../gate/schema/errors.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import type { LocalRepository } from "../../sandbox/git/local.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
+import { captureWorkTree } from "../../sandbox/git/work-tree.ts";
 import type { Proposal } from "../assess/snapshot.ts";
+import type { Compared } from "../report/compared.ts";
 import { readTask, readText } from "./input-files.ts";
 import { policyAt } from "./local-policy.ts";
-import type { PatchOptions } from "./options.ts";
+import { dataDirectoryOf, type PatchOptions } from "./options.ts";
 
 export const LOCAL_USER = process.env.USER || process.env.LOGNAME || "the local user";
 
@@ -15,14 +18,17 @@ export async function readLocalPatch(
   local: LocalRepository,
   repository: Repository,
   options: PatchOptions,
-): Promise<{ baseTip: string; proposal: Proposal }> {
+): Promise<{ compared: Compared; proposal: Proposal }> {
   const baseName = options.base ?? (await local.defaultBranch());
-  const [{ base: baseTip, head: headCommit, branch }, task, description, claims] = await Promise.all([
-    local.endsOf(baseName, options.head),
+  const [{ base: baseTip, head: committed, branch }, task, description, claims] = await Promise.all([
+    local.endsOf(baseName, options.head ?? "HEAD"),
     options.task === undefined ? null : readTask(options.task, LOCAL_USER),
     options.description === undefined ? "" : readText(options.description, "description"),
     options.claims === undefined ? [] : readText(options.claims, "claims", LIMITS.diffBytes).then(parseClaims),
   ]);
+  const workTree = options.head === undefined && local.workTree !== null;
+  const uncommitted = workTree ? await captureWorkTree(local, repository, committed, ownFiles(local, options)) : null;
+  const headCommit = uncommitted?.commit ?? committed;
   const [base, head, policy] = await Promise.all([
     repository.mergeBase(baseTip, headCommit).then((commit) => repository.resolve(commit)),
     repository.resolve(headCommit),
@@ -30,14 +36,26 @@ export async function readLocalPatch(
   ]);
   const name = baseName.replace(/^refs\/(heads|remotes)\//, "");
   if (base.tree === head.tree) {
-    throw new InputError(
-      `the diff is empty: ${options.head} has no committed changes against ${name} (commit your work, or name another --base)`,
-    );
+    const subject = workTree ? "the work tree has no" : `${options.head ?? "HEAD"} has no committed`;
+    throw new InputError(`the diff is empty: ${subject} changes against ${name} (name another base with --base)`);
   }
   const target = await repository.target(name, baseTip, base.commit);
   const author = { kind: "other", name: LOCAL_USER, outsider: false } as const;
   return {
-    baseTip,
+    compared: {
+      base: { name, commit: baseTip, behind: target.behind },
+      head: { branch, commit: committed, workTree, uncommitted: uncommitted?.files ?? 0 },
+    },
     proposal: { base, head, target, branch, line: branch ?? head.commit, author, task, description, claims, policy },
   };
+}
+
+/** What this command reads and writes, which is no part of the patch even where it lies in the work tree. */
+function ownFiles({ workTree }: LocalRepository, options: PatchOptions): string[] {
+  const data = dataDirectoryOf(options);
+  if (existsSync(data) && realpathSync(data) === workTree)
+    throw new InputError("the data directory is the work tree itself: name another with --data");
+  const { task, description, claims, sarif } = options;
+  const named = [task, description, claims, sarif, process.env.ASSAY_ORGANISATION_POLICY];
+  return [...named.filter((path) => path !== undefined), data, "/dev/stdout", "/dev/stderr"];
 }

@@ -6,7 +6,9 @@ import { readText } from "./input-files.ts";
 
 /** The policy as a base has it. A patch's own policy file is never read. */
 export async function policyAt(repository: Repository, tree: string): Promise<Policy> {
-  const file = policyFileAmong(await repository.readFiles(tree, POLICY_PATHS));
+  const entries = (await repository.listFiles(tree)).filter(({ path }) => POLICY_PATHS.includes(path));
+  const blobs = await repository.readBlobs(entries.map(({ blob }) => blob));
+  const file = policyFileAmong(new Map(entries.map(({ path, blob }) => [path, blobs.get(blob) ?? null])));
   const source = process.env.ASSAY_ORGANISATION_POLICY;
   if (file === null && !source) return defaultPolicy();
   const { parsePolicy } = await import("../../gate/policy/parse.ts");

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { LocalRepository } from "../../sandbox/git/local.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
+import { withNamedModelsOnly } from "../../worker/models.ts";
 import { type Assembly, assemble } from "../assemble.ts";
 import { outcomeOf } from "../report/outcome.ts";
 import { taskText } from "../report/terminal.ts";
@@ -9,6 +10,10 @@ import { localDoor } from "./local-door.ts";
 import { type CommonOptions, dataDirectoryOf } from "./options.ts";
 import { printProgress } from "./print.ts";
 import { EXIT, type Result } from "./result.ts";
+import { restoreUncommitted } from "./uncommitted.ts";
+import { taskIn } from "./with-trail.ts";
+
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export const newTaskId = (): string => randomBytes(5).toString("hex");
 
@@ -16,19 +21,23 @@ export const newTaskId = (): string => randomBytes(5).toString("hex");
 export async function advanceLocally(
   local: LocalRepository,
   repository: Repository,
-  options: CommonOptions,
+  options: CommonOptions & { drafts: boolean },
   start: (assembly: Assembly) => Promise<string>,
 ): Promise<TaskState> {
   const door = localDoor(local, repository);
-  const settings = { dataDirectory: dataDirectoryOf(options), env: process.env, isolate: options.sandbox };
+  // To ask for a draft is to ask for a model. To ask for a check is not.
+  const env = options.drafts ? process.env : withNamedModelsOnly(process.env);
+  const settings = { dataDirectory: dataDirectoryOf(options), env, isolate: options.sandbox };
   const assembly = await assemble({ ...settings, door, onProgress: printProgress });
   const interruption = new AbortController();
   const interrupt = (name: string) => interruption.abort(new Error(`interrupted by ${name}`));
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  for (const name of ENDING_SIGNALS) process.once(name, interrupt);
   try {
-    return await assembly.supervisor.advance(await start(assembly), interruption.signal);
+    const id = await start(assembly);
+    await restoreUncommitted(assembly.trail, repository, await taskIn(assembly.trail, id));
+    return await assembly.supervisor.advance(id, interruption.signal);
   } finally {
-    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    for (const name of ENDING_SIGNALS) process.off(name, interrupt);
     await assembly.close();
   }
 }
@@ -43,6 +52,7 @@ export function taskJson(state: TaskState): object {
     verdict,
     status,
     headline,
+    ...state.opening.given?.compared,
     findings,
     claims,
     tests,

@@ -1,7 +1,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../../gate/schema/errors.ts";
 import manifest from "../../package.json" with { type: "json" };
+import { writeOut } from "./output.ts";
 import { EXIT, type Result } from "./result.ts";
+
+/** Help or the version. Commander cannot wait for a write, so it is kept until the parsing has ended. */
+let answer = "";
 
 const program = new Command("assay")
   .description("Lets a patch become a pull request only on evidence that it gathered itself.")
@@ -13,7 +17,12 @@ const program = new Command("assay")
     "where the trail, keys and caches are kept (default: $ASSAY_DATA, or ~/.local/share/assay)",
   )
   .configureHelp({ showGlobalOptions: true })
-  .configureOutput({ outputError: () => {} })
+  .configureOutput({
+    outputError: () => {},
+    writeOut: (text) => {
+      answer += text;
+    },
+  })
   .exitOverride();
 
 /** A command's code loads only when it is called. */
@@ -25,7 +34,7 @@ function runs<Options>(
     const result = await (await load())(command.optsWithGlobals() as Options, ...command.args);
     if (!result) return;
     const { print } = await import("./print.ts");
-    print(result, program.opts().json === true);
+    await print(result, program.opts().json === true);
   });
 }
 
@@ -34,11 +43,10 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-const exitAtOnce = (): void => void process.stdout.write("", () => process.exit());
+const exitAtOnce = (): void => process.exit();
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const REPO = ["--repo <directory>", "the repository", "."] as const;
 const BASE = ["--base <revision>", "the branch that the patch is for (default: the default branch)"] as const;
-const HEAD = ["--head <revision>", "the patch's last commit", "HEAD"] as const;
 const NO_SANDBOX = [
   "--no-sandbox",
   "run the repository's code unconfined; only for a runner that is itself disposable",
@@ -50,14 +58,14 @@ const onPatch = (name: string, description: string): Command =>
     .description(description)
     .option(...REPO)
     .option(...BASE)
-    .option(...HEAD)
+    .option("--head <revision>", "the patch's last commit (default: the work tree as it stands, new files included)")
     .option("--task <file>", "what was asked for; its first line is the title")
     .option("--description <file>", "what the author says of the patch")
     .option("--claims <file>", "typed claims, as a JSON array")
     .option("--sarif <file>", "also write the findings there, as SARIF");
 
 runs(
-  onPatch("check", "run the whole gate on a local branch").option(...NO_SANDBOX),
+  onPatch("check", "run the whole gate on the work tree, or on a commit").option(...NO_SANDBOX),
   async () => (await import("./commands/check.ts")).check,
 );
 runs(
@@ -70,7 +78,7 @@ runs(
     .command("backtest")
     .description("scan past commits, to see what the gate would have said")
     .option(...REPO)
-    .option(...HEAD)
+    .option("--head <revision>", "the newest commit to scan", "HEAD")
     .option("--last <count>", "how many non-merge commits", wholeNumber, 100),
   async () => (await import("./commands/backtest.ts")).backtest,
 );
@@ -194,12 +202,19 @@ runs(
   async () => (await import("./commands/doctor.ts")).doctor,
 );
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
+// `writeOut` reports a failed write. Unheard, it would end the process with the exit code of a REJECT.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
-program.parseAsync().catch(async (error: unknown) => {
-  const isHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.noResult;
-  if (!isHelp)
-    (await import("./print.ts")).printError(messageOf(error).replace(/^error: /, ""), process.argv.includes("--json"));
-});
+program
+  .parseAsync()
+  .catch(async (error: unknown) => {
+    if (!(error instanceof CommanderError && /^commander\.(help|version)/.test(error.code))) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT.noResult;
+    await writeOut(answer);
+  })
+  .catch(async (error: unknown) => {
+    const { printError } = await import("./print.ts");
+    await printError(messageOf(error).replace(/^error: /, ""), process.argv.includes("--json"));
+    // All is cleaned up by now, and a name lookup that cannot be cancelled must not hold the process.
+    process.exit(EXIT.noResult);
+  });

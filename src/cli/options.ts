@@ -11,7 +11,8 @@ export interface CommonOptions {
 export interface PatchOptions extends CommonOptions {
   repo: string;
   base?: string;
-  head: string;
+  /** Without it, the work tree. */
+  head?: string;
   task?: string;
   description?: string;
   claims?: string;

@@ -1,16 +1,19 @@
 import { redact } from "../../gate/injection/redact.ts";
 import { visible } from "../report/quoting.ts";
 import { redactedJson } from "../report/redact-all.ts";
+import { writeOut } from "./output.ts";
 import type { Result } from "./result.ts";
 
-export function print(result: Result, asJson: boolean): void {
-  process.stdout.write(`${asJson ? redactedJson(result.json, 2) : redact(result.text())}\n`);
-  process.exitCode = result.exitCode;
+export async function print({ json, text, exitCode, error }: Result, asJson: boolean): Promise<void> {
+  process.exitCode = exitCode;
+  await writeOut(`${asJson ? redactedJson({ ...json, ...(error && { error }) }, 2) : redact(text())}\n`);
+  if (error) await printError(error, false);
 }
 
-export function printError(message: string, asJson: boolean): void {
-  if (asJson) process.stdout.write(`${redactedJson({ error: message })}\n`);
-  process.stderr.write(`assay: ${visible(redact(message))}\n`);
+export async function printError(message: string, asJson: boolean): Promise<void> {
+  // Standard output may be the very thing that failed.
+  if (asJson) await writeOut(`${redactedJson({ error: message })}\n`).catch(() => {});
+  await new Promise((done) => process.stderr.write(`assay: ${visible(redact(message))}\n`, done));
 }
 
 const QUIET_MS = 1000;

@@ -5,4 +5,6 @@ export interface Result {
   json: object;
   text(): string;
   exitCode: number;
+  /** What went wrong after it was found. */
+  error?: string;
 }

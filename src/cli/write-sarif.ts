@@ -1,12 +1,15 @@
-import { writeFile } from "node:fs/promises";
-import { InputError, messageOf } from "../../gate/schema/errors.ts";
+import { messageOf } from "../../gate/schema/errors.ts";
 import type { Finding } from "../../gate/schema/finding.ts";
 import { redactedJson } from "../report/redact-all.ts";
 import { sarifOf } from "../report/sarif.ts";
+import { EXIT, type Result } from "./result.ts";
+import { writeNamedFile } from "./write-file.ts";
 
-export async function writeSarif(file: string | undefined, findings: Finding[]): Promise<void> {
-  if (file === undefined) return;
-  await writeFile(file, `${redactedJson(sarifOf(findings), 2)}\n`).catch((error: unknown) => {
-    throw new InputError(`cannot write the SARIF file: ${messageOf(error)}`);
-  });
+/** Where the file cannot be written, the result is still printed, with the error. */
+export async function withSarif(result: Result, file: string | undefined, findings: Finding[]): Promise<Result> {
+  if (file === undefined) return result;
+  return writeNamedFile(file, "SARIF file", `${redactedJson(sarifOf(findings), 2)}\n`).then(
+    () => result,
+    (error: unknown) => ({ ...result, error: messageOf(error), exitCode: EXIT.noResult }),
+  );
 }

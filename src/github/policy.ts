@@ -18,15 +18,15 @@ export async function readPolicy(access: Access, target: Target): Promise<Policy
 }
 
 async function policyFile(session: Session, owner?: string): Promise<PolicyFile | null> {
-  const texts = await Promise.all(POLICY_PATHS.map(async (path) => [path, await textAt(session, path)] as const));
-  return policyFileAmong(new Map(texts), owner);
+  const files = await Promise.all(POLICY_PATHS.map(async (path) => [path, await bytesAt(session, path)] as const));
+  return policyFileAmong(new Map(files), owner);
 }
 
 /** From the default branch, which is where GitHub looks when no ref is named. */
-async function textAt({ api, repo }: Session, path: string): Promise<string | null> {
+async function bytesAt({ api, repo }: Session, path: string): Promise<Buffer | null> {
   const entry = await unlessMissing(api.repos.getContent({ ...repo, path }));
   if (entry === null) return null;
   const file = File.safeParse(entry).data;
   if (!file) throw new InputError(`${path} in ${repo.repo} must be a file of at most 1 MB`);
-  return Buffer.from(file.content, "base64").toString();
+  return Buffer.from(file.content, "base64");
 }

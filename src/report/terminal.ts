@@ -4,6 +4,7 @@ import type { Decision } from "../../gate/schema/decision.ts";
 import { blocks } from "../../gate/schema/effects.ts";
 import type { Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
+import { type Compared, describeCompared } from "./compared.ts";
 import { describeUsage } from "./details.ts";
 import { count, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { oneLine, visible } from "./quoting.ts";
@@ -26,8 +27,10 @@ const paragraphs = (...parts: (string | false | null | undefined)[]): string => 
 
 export function taskText(state: TaskState): string {
   const { verdict, headline, shown, findings, claims } = outcomeOf(state);
+  const compared = state.opening.given?.compared;
   return paragraphs(
     `${verdict ? `${label(verdict)}: ` : ""}${visible(headline)}${state.drafts.at(-1)?.demo ? " (demo data)" : ""}`,
+    compared && indented(describeCompared(compared), 2),
     shown.map((line) => indented(line, 2)).join("\n"),
     ...findings.map(findingText),
     honestZero(state),
@@ -42,11 +45,12 @@ export function taskText(state: TaskState): string {
 export const answerText = (state: TaskState): string =>
   state.publication ? nextSteps(state) : `Task ${state.id} is ${state.status === "declined" ? "declined" : "approved"}`;
 
-export function scanText({ findings, claims }: Pick<Decision, "findings" | "claims">): string {
+export function scanText({ findings, claims }: Pick<Decision, "findings" | "claims">, compared: Compared): string {
   const blocking = findings.filter(blocks).length;
   const lead = blocking > 0 ? `${count(blocking, "blocking finding")}.` : "Nothing blocking.";
   return paragraphs(
     `${lead} No test was run; \`assay check\` runs them.`,
+    indented(describeCompared(compared), 2),
     ...findings.map(findingText),
     claims.map(claimText).join("\n"),
   );

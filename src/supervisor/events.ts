@@ -19,6 +19,20 @@ export const Given = z.object({
   claims: z.array(Claim),
   /** An outsider's fork: scanned at once, and tested only after a person's `retried`. */
   testsNeedConsent: z.boolean(),
+  /** What a local check was pointed at. The head's `commit` is the user's last, and `uncommitted` counts files. */
+  compared: z
+    .object({
+      base: z.object({ name: z.string(), commit: z.string(), behind: z.int() }),
+      head: z.object({
+        branch: z.string().nullable(),
+        commit: z.string(),
+        workTree: z.boolean(),
+        uncommitted: z.int(),
+      }),
+    })
+    .optional(),
+  /** The git objects of `head`, where it was made from a work tree. */
+  pack: blob.optional(),
 });
 export type Given = z.infer<typeof Given>;
 

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { ChainCheck, type Expectations, type Verification } from "./chain-check.ts";
+import type { Signer } from "./keys.ts";
 import { canonical, Envelope } from "./record.ts";
 import type { Trail } from "./trail.ts";
 import { parseOrNull } from "./verify.ts";
@@ -12,13 +13,16 @@ const Sealed = z.looseObject({ seal: z.strictObject({ key: z.string(), signature
 export async function* exportLines(trail: Trail): AsyncIterable<string> {
   const hashes = createHash("sha256");
   let held: string | undefined;
+  let signer: Signer | undefined;
   for await (const { body } of trail.store.feed({})) {
+    // Before any line, so that an export that cannot be sealed is not begun.
+    signer ??= await trail.signer();
     if (held) yield held;
     hashes.update(Envelope.parse(JSON.parse(body)).hash);
     held = body;
   }
-  if (!held) return;
-  const { key, sign } = trail.signer();
+  if (!held || !signer) return;
+  const { key, sign } = signer;
   yield canonical({ ...JSON.parse(held), seal: { key, signature: sign(`export ${hashes.digest("hex")}`) } });
 }
 

@@ -17,7 +17,11 @@ export interface Signer {
   sign(text: string): string;
 }
 
-const keyFile = (dataDirectory: string): string => join(dataDirectory, "signing-key.pem");
+export const keyFile = (dataDirectory: string): string => join(dataDirectory, "signing-key.pem");
+
+export const lostKeyCure = (dataDirectory: string): string =>
+  `Restore ${keyFile(dataDirectory)} or ASSAY_SIGNING_KEY. To go on with a new key, put the output of ` +
+  "`openssl genpkey -algorithm ed25519` there, and give the old one to `trail verify --key`.";
 
 /** The key in ASSAY_SIGNING_KEY or in the data directory, if there is one yet. */
 export function findSigner(dataDirectory: string, env: NodeJS.ProcessEnv): Signer | null {

@@ -1,7 +1,9 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { pathToFileURL } from "node:url";
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
+import { keyFile } from "./keys.ts";
 import type { Entry, FeedFilter, TrailStore } from "./store.ts";
 
 /** Small, so that a page is dropped before the garbage collector has to keep it. */
@@ -31,23 +33,69 @@ const SCHEMA = [
 const unwritten = (cause: unknown): Outage =>
   new Outage("trail", `the trail could not be written: ${messageOf(cause)}`, { cause });
 
-export function openStore(dataDirectory: string): TrailStore {
-  const file = join(dataDirectory, "trail.sqlite");
-  try {
+const CUT = "it is empty, so it was cut. Restore it from a backup, or remove it to start a new trail";
+
+export const openStore = (dataDirectory: string): TrailStore =>
+  opening(dataDirectory, (file, size) => {
+    // The key is made after the file is laid out, so without one this may be a first run that has only just begun.
+    if (size === 0 && existsSync(keyFile(dataDirectory))) throw new Error(CUT);
     // Its blobs are exact, secrets and all, so only the owner may read the file.
     writeFileSync(file, "", { flag: "a", mode: 0o600 });
     return new SqliteStore(file);
+  });
+
+/** A trail that was never written reads as an empty one. */
+export const openStoreToRead = (dataDirectory: string): TrailStore =>
+  opening(dataDirectory, (file, size) => {
+    if (size === 0) throw new Error(CUT);
+    return size === undefined ? new SqliteStore(":memory:") : new SqliteStore(...waysToRead(file));
+  });
+
+function opening(dataDirectory: string, open: (file: string, size: number | undefined) => TrailStore): TrailStore {
+  const file = join(dataDirectory, "trail.sqlite");
+  try {
+    return open(file, sizeOf(file));
   } catch (cause) {
     throw new InputError(`cannot open the trail ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function sizeOf(file: string): number | undefined {
+  try {
+    return statSync(file).size;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** Even to read, SQLite makes a log and its index beside the file. Only a writable connection removes them again. */
+function waysToRead(file: string): [location: string, setUp: string[]] {
+  const url = pathToFileURL(file).href;
+  const check = "SELECT 1 FROM events, blobs LIMIT 0";
+  const hasLog = existsSync(`${file}-wal`);
+  if (hasLog && existsSync(`${file}-shm`)) return [`${url}?mode=ro`, [check]];
+  if (isWritable(file) && isWritable(dirname(file))) return [`${url}?mode=rw`, ["PRAGMA query_only = ON", check]];
+  if (!hasLog) return [`${url}?immutable=1`, [check]];
+  // A copy with the log but not its index, which is then built in memory.
+  return [`${url}?mode=ro&vfs=unix-none`, ["PRAGMA locking_mode = EXCLUSIVE", check]];
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 
 export class SqliteStore implements TrailStore {
   readonly #database: DatabaseSync;
 
-  constructor(file: string) {
-    this.#database = new DatabaseSync(file, { timeout: 30_000 });
-    this.#database.exec(SCHEMA.join(";\n"));
+  constructor(location: string, setUp = SCHEMA) {
+    this.#database = new DatabaseSync(location, { timeout: 30_000 });
+    this.#database.exec(setUp.join(";\n"));
   }
 
   async create({ task, position, repository, type, body }: Entry): Promise<boolean> {

@@ -23,9 +23,9 @@ const unpack = async (packed: Buffer): Promise<Buffer> =>
 export class Trail {
   readonly store: TrailStore;
   /** Called at the first write, so that reading a trail never makes a key. */
-  readonly signer: () => Signer;
+  readonly signer: () => Promise<Signer>;
 
-  constructor(store: TrailStore, signer: () => Signer) {
+  constructor(store: TrailStore, signer: () => Promise<Signer>) {
     this.store = store;
     this.signer = signer;
   }
@@ -33,7 +33,7 @@ export class Trail {
   /** Creates the record after `tip`, or gives null because another writer did. */
   async append(tip: Tip, event: TaskEvent): Promise<TrailRecord | null> {
     const { task, repository } = tip;
-    const { key, sign } = this.signer();
+    const { key, sign } = await this.signer();
     const position = (tip.position ?? 0) + 1;
     const at = new Date().toISOString();
     const signed = {

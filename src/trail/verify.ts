@@ -9,6 +9,7 @@ const BLOB_FIELDS = ["exact", "patch", "submission"];
 /** On a remote store each read is a round trip. */
 const READS_AT_ONCE = 8;
 
+const WithPack = z.object({ given: z.object({ pack: z.string() }) });
 const Parts = z
   .array(z.object({ blob: z.string() }))
   .default([])
@@ -16,6 +17,7 @@ const Parts = z
 
 export const blobsNamedBy = (event: Record<string, unknown>): string[] => [
   ...BLOB_FIELDS.map((field) => event[field]).filter((name) => typeof name === "string"),
+  ...(event.opening ? [WithPack.safeParse(event.opening).data?.given.pack ?? []].flat() : []),
   ...Parts.parse(event.parts).map(({ blob }) => blob),
 ];
 

@@ -95,7 +95,7 @@ test("a description past the limit escalates, naming it", async () => {
 test("a data directory that cannot be made is named as the cause", async () => {
   const { exitCode, stderr } = await execa(
     join(import.meta.dirname, "../../script/assay"),
-    ["trail", "list", "--data", join(savedFile(""), "data")],
+    ["check", "--repo", patched(SUM.fix).path, "--data", join(savedFile(""), "data")],
     { reject: false },
   );
   expect({ exitCode, stderr }).toEqual({
@@ -115,7 +115,7 @@ test.each([
   ["assay.yml, line 1", () => ["check", "--repo", patched(SUM.fix, { ".github/assay.yml": "nonsense: 1" }).path]],
   ["claims", () => fixed("--claims", savedFile("[{"))],
   ["cannot read the task file", () => fixed("--task", "absent.md")],
-  ["is not UTF-8", () => fixed("--task", savedFile(Buffer.from("\ufeffTitle", "utf16le")))],
+  ["is not UTF-8", () => fixed("--task", savedFile(Buffer.from("Title", "utf16le")))],
   ["GEMINI_API_KEY", () => ["run", "--repo", patched(SUM.fix).path, "--task", savedFile(SUM.task)]],
   ["unknown option", () => ["check", "--fast"]],
   ['no task "absent"', () => ["trail", "show", "absent"]],

@@ -21,7 +21,7 @@ async function filledTrail() {
     );
     for (const by of ["one", "two"]) tip = await trail.append(tip, { type: "retried", by });
   }
-  const expected = { keys: [trail.signer().key], heads: [] };
+  const expected = { keys: [(await trail.signer()).key], heads: [] };
   return { folder, trail, expected, lines: await Array.fromAsync(exportLines(trail)) };
 }
 

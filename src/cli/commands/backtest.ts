@@ -20,7 +20,7 @@ const COMMITS_A_PROCESS = 20;
 const MOST_PROCESSES = 4;
 
 /** The policy is the one at `--head`, so that a new policy can be tried on old commits. */
-export const backtest = (options: PatchOptions & { last: number }): Promise<Result> =>
+export const backtest = (options: PatchOptions & { head: string; last: number }): Promise<Result> =>
   withRepository(options.repo, async (local, repository) => {
     const head = await local.commitOf(options.head);
     const [policy, past] = await Promise.all([

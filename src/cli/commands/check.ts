@@ -3,26 +3,32 @@ import { readLocalPatch } from "../local-patch.ts";
 import { advanceLocally, newTaskId, taskResult } from "../local-task.ts";
 import type { PatchOptions } from "../options.ts";
 import type { Result } from "../result.ts";
+import { keepUncommitted } from "../uncommitted.ts";
 import { withRepository } from "../with-repository.ts";
-import { writeSarif } from "../write-sarif.ts";
+import { withSarif } from "../write-sarif.ts";
 
 export const check = (options: PatchOptions): Promise<Result> =>
   withRepository(options.repo, async (local, repository) => {
-    const { baseTip, proposal } = await readLocalPatch(local, repository, options);
+    const { compared, proposal } = await readLocalPatch(local, repository, options);
     const { head, branch, description, claims, author, task } = proposal;
-    const state = await advanceLocally(local, repository, options, async ({ supervisor }) => {
-      const id = newTaskId();
-      await supervisor.open(id, {
-        repository: repository.name,
-        place: { kind: "local", path: local.path, baseBranch: proposal.target?.name },
-        by: author.name,
-        author,
-        base: baseTip,
-        task,
-        given: { head: head.commit, branch, description, claims, testsNeedConsent: false },
-      });
-      return id;
-    });
-    await writeSarif(options.sarif, outcomeOf(state).findings);
-    return taskResult(state);
+    const state = await advanceLocally(
+      local,
+      repository,
+      { ...options, drafts: false },
+      async ({ supervisor, trail }) => {
+        const id = newTaskId();
+        const pack = compared.head.uncommitted > 0 ? await keepUncommitted(trail, repository, head.commit) : undefined;
+        await supervisor.open(id, {
+          repository: repository.name,
+          place: { kind: "local", path: local.path, baseBranch: proposal.target?.name },
+          by: author.name,
+          author,
+          base: compared.base.commit,
+          task,
+          given: { head: head.commit, branch, description, claims, testsNeedConsent: false, compared, pack },
+        });
+        return id;
+      },
+    );
+    return withSarif(taskResult(state), options.sarif, outcomeOf(state).findings);
   });

@@ -1,13 +1,14 @@
-import { writeFile } from "node:fs/promises";
-import { InputError, messageOf } from "../../../gate/schema/errors.ts";
+import { InputError } from "../../../gate/schema/errors.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { findSigner } from "../../trail/keys.ts";
 import type { Trail } from "../../trail/trail.ts";
 import { page } from "../../web/layout.ts";
 import { taskPage } from "../../web/task/page.ts";
 import { type CommonOptions, dataDirectoryOf } from "../options.ts";
+import { writeOut } from "../output.ts";
 import type { Result } from "../result.ts";
 import { taskIn, withTrail } from "../with-trail.ts";
+import { writeNamedFile } from "../write-file.ts";
 
 export function report(
   options: CommonOptions & { html?: boolean; out?: string },
@@ -19,13 +20,11 @@ export function report(
     const own = findSigner(dataDirectoryOf(options), process.env)?.key;
     const file = await standalonePage(trail, await taskIn(trail, id), own ? [own] : []);
     if (out !== undefined) {
-      await writeFile(out, file).catch((error: unknown) => {
-        throw new InputError(`cannot write the report: ${messageOf(error)}`);
-      });
+      await writeNamedFile(out, "report", file);
       return { json: { task: id, file: out }, text: () => `Wrote ${out}`, exitCode: 0 };
     }
     // Not redacted again: a pattern could match across the markup, and break it.
-    process.stdout.write(json ? `${JSON.stringify({ task: id, html: file })}\n` : file);
+    await writeOut(json ? `${JSON.stringify({ task: id, html: file })}\n` : file);
     return undefined;
   });
 }

@@ -23,7 +23,7 @@ export async function resolve(
   // A task that was cut short is still at work, so going on with it needs no event.
   const isResumed = event.type === "retried" && isWorking(before.status);
   const state = await withRepository(place.path, (local, repository) =>
-    advanceLocally(local, repository, options, async ({ supervisor }) =>
+    advanceLocally(local, repository, { ...options, drafts: before.byWorker }, async ({ supervisor }) =>
       isResumed ? id : (await supervisor.act(id, event)).id,
     ),
   );

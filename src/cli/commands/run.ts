@@ -14,19 +14,24 @@ export const run = (options: PatchOptions & { task: string }): Promise<Result> =
     const base = await local.commitOf(options.base ?? (await local.defaultBranch()));
     // A broken policy is refused before a task is opened for it.
     await policyAt(repository, base);
-    const state = await advanceLocally(local, repository, options, async ({ supervisor, models }) => {
-      if (!models) throw new InputError(NO_MODEL);
-      const id = newTaskId();
-      await supervisor.open(id, {
-        repository: repository.name,
-        place: { kind: "local", path: local.path },
-        by: LOCAL_USER,
-        author: { kind: "worker", name: LOCAL_USER, outsider: false },
-        base,
-        task,
-        given: null,
-      });
-      return id;
-    });
+    const state = await advanceLocally(
+      local,
+      repository,
+      { ...options, drafts: true },
+      async ({ supervisor, models }) => {
+        if (!models) throw new InputError(NO_MODEL);
+        const id = newTaskId();
+        await supervisor.open(id, {
+          repository: repository.name,
+          place: { kind: "local", path: local.path },
+          by: LOCAL_USER,
+          author: { kind: "worker", name: LOCAL_USER, outsider: false },
+          base,
+          task,
+          given: null,
+        });
+        return id;
+      },
+    );
     return taskResult(state);
   });

@@ -5,12 +5,13 @@ import { readLocalPatch } from "../local-patch.ts";
 import type { PatchOptions } from "../options.ts";
 import { EXIT, type Result } from "../result.ts";
 import { withRepository } from "../with-repository.ts";
-import { writeSarif } from "../write-sarif.ts";
+import { withSarif } from "../write-sarif.ts";
 
 export const scan = (options: PatchOptions): Promise<Result> =>
   withRepository(options.repo, async (local, repository) => {
-    const { proposal } = await readLocalPatch(local, repository, options);
+    const { compared, proposal } = await readLocalPatch(local, repository, options);
     const scanned = scanSubmission(await snapshot(repository, proposal));
-    await writeSarif(options.sarif, scanned.findings);
-    return { json: scanned, text: () => scanText(scanned), exitCode: EXIT[verdictOf(scanned.findings)] };
+    const exitCode = EXIT[verdictOf(scanned.findings)];
+    const result = { json: { ...scanned, ...compared }, text: () => scanText(scanned, compared), exitCode };
+    return withSarif(result, options.sarif, scanned.findings);
   });

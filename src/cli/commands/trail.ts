@@ -1,4 +1,3 @@
-import { pipeline } from "node:stream/promises";
 import { InputError } from "../../../gate/schema/errors.ts";
 import { count, outcomeOf } from "../../report/outcome.ts";
 import { oneLine, visible } from "../../report/quoting.ts";
@@ -8,8 +7,9 @@ import { applyRecord, foldTask, type TaskState } from "../../supervisor/state.ts
 import { exportLines } from "../../trail/export.ts";
 import { taskJson } from "../local-task.ts";
 import type { CommonOptions } from "../options.ts";
+import { writeOut } from "../output.ts";
 import type { Result } from "../result.ts";
-import { taskIn, withTrail } from "../with-trail.ts";
+import { noEvents, taskIn, withTrail } from "../with-trail.ts";
 
 export const list = (options: CommonOptions): Promise<Result> =>
   withTrail(options, async (trail) => {
@@ -23,7 +23,7 @@ export const list = (options: CommonOptions): Promise<Result> =>
     const lines = tasks.map(({ task, at, verdict, status, title }) =>
       visible(`${task}  ${at.slice(0, 16)}Z  ${(verdict ?? "").padEnd(8)}  ${status.padEnd(10)}  ${title}`),
     );
-    const total = `${count(tasks.length, "task")}, ${count(fabrications, "caught fabrication")}`;
+    const total = `${count(tasks.length, "task")}, ${tasks.length > 0 ? count(fabrications, "caught fabrication") : `since ${noEvents(options)}`}`;
     return { json: { tasks, fabrications }, text: () => [...lines, total].join("\n"), exitCode: 0 };
   });
 
@@ -63,15 +63,12 @@ export const show = (options: CommonOptions & { patch?: boolean }, id: string): 
 export const exportTrail = (options: CommonOptions): Promise<undefined> =>
   withTrail(options, async (trail) => {
     const [start, between, end] = options.json ? ['{"events":[', ",", "]}"] : ["", "\n", ""];
-    async function* text(): AsyncIterable<string> {
-      let before = "";
-      yield start;
-      for await (const line of exportLines(trail)) {
-        yield before + line;
-        before = between;
-      }
-      yield end || before ? `${end}\n` : "";
+    let isEmpty = true;
+    for await (const line of exportLines(trail)) {
+      if (!(await writeOut((isEmpty ? start : between) + line))) return undefined;
+      isEmpty = false;
     }
-    await pipeline(text, process.stdout, { end: false });
+    if (isEmpty) throw new InputError(noEvents(options));
+    await writeOut(`${end}\n`);
     return undefined;
   });

@@ -16,7 +16,7 @@ import { withRepository } from "../with-repository.ts";
 
 const LOOPBACK = "127.0.0.1";
 
-const onError = (error: unknown): void => printError(messageOf(error), false);
+const onError = (error: unknown): void => void printError(messageOf(error), false);
 
 export async function ui(options: CommonOptions & { port?: number }): Promise<Result> {
   const dataDirectory = dataDirectoryOf(options);
@@ -48,12 +48,16 @@ export async function ui(options: CommonOptions & { port?: number }): Promise<Re
 }
 
 /** Resolves once the answer is logged. The work that follows goes on behind the page. */
-async function answer(options: CommonOptions, { id, opening: { place } }: TaskState, command: Command): Promise<void> {
+async function answer(
+  options: CommonOptions,
+  { id, byWorker, opening: { place } }: TaskState,
+  command: Command,
+): Promise<void> {
   if (place.kind !== "local") throw new InputError(`task ${id} is on GitHub: answer it there`);
   const event = eventFor(command, { by: LOCAL_USER });
   const logged = Promise.withResolvers<void>();
   const work = withRepository(place.path, (local, repository) =>
-    advanceLocally(local, repository, options, async ({ supervisor }) => {
+    advanceLocally(local, repository, { ...options, drafts: byWorker }, async ({ supervisor }) => {
       await supervisor.act(id, event);
       logged.resolve();
       return id;

@@ -9,7 +9,7 @@ import { findSigner } from "../../trail/keys.ts";
 import { parseOrNull, verifyTrail } from "../../trail/verify.ts";
 import { type CommonOptions, dataDirectoryOf } from "../options.ts";
 import type { Result } from "../result.ts";
-import { withTrail } from "../with-trail.ts";
+import { noEvents, withTrail } from "../with-trail.ts";
 
 const MOST_PROBLEMS_SHOWN = 20;
 
@@ -21,6 +21,7 @@ export async function verify(
   const verification = await (options.file === undefined
     ? withTrail(options, (trail) => verifyTrail(trail, expected))
     : verifyExport(linesOf(options.file), expected));
+  if (verification.ok && verification.events === 0) throw new InputError(noEvents(options));
   return { json: verification, text: () => visible(describe(verification)), exitCode: verification.ok ? 0 : 1 };
 }
 

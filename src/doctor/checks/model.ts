@@ -1,5 +1,5 @@
 import type { Question } from "../../../worker/model.ts";
-import { modelsFromEnvironment } from "../../../worker/models.ts";
+import { modelsFromEnvironment, withNamedModelsOnly } from "../../../worker/models.ts";
 import { absent, type Check, ok } from "../check.ts";
 
 const GREETING: Question = { system: "Answer in one word.", turns: [{ role: "user", text: "Are you ready?" }] };
@@ -13,6 +13,7 @@ export const model: Check = {
     if (!models) return absent("none", "Set GEMINI_API_KEY or ASSAY_MODEL to have patches drafted and challenged.");
     const byId = new Map([models.drafter, models.adversary, models.reader].map((each) => [each.id, each]));
     await Promise.all(byId.values().map((each) => each.ask(GREETING)));
-    return ok(`${[...byId.keys()].join(" and ")} answered`);
+    const caveat = withNamedModelsOnly(env).ASSAY_MODEL?.trim() ? "" : "; `check` asks none until ASSAY_MODEL is set";
+    return ok(`${[...byId.keys()].join(" and ")} answered${caveat}`);
   },
 };

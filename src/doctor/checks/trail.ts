@@ -1,5 +1,5 @@
-import { findSigner } from "../../trail/keys.ts";
-import { openTrail, sharedStoreIn } from "../../trail/open.ts";
+import { findSigner, lostKeyCure } from "../../trail/keys.ts";
+import { firstKeyIn, openTrail, openTrailToRead, sharedStoreIn } from "../../trail/open.ts";
 import type { FeedFilter } from "../../trail/store.ts";
 import { absent, type Check, ok, wrong } from "../check.ts";
 
@@ -35,8 +35,12 @@ export const signingKey: Check = {
     const signer = findSigner(dataDirectory, env);
     if (signer) return ok(`its public key is ${signer.key}`);
     const shared = sharedStoreIn(env);
-    return shared
-      ? wrong(`the trail is in ${shared.name}, and each new disk would sign it with a key of its own`, MAKE_KEY)
+    if (shared) return wrong(`the trail is in ${shared.name}, and no other disk would have its key`, MAKE_KEY);
+    // What is wrong with the trail itself is that check's to say.
+    const opened = await openTrailToRead(dataDirectory, env).catch(() => null);
+    const lost = opened && (await firstKeyIn(opened.store).finally(() => opened.close()));
+    return lost
+      ? wrong(`the trail was signed with the key ${lost}, which is gone`, lostKeyCure(dataDirectory))
       : absent("none yet", "The first task makes signing-key.pem in the data directory. Back it up.");
   },
 };

@@ -1,0 +1,16 @@
+import type { Given } from "../supervisor/events.ts";
+import { count } from "./outcome.ts";
+
+export type Compared = NonNullable<Given["compared"]>;
+
+const short = (commit: string): string => commit.slice(0, 9);
+
+/** Says what a local check judged, and against what. */
+export function describeCompared({ base, head }: Compared): string {
+  const at = head.branch ? `${head.branch} at ${short(head.commit)}` : short(head.commit);
+  const changes =
+    head.uncommitted > 0 ? `uncommitted changes in ${count(head.uncommitted, "file")}` : "nothing uncommitted";
+  const subject = head.workTree ? `the work tree (${at}, with ${changes})` : `the commit ${short(head.commit)}`;
+  const behind = base.behind > 0 ? ` The branch is ${count(base.behind, "commit")} behind ${base.name}.` : "";
+  return `Judged ${subject} against ${base.name} at ${short(base.commit)}.${behind}`;
+}
