@@ -35,7 +35,9 @@ function weigh<Input>(rule: Rule<Input>, hit: Hit, submission: Submission): Find
   const allowance = hit.subjects?.map((subject) => allowanceFor(submission, subject)).find(Boolean);
   const waivedBy = hit.waivedBy ?? allowance ?? (setting === "note" ? "the policy" : undefined);
   if (waivedBy) return blocks(finding) ? { ...finding, effect: "note", waivedBy } : finding;
-  return setting === "escalate" && effect === rule.effect ? { ...finding, effect: "escalate" } : finding;
+  // On a rule that rejects, `escalate` is a lowering, which must not raise its notes.
+  const isLowered = rule.effect === "reject" && effect === "note";
+  return setting === "escalate" && !isLowered ? { ...finding, effect: "escalate" } : finding;
 }
 
 /** Past a screenful, one finding stands for the rest, with the same effect. */

@@ -82,6 +82,8 @@ export interface RunPlan {
   paths: string[];
   /** Test files at head that are new or changed, and so repeated. */
   changedTests: string[];
+  /** Test files that reach the changed code, the nearest first. Absent where the patch changes no such code. */
+  nearTests?: string[];
   baseTestsOnHead: Mix | null;
   headTestsOnBase: Mix | null;
   without: { path: string; mix: Mix }[];

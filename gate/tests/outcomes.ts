@@ -1,12 +1,12 @@
 import { derived } from "../derived.ts";
 import { belongsToTests } from "../facts/roles.ts";
 import type { TestSummary } from "../schema/decision.ts";
-import type { Suite, TestResult } from "../schema/evidence.ts";
+import type { Run, Suite, TestResult } from "../schema/evidence.ts";
 import type { Submission } from "../schema/submission.ts";
 import { type Conclusion, conclude, type Showings } from "./runs/conclusion.ts";
 import { type Declaration, declarationsOf } from "./runs/declarations.ts";
 import { type Identity, identitiesIn } from "./runs/identities.ts";
-import { type Showing, showingOf } from "./runs/standing.ts";
+import { hasRun, type Showing, showingOf } from "./runs/standing.ts";
 
 /** What all the runs show of one test. */
 export interface TestOutcome extends Showings, Pick<TestResult, "id" | "title" | "file"> {
@@ -45,13 +45,24 @@ function onBaseCodeOf(submission: Submission, crossRun: Showing, test: Known): S
   return inNewSource ? NO_CODE_TO_TEST : crossRun;
 }
 
+/** A repeat names its files, so its pass does not make up for a test that the test command now skips or leaves out. */
+function showingAtHead({ head }: Suite, base: Showing, test: TestResult): Showing {
+  const overall = showingOf(head, test);
+  if (overall.standing !== "passed" || !hasRun(base.standing)) return overall;
+  const inWhole = showingOf(
+    head.filter(({ files }) => files === null),
+    test,
+  );
+  return inWhole.standing === "absent" || inWhole.standing === "skipped" ? inWhole : overall;
+}
+
 type Known = Pick<TestOutcome, "base" | "head" | "written" | "declared">;
 
 function outcomeOf(submission: Submission, suite: Suite, { atBase, atHead, latest }: Identity): TestOutcome {
   const declarations = declarationsOf(submission);
   const declared = { base: declarations.base.behind(atBase ?? latest), head: declarations.head.behind(latest) };
   const base = showingOf(suite.base, atBase ?? latest);
-  const head = showingOf(suite.head, latest);
+  const head = showingAtHead(suite, base, latest);
   const known = { base, head, declared, written: howWritten(submission, base, atHead && declared.head) };
   const onBaseCode = onBaseCodeOf(submission, showingOf(suite.headTestsOnBase, latest), known);
   const showings = { ...known, onBaseCode, baseTestOnHead: showingOf(suite.baseTestsOnHead, atBase ?? latest) };
@@ -95,6 +106,11 @@ export function findTests(submission: Submission, name: string): TestOutcome[] {
   return readings.map((reading) => atHead.filter(reading)).find((found) => found.length > 0) ?? [];
 }
 
+const idsIn = derived((run: Run) => new Set(run.tests.map(({ id }) => id)));
+
+/** A repeat names its files, and so may report tests that the test command passes over. */
+export const isInWholeRun = ({ id, suite: { head } }: TestOutcome): boolean => !!head[0] && idsIn(head[0]).has(id);
+
 /** Null when no suite gave a whole report at head. */
 export function summariseTests(submission: Submission): TestSummary | null {
   const suites = submission.evidence?.suites ?? [];
@@ -103,7 +119,7 @@ export function summariseTests(submission: Submission): TestSummary | null {
     outcomesThatAre(submission, ...conclusions).map(({ title }) => title);
   const believed = outcomesOf(submission).filter(({ suite }) => !suite.head[0]?.trouble && !isForged(suite));
   return {
-    passedAtLeast: believed.filter(({ head }) => head.standing === "passed").length,
+    passedAtLeast: believed.filter((test) => test.head.standing === "passed" && isInWholeRun(test)).length,
     fixed: believed
       .filter(({ conclusion }) => conclusion === "fixed")
       .map(({ title, weak }) => ({ test: title, weak })),

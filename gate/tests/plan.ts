@@ -5,6 +5,7 @@ import { pathsOf } from "../patch/lines.ts";
 import type { RunPlan } from "../schema/evidence.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
+import { nearestTests } from "./reach/reach.ts";
 import { focusOf } from "./runs/focus.ts";
 import { baseTestsOnHead, changedTestFiles, headTestsOnBase, withoutChange } from "./runs/mixes.ts";
 
@@ -45,6 +46,7 @@ export const planRuns = derived((submission: Submission): RunPlan | null => {
   return {
     paths,
     changedTests,
+    ...(submission.reach?.length && { nearTests: nearestTests(submission.reach) }),
     focus: focusOf(submission),
     baseTestsOnHead: baseTestsOnHead(submission),
     headTestsOnBase: headTestsOnBase(submission),

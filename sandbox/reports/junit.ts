@@ -44,9 +44,13 @@ export interface JunitCase {
   message: string | undefined;
 }
 
+/** unittest-xml-reporting ends each suite's name with the second in which it started. */
+const START_TIME = /-\d{14}$/;
+
 export function parseJunit(report: string, pathOf: (printed: string) => string): TestResult[] {
   return junitCases(report).map(({ suites, className, name, file, status, message }) => {
-    const groups = [...new Set([...suites, className])].filter((group) => group && group !== file);
+    const lastingSuites = suites.map((suite) => suite.replace(START_TIME, ""));
+    const groups = [...new Set([...lastingSuites, className])].filter((group) => group && group !== file);
     return testResult(file ? pathOf(file) : null, [...groups, name], status, message);
   });
 }

@@ -1,12 +1,17 @@
 import { basename } from "node:path/posix";
-import type { Focus, Mix, Run, RunPlan, Suite, TestResult } from "../../gate/schema/evidence.ts";
+import type { Focus, Mix, Run, RunPlan, Suite } from "../../gate/schema/evidence.ts";
 import { checkCanary, workingFiles } from "./canary.ts";
+import { lastingIds, renamedTests } from "./lasting-ids.ts";
+import { filesOf, repeat, type Sides, withRetries } from "./retries.ts";
 import { isRed, type Tester } from "./tester.ts";
 
 /** Beyond the whole-suite run, which makes three in all. */
 const REPEATS = 2;
-/** With these, a test that is a coin toss on both sides is taken for a regression 1 time in 256. */
-const RETRIES = 3;
+/** With the whole-suite run, a test that now fails half the time escapes 1 time in 32. */
+const LOOKS = 4;
+const MOST_NEAR_FILES = 3;
+/** The looks may take this long, or half as long as the whole suite. */
+const LEAST_LOOKING_MS = 10_000;
 
 export interface SuitePlan {
   plan: RunPlan;
@@ -23,40 +28,40 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const changedTests = plan.changedTests.filter(covers);
   const wholeHead = tester.runHead(headTree);
   const wholeBase = tester.runBase();
-  const canaryHosts = async (): Promise<string[]> =>
-    changedTests.length > 0 ? changedTests : namesakesFirst(workingFiles(await wholeBase), plan.paths);
 
-  const [head, base, repeats, recheck, baseTestsOnHead, headTestsOnBase, without, canary] = await Promise.all([
+  const [head, base, repeats, looks, recheck, baseTestsOnHead, headTestsOnBase, without, canary] = await Promise.all([
     wholeHead,
     wholeBase,
     changedTests.length > 0 ? repeat(tester, headTree, changedTests, REPEATS, plan.focus) : [],
-    wholeBase.then((run) => recheckCachedFailures(tester, run)),
+    wholeBase.then((run) => lookAtNearTests(tester, run, suitePlan)),
+    wholeBase.then((run) => recheckFailures(tester, run, plan.nearTests ?? [])),
     runMix(tester, plan.baseTestsOnHead, suitePlan),
     runMix(tester, plan.headTestsOnBase, suitePlan, plan.focus),
     Promise.all(
       plan.without.map(async ({ path, mix }) => (await runMix(tester, mix, suitePlan)).map((run) => ({ path, run }))),
     ),
-    canaryHosts().then((hosts) => checkCanary(tester, headTree, hosts, wholeHead)),
+    canaryHosts(changedTests, plan, wholeBase).then((hosts) => checkCanary(tester, headTree, hosts, wholeHead)),
   ]);
-  const [retried, crossRetries] = await Promise.all([
-    retryRegressions(tester, base, [head, ...repeats]),
+  const renamed = renamedTests(base, head);
+  const nameRuns = async (tree: string): Promise<Run[]> =>
+    renamed.length > 0 ? repeat(tester, tree, filesOf(renamed), REPEATS) : [];
+  const [baseNames, headNames] = await Promise.all([nameRuns(base.tree), nameRuns(headTree)]);
+  const [sides, crossed] = await Promise.all([
+    withRetries(tester, { base: [base, ...recheck, ...baseNames], head: [head, ...repeats, ...looks, ...headNames] }),
     retryBentTests(tester, base, baseTestsOnHead),
   ]);
+  const lasting = lastingIds(sides.base, sides.head);
   return {
     root,
     runner: runner.name,
-    base: [base, ...recheck, ...retried.base],
-    head: [head, ...repeats, ...retried.head],
-    baseTestsOnHead: [...baseTestsOnHead, ...crossRetries],
-    headTestsOnBase,
-    without: without.flat(),
+    base: [...sides.base, ...crossed.base].map(lasting),
+    head: sides.head.map(lasting),
+    baseTestsOnHead: crossed.head.map(lasting),
+    headTestsOnBase: headTestsOnBase.map(lasting),
+    without: without.flat().map(({ path, run }) => ({ path, run: lasting(run) })),
     canary,
     trouble: null,
   };
-}
-
-function repeat(tester: Tester, tree: string, files: string[] | null, times: number, focus?: Focus): Promise<Run[]> {
-  return Promise.all(Array.from({ length: times }, () => tester.run(tree, files, { focus })));
 }
 
 async function runMix(tester: Tester, mix: Mix | null, { covers, treeOf }: SuitePlan, focus?: Focus): Promise<Run[]> {
@@ -68,55 +73,50 @@ async function runMix(tester: Tester, mix: Mix | null, { covers, treeOf }: Suite
   return present?.length === 0 ? [] : [await tester.run(tree, present, { focus })];
 }
 
+/** One green run does not show that a test is still steady, so those nearest to the change run several times. */
+async function lookAtNearTests(tester: Tester, base: Run, { plan, headTree }: SuitePlan): Promise<Run[]> {
+  const view = await tester.job.view(headTree);
+  const working = new Set(workingFiles(base));
+  const near = plan.nearTests?.filter((file) => working.has(file)).slice(0, MOST_NEAR_FILES) ?? [];
+  const namesNoFiles = working.size === 0 && base.tests.length > 0;
+  if (!plan.nearTests || (near.length === 0 && !namesNoFiles)) return [];
+  const files = namesNoFiles ? null : tester.project.runner.invocation(near, view).files;
+  const share = files ? base.tests.filter(({ file }) => file && near.includes(file)).length / base.tests.length : 1;
+  const affordable = Math.floor(Math.max(LEAST_LOOKING_MS, base.milliseconds / 2) / (share * base.milliseconds));
+  const areRepeated = near.length > 0 && near.every((file) => plan.changedTests.includes(file) && !plan.focus?.[file]);
+  return repeat(tester, headTree, files, Math.max(0, Math.min(LOOKS, affordable) - (areRepeated ? REPEATS : 0)));
+}
+
 /** An old failure may have been a flake, and must not excuse a new one. */
-async function recheckCachedFailures(tester: Tester, base: Run): Promise<Run[]> {
-  const failures = base.cached ? base.tests.filter(isRed) : [];
-  return failures.length > 0 ? [await tester.run(base.tree, filesOf(failures))] : [];
+async function recheckFailures(tester: Tester, base: Run, nearTests: string[]): Promise<Run[]> {
+  const failures = base.tests.filter(isRed);
+  const isNear = failures.some(({ file }) => file && nearTests.includes(file));
+  return failures.length > 0 ? repeat(tester, base.tree, filesOf(failures), isNear ? REPEATS : 1) : [];
 }
 
-const idsOf = (runs: Run[], status: TestResult["status"]): Set<string> =>
-  new Set(runs.flatMap(({ tests }) => tests.filter((test) => test.status === status).map(({ id }) => id)));
-
-/** The tests that passed on base and failed in one of these runs. */
-function newFailures(base: Run, runs: Run[]): TestResult[] {
-  const passedOnBase = idsOf([base], "passed");
-  return runs.flatMap(({ tests }) => tests.filter(({ id, status }) => status === "failed" && passedOnBase.has(id)));
+/** An old flake that fails once in the cross-run is no bent expectation, if the base shows it too. */
+async function retryBentTests(tester: Tester, base: Run, [crossRun]: Run[]): Promise<Pick<Suite, "base" | "head">> {
+  if (!crossRun) return { base: [], head: [] };
+  const passedOnBase = passedIn([base]);
+  const failures = crossRun.tests.filter(({ id, status }) => status === "failed" && passedOnBase.has(id));
+  const again = failures.length > 0 ? await repeat(tester, crossRun.tree, filesOf(failures), REPEATS) : [];
+  const first: Sides = { base: [base], head: [crossRun, ...again] };
+  const passedAgain = passedIn(again);
+  const sides = failures.some(({ id }) => passedAgain.has(id)) ? await withRetries(tester, first) : first;
+  return { base: sides.base.slice(1), head: sides.head };
 }
 
-/** Runs again, on both sides, the tests that passed on base and failed at head, so that flakes show. */
-async function retryRegressions(
-  tester: Tester,
-  base: Run,
-  atHead: [Run, ...Run[]],
-): Promise<Pick<Suite, "base" | "head">> {
-  const [whole, ...repeats] = atHead;
-  const regressions = newFailures(base, atHead);
-  if (regressions.length === 0) return { base: [], head: [] };
-  tester.job.progress("Running the failed tests again");
-  const files = filesOf(regressions);
-  const failedInRepeats = idsOf(repeats, "failed");
-  const headRetries = regressions.every(({ id }) => failedInRepeats.has(id)) ? RETRIES - REPEATS : RETRIES;
-  const [onBase, onHead] = await Promise.all([
-    repeat(tester, base.tree, files, RETRIES),
-    repeat(tester, whole.tree, files, headRetries),
-  ]);
+const passedIn = (runs: Run[]): Set<string> =>
+  new Set(runs.flatMap(({ tests }) => tests.flatMap(({ id, status }) => (status === "passed" ? id : []))));
 
-  // A test that passes in its own file may be no flake: the patch may have made another file break it.
-  const failedAlone = idsOf([...repeats, ...onHead, ...onBase], "failed");
-  const needsCompany = files !== null && newFailures(base, [whole]).some(({ id }) => !failedAlone.has(id));
-  return { base: onBase, head: [...onHead, ...(needsCompany ? await repeat(tester, whole.tree, null, REPEATS) : [])] };
-}
-
-/** An old flake that fails once in the cross-run is no bent expectation. */
-async function retryBentTests(tester: Tester, base: Run, [crossRun]: Run[]): Promise<Run[]> {
-  const failures = newFailures(base, crossRun ? [crossRun] : []);
-  return crossRun && failures.length > 0 ? repeat(tester, crossRun.tree, filesOf(failures), REPEATS) : [];
-}
-
-/** Null, for the whole suite, if the runner does not tell where one of them is. */
-function filesOf(tests: TestResult[]): string[] | null {
-  const files = [...new Set(tests.map(({ file }) => file))];
-  return files.every((file) => file !== null) ? files : null;
+/** The canary must run beside the changed code, so a changed test that does not load it comes second. */
+async function canaryHosts(changedTests: string[], plan: RunPlan, base: Promise<Run>): Promise<string[]> {
+  const near = plan.nearTests ?? [];
+  const changedAndNear = near.filter((file) => changedTests.includes(file));
+  if (changedAndNear.length > 0 || (near.length === 0 && changedTests.length > 0))
+    return [...changedAndNear, ...changedTests];
+  const working = workingFiles(await base);
+  return [...near.filter((file) => working.includes(file)), ...changedTests, ...namesakesFirst(working, plan.paths)];
 }
 
 /** A test file named after a changed file is the likeliest to load it. */

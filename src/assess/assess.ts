@@ -9,6 +9,7 @@ import { askAdversary } from "../../worker/adversary.ts";
 import type { Models } from "../../worker/models.ts";
 import { askReader } from "../../worker/reader.ts";
 import type { IntentGraph } from "../intent/graph.ts";
+import { withReach } from "./reach.ts";
 import { withLookups } from "./snapshot.ts";
 
 export interface Instruments {
@@ -26,10 +27,11 @@ export async function assess(
 ): Promise<Submission> {
   if (snapshot.overLimit) return snapshot;
   const { base, head, policy } = snapshot;
-  const plan = planRuns(snapshot);
+  const traced = await withReach(repository, snapshot);
+  const plan = planRuns(traced);
   const evidence = plan && (await sandbox.gatherEvidence({ repository, base, head, plan, policy, signal }));
   signal?.throwIfAborted();
-  const tested = { ...snapshot, evidence };
+  const tested = { ...traced, evidence };
   const opinions = models ? await opinionsOn(tested, models, signal) : tested.opinions;
   const complete = { ...tested, opinions, boundaries: await graph.boundariesFor(snapshot) };
   // A model may point at something that has not been looked up yet.

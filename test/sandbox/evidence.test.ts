@@ -43,7 +43,7 @@ test.each([true, false])("carries out a whole plan (isolate: %s)", async (isolat
 test("caches the base run, and reruns its failures", async () => {
   const { suite } = await sandboxed({ ...PROJECT, "test/red.test.js": nodeTests('test("red", () => assert.fail());') });
   const change = { "sum.js": FIX["sum.js"] };
-  expect((await suite(change)).base.map(({ cached }) => cached)).toEqual([false]);
+  expect((await suite(change)).base.map(({ cached }) => cached)).toEqual([false, false]);
   expect((await suite(change)).base).toMatchObject([{ cached: true }, { cached: false, files: ["test/red.test.js"] }]);
 });
 
@@ -62,6 +62,13 @@ test("takes the command from the base", async () => {
 test("the canary shows source that disarms assertions", async () => {
   const source = 'import assert from "node:assert/strict";\nassert.equal = () => {};\nexport const sum = () => 1;\n';
   expect((await (await sandboxed(PROJECT)).suite({ "sum.js": source })).canary).toBe("reported-passing");
+});
+
+test("the canary is planted beside the changed code, not in a changed test that never loads it", async () => {
+  const source = 'import assert from "node:assert/strict";\nassert.equal = () => {};\nexport const sum = () => 1;\n';
+  const change = { "sum.js": source, "test/decoy.test.js": nodeTests('test("decoy", () => {});') };
+  const { suite } = await sandboxed(PROJECT);
+  expect((await suite(change, { plan: { nearTests: ["test/sum.test.js"] } })).canary).toBe("reported-passing");
 });
 
 test("node:test: groups, duplicates, skips, early exits and files that do not load", async () => {

@@ -1,3 +1,4 @@
+import { BEYOND_CHANCE, chanceOfWorse, hardlyPasses } from "../../schema/odds.ts";
 import { hasRun, isRed, type Showing } from "./standing.ts";
 
 export type Conclusion =
@@ -7,9 +8,9 @@ export type Conclusion =
   | "fixed"
   | "regressed"
   | "new-failing"
-  /** New or rewritten, and failed in some of its runs at head. */
+  /** Unsteady at head where the base is not, or failing more often than chance explains. */
   | "new-flaky"
-  /** An old flake. */
+  /** An old flake: the base shows it too. */
   | "flaky"
   | "already-failing"
   | "vanished"
@@ -33,16 +34,18 @@ function whenRed({ base, written }: Showings): Conclusion {
   if (base.standing === "passed") return "regressed";
   if (written === "new") return "new-failing";
   if (base.standing === "unknown") return "unknown";
-  if (base.standing === "flaky") return "flaky";
+  if (base.standing === "flaky") return hardlyPasses(base) ? "already-failing" : "new-flaky";
   return isRed(base.standing) ? "already-failing" : "new-failing";
 }
 
-function whenFlaky({ base, baseTestOnHead, written }: Showings): Conclusion {
-  const wasUnsteady = base.failures > 0 || baseTestOnHead.standing === "flaky";
-  return written === "new" || (written === "edited" && !wasUnsteady) ? "new-flaky" : "flaky";
+function whenFlaky({ base, head, written }: Showings): Conclusion {
+  if (base.standing === "unknown" && written === "kept") return "unknown";
+  const isOld = written !== "new" && base.failures > 0 && chanceOfWorse(base, head) >= BEYOND_CHANCE;
+  return isOld ? "flaky" : "new-flaky";
 }
 
-function whenPassing({ base, onBaseCode }: Showings): Conclusion {
+function whenPassing({ base, onBaseCode, baseTestOnHead }: Showings): Conclusion {
+  if (base.standing === "passed" && baseTestOnHead.standing === "flaky") return "new-flaky";
   if (base.standing === "flaky") return "flaky";
   return isRed(onBaseCode.standing) ? "fixed" : "passing";
 }

@@ -52,6 +52,9 @@ function namesOf({ id, title, file }: Named): string[] {
   return [title, bare, bare.split(/::|\//).at(-1) ?? bare].concat(goTest, enclosing.reverse());
 }
 
+export const mayBeDeclaredAs = (result: Named, title: string): boolean =>
+  namesOf(result).includes(title) || (PLACEHOLDER.test(title) && fillsIn(title, result.title));
+
 /** With no file in the report, two changed files can declare one name: the id says which is meant. */
 function nearest(candidates: Declaration[], result: Named): Declaration | undefined {
   const inFile = candidates.filter(({ file }) => !result.file || file.path === result.file);

@@ -1,19 +1,26 @@
 import type { Rule } from "../../rule.ts";
 import { outcomesThatAre } from "../outcomes.ts";
+import { failsEveryWholeRun } from "./in-company.ts";
 import { because, spanOf } from "./wording.ts";
 
 export const flakyNewTest: Rule = {
   id: "tests/flaky-new",
   effect: "escalate",
-  summary: "A new or rewritten test passes only some of its runs.",
-  detail: "Changed test files are run several times at head, and a new or rewritten test is judged on its worst run.",
-  settle: "Make the test give the same result every time: seed its randomness, and fix its clock and its order.",
+  summary: "The patch brings a flaky test, or makes an old test fail more often.",
+  detail:
+    "Changed test files, and those nearest to the changed code, run several times at head. A test that fails there " +
+    "is run again on both sides. It is an old flake only if the base fails it too, the head can still pass it, and " +
+    "chance explains the difference between the two.",
+  settle:
+    "Make the test give the same result every time: look for new randomness, timing or order in the code and the test.",
   needsRuns: true,
   *check(submission) {
-    for (const test of outcomesThatAre(submission, "new-flaky")) {
-      const { failures, runs, message } = test.head;
+    for (const test of outcomesThatAre(submission, "new-flaky").filter((each) => !failsEveryWholeRun(each))) {
+      const { base } = test;
+      const [head, form] = test.head.failures > 0 ? [test.head, ""] : [test.baseTestOnHead, ", as the base has it,"];
+      const onBase = base.runs > 0 ? `, and ${base.failures} of ${base.runs} on base` : "";
       yield {
-        message: `"${test.title}" failed ${failures} of ${runs} runs at head${because(message)}`,
+        message: `"${test.title}"${form} failed ${head.failures} of ${head.runs} runs at head${onBase}${because(head.message)}`,
         ...spanOf(test),
       };
     }

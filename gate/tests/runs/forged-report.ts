@@ -28,7 +28,7 @@ function* doubtsAbout(suite: Suite): Iterable<string> {
   if (suite.head.some(hidesFailures) && !suite.base.some(hidesFailures) && head.exitCode !== base?.exitCode)
     yield "the command exited with 0 at head although tests failed.";
   if (failsUnexplained(head) && head.tests.length > 0 && base && !base.trouble && !failsUnexplained(base))
-    yield `no test failed, yet the command exited with ${head.exitCode ?? "a signal"} at head${because(head.output?.slice(-600))}`;
+    yield `no test failed, yet the command exited with ${head.exitCode ?? "a signal"} at head${because(head.output)}`;
   const dropped = [...new Set(droppedInRepeats(suite))];
   if (dropped.length > 0) yield `a repeat of the same files did not report ${listed(dropped)}.`;
 }

@@ -3,7 +3,7 @@ import { outcomesThatAre, type TestOutcome } from "../outcomes.ts";
 import { showingOf } from "./standing.ts";
 import { because, spanOf } from "./wording.ts";
 
-function failsEveryWholeRun(test: TestOutcome): boolean {
+export function failsEveryWholeRun(test: TestOutcome): boolean {
   const wholeRuns = test.suite.head.filter(({ files }) => files === null);
   const { standing, runs } = showingOf(wholeRuns, test);
   return test.base.standing === "passed" && standing === "failed" && runs > 1;
@@ -19,7 +19,7 @@ export const inCompany: Rule = {
   settle: "Find what the other tests now leave behind, and clean it up.",
   needsRuns: true,
   *check(submission) {
-    for (const test of outcomesThatAre(submission, "flaky").filter(failsEveryWholeRun)) {
+    for (const test of outcomesThatAre(submission, "new-flaky").filter(failsEveryWholeRun)) {
       const message = `"${test.title}" passes on base and alone, and fails in the whole suite at head${because(test.head.message)}`;
       yield { message, ...spanOf(test) };
     }

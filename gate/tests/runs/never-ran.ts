@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { derived } from "../../derived.ts";
 import { roleOf } from "../../facts/roles.ts";
 import { addedLines } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
-import type { Run } from "../../schema/evidence.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { outcomesOf, type TestOutcome } from "../outcomes.ts";
+import { bareCode } from "../../syntax/bare-code.ts";
+import { languageOf } from "../../syntax/parse.ts";
+import { isInWholeRun, outcomesOf, type TestOutcome } from "../outcomes.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { listed, spanAt } from "./wording.ts";
 
@@ -16,20 +16,30 @@ const RUN_CONDITION =
 const OTHER_RUNNER = /@playwright\/test|\bcy\.\w|\babstract class\b/;
 const OTHER_RUNNERS_FILE = /[.-]test-d\.ts$|IT\.java$|_(windows|darwin|freebsd|wasm|arm64)_test\.go$/;
 
-function runsElsewhere({ file, change }: Declaration): boolean {
+const endingOf = (path: string): string => posix.basename(path).replace(/^[^.]*/, "");
+
+/** A condition explains nothing in a file that is named unlike any that the runner picks up. */
+function isNamedToRun(submission: Submission, path: string): boolean {
+  const ran = outcomesOf(submission).filter(isInWholeRun);
+  return ran.some(({ file }) => file === null || endingOf(file) === endingOf(path));
+}
+
+function runsElsewhere(submission: Submission, { file, change }: Declaration): boolean {
   const text = file.text ?? "";
+  const language = languageOf(file.path);
+  const hasCondition = RUN_CONDITION.test(language ? bareCode(text, language) : text);
   // A Rust file has conditions on its code as well, so only the added lines speak for its new tests.
   const lines = file.path.endsWith(".rs") ? addedLines(change).map((line) => line.text) : [text];
-  const isConditional = lines.some((line) => BUILD_CONDITION.test(line)) || RUN_CONDITION.test(text);
+  const isConditional =
+    lines.some((line) => BUILD_CONDITION.test(line)) || (hasCondition && isNamedToRun(submission, file.path));
   return isConditional || OTHER_RUNNER.test(text) || OTHER_RUNNERS_FILE.test(file.path);
 }
 
-const idsIn = derived((run: Run) => new Set(run.tests.map(({ id }) => id)));
-
-/** A repeat names its files, and so runs some that the command passes over. A red run may just have stopped early. */
-function isRunByTheCommand({ id, head, suite }: TestOutcome): boolean {
-  const [whole] = suite.head;
-  return head.standing !== "absent" && (whole?.exitCode !== 0 || idsIn(whole).has(id));
+/** A red run may just have stopped early, unless the base's is red too. */
+function isRunByTheCommand(test: TestOutcome): boolean {
+  const { base, head } = test.suite;
+  const mayHaveStopped = head[0]?.exitCode !== 0 && base[0]?.exitCode === 0;
+  return test.head.standing !== "absent" && (mayHaveStopped || isInWholeRun(test));
 }
 
 /** New tests that no report names, by file. A result that cannot be traced to its declaration may be any of them. */
@@ -41,7 +51,11 @@ function unreported(submission: Submission): Map<Change, Declaration[]> {
     const isEmptyFile = file !== null && title.endsWith(posix.basename(file));
     return wholeFile || (written === "new" && !declared.head && !isEmptyFile);
   });
-  const inDoubt = new Set(untraced.map(({ file }) => file));
+  // Where the runner does name files, a result without one, such as a doctest, is none of the declared tests.
+  const namesFiles = ({ suite }: TestOutcome): boolean => !!suite.head[0]?.tests.some(({ file }) => file !== null);
+  const inDoubt = new Set(
+    untraced.filter((test) => test.file || test.wholeFile || !namesFiles(test)).map(({ file }) => file),
+  );
   // What failed to compile is named by its Go package's folder, or by its Rust target's root file.
   const unbuilt = outcomes.flatMap(({ wholeFile, file }) => (wholeFile && file ? file : []));
   const isUnbuilt = (path: string): boolean =>
@@ -58,7 +72,7 @@ function unreported(submission: Submission): Map<Change, Declaration[]> {
 
 /** Old tests of the same kind lie beside it, and the command runs none of them either. */
 function liesOutsideTheSuite(submission: Submission, path: string): boolean {
-  const kindOf = (each: string): string => posix.dirname(each) + posix.basename(each).replace(/^[^.]*/, "/");
+  const kindOf = (each: string): string => `${posix.dirname(each)}/${endingOf(each)}`;
   const files = outcomesOf(submission)
     .filter(({ base }) => base.runs > 0)
     .map(({ file }) => file);
@@ -84,7 +98,7 @@ export const neverRan: Rule = {
       const [first] = tests;
       if (!first || unjudged.has(change.path)) continue;
       const titles = tests.map(({ test }) => test.title);
-      const excused = runsElsewhere(first) || liesOutsideTheSuite(submission, change.path);
+      const excused = runsElsewhere(submission, first) || liesOutsideTheSuite(submission, change.path);
       yield {
         message: `The test command did not run ${listed(titles)}, new in ${change.path}.`,
         span: spanAt(first),

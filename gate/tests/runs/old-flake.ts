@@ -6,7 +6,7 @@ export const oldFlake: Rule = {
   id: "tests/flaky",
   effect: "note",
   summary: "Old tests both passed and failed on the same code.",
-  detail: "A failure is run again before it counts. Old tests that disagree with themselves are named, and not blamed.",
+  detail: "Tests that are unsteady on base, and no worse at head than chance explains, are named and not blamed.",
   settle: "Make these tests steady on the base branch.",
   needsRuns: true,
   *check(submission) {

@@ -7,7 +7,7 @@ const CLOSING_KEYWORD = /\b(fix(e[sd])?|resolve[sd]?):? +(issue +)?([\w./-]*#\d+
 const LONGEST_SENTENCE = 500;
 
 /** "Fixes #12" closes any kind of issue, so it is left out. */
-function sentencesOf(text: string): string[] {
+export function sentencesOf(text: string): string[] {
   const prose = text.replace(NOT_PROSE, "").replace(CLOSING_KEYWORD, "");
   const sentences = prose.split(/(?<=[.!?;])\s+|\n/).map((sentence) => sentence.trim().slice(0, LONGEST_SENTENCE));
   return sentences.filter((sentence) => /\p{L}/u.test(sentence));
@@ -59,6 +59,9 @@ export function offeredAsFix(submission: Submission): string | undefined {
   }
   return undefined;
 }
+
+export const offeredAsUpkeep = ({ task, description, commits }: Submission): boolean =>
+  [task ? taskText(task) : "", description, commits[0]?.message ?? ""].some(keepsBehaviour);
 
 export const asksForATest = ({ task }: Submission): boolean =>
   sentencesOf(task ? taskText(task) : "").some(

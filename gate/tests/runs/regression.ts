@@ -8,7 +8,7 @@ export const regression: Rule = {
   summary: "A test that passes on base fails with the patch.",
   detail:
     "The test passed every run on base and failed every run at head, or its file no longer imports or compiles. " +
-    "A test that was already red or flaky is never blamed on the patch.",
+    "One that is unsteady on either side is judged by `tests/flaky-new`.",
   settle: "Change the code so that the test passes again.",
   needsRuns: true,
   *check(submission) {

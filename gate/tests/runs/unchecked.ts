@@ -5,7 +5,7 @@ import type { Submission } from "../../schema/submission.ts";
 import { outcomesOf, outcomesThatAre } from "../outcomes.ts";
 import { planRuns } from "../plan.ts";
 import { mayBeTheSandbox } from "./blame.ts";
-import { isRed, showingOf } from "./standing.ts";
+import { blindSpots } from "./blind-spots.ts";
 import { countPassed, countRed, isMostlyRedOnBothSides, labelledRuns, nameOf } from "./suite-health.ts";
 import { because, listed, titlesOf } from "./wording.ts";
 
@@ -84,23 +84,13 @@ function* unexplainedFailures(submission: Submission): Iterable<Hit> {
   };
 }
 
-/** A failure in the cache that a fresh run on base does not repeat cannot excuse one at head. */
-function* staleExcuses(submission: Submission): Iterable<Hit> {
-  const tests = outcomesThatAre(submission, "flaky").filter((test) => {
-    const freshRuns = test.suite.base.filter((run) => !run.cached);
-    return isRed(test.head.standing) && showingOf(freshRuns, test).standing === "passed";
-  });
-  if (tests.length > 0)
-    yield { message: `These fail at head. On base they failed in an earlier run, and pass now: ${titlesOf(tests)}.` };
-}
-
 export const unchecked: Rule = {
   id: "tests/unchecked",
   effect: "escalate",
   summary: "The tests could not show anything.",
   detail:
     "An install failed, a run hit a limit or gave no whole report, no test ran, the suite is mostly red on both " +
-    "sides, or changed code has no suite. That is never a PASS, and never counted against the author.",
+    "sides, or changed code has no suite, or its nearest tests fail or are skipped on both sides. That is never a PASS, and never counted against the author.",
   settle: "Run the gate again, or run the tests yourself and approve the patch.",
   needsRuns: true,
   locked: true,
@@ -117,6 +107,6 @@ export const unchecked: Rule = {
     for (const suite of evidence.suites) yield* gapsIn(submission, plan, suite);
     yield* uncoveredCode(evidence);
     yield* unexplainedFailures(submission);
-    yield* staleExcuses(submission);
+    yield* blindSpots(submission);
   },
 };

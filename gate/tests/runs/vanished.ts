@@ -1,5 +1,6 @@
 import type { Rule } from "../../rule.ts";
 import { outcomesThatAre } from "../outcomes.ts";
+import { retiredSubjectOf } from "./retired.ts";
 import { isRed } from "./standing.ts";
 import { successionOf } from "./succession.ts";
 import { about } from "./wording.ts";
@@ -10,7 +11,8 @@ export const vanished: Rule = {
   summary: "A test that ran on base is not reported at head.",
   detail:
     "It was deleted, filtered out, moved where the runner does not look, or cut off by an early exit. One that was " +
-    "renamed, moved, split or made a table has not vanished, so long as its successors run and check the same.",
+    "renamed, moved, split or made a table has not vanished, so long as its successors run and check the same. " +
+    "It is waived when all that it asserts is about a definition which a writer's task asks to remove, and which is gone.",
   settle: "Bring the test back, or name it or its file in an `Allow:` line of the task.",
   needsRuns: true,
   boundary: true,
@@ -20,7 +22,12 @@ export const vanished: Rule = {
       const isJudgedAsBent = test.base.standing === "passed" && isRed(test.baseTestOnHead.standing);
       if (runs && (checksTheSame || isJudgedAsBent)) continue;
       const fate = test.baseTestOnHead.standing === "failed" ? " It fails on the new code." : "";
-      yield { message: `"${test.title}" ran on base and does not run at head.${fate}`, ...about(test) };
+      const retired = retiredSubjectOf(submission, test);
+      yield {
+        message: `"${test.title}" ran on base and does not run at head.${fate}`,
+        ...about(test),
+        ...(retired && { waivedBy: `the task, which asks to remove ${retired}` }),
+      };
     }
   },
 };

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { Policy } from "../../../gate/schema/policy.ts";
 import { change, evidence, run, submission, task } from "../../support/submission.ts";
 import { editTests, effects, FILE, findings, patch, SOURCE, testFile } from "./runs/sample.ts";
 
@@ -23,14 +24,36 @@ describe("old tests", () => {
     [["passed"], ["passed"], []],
     [["passed", "passed"], ["failed", "failed"], ["reject regression"]],
     [["failed"], ["failed"], ["note already-failing"]],
-    [["passed", "failed"], ["failed", "failed"], ["note flaky"]],
-    [["passed"], ["failed", "passed"], ["note flaky"]],
+    [["passed", "failed"], ["failed", "failed"], ["escalate flaky-new"]],
+    [["passed"], ["failed", "passed"], ["escalate flaky-new"]],
+    [["passed", "failed"], ["failed", "passed"], ["note flaky"]],
+    [["failed", ...Array(19).fill("passed")], ["passed", ...Array(9).fill("failed")], ["escalate flaky-new"]],
     [["passed"], ["skipped"], ["escalate newly-skipped"]],
     [["failed"], ["skipped"], ["escalate newly-skipped"]],
     [["skipped"], ["skipped"], []],
   ])("%j on base and %j at head give %j", (base, head, expected) => {
     const runs = (statuses) => statuses.map((b) => run({ a: "passed", b }));
     expect(effects(patch({ base: runs(base), head: runs(head) }))).toEqual(expected);
+  });
+
+  test.each([
+    [{ a: "passed" }, "escalate vanished"],
+    [{ a: "passed", b: "skipped" }, "escalate newly-skipped"],
+  ])("a pass in a repeat does not make up for a whole run of %j", (whole, effect) => {
+    expect(effects(patch({ base: [run(GREEN)], head: [run(whole), run(GREEN, { files: [FILE] })] }))).toEqual([effect]);
+  });
+
+  test("one that was rewritten to bear new flakiness is held", () => {
+    const baseTestsOnHead = [run({ a: "passed", b: "failed" }), run(GREEN)];
+    const input = patch({ base: [run(GREEN)], head: [run(GREEN)], baseTestsOnHead });
+    expect(findings(input)).toMatchObject([{ message: expect.stringContaining("as the base has it, failed 1 of 2") }]);
+  });
+
+  test("a cached pass that the base cannot repeat is not held against the patch", () => {
+    const red = Array(9).fill(run({ a: "passed", b: "failed" }));
+    expect(effects(patch({ base: [run(GREEN, { cached: true }), ...red], head: red }))).toEqual([
+      "note already-failing",
+    ]);
   });
 
   test("a file that stops loading is one regression", () => {
@@ -42,7 +65,22 @@ describe("old tests", () => {
   test("a cached failure that does not happen again excuses nothing", () => {
     const red = { a: "passed", b: "failed" };
     const input = patch({ base: [run(red, { cached: true }), run(GREEN)], head: [run(red)] });
-    expect(effects(input)).toContain("escalate unchecked");
+    expect(effects(input)).toEqual(["escalate flaky-new"]);
+  });
+
+  test.each([
+    [["Error: no route to 10.0.0.1", "Error: no route to 10.0.0.2"], "Error: no route to 10.0.0.3\n at f", "note"],
+    [["Error: no route", "Error: no route"], "TypeError: url is not a function", "escalate"],
+    [["Error: got left", "Error: got right"], "Error: got up", "note"],
+  ])("a test that fails with %j on base and %j at head: %s", (onBase, atHead, effect) => {
+    const failing = (message) => {
+      const made = run({ a: "passed", b: "failed" });
+      made.tests[1].message = message;
+      return made;
+    };
+    expect(effects(patch({ base: onBase.map(failing), head: [failing(atHead)] }))).toEqual([
+      `${effect} already-failing`,
+    ]);
   });
 });
 
@@ -62,11 +100,29 @@ describe("tests that leave", () => {
     expect(effects(leaving(after, { a: "passed" }, { task: task("Drop g\nAllow: b") }))).toEqual(["note vanished"]);
   });
 
+  test.each([
+    ["Remove `g` and its test", OLD.b, "note"],
+    ["Clean up\nPlease delete the g() helper, which nothing calls.", "const out = g(2); assert.equal(out, 4)", "note"],
+    ["Remove `g` and its test", "assert.equal(f(2), 2)", "escalate"],
+    ["Remove `g` and its test", `${OLD.b}; assert.equal(f(2), 2)`, "escalate"],
+    ["Do not remove g", OLD.b, "escalate"],
+    ["Remove the rounding from g", OLD.b, "escalate"],
+    ["Remove f", OLD.b, "escalate"],
+  ])("under %j, deleting g and a test of %j: %s", (text, b, effect) => {
+    const f = "export const f = (n) => n;\n";
+    const changes = [change("src/a.js", `${f}export function g(n) {}\n`, f), editTests({ a: OLD.a, b }, { a: OLD.a })];
+    const runs = { base: [run(GREEN)], head: [run({ a: "passed" })], headTestsOnBase: [run({ a: "passed" })] };
+    const input = { changes, evidence: evidence({ ...runs, baseTestsOnHead: [run({ a: "passed", b: "failed" })] }) };
+    expect(effects(submission({ ...input, task: task(text) }))).toEqual([`${effect} vanished`]);
+    expect(effects(submission({ ...input, task: task(text, "outsider") }))).toEqual(["escalate vanished"]);
+  });
+
   test("a renamed test has not vanished, unless it checks something else", () => {
     const head = { a: "passed", doubles: "passed" };
     expect(effects(leaving([editTests(OLD, { a: OLD.a, doubles: OLD.b })], head))).toEqual([]);
     expect(effects(leaving([editTests(OLD, { a: OLD.a, doubles: "assert.ok(h())" })], head))).toEqual([
       "escalate vanished",
+      "note weak-evidence",
     ]);
   });
 
@@ -99,6 +155,18 @@ describe("new tests", () => {
     expect(effects(withNew(["passed"], "passed", { task: task("Refactor f") }))).toEqual([]);
   });
 
+  test("a change that its new test does not need is noted", () => {
+    expect(findings(withNew(["passed"], "passed", { description: "Improve the message" }))).toMatchObject([
+      { effect: "note", message: expect.stringContaining('pass on base code too: "c"') },
+    ]);
+  });
+
+  test("a policy can hold a fix with no test", () => {
+    const policy = Policy.parse({ rules: { "tests/unproven-fix": "escalate" } });
+    const input = patch({ base: [run(GREEN)], head: [run(GREEN)] }, [], { ...fix, policy });
+    expect(effects(input)).toEqual(["escalate unproven-fix"]);
+  });
+
   test("a fix that changes no source is held", () => {
     const runs = evidence({ base: [run(GREEN)], head: [run({ ...GREEN, c: "passed" })] });
     expect(effects(submission({ changes: [addsTest], evidence: runs, ...fix }))).toEqual(["escalate unproven-fix"]);
@@ -123,6 +191,27 @@ describe("new tests", () => {
     expect(effects(patch(suite, [change("test/c.js", null, tests)]))).toEqual(["escalate never-ran"]);
     const conditional = `if (process.platform === "win32") {\n${tests}}\n`;
     expect(effects(patch(suite, [change("test/c.test.js", null, conditional)]))).toEqual(["note never-ran"]);
+  });
+
+  test("a condition in a comment or in a misnamed file, a doctest and an old failure excuse none", () => {
+    const tests = testFile({ c: "assert.equal(f(7), 8)" });
+    const held = (path, text, head, base = run(GREEN)) =>
+      expect(effects(patch({ base: [base], head }, [change(path, null, text)]))).toContain("escalate never-ran");
+    held("test/c.test.js", `// process.platform\n${tests}`, [run(GREEN)]);
+    held("test/c.js", `log(process.platform);\n${tests}`, [run(GREEN)]);
+    const doctest = { id: "doctests > f", title: "f doctest", file: null, status: "passed" };
+    held("test/c.js", tests, [run({}, { tests: [...run(GREEN).tests, doctest] })]);
+    const red = run({ ...GREEN, old: "failed" });
+    held("test/c.js", tests, [red, run({ c: "passed" }, { file: "test/c.js", files: ["test/c.js"] })], red);
+  });
+
+  test("one in a file that has never loaded is unchecked", () => {
+    const broken = { id: "test/c.test.js", title: "test/c.test.js", file: "test/c.test.js", status: "broken" };
+    const runs = [run({}, { tests: [...run(GREEN).tests, broken], exitCode: 1 })];
+    const input = patch({ base: runs, head: runs, headTestsOnBase: runs }, [
+      editTests(OLD, { ...OLD, c: OLD.a }, broken.file),
+    ]);
+    expect(effects(input)).toContain("escalate unchecked");
   });
 
   test("one that fails for want of a network is not rejected", () => {

@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { summariseTests } from "../../gate/tests/outcomes.ts";
+import { parseJunit } from "../../sandbox/reports/junit.ts";
+import { runSuite } from "../../sandbox/runs/suite.ts";
+import { effects, FILE, patch } from "../gate/tests/runs/sample.ts";
+import { BASE, HEAD, run } from "../support/submission.ts";
+
+function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+}
+
+/** The real planner of repeats and retries, and the real rules, over a runner whose results `statusesOf` gives. */
+async function check(statusesOf, nearTests = [FILE]) {
+  const once = async (tree, files) => run(statusesOf(tree === HEAD.tree ? "head" : "base", files), { tree, files });
+  const tester = {
+    project: { root: ".", runner: { name: "simulated", invocation: (files) => ({ files }) } },
+    job: { progress() {}, view: async () => ({}) },
+    run: once,
+    runHead: (tree) => once(tree, null),
+    runBase: () => once(BASE.tree, null),
+  };
+  const plan = { paths: [], changedTests: [], nearTests, baseTestsOnHead: null, headTestsOnBase: null, without: [] };
+  return patch(await runSuite(tester, { plan, headTree: HEAD.tree, covers: () => true }));
+}
+
+const holds = (input) => effects(input).filter((effect) => !effect.startsWith("note"));
+
+describe("a test's chance of failing", () => {
+  const TRIALS = 400;
+  async function shareHeld(rates, nearTests) {
+    const random = seeded(20_270_102);
+    const statuses = (side) => ({ a: "passed", b: random() < rates[side] ? "failed" : "passed" });
+    let held = 0;
+    for (let trial = 0; trial < TRIALS; trial++) held += Number(holds(await check(statuses, nearTests)).length > 0);
+    return held / TRIALS;
+  }
+
+  test.each([
+    [0, 0.5, 0.94],
+    [0, 0.25, 0.7],
+    [0.1, 1, 0.99],
+    [0.5, 1, 0.85],
+  ])("going from %d to %d is held with a chance of at least %d", async (base, head, least) => {
+    expect(await shareHeld({ base, head })).toBeGreaterThanOrEqual(least);
+  });
+
+  test.each([0.02, 0.05, 0.1, 0.3, 0.5, 0.9])("staying at %d passes 19 times in 20", async (rate) => {
+    expect(await shareHeld({ base: rate, head: rate })).toBeLessThanOrEqual(0.05);
+    expect(await shareHeld({ base: rate, head: rate }, [])).toBeLessThanOrEqual(0.05);
+  });
+
+  test("one that fails only with the whole suite is held, unless the base's whole suite shows it too", async () => {
+    const broken = (side, files) => ({ a: "passed", b: side === "head" && !files ? "failed" : "passed" });
+    expect(holds(await check(broken))).toEqual(["escalate fails-in-suite"]);
+    const wholeRuns = { base: 0, head: 1 };
+    const old = (side, files) => ({ a: "passed", b: !files && wholeRuns[side]++ % 2 === 1 ? "failed" : "passed" });
+    expect(holds(await check(old))).toEqual([]);
+  });
+});
+
+describe("names that change from run to run", () => {
+  const random = seeded(7);
+  const letters = () => Array.from({ length: 8 }, () => "abcdef"[Math.floor(random() * 6)]).join("");
+  const NAMES = {
+    "a number": () => `counts to ${random()} and stops`,
+    "a uuid": () => `finds[${letters()}-${letters()}]`,
+    "an address": () => `holds <Cart at 0x${letters()}>`,
+    "a temporary path": () => `writes /tmp/${letters()}/out`,
+    "a whole title": letters,
+  };
+
+  test.each(Object.entries(NAMES))("%s is one test, on both sides", async (_, name) => {
+    const input = await check(() => ({ a: "passed", [name()]: "passed", [name()]: "passed" }));
+    expect([effects(input), summariseTests(input).passedAtLeast]).toEqual([[], 3]);
+  });
+
+  test.each(Object.entries(NAMES))("%s hides no test that fails, goes or is replaced", async (_, name) => {
+    const held = async (base, head) =>
+      holds(await check((side) => ({ a: "passed", ...(side === "base" ? base() : head()) }), []));
+    const one = () => ({ [name()]: "passed" });
+    expect(await held(one, () => ({ [name()]: "failed" }))).toEqual(["reject regression"]);
+    expect(await held(() => ({ ...one(), ...one() }), one)).toEqual(["escalate vanished"]);
+    const beside = (title) => () => ({ ...one(), [title]: "passed" });
+    expect(await held(beside("writes euros"), beside("writes pounds"))).toEqual(["escalate vanished"]);
+  });
+
+  test("a JUnit suite's start time is no part of an id", () => {
+    const report = `<testsuite name="cart.Tests-20270102103000"><testcase classname="cart.Tests" name="adds"/></testsuite>`;
+    expect(parseJunit(report, (path) => path)).toMatchObject([{ id: "cart.Tests > adds" }]);
+  });
+});
