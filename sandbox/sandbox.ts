@@ -72,7 +72,7 @@ export class Sandbox {
 
   async #startJob(request: JobRequest): Promise<Job> {
     const { facilities, scratch } = await this.#prepared();
-    return startJob(request, facilities, await newJobFolder(scratch));
+    return startJob(request, facilities, newJobFolder(scratch));
   }
 
   /** A failure is not remembered, so a server notices when the machine is mended. */

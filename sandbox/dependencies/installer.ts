@@ -28,9 +28,10 @@ export class Installer {
     this.#project = project;
   }
 
-  /** Names the dependencies that a tree gets. */
+  /** Names the very install that a tree gets, so that no result outlives the install that it came from. */
   async keyFor(tree: string): Promise<string | null> {
-    return (await this.#needsOf(tree))?.key ?? null;
+    const [needs, layer] = await Promise.all([this.#needsOf(tree), this.layerFor(tree)]);
+    return needs && `${needs.key} ${layer?.listing}`;
   }
 
   /** Waits until a tree's dependencies are installed. */

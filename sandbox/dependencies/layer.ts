@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import type { Install } from "../ecosystems/ecosystem.ts";
 import { isPlainFolder } from "../isolation/confined.ts";
-import { copyPath, megabytesIn } from "../isolation/folders.ts";
+import { copyPath, listingHashOf, megabytesIn } from "../isolation/folders.ts";
 import type { OverlayStore, Workspace } from "../isolation/workspace.ts";
 import type { TreeView } from "../tree-view.ts";
 
@@ -12,12 +12,16 @@ export const Contents = z.object({
   /** What the install added to the tree, from the repository's root. */
   added: z.array(z.string()),
   megabytes: z.number(),
+  /** Tells this install from any other, and from itself once it is damaged. Earlier versions left none. */
+  listing: z.string().optional(),
 });
 
 /** What one install produced: a folder with `home` and the added parts of `tree`. It is never written again. */
 export interface Layer extends z.infer<typeof Contents> {
   folder: string;
 }
+
+export const listingOf = (folder: string): Promise<string> => listingHashOf(folder, ["home", "tree"]);
 
 /** Moves a finished install out of its workspace into `folder`. */
 export async function harvest(workspace: Workspace, tree: TreeView, install: Install, folder: string): Promise<Layer> {
@@ -26,7 +30,8 @@ export async function harvest(workspace: Workspace, tree: TreeView, install: Ins
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await rename(join(workspace.folder, path), join(folder, path));
   }
-  const contents = { added, megabytes: await megabytesIn(folder) };
+  const [megabytes, listing] = await Promise.all([megabytesIn(folder), listingOf(folder)]);
+  const contents = { added, megabytes, listing };
   await writeFile(join(folder, CONTENTS_FILE), JSON.stringify(contents));
   return { folder, ...contents };
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { copyFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError } from "../../gate/schema/errors.ts";
 import type { Mix } from "../../gate/schema/evidence.ts";
 import type { Revision, Target } from "../../gate/schema/patch.ts";
+import { newTemporaryFolder } from "../isolation/scratch.ts";
 import { type GitOptions, git, records } from "./command.ts";
 import { Diffs } from "./diffs.ts";
 import type { FetchRequest } from "./fetch.ts";
@@ -43,7 +43,7 @@ export class Repository {
   /** Borrows a local repository's objects. What is written goes to a store that `close` removes. */
   static async overLocal(source: string | LocalRepository, name?: string): Promise<Repository> {
     const local = typeof source === "string" ? await LocalRepository.find(source) : source;
-    const directory = mkdtempSync(join(tmpdir(), "assay-store-"));
+    const directory = newTemporaryFolder("store");
     createStore(directory, local.objectFormat);
     writeFileSync(join(directory, "objects/info/alternates"), `${join(local.gitDirectory, "objects")}\n`);
     const shallow = join(local.gitDirectory, "shallow");

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 interface ProcessUse {
   pid: number;
@@ -6,6 +6,7 @@ interface ProcessUse {
   /** In clock ticks since the machine started. */
   started: number;
   pages: number;
+  hasTerminal: boolean;
 }
 
 /** Past this, an id that is still listed may have gone to another process. */
@@ -32,15 +33,27 @@ export function familyOf(pid: number): ProcessUse[] {
   return family;
 }
 
-const listProcesses = (): number[] => readdirSync("/proc").map(Number).filter(Boolean);
+export const startOf = (pid: number): number | undefined => readProcess(pid)[0]?.started;
 
-function readProcess(pid: number): ProcessUse[] {
+/** None where there is no /proc. */
+export const listProcesses = (): number[] =>
+  existsSync("/proc") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
+
+export function readProcess(pid: number): ProcessUse[] {
   try {
     // Node reads UTF-8 in one native call.
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
     // The fields of proc_pid_stat(5) after the name, which may itself hold spaces and brackets.
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return [{ pid, parent: Number(fields[1]), started: Number(fields[19]), pages: Number(fields[21]) }];
+    return [
+      {
+        pid,
+        parent: Number(fields[1]),
+        started: Number(fields[19]),
+        pages: Number(fields[21]),
+        hasTerminal: fields[4] !== "0",
+      },
+    ];
   } catch {
     return [];
   }

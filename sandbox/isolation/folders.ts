@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { hash } from "node:crypto";
 import { lstat, mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -29,6 +30,16 @@ export async function megabytesIn(path: string): Promise<number> {
     (error: { stdout: string }) => error,
   );
   return (Number.parseInt(stdout, 10) || 0) / 1024;
+}
+
+/** A hash of the name, size, mode and time of every file in these folders. No file is read, so it is quick. */
+export async function listingHashOf(root: string, folders: string[]): Promise<string> {
+  const format = ["-type", "d", "-printf", "%p\\0", "-o", "-printf", "%p %y %m %s %T@ %l\\0"];
+  // A folder that is missing or unreadable is complained of, and shows in the listing.
+  const { stdout } = await run("find", [...folders, ...format], { cwd: root, maxBuffer: Infinity }).catch(
+    (error: { stdout: string }) => error,
+  );
+  return hash("sha256", stdout.split("\0").sort().join("\0"));
 }
 
 /** What a folder holds, most recently touched first. */

@@ -76,7 +76,7 @@ export class Jail {
           args: bubblewrapArguments(await confinement(bubblewrap), ["sh", ...shell]),
           cwd: "/",
         }
-      : { program: "/bin/sh", args: shell, cwd: join(workspace.places.tree, command.directory) };
+      : { program: "/bin/sh", args: shell, isUnconfined: true, cwd: join(workspace.places.tree, command.directory) };
     return { ...(await runCapped({ ...launch, ...start })), refusedHosts: [...(proxy?.refusedHosts ?? [])] };
   }
 

@@ -3,10 +3,13 @@ import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
 import type { Trouble } from "../../gate/schema/evidence.ts";
 import { type Limits, MEGABYTE } from "../limits.ts";
+import { endStrays, kill as killProcess } from "./strays.ts";
 import { meterFor, watch } from "./watchdog.ts";
 
 const PIPE_GRACE_MS = 2000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Its input closes however Assay ends, SIGKILL included, and a watcher then kills the process group. */
+const ENDS_WITH_PARENT = 'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec "$0" "$@" 3<&-';
 
 export interface TimeLimit {
   milliseconds: number;
@@ -25,6 +28,8 @@ export interface Launch {
   limits: Limits;
   time: TimeLimit;
   signal?: AbortSignal;
+  /** No sandbox ends what it starts. */
+  isUnconfined?: boolean;
 }
 
 export interface Finished {
@@ -37,16 +42,20 @@ export interface Finished {
 }
 
 /** Runs a program under the caps, and ends whatever it started. Throws only if it cannot start or is cancelled. */
-export async function runCapped({ program, args, cwd, env, folder, limits, time, signal }: Launch): Promise<Finished> {
+export async function runCapped(launch: Launch): Promise<Finished> {
+  const { program, args, cwd, env, folder, limits, time, signal, isUnconfined } = launch;
   signal?.throwIfAborted();
-  const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const options = { cwd, env, detached: true };
+  const child = isUnconfined
+    ? spawn("/bin/sh", ["-c", ENDS_WITH_PARENT, program, ...args], { ...options, stdio: ["pipe", "pipe", "pipe"] })
+    : spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   const { pid } = child;
   if (pid === undefined) throw (await once(child, "error"))[0];
 
   let trouble: Trouble | null = null;
   let exited = false;
   const kill = (): void => {
-    if (!exited) killGroup(pid);
+    if (!exited) killProcess(-pid);
   };
   const stop = (reason: Trouble): void => {
     trouble ??= reason;
@@ -72,6 +81,7 @@ export async function runCapped({ program, args, cwd, env, folder, limits, time,
   child.on("exit", () => {
     kill();
     exited = true;
+    if (isUnconfined) endStrays(folder);
     stopClock();
     // Without a sandbox, a daemon that left the group could hold the pipes open for ever.
     grace = setTimeout(() => child.stdio.map((pipe) => pipe?.destroy()), PIPE_GRACE_MS);
@@ -103,11 +113,3 @@ function startClock(time: TimeLimit, stop: (trouble: Trouble) => void): () => vo
 }
 
 const textOf = (chunks: Buffer[]): string => stripVTControlCharacters(Buffer.concat(chunks).toString());
-
-function killGroup(pid: number): void {
-  try {
-    process.kill(-pid, "SIGKILL");
-  } catch {
-    // The whole group has ended already.
-  }
-}

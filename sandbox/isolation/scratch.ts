@@ -1,34 +1,59 @@
 import { hash } from "node:crypto";
-import { existsSync, readlinkSync } from "node:fs";
-import { mkdtemp } from "node:fs/promises";
-import { hostname } from "node:os";
-import { basename, join } from "node:path";
-import { entriesByAge, removeFolder } from "./folders.ts";
+import { existsSync, lstatSync, mkdtempSync, readdirSync, readlinkSync } from "node:fs";
+import { hostname, tmpdir } from "node:os";
+import { join } from "node:path";
+import { startOf } from "./family.ts";
 
 /** For the folders of another machine or container, whose processes cannot be seen from here. */
 const ABANDONED_MS = 24 * 60 * 60_000;
 const NAMESPACE = "/proc/self/ns/pid";
+const OWNED = /^(?:job|assay-store|assay-proxy)-(?:(\w{8})-(\d+)-(?:(\d+)-)?)?\w{6}$/;
 
 /** Names the set of processes within which a process id means something. */
 const here = (): string =>
   hash("sha256", hostname() + (existsSync(NAMESPACE) ? readlinkSync(NAMESPACE) : "")).slice(0, 8);
 
-/** Its name says which process owns it. */
-export const newJobFolder = (scratch: string): Promise<string> =>
-  mkdtemp(join(scratch, `job-${here()}-${process.pid}-`));
+/** Its name says which process owns it. An id is used again, so the name has the process's start too. */
+const newOwnedFolder = (parent: string, kind: string): string =>
+  mkdtempSync(join(parent, `${kind}-${here()}-${process.pid}-${startOf(process.pid) ?? 0}-`));
 
-/** Removes what a process left when it was killed. */
-export async function removeAbandoned(scratch: string): Promise<void> {
-  for (const { path, age } of await entriesByAge(scratch)) {
-    const [, where, pid] = basename(path).split("-");
-    if (age > ABANDONED_MS || (where === here() && hasEnded(Number(pid)))) await removeFolder(path);
+export const newJobFolder = (scratch: string): string => newOwnedFolder(scratch, "job");
+
+export const newTemporaryFolder = (kind: "store" | "proxy"): string => newOwnedFolder(tmpdir(), `assay-${kind}`);
+
+/** Removes what killed processes left in the machine's temporary folder, and in a scratch folder of Assay's own. */
+export async function removeAbandoned(scratch?: string): Promise<void> {
+  const temporary = pathsIn(tmpdir(), (name) => name.startsWith("assay-") && OWNED.test(name));
+  for (const { path, name } of [...temporary, ...(scratch ? pathsIn(scratch, () => true) : [])]) {
+    if (!isAbandoned(path, name)) continue;
+    const [{ endStrays }, { removeFolder }] = await Promise.all([import("./strays.ts"), import("./folders.ts")]);
+    if (name.startsWith("job-")) endStrays(path);
+    await removeFolder(path);
   }
 }
 
-function hasEnded(pid: number): boolean {
+function pathsIn(folder: string, isWanted: (name: string) => boolean): { path: string; name: string }[] {
   try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
+    return readdirSync(folder).flatMap((name) => (isWanted(name) ? { path: join(folder, name), name } : []));
+  } catch {
+    // A shared temporary folder may be closed to listing.
+    return [];
   }
+}
+
+function isAbandoned(path: string, name: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory() || stats.uid !== process.getuid?.()) return false;
+  const [, where, pid, start] = OWNED.exec(name) ?? [];
+  return where === here() ? hasEnded(Number(pid), start) : Date.now() - stats.mtimeMs > ABANDONED_MS;
+}
+
+function hasEnded(pid: number, start: string | undefined): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch {
+    // Gone, or by now another user's.
+    return true;
+  }
+  return start !== undefined && Number(start) !== (startOf(pid) ?? Number(start));
 }

@@ -24,7 +24,10 @@ export async function readFromMirror(
   const url = new URL(mirror.url);
   const root = url.origin + url.pathname.replace(/\/?$/, "/");
   const authorization = mirror.authorization ?? loginIn(url);
+  const abandoned = new AbortController();
+  response.once("close", () => abandoned.abort());
   const answer = await fetch(root + path, {
+    signal: abandoned.signal,
     method: request.method,
     headers: { accept: request.headers.accept ?? "*/*", ...(authorization && { authorization }) },
   });

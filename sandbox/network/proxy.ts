@@ -1,11 +1,11 @@
-import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { once, setMaxListeners } from "node:events";
+import { rm } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Duplex, pipeline } from "node:stream";
 import type { Registries } from "../ecosystems/ecosystem.ts";
+import { newTemporaryFolder } from "../isolation/scratch.ts";
 import { lookupOnce } from "./lookup.ts";
 import { type MirrorRoute, readFromMirror } from "./mirror.ts";
 import { openTunnel } from "./tunnel.ts";
@@ -30,7 +30,7 @@ export async function startProxy(
   relayPort: number | null,
 ): Promise<RegistryProxy> {
   // A socket's path must be short, so it cannot live in the cache folder.
-  const folder = await mkdtemp(join(tmpdir(), "assay-proxy-"));
+  const folder = newTemporaryFolder("proxy");
   const socket = join(folder, "socket");
   const server = createServer();
   await once(server.listen(relayPort ? { path: socket } : { host: "127.0.0.1", port: 0 }), "listening");
@@ -42,12 +42,16 @@ export async function startProxy(
   const refusedHosts = new Set<string>();
   const lookup = lookupOnce();
   const clients = new Set<Duplex>();
+  // A registry that never answers would keep its connection, and so the process, alive.
+  const ending = new AbortController();
+  const { signal } = ending;
+  setMaxListeners(0, signal);
 
   server.on("connection", (client) => clients.add(client.on("close", () => clients.delete(client))));
   server.on("request", (request, response) => serveMirror(routes, origin, request, response));
   server.on("connect", ({ url = "" }, client, head) => {
     client.on("error", () => client.destroy());
-    if (allowed.has(url.toLowerCase())) return tunnel(openTunnel(url, env, lookup), client, head);
+    if (allowed.has(url.toLowerCase())) return tunnel(openTunnel(url, env, { lookup, signal }), client, head);
     refusedHosts.add(url);
     client.end("HTTP/1.1 403 Not a package registry\r\n\r\n");
   });
@@ -61,6 +65,7 @@ export async function startProxy(
     },
     async [Symbol.asyncDispose]() {
       server.close();
+      ending.abort();
       for (const client of clients) client.destroy();
       await rm(folder, { recursive: true, force: true });
     },

@@ -3,6 +3,7 @@ import { messageOf } from "../../gate/schema/errors.ts";
 import { TroubleError } from "../../sandbox/trouble.ts";
 import { type Check, type Observation, type Patient, wrong } from "./check.ts";
 import { app, installations, webhook } from "./checks/app.ts";
+import { installs } from "./checks/installs.ts";
 import { git, node } from "./checks/machine.ts";
 import { model } from "./checks/model.ts";
 import { queue } from "./checks/queue.ts";
@@ -16,6 +17,7 @@ const CHECKS: Check[] = [
   git,
   sandbox,
   ...toolchains,
+  installs,
   model,
   trail,
   signingKey,

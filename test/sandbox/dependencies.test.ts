@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LayerCache } from "../../sandbox/dependencies/cache.ts";
 import { findProgram } from "../../sandbox/ecosystems/programs.ts";
+import { installs } from "../../src/doctor/checks/installs.ts";
 import { scratchFolder } from "../support/repository.ts";
 import { manifest, nodeTests, sandboxed } from "./gathering.ts";
 import { privateRegistry } from "./registry.ts";
@@ -43,6 +44,30 @@ test("copies the dependencies where bubblewrap has no overlays", async () => {
   const { suite } = await sandboxed(PROJECT, { env: { ...env, PATH: `${folder}:${process.env.PATH}` } });
   const { base, head } = await suite({ "a.js": "" });
   expect([base[0], head[0]].map(versionSeen)).toEqual(["1.0.0", "1.0.0"]);
+});
+
+test.each([
+  ["a deleted file", (layer) => rmSync(join(layer, "tree/node_modules/sample-a/index.js"))],
+  [
+    "a file of the same size with other content",
+    (layer) => writeFileSync(join(layer, "tree/node_modules/sample-a/index.js"), 'module.exports = "6.6.6";'),
+  ],
+  ["a deleted record of its contents", (layer) => rmSync(join(layer, "contents.json"))],
+])("an install with %s is reported and made again, with the base's run", async (_name, damage) => {
+  const { env } = await privateRegistry();
+  const { suite, cacheDirectory } = await sandboxed(PROJECT, { env });
+  const dataDirectory = scratchFolder();
+  symlinkSync(cacheDirectory, join(dataDirectory, "cache"));
+  const diagnosis = () => installs.observe({ dataDirectory, env: {} });
+  await suite({ "a.js": "" });
+  const [key] = readdirSync(join(cacheDirectory, "dependencies"));
+  damage(join(cacheDirectory, "dependencies", key));
+  expect(await diagnosis()).toMatchObject({ status: "wrong", detail: expect.stringContaining(key) });
+
+  const { base, head } = await suite({ "b.js": "" });
+  expect([base[0].cached, versionSeen(base[0]), versionSeen(head[0])]).toEqual([false, "1.0.0", "1.0.0"]);
+  expect(await diagnosis()).toEqual({ status: "ok", detail: "1 install, intact" });
+  expect((await suite({ "c.js": "" })).base[0].cached).toBe(true);
 });
 
 test("an install never sees the mirror's login", async () => {

@@ -54,7 +54,7 @@ test("goes through the operator's own proxy", async () => {
   expect(asked).toEqual([registry.host]);
 });
 
-test("a tunnel that opens after its install has ended is closed", async () => {
+test("a tunnel that is still opening when its install ends is closed", async () => {
   const upstream = createServer().listen(0, "127.0.0.1");
   onTestFinished(() => upstream.close());
   await once(upstream, "listening");
@@ -64,9 +64,7 @@ test("a tunnel that opens after its install has ended is closed", async () => {
     .on("error", () => {})
     .end();
   const [, socket] = await once(upstream, "connect");
-  await proxy[Symbol.asyncDispose]();
-  socket.resume().write("HTTP/1.1 200 Connected\r\n\r\n");
-  await once(socket, "end");
+  await Promise.all([once(socket.resume(), "end"), proxy[Symbol.asyncDispose]()]);
   expect(socket.readableEnded).toBe(true);
   socket.destroy();
 });
