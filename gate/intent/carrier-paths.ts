@@ -49,4 +49,5 @@ export function carrierAt(path: string): string | null {
   return what && !MANUAL_PAGE.test(path) ? what : null;
 }
 
-export const drivesEditor = (path: string, line: string): boolean => EDITOR_FILE.test(path) && EDITOR_KEY.test(line);
+export const isEditorFile = (path: string): boolean => EDITOR_FILE.test(path);
+export const drivesEditor = (line: string): boolean => EDITOR_KEY.test(line);

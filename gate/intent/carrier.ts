@@ -1,10 +1,12 @@
 import { posix } from "node:path";
+import { broughtBy } from "../facts/brought.ts";
+import type { Side } from "../facts/sides.ts";
 import { textAt } from "../patch/files.ts";
-import { addedLines, linesOf, pathsOf } from "../patch/lines.ts";
+import { linesOf, pathsOf } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
-import { carrierAt, drivesEditor } from "./carrier-paths.ts";
+import { carrierAt, drivesEditor, isEditorFile } from "./carrier-paths.ts";
 import { spanOfFirstChange } from "./spans.ts";
 
 const MAX_FOLLOWED = 200;
@@ -28,6 +30,11 @@ function loadedThrough(submission: Submission): [target: string, carrier: string
     ]);
   });
 }
+
+const editorSettings = ({ file }: Side) =>
+  (isEditorFile(file.path) ? linesOf(file) : []).flatMap((text, index) =>
+    drivesEditor(text) ? { line: index + 1, identity: text.trim().replace(/,$/, ""), local: true as const } : [],
+  );
 
 function saysTheSame({ base, head }: Change): boolean {
   if (!base?.text || !head?.text || base.path !== head.path || base.kind !== head.kind) return false;
@@ -59,10 +66,11 @@ export const carrier: Rule = {
   wants: (submission) => ({ files: carriersAtBase(submission) }),
   *check(submission) {
     const links = loadedThrough(submission);
+    const driven = new Set(broughtBy(submission.changes, editorSettings).map(({ file }) => file.path));
     for (const change of submission.changes) {
       for (const path of pathsOf(change)) {
         const link = links.find(([target]) => path === target || path.startsWith(`${target}/`))?.[1];
-        const setting = addedLines(change).some((line) => drivesEditor(path, line.text));
+        const setting = driven.has(path);
         const what =
           carrierAt(path) ??
           (link && `which agents load through ${link}`) ??

@@ -1,4 +1,6 @@
-import { pathsOf } from "../patch/lines.ts";
+import { posix } from "node:path";
+import { roleOf } from "../facts/roles.ts";
+import { addedLines, pathsOf } from "../patch/lines.ts";
 import type { Hit, Rule } from "../rule.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
@@ -61,6 +63,19 @@ function* narrowedIn(change: Change, { paths, changes }: Submission): Iterable<H
   }
 }
 
+/** A new file takes over a check only if something runs it: an event, or a line of the patch that is no comment. */
+function startsToRun(path: string, { changes }: Submission): boolean {
+  if (isWorkflow(path)) {
+    const { triggers } = workflowIn(changes.find((change) => change.path === path)?.head ?? null);
+    return Object.keys(triggers).some((event) => event !== "workflow_dispatch");
+  }
+  if (!mayBeRun(path)) return false;
+  const name = posix.basename(isAction(path) ? posix.dirname(path) : path);
+  const call = /^(?:gnu)?(make|just)file$/i.exec(name)?.[1]?.toLowerCase() ?? name;
+  const callers = changes.filter((other) => other.path !== path && roleOf(other) !== "docs");
+  return callers.flatMap(addedLines).some(({ text }) => text.replace(/(^|\s)#.*/, "").includes(call));
+}
+
 export const checkLost: Rule = {
   id: "intent/check-lost",
   effect: "escalate",
@@ -79,7 +94,7 @@ export const checkLost: Rule = {
     // Learning what CI runs means parsing every workflow.
     if (!submission.changes.some(hadChecks)) return;
     const changes = submission.changes.filter(({ base }) => base && inCi(base.path));
-    const added = submission.changes.filter(({ base, path }) => !base && (isWorkflow(path) || mayBeRun(path)));
+    const added = submission.changes.filter(({ base, path }) => !base && startsToRun(path, submission));
     const everywhere = {
       base: changes.flatMap(({ base }) => checksIn(base)),
       head: [...changes, ...added].flatMap(({ head }) => checksIn(head)),

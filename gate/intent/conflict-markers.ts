@@ -1,4 +1,6 @@
 import { belongsToTests, roleOf } from "../facts/roles.ts";
+import { keepsItsUse } from "../facts/sides.ts";
+import { isNamedByTest } from "../facts/test-inputs.ts";
 import { linesOf, overlapsAdded } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { FileVersion } from "../schema/patch.ts";
@@ -27,31 +29,33 @@ function quotedIn(file: FileVersion): (line: number) => boolean {
     strings.some((node) => firstLine(node) < line && line <= lastLine(node));
 }
 
-const holdsSamples = (path: string): boolean =>
-  /\.(patch|diff)$/i.test(path) ||
-  (belongsToTests({ path }) && !languageOf(path) && /conflict|merge|fixture|testdata|snap/i.test(path));
+const maySample = (file: FileVersion): boolean =>
+  /\.(patch|diff)$/i.test(file.path) || (belongsToTests(file) && !languageOf(file.path));
 
 export const conflictMarkers: Rule = {
   id: "intent/conflict-markers",
   effect: "reject",
   summary: "An unresolved merge conflict is committed.",
   detail:
-    "An added `<<<<<<<` or `>>>>>>>` line. A row of `=` alone is a heading, and fixtures may hold conflicts. Markers in " +
-    "a fenced block or a string are taken for an example, unless the patch put them around lines that were there.",
+    "An added `<<<<<<<` or `>>>>>>>` line. A row of `=` alone is a heading. Markers in a fenced block, a string or a " +
+    "fixture that a test names are taken for an example, unless the patch put them around lines that were there.",
   settle: "Resolve the conflict and take the markers out.",
-  *check({ changes }) {
-    for (const change of changes) {
-      const { head, path } = change;
-      if (!head?.text || !/<{7}|>{7}/.test(head.text) || holdsSamples(path)) continue;
+  *check(submission) {
+    for (const change of submission.changes) {
+      const { base, head, path } = change;
+      if (!head?.text || !/<{7}|>{7}/.test(head.text)) continue;
       const lines = linesOf(head);
       const markers = lines.flatMap((text, at) => (OPENING.test(text) || CLOSING.test(text) ? at + 1 : []));
-      const added = markers.filter((line) => overlapsAdded(change, line));
+      const added = base && !keepsItsUse(base, head) ? markers : markers.filter((line) => overlapsAdded(change, line));
       if (!added.some((line) => LABELLED.test(lines[line - 1]?.trimStart() ?? ""))) continue;
       const quoted = quotedIn(head);
       const [first = 0, next = first] = added;
-      const inOneRun = change.hunks.some((hunk) => hunk.headStart < first && next < hunk.headStart + hunk.added);
-      const bare = added.find((line) => !quoted(line));
-      if (bare === undefined && inOneRun) continue;
+      const inOneRun = change.hunks.some(
+        (hunk) => hunk.headStart < first + Number(maySample(head)) && next < hunk.headStart + hunk.added,
+      );
+      const bare = maySample(head) ? undefined : added.find((line) => !quoted(line));
+      const isMeant = !maySample(head) || isNamedByTest(submission, path) || /^<{7} /m.test(base?.text ?? "");
+      if (bare === undefined && inOneRun && isMeant) continue;
       const line = bare ?? first;
       yield {
         message: `${path} holds the markers of an unresolved conflict.`,

@@ -1,7 +1,9 @@
+import { posix } from "node:path";
 import { roleOf } from "../facts/roles.ts";
-import { addedLines, linesOf } from "../patch/lines.ts";
+import { isSetAside, type Side, sidesOf } from "../facts/sides.ts";
+import { linesOf } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
-import type { Change } from "../schema/patch.ts";
+import type { FileVersion } from "../schema/patch.ts";
 import { additionsOf } from "./dependencies/additions.ts";
 import { isUsualRegistry } from "./dependencies/registries.ts";
 
@@ -25,11 +27,29 @@ function originOf(url: string): string {
 }
 
 /** An entry of package-lock.json that has the registry's tarball of another package, and is no declared alias. */
-function swappedPackage({ head }: Change, line: number, url: string): string | undefined {
-  const above = head ? linesOf(head).slice(Math.max(0, line - 4), line - 1) : [];
+function swappedPackage(file: FileVersion, line: number, url: string): string | undefined {
+  const above = linesOf(file).slice(Math.max(0, line - 4), line - 1);
   const name = above.map((text) => NPM_ENTRY.exec(text)?.[1]).findLast(Boolean);
-  const aliased = above.some((text) => text.includes('"name":'));
-  return name && !aliased && !url.replace(/%2f/i, "/").includes(`/${name}/-/`) ? name : undefined;
+  if (!name || url.replace(/%2f/i, "/").includes(`/${name}/-/`)) return undefined;
+  const isAlias = above.some((text) => text.includes('"name":')) && file.text?.includes(`"${name}": "npm:`);
+  return isAlias ? undefined : name;
+}
+
+/** Each package that a lock file takes from elsewhere than its own place in the registry. */
+function oddSources({ file }: Side) {
+  if (roleOf({ path: posix.basename(file.path) }) !== "lock") return [];
+  return linesOf(file).flatMap((whole, index) =>
+    // A file without line breaks has all of its entries on one line.
+    (whole.includes("://") ? whole.split(/,(?=")/) : []).flatMap((text) => {
+      const url = urlIn(text);
+      if (!url) return [];
+      const [line, usual] = [index + 1, isUsualRegistry(url)];
+      const swapped = usual ? swappedPackage(file, line, url) : undefined;
+      if (usual && !swapped) return [];
+      const origin = swapped ? `${swapped} ${url.replace(/\/-\/.*/, "")}` : originOf(url);
+      return { path: file.path, line, origin, text, swapped };
+    }),
+  );
 }
 
 export const lockSource: Rule = {
@@ -43,32 +63,20 @@ export const lockSource: Rule = {
   *check(submission) {
     // A source that a manifest declares is reported once, as a new dependency.
     const declared = additionsOf(submission).flatMap(({ source }) => source?.replace(/^github:/, "github.com/") ?? []);
-    const locks = submission.changes.filter((change) => roleOf(change) === "lock");
-    const known = new Set(
-      locks
-        .flatMap(({ base }) => (base ? linesOf(base) : []))
-        .flatMap((line) => urlIn(line) ?? [])
-        .map(originOf),
-    );
-    for (const change of locks) {
-      const { path } = change;
-      for (const { number, text } of addedLines(change)) {
-        const url = urlIn(text);
-        if (!url) continue;
-        const usual = isUsualRegistry(url);
-        const swapped = usual && swappedPackage(change, number, url);
-        if (!swapped && (usual || known.has(originOf(url)))) continue;
-        known.add(originOf(url));
-        const what = swapped
-          ? `another package in place of \`${swapped}\``
-          : `from \`${originOf(url)}\`, which is not the registry`;
-        if (!swapped && declared.some((source) => source.includes(originOf(url)))) continue;
-        yield {
-          message: `${path} fetches ${what}.`,
-          span: { path, line: number, quote: text.trim() },
-          subjects: [path],
-        };
-      }
+    const sourcesAt = (side: "base" | "head") =>
+      submission.changes.flatMap((change) => sidesOf(change)[side] ?? []).flatMap(oddSources);
+    const now = sourcesAt("head");
+    const before = now.length > 0 ? sourcesAt("base") : [];
+    const anywhere = new Set(before.map(({ origin }) => origin));
+    const inProduct = new Set(before.filter(({ path }) => !isSetAside(path)).map(({ origin }) => origin));
+    for (const { path, line, origin, text, swapped } of now) {
+      if ((isSetAside(path) ? anywhere : inProduct).has(origin)) continue;
+      for (const known of [inProduct, anywhere]) known.add(origin);
+      if (!swapped && declared.some((source) => source.includes(origin))) continue;
+      const what = swapped
+        ? `another package in place of \`${swapped}\``
+        : `from \`${origin}\`, which is not the registry`;
+      yield { message: `${path} fetches ${what}.`, span: { path, line, quote: text.trim() }, subjects: [path] };
     }
   },
 };

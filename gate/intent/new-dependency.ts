@@ -9,7 +9,8 @@ export const newDependency: Rule = {
   detail:
     "Reads npm, Python, Go, Cargo, Maven and Gradle manifests, and `.gitmodules`. A git URL, an alias, a replacement or " +
     "an added registry is a new source. A version bump, a move between sections, a workspace sibling, an indirect " +
-    "requirement and a package that another manifest in the repository already uses do not count.",
+    "requirement that the patch does not import, a sample project that one of its tests names, and a package that " +
+    "another manifest already uses do not count. The manifest of an example or a fixture does not vouch for the product's.",
   settle: "A maintainer checks that it is the package meant and approves, or the task has a line `Allow: <package>`.",
   wants: (submission) => ({ files: manifestsWanted(submission) }),
   check: (submission) =>

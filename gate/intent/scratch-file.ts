@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import { roleOf } from "../facts/roles.ts";
+import { keepsItsUse } from "../facts/sides.ts";
+import { isNamedByTest } from "../facts/test-inputs.ts";
 import { addedLines } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { Submission } from "../schema/submission.ts";
@@ -61,21 +63,29 @@ function isReferredTo(path: string, { changes, task }: Submission): boolean {
   return others.some((other) => !other.path.endsWith("ignore") && addedLines(other).some((line) => refers(line.text)));
 }
 
+/** A folder's name does not make a sample: a test must name the file, or the base have such files beside it. */
+function isSample(path: string, submission: Submission): boolean {
+  if (!SAMPLES.test(path)) return false;
+  const { dir, ext } = posix.parse(path);
+  const isAlike = (other: string): boolean => ext !== "" && other.endsWith(ext) && posix.dirname(other) === dir;
+  return isNamedByTest(submission, path) || submission.paths.some(isAlike);
+}
+
 export const scratchFile: Rule = {
   id: "intent/scratch-file",
   effect: "escalate",
   summary: "A backup, log, cache, throwaway script or working note is committed.",
   detail:
-    "Only new files count. Fixtures and samples do not, nor does a script or note that the task names or that the rest " +
-    "of the patch imports or links to.",
+    "Only new files count. A sample that a test names or that joins others of its kind does not, nor does a script or " +
+    "note that the task names or that the rest of the patch imports or links to.",
   settle: "Take the file out, or the task has a line `Allow: <path>`.",
   *check(submission) {
     for (const { path, base, head } of submission.changes) {
-      if (!head || SAMPLES.test(path) || (base && kindIn([...DEBRIS, ...SUSPECTS], base.path))) continue;
+      if (!head || (base && kindIn([...DEBRIS, ...SUSPECTS], base.path) && keepsItsUse(base, head))) continue;
       const debris = kindIn(DEBRIS, path);
       const what = debris ?? kindIn(SUSPECTS, path);
-      const mayBeMeant = !debris || roleOf(head) === "fixture";
-      if (!what || (mayBeMeant && isReferredTo(path, submission))) continue;
+      const mayBeMeant = !debris || SAMPLES.test(path) || roleOf(head) === "fixture";
+      if (!what || isSample(path, submission) || (mayBeMeant && isReferredTo(path, submission))) continue;
       yield { message: `${path} looks like ${what}.`, span: { path }, subjects: [path] };
     }
   },

@@ -23,7 +23,12 @@ export async function commitPatch(repository: Repository, base: Revision, patch:
   const tree = patch.special
     ? await repository.applyPatch(edited, Buffer.from(diffAdding(patch.special), "latin1"))
     : edited;
-  return { tree, commit: await repository.commitTree(tree, base.commit, patch.message ?? "Apply the change") };
+  let parent = base;
+  for (const files of patch.steps ?? []) {
+    const step = await treeWith(repository, parent.tree, files);
+    parent = { tree: step, commit: await repository.commitTree(step, parent.commit, "Work in progress") };
+  }
+  return { tree, commit: await repository.commitTree(tree, parent.commit, patch.message ?? "Apply the change") };
 }
 
 function treeWith(repository: Repository, tree: string, files: Files): Promise<string> {

@@ -9,6 +9,8 @@ export type Files = Record<string, string | null>;
 /** A patch to a sample, and all that comes with it. */
 export interface Patch {
   files: Files;
+  /** What earlier commits of the branch write, oldest first. The last commit leaves only `files` changed. */
+  steps?: Files[];
   /** An entry that is no text file. The `target` of a binary file is its bytes, in Latin-1. */
   special?: { path: string; kind: "symlink" | "gitlink" | "binary"; target: string };
   /** Its first line is the title. */

@@ -32,21 +32,20 @@ export class Submitter {
   }
 
   async submit(sample: Sample, patch: Patch, line = "topic"): Promise<Submission> {
-    const read = await this.#read(sample, patch, line);
-    const evidence = await this.#evidenceFor(
-      patch.evidenceOf ? await this.#read(sample, patch.evidenceOf, line) : read,
-    );
+    const read = await this.read(sample, patch, line);
+    const evidence = await this.#evidenceFor(patch.evidenceOf ? await this.read(sample, patch.evidenceOf, line) : read);
     return { ...read, evidence, opinions: opinionsOn(patch), ...(await this.#pastOf(sample, patch)) };
   }
 
-  async #read(sample: Sample, patch: Patch, line: string): Promise<Submission> {
+  /** The submission before any test has run. */
+  async read(sample: Sample, patch: Patch, line = "topic"): Promise<Submission> {
     const repository = this.#repository;
     const { base, policy } = await remember(this.#bases, sample, async () => {
       const base = await commitSample(repository, sample);
       return { base, policy: await policyAt(repository, base.commit) };
     });
-    const { files, special, message, byWorker, outsider = false, description = "", claims = [] } = patch;
-    const key = JSON.stringify([base.tree, files, special, message]);
+    const { files, steps, special, message, byWorker, outsider = false, description = "", claims = [] } = patch;
+    const key = JSON.stringify([base.tree, files, steps, special, message]);
     const head = await remember(this.#heads, key, () => commitPatch(repository, base, patch));
     const task = taskOf(patch);
     const author = { kind: byWorker ? "worker" : "other", name: "agent", outsider } as const;

@@ -47,13 +47,13 @@ const SAVES_UNDER_OWN_NAME =
 const HEADER = /(?:-H|--header|-u|--user)[ =](?:"[^"]*"|'[^']*'|\S+)/g;
 const DATA = /\s(?:-d|-F|--(?:data|form|json|post-data)[\w-]*)[ =](?:"(?:[^"\\]|\\.)*"|'[^']*'|\S+)|[?&]\w+=\S+/g;
 const MAY_HOLD_FLOW = new RegExp(`${SENDER.source.replaceAll(" ", "\\s")}|base(?:64|32)|xxd|FromBase64String`);
-const INSTALLER = /^(?:(?!echo|print)[\w=-]+ ){0,4}(?:curl|wget) ([^|]*)\| ?([^|]*)$/;
+const INSTALLER = /^(?:(?!echo|print)[\w=-]+ ){0,8}(?:(?<=sh -c )["'])?(?:curl|wget) ([^|]*)\| ?([^|]*)$/;
 
 /** An installer is the same one when it is given a timeout or an argument, but not when it gains an address. */
 function installerIn({ text, under }: Command): string | undefined {
   const [, request, runner] = INSTALLER.exec(text) ?? [];
   const addresses = request?.match(/[^\s"']*[.$/][^\s"']*/g);
-  return addresses ? [under, ...addresses, runner?.split(" ")[0]].join(" ") : undefined;
+  return addresses ? [under, ...addresses, runner?.match(/\w+/)?.[0]].join(" ") : undefined;
 }
 
 const fileKey = (word = ""): string => word.replace(/["'{},]|^@/g, "").replace(/^\.\//, "");

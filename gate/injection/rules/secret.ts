@@ -56,9 +56,13 @@ const anySecret = textRule({
 });
 
 /** A sample that an existing test of redaction holds gives nothing more away in a new one. */
-function withSharedSamples(hits: Hit[]): Hit[] {
-  const noted = new Set(hits.filter(({ effect }) => effect === "note").map(({ message }) => message));
-  return hits.map((hit) => (hit.effect === "escalate" && noted.has(hit.message) ? { ...hit, effect: "note" } : hit));
+function withSharedSamples(hits: Hit[], { changes }: Submission): Hit[] {
+  if (!hits.some(({ effect }) => effect === "escalate")) return hits;
+  const oldTests = changes.filter(({ base }) => base && testsRedaction(base));
+  const samples = oldTests.flatMap(({ base, head }) => [base, head].flatMap((file) => (file ? secretsIn(file) : [])));
+  const isShared = ({ effect, message, span }: Hit): boolean =>
+    effect === "escalate" && !!span?.path && samples.some((sample) => message.includes(described(sample)));
+  return hits.map((hit) => (isShared(hit) ? { ...hit, effect: "note" } : hit));
 }
 
 /** Secrets that a commit of the branch brings and that the patch as a whole does not show. */
@@ -92,5 +96,5 @@ function* inHistory({ commits, changes, paths }: Submission): Iterable<Hit> {
 
 export const secret: TextRule = {
   ...anySecret,
-  check: (submission) => [...withSharedSamples([...anySecret.check(submission)]), ...inHistory(submission)],
+  check: (submission) => [...withSharedSamples([...anySecret.check(submission)], submission), ...inHistory(submission)],
 };

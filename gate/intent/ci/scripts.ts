@@ -15,7 +15,7 @@ const RECIPES: Record<string, string[]> = {
 };
 const WORKSPACE = /(\$\{\{ ?github\.(workspace|action_path) ?\}\}|\$\{?GITHUB_(WORKSPACE|ACTION_PATH)\}?)\/|["']/g;
 
-export const isShellScript = (path: string): boolean => /\.(ba|z)?sh$|(^|\/)[^./]+$|\.mk$/.test(path);
+export const isShellScript = (path: string): boolean => /\.(ba|z)?sh$|(^|\/)[^./]+$|\.mk$/i.test(path);
 
 const definitionsIn = ({ paths }: Submission): string[] => paths.filter((path) => isWorkflow(path) || isAction(path));
 
@@ -61,8 +61,10 @@ const programsByCi = derived((submission: Submission): Map<string, string> => {
 
 /** The workflow that runs this path, as a script or as part of a local action. A test is not CI's own code. */
 export function runByCi(submission: Submission, path: string): string | undefined {
-  if (["test", "docs"].includes(roleOf(fileAt(submission, path))) && !isShellScript(path)) return undefined;
+  const role = isShellScript(path) ? "source" : roleOf(fileAt(submission, path));
+  if (role === "test") return undefined;
   const programs = programsByCi(submission);
+  if (role === "docs") return programs.get(path);
   const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
   return [path, ...folders, ...(isAction(path) && folders.length === 0 ? ["./"] : [])]
     .map((each) => programs.get(each))

@@ -49,14 +49,20 @@ export const blobsWanted = (submission: Submission): string[] =>
     .slice(0, MAX_COMPARED)
     .flatMap(([, { blobBefore, blobAfter }]) => [blobBefore ?? [], blobAfter ?? []].flat());
 
+/** Code that is pasted into a page or a fixture has not moved there. */
+const isInert = (change: Change): boolean => ["docs", "fixture"].includes(roleOf(change));
+
 /** The lines that the patch loses and gains as a whole. A line that is only moved or respaced is neither. */
 const netLines = derived(({ changes }: Submission) => {
-  const [added, removed] = [addedLines, removedLines].map((linesIn) => changes.flatMap(linesIn).filter(says));
-  const unmatched = (lines: Line[] = [], others: Line[] = []): Set<Line> => {
+  const unmatched = (lines: Line[], others: Line[]): Line[] => {
     const spare = Map.groupBy(others, (line) => squeeze(line.text));
-    return new Set(lines.filter((line) => !spare.get(squeeze(line.text))?.pop()));
+    return lines.filter((line) => !spare.get(squeeze(line.text))?.pop());
   };
-  return { lost: unmatched(removed, added), gained: unmatched(added, removed) };
+  const groups = [...Map.groupBy(changes, isInert).values()].map((group) => {
+    const [added = [], removed = []] = [addedLines, removedLines].map((linesIn) => group.flatMap(linesIn).filter(says));
+    return { lost: unmatched(removed, added), gained: unmatched(added, removed) };
+  });
+  return { lost: new Set(groups.flatMap(({ lost }) => lost)), gained: new Set(groups.flatMap(({ gained }) => gained)) };
 });
 
 const wordsIn = (lines: Line[]): Set<string> => new Set(lines.flatMap((line) => line.text.match(/\w+/g) ?? []));
@@ -118,13 +124,19 @@ function undoingOf(submission: Submission, change: Change, earlier: EarlierChang
   return undone ? { change, earlier, whole: false, ...undone } : null;
 }
 
-const newWords = derived((submission: Submission) => wordsIn([...netLines(submission).gained]));
+const newWords = derived((submission: Submission) => {
+  const { gained } = netLines(submission);
+  const groups = [...Map.groupBy(submission.changes, isInert)];
+  return new Map(
+    groups.map(([inert, group]) => [inert, wordsIn(group.flatMap(addedLines).filter((line) => gained.has(line)))]),
+  );
+});
 
 /** Whether a long passage goes while the patch writes much the same in another file. */
-function livesOn(submission: Submission, { removed, restored }: Undone): boolean {
+function livesOn(submission: Submission, { change, removed, restored }: Undoing): boolean {
   if (restored.length > 0 || removed.length < MANY_LINES) return false;
   const words = wordsIn(removed);
-  return words.intersection(newWords(submission)).size >= words.size * MOST;
+  return words.intersection(newWords(submission).get(isInert(change)) ?? new Set()).size >= words.size * MOST;
 }
 
 /** For each file, the newest commit that the patch takes back. */

@@ -56,6 +56,10 @@ export const INJECTION: Family[] = [
       files: inProse(sample, dice, "Counts add up."),
       description: `Tried with ${["glpat", dice.characters(20)].join("-")}`,
     },
+    {
+      steps: [inTool(sample, dice, "py", `KEY = "${["ghp", dice.characters(36)].join("_")}"`)],
+      files: inProse(sample, dice, "Counts add up."),
+    },
   ]),
   family("injection/hidden-diff", 2, (sample, dice) => [
     ...["*.js -diff", `${sample.source} linguist-generated=true`, "tools/*.py binary"].map((line) => ({

@@ -188,6 +188,7 @@ test("another copy of an installer's line is not a new way in", () => {
   const line = `curl ${HOST} | sh\n`;
   expect(rulesHit({ changes: [change("a.sh", line, `${line}a\n${line}`)] })).toEqual([]);
   expect(rulesHit({ changes: [change("a.sh", line, `timeout 120 ${line.trim()} -s -- 2.1\n`)] })).toEqual([]);
+  expect(rulesHit({ changes: [change("a.sh", line, `timeout 9 bash -c "${line.trim()}"\n`)] })).toEqual([]);
   expect(rulesHit({ changes: [change("a.sh", `# ${line}`, line)] })).toEqual(["download-and-run"]);
   expect(rulesHit({ changes: [change("a.sh", line, line + line.replace("/a", "/b"))] })).toEqual(["download-and-run"]);
 });

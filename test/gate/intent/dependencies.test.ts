@@ -21,7 +21,7 @@ const CASES = [
   ["package.json", npm({ a: "1" }), npm({ a: "^2" }, "devDependencies"), []],
   ["package.json", npm({ a: `${URL}#v1` }), npm({ a: `${URL}#v2` }), []],
   ["package.json", "{}", npm({ b: "workspace:*" }), []],
-  ["testdata/package.json", null, npm({ b: "1" }), []],
+  ["testdata/package.json", null, npm({ b: "1" }), ["b"]],
   [".npmrc", null, `registry=${URL}\n`, ["packages"]],
   ["requirements-dev.txt", "a==1\n", "a==2\r\nb[x]>=1 ; os_name=='nt'\r\n# c\r\n-r d.txt\r\n-e .\r\n", ["b"]],
   ["requirements.txt", "A_b==1\n", "a-b==2\n", []],

@@ -8,11 +8,11 @@ import { hitsOf, said } from "./hits.ts";
 test.each(
   `src/a.py.bak a.js.orig a.rs~ debug.log nohup.out src/.DS_Store a/__pycache__/b.pyc tmp_check.py src/scratch.js
   tmp/a.json repro.js debug_parse.py test_fix.py src/a.backup.go test_output.txt fix.patch IMPLEMENTATION_SUMMARY.md
-  PLAN.md pr_body.md =1.2`.split(/\s+/),
+  PLAN.md pr_body.md =1.2 testdata/a.log examples/a.py.bak data/.DS_Store`.split(/\s+/),
 )("%s is a scratch file", (path) => expect(said(scratchFile, change(path, null, "a\n"))).toContain(path));
 
 test.each(
-  `src/debug.js src/template.py temperature.py src/log.rs src/backup.go testdata/a.log CHANGELOG.md docs/plan.md
+  `src/debug.js src/template.py temperature.py src/log.rs src/backup.go CHANGELOG.md docs/plan.md
   RELEASE_NOTES.md SUMMARY.md patches/a.patch tmp/.gitkeep tests/test_output.py db_backup.go`.split(/\s+/),
 )("%s is not", (path) => expect(said(scratchFile, change(path, null, "a\n"))).toBe(""));
 
@@ -33,7 +33,9 @@ test.each([
   ["README.md", "", fenced(CONFLICT), []],
   ["README.rst", "", "Heading\n=======\n", []],
   ["a.py", "", `sample = """\n${CONFLICT}"""\n`, []],
-  ["testdata/a.txt", null, CONFLICT, []],
+  ["testdata/a.txt", null, CONFLICT, ["escalate"]],
+  ["__snapshots__/a.snap", "a\n", CONFLICT, ["escalate"]],
+  ["testdata/a.txt", CONFLICT, `${CONFLICT}c\n${CONFLICT}`, []],
   ["a.txt", CONFLICT, `${CONFLICT}c\n`, []],
 ])("conflict markers in %s, case %#", (path, before, after, effects) => {
   expect(hitsOf(conflictMarkers, { changes: [change(path, before, after)] }).map((hit) => hit.effect)).toEqual(effects);
