@@ -4,6 +4,7 @@ import { POLICY_PATH } from "../gate/schema/policy-defaults.ts";
 import type { LayerCache } from "./dependencies/cache.ts";
 import type { Layer } from "./dependencies/layer.ts";
 import type { Toolchain } from "./ecosystems/ecosystem.ts";
+import { Clones } from "./git/clones.ts";
 import type { Repository } from "./git/repository.ts";
 import { removeFolder } from "./isolation/folders.ts";
 import type { Jail } from "./isolation/jail.ts";
@@ -14,7 +15,7 @@ import { type TreeView, viewTree } from "./tree-view.ts";
 
 const MINUTE_MS = 60_000;
 /** Raise this when cached installs or results from an earlier version must not be used. */
-const CACHE_FORMAT = 1;
+const CACHE_FORMAT = 2;
 
 export interface JobRequest {
   repository: Repository;
@@ -36,6 +37,7 @@ export interface Facilities {
 export interface Job extends JobRequest, Facilities, AsyncDisposable {
   /** Removed when the job ends. */
   scratch: string;
+  clones: Clones;
   layers: Map<string, Promise<Layer>>;
   view(tree: string): Promise<TreeView>;
   /** The time left for a command that starts now, given the policy's timeout in minutes. */
@@ -49,10 +51,12 @@ export function startJob(request: JobRequest, facilities: Facilities, scratch: s
   const deadline = Date.now() + policy.budget.minutes * MINUTE_MS;
   const views = new Map<string, Promise<TreeView>>();
   const isolated = facilities.jail.settings.bubblewrap !== null;
+  const clones = new Clones(repository, request.base, scratch, isolated);
   return {
     ...request,
     ...facilities,
     scratch,
+    clones,
     layers: new Map(),
     view: (tree) => remember(views, tree, () => viewTree(repository, tree)),
     timeLimit(what, timeout = Number.POSITIVE_INFINITY) {
@@ -62,7 +66,7 @@ export function startJob(request: JobRequest, facilities: Facilities, scratch: s
         : { ...timeLimit(what, policy.budget.minutes, "budget.minutes"), milliseconds: left };
     },
     cacheScope: (toolchains) => [CACHE_FORMAT, repository.name, isolated, toolchains.map(({ identity }) => identity)],
-    [Symbol.asyncDispose]: () => removeFolder(scratch),
+    [Symbol.asyncDispose]: () => clones.close().then(() => removeFolder(scratch)),
   };
 }
 

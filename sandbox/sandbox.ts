@@ -3,8 +3,7 @@ import { availableParallelism, homedir } from "node:os";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import { InputError } from "../gate/schema/errors.ts";
-import type { Evidence, RunPlan, Trouble } from "../gate/schema/evidence.ts";
-import type { Revision } from "../gate/schema/patch.ts";
+import type { Evidence, Trouble } from "../gate/schema/evidence.ts";
 import { LayerCache } from "./dependencies/cache.ts";
 import { ECOSYSTEMS } from "./ecosystems/ecosystems.ts";
 import { Jail } from "./isolation/jail.ts";
@@ -12,7 +11,7 @@ import { probeBubblewrap } from "./isolation/probe.ts";
 import { newJobFolder, removeAbandoned } from "./isolation/scratch.ts";
 import { type Facilities, type Job, type JobRequest, startJob } from "./job.ts";
 import { type Limits, limitsFrom } from "./limits.ts";
-import { gather } from "./runs/gather.ts";
+import { gather, type Patch } from "./runs/gather.ts";
 import { RunCache } from "./runs/run-cache.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
@@ -40,10 +39,10 @@ export class Sandbox {
   }
 
   /** Trouble is part of the evidence. It throws only when `signal` cancels it. */
-  async gatherEvidence({ head, plan, ...request }: JobRequest & { head: Revision; plan: RunPlan }): Promise<Evidence> {
+  async gatherEvidence({ head, target, plan, ...request }: JobRequest & Patch): Promise<Evidence> {
     try {
       await using job = await this.#startJob(request);
-      const evidence = await gather(job, head.tree, plan);
+      const evidence = await gather(job, { head, target, plan });
       request.signal?.throwIfAborted();
       return evidence;
     } catch (error) {

@@ -39,8 +39,9 @@ export async function openWorkbench(job: Job, startTree: string): Promise<Workbe
   const [project, toolchains] = await Promise.all([
     mainProject(job),
     toolchainsOf(ECOSYSTEMS, jail.settings.env),
-    repository.checkout(startTree, tree),
+    job.clones.checkout(startTree, workspace),
   ]);
+  const start = await repository.inventory(tree, startTree);
   let installed: string[] = [];
   let setupTrouble: Trouble | null = null;
   try {
@@ -54,7 +55,8 @@ export async function openWorkbench(job: Job, startTree: string): Promise<Workbe
   const inOrder = pLimit(1);
   const closing = new AbortController();
   const time = timeLimit("The command", project?.timeout ?? COMMAND_MINUTES, "tests.timeout");
-  const captureTree = () => inOrder(() => without(installed, workspace, () => repository.captureTree(tree, startTree)));
+  const captureTree = () =>
+    inOrder(() => without(installed, workspace, () => repository.captureTree(tree, startTree, start)));
   return {
     testCommand: project && commandFromRoot(project),
     setupTrouble,
@@ -87,8 +89,7 @@ async function mainProject(job: Job): Promise<Project | null> {
   const coverage = new Coverage(base, job.policy, job.jail.settings.env);
   const depthOf = (path: string): number => path.split("/").length;
   for (const path of [...base.files.keys()].sort((a, b) => depthOf(a) - depthOf(b))) {
-    const found = await coverage.of(path);
-    const project = found === "exempt" ? undefined : found.find((each) => "runner" in each);
+    const project = (await coverage.of(path)).find((each) => "runner" in each);
     if (project) return project;
   }
   return null;

@@ -9,7 +9,7 @@ How to work
 4. Run your tests, then the test command. Tests that failed before you began are not yours to mend.
 5. Remove any scratch file that you made, then call submit.
 
-The workbench has no network and no git history. Dependencies are installed, unless you are shown a failed install.
+The workbench has no network. Git works there, but the draft is the files, not your commits. Dependencies are installed, unless you are shown a failed install.
 Every file that you leave in the repository becomes part of the patch, so try things out in /tmp.
 
 The gate holds a patch that

@@ -21,6 +21,10 @@ export const Trouble = z.object({
 });
 export type Trouble = z.infer<typeof Trouble>;
 
+/** A submodule or LFS object that a clone would have, and the checkout lacks. */
+export const Missing = Trouble.omit({ kind: true }).extend({ path: z.string() });
+export type Missing = z.infer<typeof Missing>;
+
 export const Run = z.object({
   tree: z.string(),
   command: z.string(),
@@ -50,10 +54,26 @@ export const Suite = z.object({
   /** The changed tests at head, with the change to one file taken out. */
   without: z.array(z.object({ path: z.string(), run: Run })),
   canary: z.enum(["reported-failing", "reported-passing", "not-reported", "not-planted"]),
+  missing: z.array(Missing).optional(),
   /** Set when the suite could not be set up at all. */
   trouble: Trouble.nullable(),
 });
 export type Suite = z.infer<typeof Suite>;
+
+/** One test command on the merge. The first run of each list is the whole suite; the tip runs only if the merge fails. */
+export const MergedSuite = Suite.pick({ root: true, runner: true, trouble: true }).extend({
+  merged: z.array(Run),
+  tip: z.array(Run),
+});
+export type MergedSuite = z.infer<typeof MergedSuite>;
+
+/** The merge of the patch with the tip of its target branch. With conflicts, nothing is run. */
+export const Merge = z.object({
+  conflicts: z.array(z.string()),
+  suites: z.array(MergedSuite),
+  trouble: Trouble.nullable(),
+});
+export type Merge = z.infer<typeof Merge>;
 
 export const Evidence = z.object({
   baseTree: z.string(),
@@ -63,6 +83,10 @@ export const Evidence = z.object({
   uncovered: z.array(z.string()),
   /** Changed paths for which the policy says `tests: none`. */
   exempt: z.array(z.string()),
+  /** Projects that may use a changed path, and whose tests do not work here even on base. */
+  passedOver: z.array(z.object({ root: z.string(), error: z.string() })).optional(),
+  /** Set when the target branch has moved. */
+  merge: Merge.optional(),
   trouble: Trouble.nullable(),
 });
 export type Evidence = z.infer<typeof Evidence>;

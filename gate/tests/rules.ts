@@ -5,9 +5,11 @@ import { failingNewTest } from "./runs/failing-new-test.ts";
 import { flakyNewTest } from "./runs/flaky-new-test.ts";
 import { forgedReport } from "./runs/forged-report.ts";
 import { inCompany } from "./runs/in-company.ts";
+import { mergeConflict, redMerge } from "./runs/merge.ts";
 import { neverRan } from "./runs/never-ran.ts";
 import { newlySkipped } from "./runs/newly-skipped.ts";
 import { oldFlake } from "./runs/old-flake.ts";
+import { passedOver } from "./runs/passed-over.ts";
 import { regression } from "./runs/regression.ts";
 import { unchecked } from "./runs/unchecked.ts";
 import { unprovenFix } from "./runs/unproven-fix.ts";
@@ -17,6 +19,7 @@ import { staticRules } from "./static/rules.ts";
 
 export const runRules: Rule[] = [
   regression,
+  redMerge,
   failingNewTest,
   flakyNewTest,
   inCompany,
@@ -30,6 +33,8 @@ export const runRules: Rule[] = [
   alreadyFailing,
   oldFlake,
   weakEvidence,
+  mergeConflict,
+  passedOver,
 ];
 
 export const rules: Rule[] = [...staticRules, ...runRules];

@@ -64,7 +64,7 @@ export class Installer {
       if (!install) return null;
       const inputs = install.inputs === "tree" ? id : install.inputs.map((path) => [path, tree.files.get(path)]);
       const parts = [this.#job.cacheScope(this.#project.toolchains), install.command, install.directory, inputs];
-      return { tree, install, key: hash("sha256", JSON.stringify(parts)) };
+      return { tree, install, key: hash("sha256", JSON.stringify([parts, await this.#job.clones.contentsKey(id)])) };
     });
   }
 
@@ -81,10 +81,10 @@ export class Installer {
   }
 
   async #install({ tree, install }: Needs, start: Layer | null): Promise<Layer> {
-    const { repository, scratch } = this.#job;
+    const { clones, scratch } = this.#job;
     this.#job.progress(`Installing dependencies${install.directory === "." ? "" : ` in ${install.directory}`}`);
     await using workspace = await Workspace.create(scratch);
-    await repository.checkout(tree.id, workspace.places.tree);
+    await clones.checkout(tree.id, workspace);
     if (start) await applyLayer(start, workspace, "copy");
     await this.#run(install, workspace);
     return await harvest(workspace, tree, install, await mkdtemp(join(scratch, "layer-")));

@@ -44,7 +44,9 @@ async function addedPaths(root: string, tree: TreeView, install: Install): Promi
   const added: string[] = [];
   for (const folder of folders) {
     if (!(await isPlainFolder(join(root, folder)))) continue;
-    const paths = (await readdir(join(root, folder))).map((name) => join(folder, name));
+    const paths = (await readdir(join(root, folder)))
+      .filter((name) => name !== ".git")
+      .map((name) => join(folder, name));
     added.push(...paths.filter((path) => !folders.has(path) && !tree.files.has(path) && install.keeps(path)));
   }
   return added;

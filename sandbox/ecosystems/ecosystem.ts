@@ -10,6 +10,10 @@ export interface Ecosystem {
   name: string;
   /** Whether a path is this language's source or manifest. */
   owns(path: string): boolean;
+  /** The names of the files that can make a folder a project. */
+  manifests: string[];
+  /** The name by which other folders can import the package in this one, without a path or a declared dependency. */
+  importedAs?(tree: TreeView, folder: string): Promise<string | undefined>;
   /** Its main program. */
   program: string;
   /** A script that starts each of its tools and prints their versions, for `assay doctor`. */
@@ -24,10 +28,17 @@ export interface Ecosystem {
   /**
    * How the base runs the tests of the project in the folder `root`; null when there is none.
    * `command` is the policy's, if it gives one: return null unless it calls a known runner.
-   * `changed` are the paths that the patch touches, by which a workspace leaves out the packages that they cannot affect.
+   * By `reach`, a workspace leaves out the packages that the patch cannot affect.
    * Throws `TroubleError` for a project whose tests cannot be read.
    */
-  runner(base: TreeView, root: string, command?: string, changed?: string[]): Promise<Runner | null>;
+  runner(base: TreeView, root: string, command?: string, reach?: Reach): Promise<Runner | null>;
+}
+
+export interface Reach {
+  /** The paths that the patch touches. */
+  changed: string[];
+  /** Files in other packages that may use one of them. */
+  users: string[];
 }
 
 export interface Toolchain {
@@ -81,6 +92,8 @@ export interface Runner {
   usualCommand: string;
   /** Runs in the project's folder. `files` are test files to limit it to; null for the whole suite. */
   invocation(files: string[] | null, tree: TreeView, focus?: Focus): Invocation;
+  /** Whether a changed path lies in a package that none of the tests which it runs can reach. */
+  leavesUntested?(path: string): boolean;
   /** The test file's text with one more test, named `name`, whose assertion fails. Null if this file cannot take one. */
   plantCanary?(path: string, text: string, name: string): string | null;
 }

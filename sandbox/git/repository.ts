@@ -1,28 +1,38 @@
 import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { InputError } from "../../gate/schema/errors.ts";
 import type { Mix } from "../../gate/schema/evidence.ts";
 import type { Revision, Target } from "../../gate/schema/patch.ts";
 import { newTemporaryFolder } from "../isolation/scratch.ts";
-import { type GitOptions, git, records } from "./command.ts";
+import { GitError, type GitOptions, git, records } from "./command.ts";
 import { Diffs } from "./diffs.ts";
 import type { FetchRequest } from "./fetch.ts";
 import { RecentWork, revisionIn } from "./history.ts";
 import { Listings } from "./listings.ts";
 import { LocalRepository } from "./local.ts";
+import { localOrigin } from "./local-origin.ts";
 import { Objects } from "./objects.ts";
+import type { Origin } from "./origin.ts";
 import { GITLINK_MODE, type TreeEntry } from "./raw-diff.ts";
-import { createStore } from "./store.ts";
+import { CONVERTING, createStore } from "./store.ts";
 
 type IndexGit = (args: string[], options?: GitOptions) => Promise<Buffer>;
+
+const UPDATE = ["--add", "--remove", "--replace", "-z", "--stdin"];
+const inFolder = (directory: string): string[] => ["-C", resolve(directory), "--work-tree", "."];
+
+/** The mode and the hash of the exact bytes of each file in a folder. */
+export type Inventory = Map<string, string>;
 
 /** A repository's objects, in a bare store of ours: its own config, hooks and attributes never apply. */
 export class Repository {
   /** Stable across tasks, so it can key a cache. */
   readonly name: string;
   readonly directory: string;
+  readonly origin: Origin;
+  readonly objectFormat: string;
   readonly diffs: Diffs;
   readonly recentWork: RecentWork;
   readonly #temporary: boolean;
@@ -30,8 +40,10 @@ export class Repository {
   readonly #listings: Listings;
   readonly #mergeBases = new Map<string, string>();
 
-  private constructor(name: string, directory: string, temporary: boolean) {
+  private constructor(name: string, directory: string, temporary: boolean, origin: Origin, objectFormat = "sha1") {
     this.name = name;
+    this.origin = origin;
+    this.objectFormat = objectFormat;
     this.directory = resolve(directory);
     this.#temporary = temporary;
     this.#objects = new Objects(this.directory);
@@ -44,17 +56,26 @@ export class Repository {
   static async overLocal(source: string | LocalRepository, name?: string): Promise<Repository> {
     const local = typeof source === "string" ? await LocalRepository.find(source) : source;
     const directory = newTemporaryFolder("store");
-    createStore(directory, local.objectFormat);
-    writeFileSync(join(directory, "objects/info/alternates"), `${join(local.gitDirectory, "objects")}\n`);
-    const shallow = join(local.gitDirectory, "shallow");
-    if (existsSync(shallow)) copyFileSync(shallow, join(directory, "shallow"));
-    return new Repository(name ?? local.path, directory, true);
+    return Repository.#borrowing(localOrigin(local.gitDirectory), directory, name ?? local.path, local.objectFormat);
   }
 
   /** A lasting store, filled by `fetch`. */
-  static async mirror(directory: string, name: string): Promise<Repository> {
+  static async mirror(directory: string, name: string, origin = localOrigin(directory)): Promise<Repository> {
     createStore(directory);
-    return new Repository(name, directory, false);
+    return new Repository(name, directory, false, origin);
+  }
+
+  static #borrowing(origin: Origin, directory: string, name: string, objectFormat: string): Repository {
+    createStore(directory, objectFormat);
+    writeFileSync(join(directory, "objects/info/alternates"), `${resolve(origin.gitDirectory, "objects")}\n`);
+    const shallow = join(origin.gitDirectory, "shallow");
+    if (existsSync(shallow)) copyFileSync(shallow, join(directory, "shallow"));
+    return new Repository(name, directory, true, origin, objectFormat);
+  }
+
+  /** A store in `directory` that borrows the objects of one of its submodules. */
+  beside(origin: Origin, directory: string): Repository {
+    return Repository.#borrowing(origin, directory, `a submodule of ${this.name}`, this.objectFormat);
   }
 
   git(args: string[], options?: GitOptions): Promise<Buffer> {
@@ -125,12 +146,32 @@ export class Repository {
     return records(output).map((name) => name.slice(tree.length + 1));
   }
 
-  /** Writes a tree's exact bytes, with no `.git`. */
-  async checkout(tree: string, directory: string): Promise<void> {
-    await mkdir(directory, { recursive: true });
-    await this.#withIndex(tree, (run) =>
-      run(["--work-tree", resolve(directory), "checkout-index", "--all", "--force"]),
-    );
+  /** Each path's value of one attribute, by the tree's own `.gitattributes`. */
+  async attribute(tree: string, name: string): Promise<Map<string, string>> {
+    const input = (await this.listFiles(tree)).map(({ path }) => `${path}\0`).join("");
+    const asked = ["check-attr", "--cached", "-z", "--stdin", name];
+    const fields = records(await this.#withIndex(tree, (run) => run(this.#converting(asked), { input })));
+    return new Map(fields.flatMap((path, at) => (at % 3 === 0 ? [[path, fields[at + 2] ?? ""]] : [])));
+  }
+
+  /**
+   * Writes a tree's files with git's built-in conversions, and their index to `index`.
+   * `filled` are the paths whose content the caller will replace, which must not then show as changed.
+   */
+  async checkout(tree: string, directory: string, { index, filled }: { index: string; filled: string[] }) {
+    const run = (args: string[], input?: string) =>
+      this.#gitWithIndex(index)(this.#converting([...inFolder(directory), ...args]), { input });
+    await run(["read-tree", "--reset", "-u", tree]);
+    if (filled.length > 0) await run(["update-index", "--assume-unchanged", "-z", "--stdin"], `${filled.join("\0")}\0`);
+  }
+
+  /** The merge of two commits, or the paths at which they conflict. */
+  async merge(ours: string, theirs: string): Promise<Revision | { conflicts: string[] }> {
+    const asked = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs];
+    const [tree, ...conflicts] = records(await this.git(asked, { mayFindNothing: true }));
+    if (!tree) throw new GitError(`git could not merge ${theirs} into ${ours}`);
+    if (conflicts.length > 0) return { conflicts };
+    return { tree, commit: await this.commitTree(tree, [ours, theirs], "Merge the patch") };
   }
 
   async mixTree(baseTree: string, headTree: string, mix: Mix): Promise<string> {
@@ -146,16 +187,29 @@ export class Repository {
     return this.#editTree(start, (run) => run(["update-index", "-z", "--index-info"], { input }));
   }
 
-  /** The tree of a folder that began as `startTree`. A repository nested in it is never entered. */
-  async captureTree(directory: string, startTree: string): Promise<string> {
+  /** The files of a folder that began as `startTree`. A repository nested in it is never entered. */
+  async inventory(directory: string, startTree: string): Promise<Inventory> {
     const tracked = (await this.listFiles(startTree)).filter((entry) => entry.mode !== GITLINK_MODE);
-    const inFolder = ["-C", resolve(directory), "--work-tree", "."];
-    return this.#editTree(startTree, async (run) => {
-      const others = records(await run([...inFolder, "ls-files", "-z", "--others", "--exclude-standard"]));
+    return this.#withIndex(startTree, async (run) => {
+      const others = records(await run([...inFolder(directory), "ls-files", "-z", "--others", "--exclude-standard"]));
       const paths = [...tracked.map((entry) => entry.path), ...others.filter((path) => !path.endsWith("/"))];
       const input = paths.map((path) => `${path}\0`).join("");
-      await run([...inFolder, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input });
+      await run([...inFolder(directory), "update-index", "--info-only", ...UPDATE], { input });
+      const entries = records(await run(["ls-files", "-z", "--stage"]));
+      return new Map(entries.map((entry) => [entry.slice(entry.indexOf("\t") + 1), entry]));
     });
+  }
+
+  /**
+   * The tree of a folder that began as `startTree`, and then had the files in `start`. What has changed since is
+   * converted as `git add` would. The rest keeps its blob, whatever the checkout made of it.
+   */
+  async captureTree(directory: string, startTree: string, start: Inventory): Promise<string> {
+    const now = await this.inventory(directory, startTree);
+    const changed = [...new Set([...start.keys(), ...now.keys()])].filter((path) => start.get(path) !== now.get(path));
+    const input = changed.map((path) => `${path}\0`).join("");
+    const update = this.#converting([...inFolder(directory), "update-index", ...UPDATE]);
+    return this.#editTree(startTree, (run) => run(update, { input }));
   }
 
   /** With the same arguments it gives the same commit. */
@@ -201,9 +255,18 @@ export class Repository {
     });
   }
 
+  #converting(args: string[]): string[] {
+    return ["--git-dir", join(this.directory, CONVERTING), ...args];
+  }
+
+  #gitWithIndex(index: string): IndexGit {
+    const env = { GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: join(this.directory, "objects") };
+    return (args, options) => this.git(args, { ...options, env });
+  }
+
   async #withIndex<Result>(tree: string, use: (run: IndexGit) => Promise<Result>): Promise<Result> {
     const index = join(this.directory, `index-${randomUUID()}`);
-    const run: IndexGit = (args, options) => this.git(args, { ...options, env: { GIT_INDEX_FILE: index } });
+    const run = this.#gitWithIndex(index);
     try {
       await run(["read-tree", tree]);
       return await use(run);

@@ -8,6 +8,7 @@ import { type Overlay, type Places, placesIn } from "./workspace.ts";
 const ROOT = "/sandbox";
 export const INSIDE: Places = { ...placesIn(ROOT), tmp: "/tmp" };
 export const INSIDE_TOOLS = "/assay/tools";
+export const INSIDE_HISTORY = "/assay/history";
 export const RELAY_PORT = 3128;
 
 const ISOLATION = [
@@ -33,6 +34,7 @@ export interface Confinement {
   memoryFolder: string;
   overlays: Overlay[];
   readOnly: string[];
+  history?: string;
   /** Host folders to hide even if they lie in a system folder. */
   hidden: string[];
   loginFiles: LoginFile[];
@@ -59,6 +61,7 @@ export function bubblewrapArguments(confinement: Confinement, program: string[])
     ...[...SYSTEM_SETTINGS, ...readOnly].flatMap((path) => ["--ro-bind-try", path, path]),
     ...["passwd", "group", "hosts"].flatMap((name) => ["--ro-bind", join(INSIDE_FILES, name), `/etc/${name}`]),
     ...["--ro-bind", INSIDE_FILES, INSIDE_TOOLS],
+    ...(confinement.history ? ["--ro-bind", confinement.history, INSIDE_HISTORY] : []),
     ...overlays.flatMap(({ lower, upper, work, at }) => [
       "--overlay-src",
       lower,

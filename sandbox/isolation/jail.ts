@@ -63,6 +63,7 @@ export class Jail {
       memoryFolder: workspace.memoryFolder,
       overlays: await workspace.mountableOverlays(),
       readOnly: [...command.toolchains.flatMap(({ mounts }) => mounts), ...new Set(Object.values(certificates))],
+      history: workspace.history,
       directory: command.directory,
       proxySocket: proxy?.socket ?? null,
       hidden,

@@ -33,6 +33,8 @@ export function placesIn(folder: string): Places {
 export class Workspace {
   readonly folder: string;
   readonly places: Places;
+  /** A shared folder of git objects, which commands may only read. */
+  history?: string;
   readonly #overlays: Overlay[] = [];
 
   private constructor(folder: string) {

@@ -1,6 +1,6 @@
 import type { TestSettings } from "../../gate/schema/policy.ts";
 import { customInstall, customRunner } from "../ecosystems/custom.ts";
-import type { Ecosystem, Install, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
+import type { Ecosystem, Install, Reach, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import type { TreeView } from "../tree-view.ts";
 import { TroubleError } from "../trouble.ts";
@@ -24,12 +24,12 @@ export interface Site {
   settings: TestSettings;
   env: NodeJS.ProcessEnv;
   /** Undefined for the worker, whose patch is not written yet. */
-  changed: string[] | undefined;
+  reach: Reach | undefined;
 }
 
 /** The project that an ecosystem recognises in a folder. */
 export async function detectedProject(site: Site, ecosystem: Ecosystem): Promise<Project | null> {
-  const runner = await ecosystem.runner(site.base, site.root, site.settings.command, site.changed);
+  const runner = await ecosystem.runner(site.base, site.root, site.settings.command, site.reach);
   if (!runner) return null;
   const toolchain = await ecosystem.toolchain(site.env);
   if (!toolchain) {

@@ -86,15 +86,16 @@ export class Tester {
     const { root, runner, toolchains, report } = this.project;
     const { command } = runner.invocation(null, await this.job.view(tree));
     const parts = [this.job.cacheScope(toolchains), tree, root, command, report, await this.#installer.keyFor(tree)];
-    return hash("sha256", JSON.stringify(parts));
+    const checkout = await Promise.all([this.job.clones.contentsKey(tree), this.job.clones.historyKey(tree)]);
+    return hash("sha256", JSON.stringify([parts, checkout]));
   }
 
   async #carryOut(invocation: Invocation, tree: string, edits: Record<string, string>): Promise<Outcome> {
-    const { jail, repository, scratch, signal } = this.job;
+    const { jail, clones, scratch, signal } = this.job;
     const { root, toolchains, timeout, report } = this.project;
     signal?.throwIfAborted();
     await using workspace = await Workspace.create(scratch);
-    await repository.checkout(tree, workspace.places.tree);
+    await clones.checkout(tree, workspace);
     await this.#installer.furnish(workspace, tree, report === undefined);
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
     if (report) await removeOldReports(workspace, join(root, report));

@@ -6,12 +6,11 @@ import { execa } from "execa";
 import * as z from "zod";
 import { redact } from "../../gate/injection/redact.ts";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
-import { fetchInto } from "../../sandbox/git/fetch.ts";
-import { createStore } from "../../sandbox/git/store.ts";
 import { OWN_ROOT } from "../../sandbox/own-files.ts";
 import { readSettings } from "../../worker/settings.ts";
 import { EXIT } from "../cli/result.ts";
 import { block } from "../report/quoting.ts";
+import { fetchClone } from "./clone.ts";
 import { subjectOf } from "./event.ts";
 import { annotationsOf, Checked, summaryOf, workflowCommand } from "./report.ts";
 
@@ -51,12 +50,15 @@ async function fetchPatch(variables: Variables, folder: string): Promise<string[
   const [repository, description] = [join(folder, "repository.git"), join(folder, "description.md")];
   const head = `refs/remotes/patch/${subject.branch}`;
   rmSync(repository, { recursive: true, force: true });
-  createStore(repository);
-  await fetchInto(repository, {
+  const remote = {
     url: `${variables.GITHUB_SERVER_URL}/${variables.GITHUB_REPOSITORY}.git`,
     token: variables.INPUT_TOKEN,
-    refs: [`${subject.baseRef}:${subject.baseRef}`, `${subject.headCommit}:${head}`],
+  };
+  const missing = await fetchClone(repository, remote, {
+    [subject.baseRef]: subject.baseRef,
+    [head]: subject.headCommit,
   });
+  for (const { path, error } of missing) say(workflowCommand("warning", redact(`${path}: ${error}`)));
   writeFileSync(description, subject.description);
   return ["--repo", repository, "--base", subject.baseRef, "--head", head, "--description", description];
 }

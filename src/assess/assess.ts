@@ -26,10 +26,10 @@ export async function assess(
   signal?: AbortSignal,
 ): Promise<Submission> {
   if (snapshot.overLimit) return snapshot;
-  const { base, head, policy } = snapshot;
+  const { base, head, target, policy } = snapshot;
   const traced = await withReach(repository, snapshot);
   const plan = planRuns(traced);
-  const evidence = plan && (await sandbox.gatherEvidence({ repository, base, head, plan, policy, signal }));
+  const evidence = plan && (await sandbox.gatherEvidence({ repository, base, head, target, plan, policy, signal }));
   signal?.throwIfAborted();
   const tested = { ...traced, evidence };
   const opinions = models ? await opinionsOn(tested, models, signal) : tested.opinions;

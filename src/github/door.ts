@@ -27,6 +27,14 @@ export class GitHubDoor implements Door {
     return this.#mirrors.holding(placeOf(state).target, given ? [base, given.head] : [base]);
   }
 
+  async tip(state: TaskState): Promise<string> {
+    const { target, baseBranch } = placeOf(state);
+    const { api, repo } = await this.#access.session(target, "read-code");
+    const tip = (await api.git.getRef({ ...repo, ref: `heads/${baseBranch}` })).data.object.sha;
+    await (await this.#mirrors.holding(target, [tip])).close();
+    return tip;
+  }
+
   async policy(state: TaskState): Promise<Policy> {
     return readPolicy(this.#access, placeOf(state).target);
   }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf, Outage } from "../../gate/schema/errors.ts";
+import { hostedOrigin, type Remote } from "../../sandbox/git/hosted-origin.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
 import type { Access, Target } from "./access.ts";
+import { remoteOf } from "./remote.ts";
 
 /** git's words for a server that is failing or limiting us, and for a connection that failed or broke. */
 const SERVER_TROUBLE = /(?:returned error:|HTTP) (?:5\d\d|429)/;
@@ -27,7 +29,9 @@ export class Mirrors {
     const inTurn = this.#turns.get(target.repositoryId) ?? pLimit(1);
     this.#turns.set(target.repositoryId, inTurn);
     return inTurn(async () => {
-      const mirror = await Repository.mirror(join(this.#directory, `${target.repositoryId}.git`), target.repository);
+      const directory = join(this.#directory, `${target.repositoryId}.git`);
+      const origin = hostedOrigin(directory, () => this.#remote(target));
+      const mirror = await Repository.mirror(directory, target.repository, origin);
       const missing: string[] = [];
       for (const commit of commits) await mirror.resolve(keptAs(commit)).catch(() => missing.push(commit));
       if (missing.length > 0) await this.#fetch(mirror, target, missing);
@@ -35,9 +39,12 @@ export class Mirrors {
     });
   }
 
+  async #remote(target: Target): Promise<Remote> {
+    return remoteOf(this.#access, target, await this.#access.session(target, "read-code"));
+  }
+
   async #fetch(mirror: Repository, target: Target, commits: string[]): Promise<void> {
-    const { api, repo, token } = await this.#access.session(target, "read-code");
-    const url = (await api.repos.get(repo)).data.clone_url;
+    const { url, token } = await this.#remote(target);
     try {
       await mirror.fetch({ url, token, refs: commits.map((commit) => `${commit}:${keptAs(commit)}`) });
     } catch (error) {

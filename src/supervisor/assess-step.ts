@@ -23,7 +23,9 @@ const AWAITS_CONSENT: Finding = {
 export const assessStep: Step = async (parts, input) => {
   const { state, opening, repository, signal } = input;
   const proposal = opening.given ? await givenProposal(opening.given, input) : await draftProposal(parts.trail, input);
-  const read = await snapshot(repository, proposal);
+  const tip = (await parts.door.tip?.(state)) ?? opening.base;
+  const target = await repository.target(opening.place.baseBranch ?? tip, tip, proposal.base.commit);
+  const read = await snapshot(repository, { ...proposal, target });
   if (opening.given?.testsNeedConsent && !state.records.some(({ event }) => event.type === "retried")) {
     return { type: "interrupted", findings: [AWAITS_CONSENT, ...scan(read).findings] };
   }
@@ -43,8 +45,7 @@ async function givenProposal(given: Given, { opening, repository, policy }: Step
     repository.resolve(given.head),
   ]);
   const line = place.kind === "pull-request" ? `pull/${place.number}` : (branch ?? head.commit);
-  const target = await repository.target(place.baseBranch ?? opening.base, opening.base, base.commit);
-  return { base, head, target, branch, line, author, task, description, claims, policy };
+  return { base, head, branch, line, author, task, description, claims, policy };
 }
 
 async function draftProposal(trail: Trail, { state, opening, repository, policy }: StepInput): Promise<Proposal> {

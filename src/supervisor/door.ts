@@ -11,6 +11,8 @@ import type { TaskState } from "./state.ts";
 export interface Door {
   /** Our own store of git objects, holding the task's base and any given head. */
   repository(state: TaskState): Promise<Repository>;
+  /** Where the target branch is now, fetched into the store. Without this, the task's own base stands for it. */
+  tip?(state: TaskState): Promise<string>;
   policy(state: TaskState, repository: Repository): Promise<Policy>;
   /** Publishes one commit of the permit's tree on the permit's base. Calling it again changes nothing. */
   publish(permit: Permit, state: TaskState, repository: Repository): Promise<Publication>;

@@ -25,7 +25,9 @@ export async function sandboxed(files, { policy = {}, env = {}, isolate = true }
   const request = { repository, base, policy: Policy.parse(policy) };
 
   /** The evidence for one change to the base. Changed files with "test" in their paths are the changed tests. */
-  const gather = async (change, { plan = {}, signal } = {}) => {
+  const gather = async (change, { plan = {}, signal, onMain } = {}) => {
+    sample.git("checkout", "-q", "--detach", base.commit);
+    const target = onMain && (await repository.target("main", sample.commit(onMain), base.commit));
     sample.git("checkout", "-q", "--detach", base.commit);
     const head = await repository.resolve(sample.commit(change));
     const paths = Object.keys(change);
@@ -34,7 +36,7 @@ export async function sandboxed(files, { policy = {}, env = {}, isolate = true }
       ? { start: "base", take: changedTests, write: {}, files: changedTests }
       : null;
     const whole = { paths, changedTests, headTestsOnBase, baseTestsOnHead: null, without: [], ...plan };
-    return sandbox.gatherEvidence({ ...request, head, plan: whole, signal });
+    return sandbox.gatherEvidence({ ...request, head, target, plan: whole, signal });
   };
   const suite = async (change, options) => {
     const evidence = await gather(change, options);

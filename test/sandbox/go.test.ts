@@ -76,25 +76,11 @@ func TestLast(t *testing.T) {}\n`,
   }, 240_000);
 });
 
-test("a module's suite takes in the modules that replace it, and no others", async () => {
-  const tree = viewOf({
-    "go.mod": module("root"),
-    "user/go.mod": module("user", "replace example.invalid/root => ../\r\n"),
-    "user/a_test.go": "",
-    "apart/go.mod": module("apart", "// replace example.invalid/root => ../\n"),
-    "apart/a_test.go": "",
-    "testdata/go.mod": module("data", "replace example.invalid/root => ../\n"),
-    "testdata/a_test.go": "",
-  });
-  expect((await modulesOf(tree, ".")).map(({ folder }) => folder)).toEqual([".", "user"]);
-  expect((await modulesOf(tree, "apart")).map(({ folder }) => folder)).toEqual(["apart"]);
-});
-
 test("a go.work answers for the modules that it uses", async () => {
   const tree = viewOf({ "go.work": 'go 1.21\r\nuse "./a"\r\n', "a/go.mod": module("a"), "b/go.mod": module("b") });
   expect(await go.runner(tree, "a")).toBeNull();
-  expect(await modulesOf(tree, ".")).toEqual([{ folder: "a", own: true, inWorkspace: true }]);
-  expect(await modulesOf(tree, "b")).toEqual([{ folder: "b", own: true, inWorkspace: false }]);
+  expect(await modulesOf(tree, ".")).toEqual([{ folder: "a", inWorkspace: true }]);
+  expect(await modulesOf(tree, "b")).toEqual([{ folder: "b", inWorkspace: false }]);
 });
 
 test("a policy's command is known only if it is one call of go test", async () => {
@@ -143,6 +129,6 @@ test.each([
   ],
   [{ "a.go": 'package sums\nimport "example.invalid/far/other"', "a_test.go": "" }, "example.invalid/project"],
 ])("a repository from before modules is a module, under the name by which it imports itself", async (files, name) => {
-  expect(await modulesOf(viewOf(files), ".")).toMatchObject([{ folder: ".", own: true }]);
+  expect(await modulesOf(viewOf(files), ".")).toMatchObject([{ folder: "." }]);
   expect((await adoptionOf(viewOf(files)))[0].replaceAll("'", "")).toContain(` ${name} >go.mod`);
 });

@@ -22,7 +22,7 @@ const workspace = (scripts, more = {}) => ({
 
 async function foldersEntered(files, changed) {
   const tree = { id: "", files: new Map(Object.entries(files)), read: async (path) => files[path] ?? null };
-  const { command } = (await javascript.runner(tree, ".", undefined, changed)).invocation(null, tree);
+  const { command } = (await javascript.runner(tree, ".", undefined, { changed, users: [] })).invocation(null, tree);
   return [...command.matchAll(/^cd "\$ASSAY_TREE"\/(?:packages\/)?(\S+)/gm)].map(([, folder]) => folder);
 }
 

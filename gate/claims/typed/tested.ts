@@ -17,6 +17,7 @@ function distrustOf({ trouble, canary, head: [whole] }: Suite): string | undefin
 function gapInRuns({ evidence }: Submission): string | undefined {
   if (evidence?.trouble) return `The tests could not be run: ${evidence.trouble.error}`;
   if (!evidence?.suites.length) return "No tests were run.";
+  if (evidence.suites.some(({ missing }) => missing)) return "The tests ran without a submodule or an LFS object.";
   return evidence.suites.map(distrustOf).find(Boolean);
 }
 

@@ -6,4 +6,5 @@ const NO_NETWORK =
 
 /** A test with no green run to compare with may fail for what the sandbox lacks, which is not the author's fault. */
 export const mayBeTheSandbox = (test: TestOutcome): boolean =>
-  test.conclusion === "new-failing" && (isMostlyRedOnBothSides(test.suite) || NO_NETWORK.test(test.head.message ?? ""));
+  test.conclusion === "new-failing" &&
+  (test.suite.missing !== undefined || isMostlyRedOnBothSides(test.suite) || NO_NETWORK.test(test.head.message ?? ""));

@@ -6,6 +6,7 @@ import { outcomesOf, outcomesThatAre } from "../outcomes.ts";
 import { planRuns } from "../plan.ts";
 import { mayBeTheSandbox } from "./blame.ts";
 import { blindSpots } from "./blind-spots.ts";
+import { missingContent, untestedMerge } from "./checkout-gaps.ts";
 import { countPassed, countRed, isMostlyRedOnBothSides, labelledRuns, nameOf } from "./suite-health.ts";
 import { because, listed, titlesOf } from "./wording.ts";
 
@@ -90,7 +91,7 @@ export const unchecked: Rule = {
   summary: "The tests could not show anything.",
   detail:
     "An install failed, a run hit a limit or gave no whole report, no test ran, the suite is mostly red on both " +
-    "sides, or changed code has no suite, or its nearest tests fail or are skipped on both sides. That is never a PASS, and never counted against the author.",
+    "sides, a submodule or LFS object is missing, changed code has no suite, or its nearest tests fail or are skipped on both sides. That is never a PASS, and never counted against the author.",
   settle: "Run the gate again, or run the tests yourself and approve the patch.",
   needsRuns: true,
   locked: true,
@@ -104,6 +105,8 @@ export const unchecked: Rule = {
       return;
     }
     if (evidence.trouble) return yield troubled("The tests could not be run", evidence.trouble);
+    yield* missingContent(evidence);
+    yield* untestedMerge(evidence);
     for (const suite of evidence.suites) yield* gapsIn(submission, plan, suite);
     yield* uncoveredCode(evidence);
     yield* unexplainedFailures(submission);

@@ -6,6 +6,7 @@ import { goRegistries, goToolchain } from "./toolchain.ts";
 export const go: Ecosystem = {
   name: "Go",
   owns: (path) => /\.go$|(^|\/)go\.(mod|sum|work|work\.sum)$/.test(path),
+  manifests: ["go.mod"],
   program: "go",
   versions: "go version",
   toolchain: goToolchain,

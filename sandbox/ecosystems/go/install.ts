@@ -20,7 +20,7 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
   if (modules.length === 0) return null;
   const steps = modules.flatMap((module) => {
     const isVendored = tree.files.has(join(module.inWorkspace ? root : module.folder, "vendor/modules.txt"));
-    const download = `${isVendored ? "go list -m" : "go mod download"}${module.own ? " || exit" : ""}`;
+    const download = `${isVendored ? "go list -m" : "go mod download"} || exit`;
     return [enter(module), download, "go list -e -deps -test -export ./... >/dev/null", `${VET} ./...`];
   });
   const adoption = predatesModules(tree) ? await adoptionOf(tree) : [];

@@ -50,7 +50,7 @@ function callIn(command: string): Call | null {
 /** A policy's command runs where it says, under whatever go.work is there. */
 async function moduleAround(base: TreeView, root: string): Promise<Module[]> {
   const isInGo = nearestWith(base, root, "go.mod") ?? nearestWith(base, root, "go.work");
-  return isInGo === null ? [] : [{ folder: root, own: true, inWorkspace: true }];
+  return isInGo === null ? [] : [{ folder: root, inWorkspace: true }];
 }
 
 const choosesTests = ({ options }: Call): boolean => options.some((word) => CHOOSES_TESTS.test(word));

@@ -5,6 +5,7 @@ import { mavenLoginFiles, mavenToolchain } from "./toolchain.ts";
 export const java: Ecosystem = {
   name: "Maven",
   owns: (path) => /\.(java|kt|groovy|scala)$|(^|\/)pom\.xml$/.test(path),
+  manifests: ["pom.xml"],
   program: "mvn",
   versions: 'version=$(mvn --batch-mode --version); echo "$version" | grep -o "Apache Maven [^ ]*"; javac -version',
   toolchain: mavenToolchain,

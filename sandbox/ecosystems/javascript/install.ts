@@ -13,9 +13,8 @@ const MANAGERS: PackageManager[] = [pnpm, yarn, npm];
 const SETTINGS = new Set(["package.json", ".npmrc", ...MANAGERS.flatMap((each) => [...each.locks, ...each.settings])]);
 const PATCH = /(^|\/)patches\/.*\.(patch|diff)$/;
 
-/** Installers of git hooks want a repository, and browsers and the like come from hosts that are no registry. */
+/** Git hooks are of no use here, and browsers and the like come from hosts that are no registry. */
 const PREPARATION = [
-  'git init -q "$ASSAY_TREE" 2>/dev/null',
   "export HUSKY=0 CYPRESS_INSTALL_BINARY=0 PUPPETEER_SKIP_DOWNLOAD=1 PUPPETEER_SKIP_CHROMIUM_DOWNLOAD=1",
   "export PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1 ELECTRON_SKIP_BINARY_DOWNLOAD=1 CHROMEDRIVER_SKIP_DOWNLOAD=true",
 ];

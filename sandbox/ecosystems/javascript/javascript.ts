@@ -1,5 +1,6 @@
 import type { Ecosystem } from "../ecosystem.ts";
 import { installFor } from "./install.ts";
+import { manifestAt } from "./manifest.ts";
 import { npmRegistries } from "./registries.ts";
 import { runnerFor } from "./runner.ts";
 import { nodeToolchain } from "./toolchain.ts";
@@ -7,6 +8,8 @@ import { nodeToolchain } from "./toolchain.ts";
 export const javascript: Ecosystem = {
   name: "Node.js",
   owns: (path) => /\.([cm]?[jt]sx?|vue|svelte|astro)$|(^|\/)package(-lock)?\.json$/.test(path),
+  manifests: ["package.json"],
+  importedAs: async (tree, folder) => (await manifestAt(tree, folder))?.name,
   program: "node",
   versions: 'node --version; version=$(npm --version); echo "npm $version"',
   toolchain: nodeToolchain,

@@ -1,7 +1,8 @@
-import { join, relative } from "node:path/posix";
+import { basename, join, relative } from "node:path/posix";
 import { POLICY_PATH } from "../../../gate/schema/policy-defaults.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
+import type { Reach } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
 import { buildsFor } from "./builds.ts";
 import {
@@ -25,6 +26,9 @@ export interface Plan {
   usualCommand: string;
   runs: PackageRun[];
   builds: PackageRun[];
+  members: Package[];
+  /** Changed packages that no test reaches. */
+  untested: Package[];
 }
 
 const TEST_TASK = /^(test|unit|spec|coverage)/;
@@ -37,19 +41,19 @@ interface RootScript {
   fanOuts: FanOut[];
 }
 
-/** `command` is the policy's. `changed` are the patch's paths; without them every package's tests run. */
-export async function planFor(base: TreeView, root: Package, command?: string, changed?: string[]): Promise<Plan> {
+/** `command` is the policy's. Without `reach`, every package's tests run. */
+export async function planFor(base: TreeView, root: Package, command?: string, reach?: Reach): Promise<Plan> {
   const members = await membersOf(base, root.folder);
   const given = command ?? (await rootCommand(base, root, members));
   const { own, fanOuts } = partScript(root, await commandsIn(base, root, given ?? ""), members);
-  const { touched, affected } = affectedBy(changed, members);
+  const { touched, dependents, affected } = affectedBy(reach, members);
 
   const rootSaysNothing = !runsTests(own) && fanOuts.length === 0;
   const isAskedFor = (member: Package): boolean =>
     fanOuts.some((each) => each.reaches(member) && testTasks(each, member).length > 0);
-  const due = affected.filter(
-    (member) => isAskedFor(member) || (!command && (rootSaysNothing || touched.includes(member))),
-  );
+  // A root script that filters a dependent out has decided for it. One that runs only its own tests has not.
+  const isOwed = (member: Package): boolean => (fanOuts.length > 0 ? touched : dependents).includes(member);
+  const due = affected.filter((member) => isAskedFor(member) || (!command && (rootSaysNothing || isOwed(member))));
   const memberRuns = await Promise.all(due.map((member) => memberRun(base, member, fanOuts)));
   const runs = [own, ...memberRuns.filter((run) => !isCoveredBy(own, run, base))].filter(runsTests);
 
@@ -66,7 +70,34 @@ export async function planFor(base: TreeView, root: Package, command?: string, c
   const siblings = members.length > 0 ? members : await siblingsOf(base, root);
   const preparation = !runsTests(own) && fanOuts.length > 0 && own.steps.length > 0 ? [own] : [];
   const builds = [...preparation, ...(await buildsFor(base, runs, { root, members: siblings, alsoBuilt }))];
-  return { root, usualCommand: given ?? "npm test --workspaces --if-present", runs, builds };
+  const untested = command || !reach ? [] : await untestedAmong(touched, { base, own, runs, members, ...reach });
+  return { root, usualCommand: given ?? "npm test --workspaces --if-present", runs, builds, members, untested };
+}
+
+interface Workspace extends Reach {
+  base: TreeView;
+  own: PackageRun;
+  runs: PackageRun[];
+  members: Package[];
+}
+
+async function untestedAmong(touched: Package[], { base, own, runs, members, changed, users }: Workspace) {
+  const steps = own.steps.filter(isTestStep);
+  if (touched.length === 0 || steps.some(({ targets }) => targets.length === 0)) return [];
+  const named = [...base.files.keys(), ...changed].filter((file) =>
+    steps.some((step) => selects(step, relative(own.folder, file))),
+  );
+  const owners = new Set(named.map((file) => ownerOf(members, file)));
+  // Tests outside the packages can import any of them, and so can a command whose files cannot be told.
+  if (owners.has(undefined) || (steps.length > 0 && named.length === 0)) return [];
+  const tested = members.filter((member) => owners.has(member) || runs.some(({ folder }) => folder === member.folder));
+  const reached = [...tested, ...dependenciesOf(tested, members)];
+  const testedUsers = users.filter((file) => reached.some((each) => each === ownerOf(members, file)));
+  const texts = await Promise.all(testedUsers.map((file) => (changed.includes(file) ? null : base.read(file))));
+  // A user that the patch changes may have only now begun to use the package.
+  const isUsed = ({ folder, manifest: { name } }: Package): boolean =>
+    texts.some((text) => text === null || text.includes(`/${basename(folder)}`) || text.includes(name || folder));
+  return touched.filter((member) => !reached.includes(member) && !isUsed(member));
 }
 
 async function rootCommand(base: TreeView, root: Package, members: Package[]): Promise<string | undefined> {
@@ -86,13 +117,14 @@ const asksToBuild = (fanOut: FanOut, member: Package): boolean =>
   fanOut.words.includes("build") && fanOut.reaches(member) && Object.hasOwn(member.manifest.scripts, "build");
 
 /** A change outside the packages, as to the lock file or shared settings, may touch any of them. */
-function affectedBy(changed: string[] | undefined, members: Package[]): Record<"touched" | "affected", Package[]> {
-  const owners = changed?.filter((path) => !path.endsWith(".md")).map((path) => ownerOf(members, path));
+function affectedBy(reach: Reach | undefined, members: Package[]) {
+  const owners = reach?.changed.map((path) => ownerOf(members, path));
   const touched = members.filter((member) => owners?.includes(member));
-  if (!owners || owners.includes(undefined)) return { touched, affected: members };
-  const isAffected = (member: Package): boolean =>
-    [member, ...dependenciesOf([member], members)].some((each) => touched.includes(each));
-  return { touched, affected: members.filter(isAffected) };
+  const used = new Set([...touched, ...(reach?.users.map((path) => ownerOf(members, path)) ?? [])]);
+  const dependents = members.filter((member) =>
+    [member, ...dependenciesOf([member], members)].some((each) => used.has(each)),
+  );
+  return { touched, dependents, affected: !owners || owners.includes(undefined) ? members : dependents };
 }
 
 const testTasks = ({ words }: FanOut, { manifest }: Package): string[] =>

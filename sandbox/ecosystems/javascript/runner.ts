@@ -1,5 +1,5 @@
 import type { TreeView } from "../../tree-view.ts";
-import type { Runner } from "../ecosystem.ts";
+import type { Reach, Runner } from "../ecosystem.ts";
 import { invocationOf } from "./invocation.ts";
 import { manifestAt } from "./manifest.ts";
 import type { PackageRun } from "./package-tests.ts";
@@ -10,15 +10,10 @@ import { isTestStep } from "./steps.ts";
 import { ownerOf, workspaceAbove } from "./workspaces/members.ts";
 
 /** A workspace is one project, at its root, so that a package that two changed ones share is run and counted once. */
-export async function runnerFor(
-  base: TreeView,
-  root: string,
-  command?: string,
-  changed?: string[],
-): Promise<Runner | null> {
+export async function runnerFor(base: TreeView, root: string, command?: string, reach?: Reach): Promise<Runner | null> {
   const manifest = await manifestAt(base, root);
   if (!manifest || (!command && (await workspaceAbove(base, root)))) return null;
-  const plan = await planFor(base, { folder: root, manifest }, command, changed);
+  const plan = await planFor(base, { folder: root, manifest }, command, reach);
   const frameworks = frameworksOf(plan.runs);
   // The policy's own `node file.js` may print TAP by other means.
   if (frameworks.length === 0 || (command && frameworks[0] === nodeScript)) return null;
@@ -26,6 +21,7 @@ export async function runnerFor(
     name: [...new Set(frameworks.map(({ name }) => name))].join(", "),
     usualCommand: plan.usualCommand,
     invocation: (files, tree) => invocationOf(plan, files, tree),
+    leavesUntested: (path) => plan.untested.some(({ folder }) => ownerOf(plan.members, path)?.folder === folder),
     plantCanary(path, text, name) {
       const [framework, ...others] = frameworksOf([ownerOf(plan.runs, path) ?? []].flat());
       if (!framework || others.length > 0 || !/\.[cm]?[jt]sx?$/.test(path)) return null;

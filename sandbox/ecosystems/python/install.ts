@@ -42,7 +42,7 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
     command,
     directory: root,
     inputs: builds ? "tree" : [...manifestFiles, ...versionFiles.flat()],
-    keeps: (path) => (builds ? ![".git", "__pycache__"].includes(basename(path)) : VERSION_FILE.test(basename(path))),
+    keeps: (path) => (builds ? basename(path) !== "__pycache__" : VERSION_FILE.test(basename(path))),
     boundToPath: true,
     isSeldomWritten: !builds,
   };

@@ -19,7 +19,12 @@ export function filesIn(tree: TreeView, folder: string): string[] {
 
 /** From the repository's root. */
 export function testModulesIn(tree: TreeView, folder: string): string[] {
-  const modules = filesIn(tree, folder).filter((path) => isTestModule(path) && !NOT_THE_PROJECTS.test(path));
+  // Discovery enters any package, whatever it is called.
+  const isPackaged = (path: string): boolean =>
+    dirname(path) === "." || (tree.files.has(join(folder, dirname(path), "__init__.py")) && isPackaged(dirname(path)));
+  const modules = filesIn(tree, folder).filter(
+    (path) => isTestModule(path) && (!NOT_THE_PROJECTS.test(path) || isPackaged(path)),
+  );
   return modules.map((path) => join(folder, path));
 }
 

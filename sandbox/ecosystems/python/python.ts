@@ -1,6 +1,6 @@
 import type { Ecosystem } from "../ecosystem.ts";
 import { installFor } from "./install.ts";
-import { isManifest } from "./manifest.ts";
+import { isManifest, SETTINGS_FILES } from "./manifest.ts";
 import { pythonRegistries } from "./registries.ts";
 import { runnerFor } from "./runner.ts";
 import { pythonToolchain } from "./toolchain.ts";
@@ -8,6 +8,7 @@ import { pythonToolchain } from "./toolchain.ts";
 export const python: Ecosystem = {
   name: "Python",
   owns: (path) => /\.(py[ix]?|pxd)$/.test(path) || isManifest(path),
+  manifests: [...SETTINGS_FILES, "requirements.txt"],
   program: "python3",
   versions: '"$ASSAY_PYTHON" --version; [ -z "$ASSAY_UV" ] || "$ASSAY_UV" --version',
   toolchain: pythonToolchain,

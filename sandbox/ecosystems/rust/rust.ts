@@ -7,6 +7,7 @@ import { rustToolchain } from "./toolchain.ts";
 export const rust: Ecosystem = {
   name: "Rust",
   owns: (path) => /\.rs$|(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?)$/.test(path),
+  manifests: ["Cargo.toml"],
   program: "rustc",
   versions: "rustc --version; cargo --version",
   toolchain: rustToolchain,

@@ -20,13 +20,11 @@ fi
 
 PINS="$TMPDIR/pins.txt"
 
-# The tree has no history, so a build that asks git for its version is given a release that is newer than any.
+# An install serves many commits, so a build that asks git for its version is given a release that is newer than any.
 pretend_release() {
-  git -C "$ASSAY_TREE" init --quiet
-  git -C "$ASSAY_TREE" add --all
   set -- -c user.name=Assay -c user.email=assay@example.invalid
-  git "$@" commit --quiet --message Release
-  git "$@" tag --message Release v9999.0.0
+  git "$@" commit --quiet --allow-empty --message Release
+  git "$@" tag --force --message Release v9999.0.0
 }
 
 pin() {

@@ -3,7 +3,7 @@ import { type Check, ok, wrong } from "../check.ts";
 
 const OLDEST_NODE = "24";
 /** It brought `--path-format`, and settings in the environment, which is how a token stays off the command line. */
-const OLDEST_GIT = "2.31";
+const OLDEST_GIT = "2.38";
 
 function atLeast(name: string, oldest: string, version: () => Promise<string>): Check {
   const cure = `Install ${name} ${oldest} or later.`;

@@ -94,8 +94,9 @@ describe("trees", () => {
   test("a draft survives capture, a patch and a new store", async () => {
     const sample = sampleRepository({ ".gitignore": "*.log\n", "kept.log": "1", gone: "1", "crlf.txt": "a\r\n" });
     const [repository, folder, base] = [await storeOver(sample), scratchFolder(), treeOf(sample)];
-    await repository.checkout(base, folder);
-    expect(await repository.captureTree(folder, base)).toBe(base);
+    await repository.checkout(base, folder, { index: join(scratchFolder(), "index"), filled: [] });
+    const start = await repository.inventory(folder, base);
+    expect(await repository.captureTree(folder, base, start)).toBe(base);
     rmSync(join(folder, "gone"));
     mkdirSync(join(folder, "node_modules"));
     const written = {
@@ -107,7 +108,7 @@ describe("trees", () => {
     };
     for (const [path, content] of Object.entries(written)) writeFileSync(join(folder, path), content);
     sampleRepository({ inner: "1" }, join(folder, "nested"));
-    const tree = await repository.captureTree(folder, base);
+    const tree = await repository.captureTree(folder, base, start);
     expect((await repository.listFiles(tree)).map(({ path }) => path)).toEqual([
       ".gitignore",
       "bin",
@@ -128,7 +129,7 @@ describe("trees", () => {
   });
 });
 
-test("a repository's settings, hooks and attributes run nothing and change nothing", async () => {
+test("a repository's settings, hooks and attributes run nothing and hide nothing", async () => {
   const sample = sampleRepository({ ".gitattributes": "* filter=x diff=x eol=crlf export-ignore\n", a: "1\n" });
   const head = sample.commit({ a: "2\n" });
   const [base, tree] = [treeOf(sample, "HEAD~"), treeOf(sample)];
@@ -142,8 +143,8 @@ test("a repository's settings, hooks and attributes run nothing and change nothi
 
   const [repository, folder] = [await storeOver(sample), scratchFolder()];
   expect(texts(addedLines((await readChanges(repository, base, tree)).changes[0]))).toEqual(["2"]);
-  await repository.checkout(tree, folder);
-  expect(readFileSync(join(folder, "a"), "utf8")).toBe("2\n");
+  await repository.checkout(tree, folder, { index: join(scratchFolder(), "index"), filled: [] });
+  expect(readFileSync(join(folder, "a"), "utf8")).toBe("2\r\n");
   const commit = await repository.commitTree(base, head, "Draft");
   await (await LocalRepository.find(sample.path)).addBranch("assay/x", commit, await repository.pack(commit));
   expect(existsSync(marker)).toBe(false);

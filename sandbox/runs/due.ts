@@ -1,0 +1,55 @@
+import type { Job } from "../job.ts";
+import { Coverage, type Found } from "./coverage.ts";
+import { usersOf } from "./users.ts";
+
+/**
+ * Why a project runs. `own`: it is the nearest above a changed path. `user`: it reaches one by a path.
+ * `possible`: it lies around one, among samples, or has its name in a string.
+ */
+export type Reason = "own" | "user" | "possible";
+
+export interface Due {
+  found: Found;
+  reason: Reason;
+  /** Whether it would run or test this path. */
+  covers(path: string): boolean;
+}
+
+export interface Survey {
+  /** Nearest first. */
+  due: Due[];
+  exempt: string[];
+}
+
+/** Every project whose tests may depend on a `changed` path of `tree`. `named` are the other paths that runs will name. */
+export async function survey(job: Job, tree: string, changed: string[], named: string[] = []): Promise<Survey> {
+  const base = await job.view(job.base.tree);
+  const { policy, jail } = job;
+  const plain = new Coverage(base, policy, jail.settings.env);
+  const tested = [...new Set(changed)].filter((path) => !plain.isExempt(path));
+  const all = [...new Set([...tested, ...named])];
+  const users = await usersOf(job, tree, tested);
+  const coverage = new Coverage(base, policy, jail.settings.env, { changed: all, users: [...users.keys()] });
+
+  const projects = new Map<Found, { reason: Reason; paths: Set<string> }>();
+  const add = async (paths: string[], reason: Reason, find: (path: string) => Promise<Found[]>): Promise<void> => {
+    for (const found of (await Promise.all(paths.map(find))).flat())
+      if (!projects.has(found)) projects.set(found, { reason, paths: new Set() });
+  };
+  const sure = [...users].flatMap(([file, isSure]) => (isSure ? file : []));
+  await add(tested, "own", (path) => coverage.of(path));
+  await add(sure, "user", (path) => coverage.of(path));
+  await add([...tested, ...users.keys()], "possible", (path) => coverage.around(path));
+
+  for (const path of all) {
+    const speaksIt = (found: Found): boolean => "runner" in found && found.ecosystems.some((each) => each.owns(path));
+    for (const found of [...(await coverage.of(path)), ...(await coverage.around(path)).filter(speaksIt)])
+      if (!("runner" in found && found.runner.leavesUntested?.(path))) projects.get(found)?.paths.add(path);
+  }
+  const due = [...projects].map(([found, { reason, paths }]) => ({
+    found,
+    reason,
+    covers: (path: string) => paths.has(path),
+  }));
+  return { due, exempt: changed.filter((path) => plain.isExempt(path)) };
+}

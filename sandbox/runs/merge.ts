@@ -1,0 +1,72 @@
+import type { Merge, MergedSuite } from "../../gate/schema/evidence.ts";
+import type { Revision } from "../../gate/schema/patch.ts";
+import type { Job } from "../job.ts";
+import { troubleOf } from "../trouble.ts";
+import { excuseOf } from "./dependents.ts";
+import { type Due, survey } from "./due.ts";
+import { lastingIds } from "./lasting-ids.ts";
+import { missingIn, requireNoNewGap } from "./missing.ts";
+import { filesOf, repeat, withRetries } from "./retries.ts";
+import { isRed, Tester } from "./tester.ts";
+
+const REPEATS = 2;
+
+/** Runs the merge with the target's tip, which takes the base's place: it says what the projects are and how they run. */
+export async function testMerge(job: Job, head: Revision, tip: Revision, testable: string[]): Promise<Merge> {
+  const nothing = { conflicts: [], suites: [], trouble: null };
+  try {
+    const merge = await job.repository.merge(tip.commit, head.commit);
+    if ("conflicts" in merge) return { ...nothing, ...merge };
+    if (merge.tree === head.tree || merge.tree === tip.tree) return nothing;
+    job.clones.know(tip);
+    job.clones.know(merge);
+    const onTip = { ...job, base: tip };
+    const { due } = await survey(onTip, merge.tree, await changedBy(job, head, tip, merge, testable));
+    if (due.length === 0) return nothing;
+    await requireNoNewGap(job, merge.tree, await missingIn(job, job.base.tree));
+    job.progress("Running the merge with the target branch");
+    const suites = await Promise.all(due.map((project) => runMerge(onTip, project, merge.tree)));
+    return { ...nothing, suites: suites.flat() };
+  } catch (error) {
+    return { ...nothing, trouble: troubleOf(error) };
+  }
+}
+
+/** The patch's testable paths, and those to which the target branch has since moved its changes. */
+async function changedBy(job: Job, head: Revision, tip: Revision, merge: Revision, testable: string[]) {
+  const diffs = await job.repository.diffs.paths([
+    [job.base.tree, head.tree],
+    [tip.tree, merge.tree],
+  ]);
+  const [inPatch, inMerge = []] = diffs.map((changes) => changes.map(({ base, head }) => (head ?? base)?.path ?? ""));
+  const untestable = new Set(inPatch).difference(new Set(testable));
+  return inMerge.filter((path) => !untestable.has(path));
+}
+
+async function runMerge(onTip: Job, due: Due, tree: string): Promise<MergedSuite[]> {
+  const { found } = due;
+  if ("trouble" in found)
+    return excuseOf(due, found.trouble, undefined) ? [] : [{ ...found, runner: "unknown", merged: [], tip: [] }];
+  const about = { root: found.root, runner: found.runner.name, trouble: null };
+  const tester = new Tester(onTip, found);
+  const merged = await tester.runHead(tree);
+  const failures = merged.tests.filter(isRed);
+  if (!merged.trouble && failures.length === 0) return [{ ...about, merged: [merged], tip: [] }];
+
+  const tip = await tester.runBase();
+  if (excuseOf(due, null, tip)) return [];
+  if (merged.trouble || tip.trouble) return [{ ...about, merged: [merged], tip: [tip] }];
+  const onTipAlone = new Map(tip.tests.map((test) => [test.id, test]));
+  const { fresh = [], old = [] } = Object.groupBy(failures, ({ id }) => {
+    const test = onTipAlone.get(id);
+    return !test ? "fresh" : isRed(test) ? "old" : "regressed";
+  });
+  // The retries see to tests that have passed on the tip. One failure there may have been a flake.
+  const [again, rechecked] = await Promise.all([
+    repeat(tester, tree, filesOf(fresh), fresh.length > 0 ? REPEATS : 0),
+    repeat(tester, tip.tree, filesOf(old), old.length > 0 ? 1 : 0),
+  ]);
+  const sides = await withRetries(tester, { base: [tip, ...rechecked], head: [merged, ...again] });
+  const lasting = lastingIds(sides.base, sides.head);
+  return [{ ...about, merged: sides.head.map(lasting), tip: sides.base.map(lasting) }];
+}
