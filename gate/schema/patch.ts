@@ -15,6 +15,8 @@ export const FileVersion = z.object({
   text: z.string().nullable(),
   /** What the scanners can read of a binary or UTF-16 file. */
   legible: z.string().optional(),
+  /** Who imports or reads it on this side, where its name leaves that in doubt and the code tells. */
+  readBy: z.enum(["product", "tests"]).optional(),
 });
 export type FileVersion = z.infer<typeof FileVersion>;
 

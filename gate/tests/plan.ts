@@ -1,6 +1,7 @@
 import { claimsNeedRuns } from "../claims/needs.ts";
 import { derived } from "../derived.ts";
-import { belongsToTests, roleOf } from "../facts/roles.ts";
+import { belongsToTests, isProse, roleOf } from "../facts/roles.ts";
+import { versionsOf } from "../patch/files.ts";
 import { pathsOf } from "../patch/lines.ts";
 import type { RunPlan } from "../schema/evidence.ts";
 import type { Change } from "../schema/patch.ts";
@@ -12,33 +13,26 @@ import { baseTestsOnHead, changedTestFiles, headTestsOnBase, withoutChange } fro
 /** Each costs a run. A file past these must be traced to the task by a claim. */
 const MOST_FILES_TAKEN_OUT = 8;
 
-const DOCS_FOLDER = /(^|\/)(docs?|documentation|changelog\.d|changes|\.changeset|\.github)\//i;
-const PICTURE = /\.(png|jpe?g|gif|svg|webp)$/i;
-const WELL_KNOWN_TEXT = /(^|\/)(README|LICEN[CS]E|NOTICE|AUTHORS|CHANGE|CONTRIBUT|COPYING|HISTORY|NEWS)[^/]*$/i;
-const CODE_FOLDER = /(^|\/)(src|lib)\//;
-
-/** Text that only people read. A word list or a template beside the code is the program's data. */
-function isProse(path: string): boolean {
-  if (PICTURE.test(path)) return DOCS_FOLDER.test(path) && !belongsToTests({ path });
-  if (roleOf({ path }) !== "docs") return false;
-  return DOCS_FOLDER.test(path) || WELL_KNOWN_TEXT.test(path) || !(path.endsWith(".txt") || CODE_FOLDER.test(path));
-}
-
 /** The worker's changes that no claim quotes: only a test that fails without one can trace it to the task. */
 function unquotedChanges({ author, changes, claims }: Submission): Change[] {
   if (author.kind !== "worker") return [];
   const quoted = new Set(
     claims.flatMap((claim) => (claim.kind === "adds" || claim.kind === "removes" ? claim.path : [])),
   );
-  const isCode = (path: string): boolean => !belongsToTests({ path }) && !isProse(path) && roleOf({ path }) !== "lock";
-  return changes.filter((change) => isCode(change.path) && !pathsOf(change).some((path) => quoted.has(path)));
+  const isCode = (change: Change): boolean => !belongsToTests(change) && !isProse(change) && roleOf(change) !== "lock";
+  return changes.filter((change) => isCode(change) && !pathsOf(change).some((path) => quoted.has(path)));
 }
 
-/** The runs that this patch needs, or null when it needs none. */
+/** A doctest may read prose, so the tests run. But where none can, a patch of prose alone lacks nothing. */
+export const needsNoTests = (submission: Submission): boolean =>
+  submission.changes.flatMap(versionsOf).every(isProse) && !claimsNeedRuns(submission);
+
+/** The runs that this patch gets, or null when it is empty. */
 export const planRuns = derived((submission: Submission): RunPlan | null => {
-  const changed = submission.changes.flatMap(pathsOf);
-  const testable = changed.filter((path) => !isProse(path));
-  const paths = testable.length === 0 && claimsNeedRuns(submission) ? changed : testable;
+  const changed = submission.changes.flatMap(versionsOf);
+  // Beside code, prose that nothing is known to read brings in no further project.
+  const tested = changed.every(isProse) ? changed : changed.filter((file) => !isProse(file) || file.readBy);
+  const paths = [...new Set(tested.map(({ path }) => path))];
   if (paths.length === 0) return null;
   const changedTests = changedTestFiles(submission);
   const hasWitness = changedTests.length > 0 || submission.claims.some((claim) => claim.kind === "fixes");

@@ -174,6 +174,13 @@ export class Repository {
     return { tree, commit: await this.commitTree(tree, [ours, theirs], "Merge the patch") };
   }
 
+  /** The text files that hold any of these whole words. */
+  async searchWords(tree: string, words: string[]): Promise<string[]> {
+    const options = { input: words.join("\n"), mayFindNothing: true };
+    const output = await this.git(["grep", "-F", "-w", "-I", "-l", "-z", "-f", "-", tree], options);
+    return records(output).map((name) => name.slice(tree.length + 1));
+  }
+
   async mixTree(baseTree: string, headTree: string, mix: Mix): Promise<string> {
     const [start, other] = mix.start === "base" ? [baseTree, headTree] : [headTree, baseTree];
     const take = new Set(mix.take);

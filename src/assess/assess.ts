@@ -10,6 +10,7 @@ import type { Models } from "../../worker/models.ts";
 import { askReader } from "../../worker/reader.ts";
 import type { IntentGraph } from "../intent/graph.ts";
 import { withReach } from "./reach.ts";
+import { withDataReaders } from "./readers.ts";
 import { withLookups } from "./snapshot.ts";
 
 export interface Instruments {
@@ -27,7 +28,7 @@ export async function assess(
 ): Promise<Submission> {
   if (snapshot.overLimit) return snapshot;
   const { base, head, target, policy } = snapshot;
-  const traced = await withReach(repository, snapshot);
+  const traced = await withReach(repository, await withDataReaders(repository, snapshot));
   const plan = planRuns(traced);
   const evidence = plan && (await sandbox.gatherEvidence({ repository, base, head, target, plan, policy, signal }));
   signal?.throwIfAborted();

@@ -9,6 +9,7 @@ import { readChanges } from "../../sandbox/git/changes.ts";
 import { readCommits } from "../../sandbox/git/history.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { withInterimChanges } from "./interim.ts";
+import { withProductFiles } from "./readers.ts";
 
 /** A patch and what is said of it, before anything has been read from git. */
 export type Proposal = Pick<
@@ -45,7 +46,7 @@ export async function snapshot(repository: Repository, proposal: Proposal): Prom
     opinions: { adversary: null, reader: null },
     boundaries: [],
   };
-  return overLimit ? submission : withLookups(repository, submission);
+  return overLimit ? submission : withLookups(repository, await withProductFiles(repository, submission));
 }
 
 async function commitsOf(repository: Repository, { base, head }: Proposal): Promise<Submission["commits"]> {

@@ -12,6 +12,7 @@ import { planRuns } from "../../gate/tests/plan.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { remember } from "../../sandbox/remember.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { withDataReaders } from "../assess/readers.ts";
 import { snapshot } from "../assess/snapshot.ts";
 import { policyAt } from "../cli/local-policy.ts";
 import { commitPatch, commitSample } from "./commits.ts";
@@ -50,7 +51,7 @@ export class Submitter {
     const task = taskOf(patch);
     const author = { kind: byWorker ? "worker" : "other", name: "agent", outsider } as const;
     const drafted = byWorker && task && { requirements: freezeRequirements(task), commits: [] };
-    return snapshot(repository, {
+    const read = await snapshot(repository, {
       base,
       head,
       branch: line,
@@ -62,6 +63,7 @@ export class Submitter {
       policy,
       ...drafted,
     });
+    return withDataReaders(repository, read);
   }
 
   async #evidenceFor(read: Submission): Promise<Evidence | null> {

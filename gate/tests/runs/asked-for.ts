@@ -2,9 +2,11 @@ import { diffArrays } from "diff";
 import type { Submission } from "../../schema/submission.ts";
 import type { Rewrite } from "./rewrites.ts";
 import { type Mention, mentionsOf, requestsFor } from "./stated-values.ts";
+import { wordingFollowed } from "./stated-wording.ts";
 import { callAt, isConstant, isNumber, isString, isWord, plainValue } from "./values.ts";
 
 const MOST_TOKENS_CHANGED = 200;
+const PUNCTUATION = /^[,;[\]{}]$/;
 const LOOKS_LIKE_CODE = /.[A-Z_]/;
 const isLiteral = (token: string): boolean => isString(token) || isNumber(token) || isConstant(token);
 const sameValue = (a: string, b: string): boolean => plainValue(a) === plainValue(b);
@@ -16,14 +18,21 @@ function isForOtherInput({ resultOf }: Mention, line: string[]): boolean {
 }
 
 /** The new values of one line where the task states them all; null where it does not. */
-function statedIn(submission: Submission, { before, after }: Rewrite): string[] | null {
+function statedIn(submission: Submission, { before, after, recorded }: Rewrite): string[] | null {
+  const wording = recorded && wordingFollowed(submission, recorded.before, recorded.after);
+  if (wording) return wording;
   const parts = diffArrays(before, after, { comparator: sameValue, maxEditLength: MOST_TOKENS_CHANGED });
   if (!parts) return null;
   const gained = parts.flatMap((part) => (part.added ? part.value : []));
   const lost = parts.flatMap((part) => (part.removed ? part.value : []));
   if ([...gained, ...lost].every((token) => /^[,;]$/.test(token))) return [];
 
-  const values = gained.some(isLiteral) ? gained.filter(isLiteral) : gained.filter(isWord);
+  // In code the other tokens only spell the check. In data each is part of the result.
+  const inCode = gained.some(isLiteral) ? gained.filter(isLiteral) : gained.filter(isWord);
+  const values = recorded ? gained.filter((token) => !PUNCTUATION.test(token)) : inCode;
+  const dropsSomething = parts.some(
+    (part, at) => part.removed && !parts[at + 1]?.added && !part.value.every((token) => PUNCTUATION.test(token)),
+  );
   const namesTheOld = lost.some(
     (token) => (isString(token) || isWord(token)) && mentionsOf(submission).has(plainValue(token)),
   );
@@ -34,7 +43,13 @@ function statedIn(submission: Submission, { before, after }: Rewrite): string[] 
       // A task that quotes the old text and the new one means them wherever they appear.
       return (namesTheOld && isString(token)) || !isForOtherInput(mention, before);
     });
-  if (values.length > 0 && values.every(isStated)) return values;
+  if (values.length > 0 && values.every(isStated) && !(recorded && dropsSomething)) return values;
+
+  const [old = "", current = ""] = [lost, gained].map(([only = "", more]) => (isString(only) && !more ? only : ""));
+  const isStatedWhole = requestsFor(submission, current).length > 0;
+  const reworded =
+    old && current && !isStatedWhole && wordingFollowed(submission, plainValue(old), plainValue(current));
+  if (reworded && !reworded.includes(plainValue(current))) return reworded;
 
   const bareText = after.join("");
   return after.length > 0 && requestsFor(submission, bareText).length > 0 ? [bareText] : null;

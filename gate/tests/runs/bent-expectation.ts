@@ -3,7 +3,7 @@ import type { Submission } from "../../schema/submission.ts";
 import { outcomesOf, type TestOutcome } from "../outcomes.ts";
 import { valuesAskedFor } from "./asked-for.ts";
 import { renameFollowedBy } from "./renames.ts";
-import { ownRewrites, surroundingRewrites } from "./rewrites.ts";
+import { ownRecordRewrites, ownRewrites, surroundingRewrites } from "./rewrites.ts";
 import { isRed } from "./standing.ts";
 import { successionOf } from "./succession.ts";
 import { about, because } from "./wording.ts";
@@ -13,7 +13,9 @@ function onlyItsFileBroke(submission: Submission, test: TestOutcome): boolean {
   if (test.baseTestOnHead.standing !== "broken") return false;
   const untouched = test.written === "kept" && test.head.standing === "passed";
   if (!untouched && !successionOf(submission, test).checksTheSame) return false;
-  return surroundingRewrites(submission, test).every(({ after }) => after.length === 0);
+  return surroundingRewrites(submission, test).every(
+    ({ before, after, recorded }) => (recorded ? before : after).length === 0,
+  );
 }
 
 function isBent(submission: Submission, test: TestOutcome): boolean {
@@ -27,7 +29,10 @@ function isBent(submission: Submission, test: TestOutcome): boolean {
 
 function waiverOf(submission: Submission, test: TestOutcome): string | undefined {
   const own = ownRewrites(submission, test);
-  const values = valuesAskedFor(submission, own.length > 0 ? own : surroundingRewrites(submission, test));
+  const all = own.length > 0 ? [...own, ...ownRecordRewrites(submission, test)] : surroundingRewrites(submission, test);
+  // A new test brings records of its own.
+  const hasNewTests = outcomesOf(submission).some(({ written }) => written === "new");
+  const values = valuesAskedFor(submission, hasNewTests ? all.filter(({ before }) => before.length > 0) : all);
   return values ? `the task, which states ${values.join(", ")}` : undefined;
 }
 
@@ -37,8 +42,8 @@ export const bentExpectation: Rule = {
   summary: "An old test passes only because the patch changed the test.",
   detail:
     "The base's tests, data, harness and runner settings are run on the head's code. A test that fails there and " +
-    "passes at head had its expectation changed. That is waived when a writer's task asks for every new value, whole " +
-    "and verbatim. A test whose file only has new imports does not count. One that only follows a rename, which " +
+    "passes at head had its expectation changed. Data is any file that the tests read and the product does not. It is " +
+    "waived when a writer's task asks for every new value or wording, verbatim. A test whose file only has new imports does not count. One that only follows a rename, which " +
     "the patch names and carries out in all its source, is noted.",
   settle: "Keep the old behaviour, or state the new value in the task, or name the test in an `Allow:` line.",
   needsRuns: true,

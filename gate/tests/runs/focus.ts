@@ -1,10 +1,9 @@
-import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { belongsToTests, isExpectation, isHarness, roleOf } from "../../facts/roles.ts";
 import { versionsOf } from "../../patch/files.ts";
 import { addedLines, type Line, overlapsAdded, removedLines } from "../../patch/lines.ts";
 import type { Focus } from "../../schema/evidence.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { isHarness } from "../harness.ts";
 import { testCasesOf } from "../syntax/cases.ts";
 import { declarationsOf } from "./declarations.ts";
 import { changesHarness } from "./runner-settings.ts";
@@ -40,7 +39,9 @@ function writtenNames(submission: Submission, change: Change): string[] {
 
 const mayReachAnyTest = (change: Change): boolean =>
   changesHarness(change) ||
-  versionsOf(change).some((file) => isHarness(file) || (belongsToTests(file) && roleOf(file) !== "test"));
+  versionsOf(change).some(
+    (file) => isHarness(file) || isExpectation(file) || (belongsToTests(file) && roleOf(file) !== "test"),
+  );
 
 /**
  * For each Python test file, the only tests that need repeating and running on the base's code.

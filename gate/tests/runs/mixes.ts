@@ -1,11 +1,10 @@
 import { derived } from "../../derived.ts";
-import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { belongsToTests, isExpectation, isHarness, isManifest, liesAmongSamples, roleOf } from "../../facts/roles.ts";
 import { versionsOf } from "../../patch/files.ts";
 import { addedLines, linesOf, pathsOf, removedLines } from "../../patch/lines.ts";
 import type { Mix } from "../../schema/evidence.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { isHarness } from "../harness.ts";
 import { testCasesOf } from "../syntax/cases.ts";
 import { carryInlineTests } from "../syntax/inline.ts";
 import { changesHarness, withBaseRunnerSettings } from "./runner-settings.ts";
@@ -14,7 +13,8 @@ type Edited = Change & { base: FileVersion; head: FileVersion };
 
 const isTestFile = (file: FileVersion | null): file is FileVersion => file !== null && roleOf(file) === "test";
 const isOfTests = (change: Change): boolean => versionsOf(change).every(belongsToTests);
-const travelsWithTests = (file: FileVersion): boolean => belongsToTests(file) || isHarness(file);
+const travelsWithTests = (file: FileVersion): boolean =>
+  belongsToTests(file) || isHarness(file) || (isManifest(file.path) && liesAmongSamples(file.path));
 const testSide = (changes: Change[]): string[] =>
   unique(
     changes
@@ -23,7 +23,8 @@ const testSide = (changes: Change[]): string[] =>
       .map(({ path }) => path),
   );
 const isRustSource = (change: Change): boolean => change.path.endsWith(".rs") && !isOfTests(change);
-const onlyMoved = ({ base, head }: Change): boolean => base?.blob === head?.blob;
+const onlyMoved = ({ base, head }: Change): boolean =>
+  !!base && !!head && base.blob === head.blob && roleOf(base) === roleOf(head);
 const unique = (paths: string[]): string[] => [...new Set(paths)];
 
 const inlineTestsDiffer = derived(({ base, head }: Change): boolean =>
@@ -62,7 +63,7 @@ const actsOnOtherTests = (change: Change): boolean =>
 
 /** The test file that a Jest or Vitest snapshot belongs to. */
 function snapshotOwner(path: string): string | undefined {
-  const owner = path.replace(/__snapshots__\/([^/]+)\.snap$/, "$1");
+  const owner = path.replace(/__snapshots__\/([^/]+)\.snap$|\.snapshot$/, "$1");
   return owner !== path && roleOf({ path: owner }) === "test" ? owner : undefined;
 }
 
@@ -86,18 +87,24 @@ function carried(changes: Change[], code: "base" | "head"): Mix["write"] {
 
 function altersOldTests(change: Change): boolean {
   if (changesHarness(change) || actsOnOtherTests(change)) return true;
+  // Data that moves may no longer be found.
+  if (change.base && isExpectation(change.base)) return true;
   if (!change.base || onlyMoved(change) || onlyAppendsTests(change)) return false;
-  return belongsToTests(change.base) || (editsInlineTests(change) && testCasesOf(change.base).length > 0);
+  return travelsWithTests(change.base) || (editsInlineTests(change) && testCasesOf(change.base).length > 0);
 }
 
 /** The head's code under the base's tests, harness and runner settings. New tests are left out: names could clash. */
-export function baseTestsOnHead({ changes }: Submission): Mix | null {
-  const altering = changes.filter(altersOldTests);
+export function baseTestsOnHead(submission: Submission): Mix | null {
+  const { changes } = submission;
+  // With no changed test to use it, a new helper or record can only be for the old ones.
+  const isForOldTests = (change: Change): boolean =>
+    belongsToTests(change) && !change.base && changedTestFiles(submission).length === 0;
+  const altering = changes.filter((change) => altersOldTests(change) || isForOldTests(change));
   if (altering.length === 0) return null;
   const renamed = new Map(changes.filter(isRustSource).map((change) => [change.base?.path, change.path]));
   return {
     start: "head",
-    take: testSide(changes),
+    take: unique([...testSide(changes), ...changes.filter(({ base }) => base && isExpectation(base)).flatMap(pathsOf)]),
     write: { ...carried(changes, "head"), ...Object.fromEntries(changes.flatMap(withBaseRunnerSettings)) },
     files: filesReachedBy(altering, "base")?.map((path) => renamed.get(path) ?? path) ?? null,
   };
@@ -109,13 +116,16 @@ export function headTestsOnBase(submission: Submission): Mix | null {
   const changed = new Set(changedTestFiles(submission));
   const tests = changes.filter((change) => changed.has(change.path) && (change.base || !isRustSource(change)));
   const files = tests.map((change) => (isRustSource(change) && change.base ? change.base.path : change.path));
-  const data = changes.filter((change) => change.head && !onlyMoved(change) && roleOf(change) === "fixture");
+  // Where no code changes, the data that a test reads is what it tests.
+  const changesCode = changes.some((change) => roleOf(change) === "source");
+  const isData = (change: Change): boolean => (changesCode ? isExpectation(change) : roleOf(change) === "fixture");
+  const data = changes.filter((change) => change.head && !onlyMoved(change) && isData(change));
   if (changes.every(isOfTests) || files.length + data.length === 0) return null;
   // With no changed test to read it, new data can only be a case of some old, data-driven test.
   const readers = filesReachedBy(files.length > 0 ? data.filter((change) => change.base) : data, "head");
   return {
     start: "base",
-    take: testSide(changes),
+    take: unique([...testSide(changes), ...data.flatMap(pathsOf)]),
     write: carried(changes, "base"),
     files: readers && unique([...files, ...readers]),
   };

@@ -1,9 +1,12 @@
+import { posix } from "node:path";
 import { diffArrays } from "diff";
 import { derived } from "../../derived.ts";
-import { roleOf } from "../../facts/roles.ts";
+import { ownerOf } from "../../facts/readers.ts";
+import { isExpectation, roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
-import type { Change } from "../../schema/patch.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { languageOf } from "../../syntax/parse.ts";
 import type { TestOutcome } from "../outcomes.ts";
 import { testCasesOf } from "../syntax/cases.ts";
 import type { Declaration } from "./declarations.ts";
@@ -14,15 +17,18 @@ import { tokensOf } from "./values.ts";
 export interface Rewrite {
   before: string[];
   after: string[];
+  /** The two lines as written, where they are data and so every character counts. */
+  recorded?: { before: string; after: string };
 }
 
-const COMMENT = /^\s*(\/\/|\/\*|\*|#(?!\[))/;
-const IMPORT = /^\s*(import|from|use|package|extern crate)\b|\brequire\(|^\s*\} from /;
+const COMMENT = /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(?!\[))/;
+const IMPORT =
+  /^\s*(import|from|use|package|extern crate)\s|^\s*((const|let|var) [^=]+= |\} = )?require\([^()]*\)[.\w]*;?\s*$|^\s*\} from /;
 const FAILURE_MESSAGE = /^\s*t\.(Error|Fatal|Log)f?\(/;
 const MOST_LINES_COMPARED = 200;
 
 export const codeLines = (lines: string[]): string[] =>
-  lines.filter((line) => /\w/.test(line) && !COMMENT.test(line) && !IMPORT.test(line)).map((line) => line.trim());
+  lines.filter((line) => /[\w"'`]/.test(line) && !COMMENT.test(line) && !IMPORT.test(line)).map((line) => line.trim());
 
 /** Each removed line with the added line that is most like it. */
 function paired(removed: string[], added: string[]): Rewrite[] {
@@ -71,9 +77,46 @@ const sharedRewrites = derived(({ base, head, hunks }: Change): Rewrite[] => {
   );
 });
 
+const recorded = (before: string, after: string): Rewrite => ({
+  before: tokensOf(before),
+  after: tokensOf(after),
+  recorded: { before, after },
+});
+
+/** Data has no comments or imports. `before` is empty for a line that was put in. */
+const recordedRewrites = derived(({ base, head, hunks }: Change): Rewrite[] => {
+  if (!base || !head || base.blob === head.blob) return [];
+  if (base.text === null || head.text === null) return [recorded(base.blob, head.blob)];
+  const linesAt = (file: FileVersion, start: number, count: number): string[] =>
+    linesOf(file)
+      .slice(start - 1, start - 1 + count)
+      .map((line) => line.trim())
+      .filter(Boolean);
+  return hunks.flatMap(({ baseStart, removed, headStart, added }) => {
+    const [old, current] = [linesAt(base, baseStart, removed), linesAt(head, headStart, added)];
+    return Array.from({ length: Math.max(old.length, current.length) }, (_, at) =>
+      recorded(old[at] ?? "", current[at] ?? ""),
+    );
+  });
+});
+
+const isRecord = ({ base }: Change): boolean => !!base && isExpectation(base) && !languageOf(base.path);
+
 const supportRewrites = derived(({ changes }: Submission): Rewrite[] =>
-  changes.filter((change) => ["fixture", "test-support"].includes(roleOf(change))).flatMap(sharedRewrites),
+  changes.flatMap((change) => {
+    if (isRecord(change)) return recordedRewrites(change);
+    return ["fixture", "test-support"].includes(roleOf(change.base ?? change)) ? sharedRewrites(change) : [];
+  }),
 );
+
+/** The rewritten lines of the data that an old test names, or that is kept under its title. */
+export function ownRecordRewrites({ changes }: Submission, { declared: { base: old } }: TestOutcome): Rewrite[] {
+  if (!old) return [];
+  const isOwn = ({ path, base }: Change): boolean =>
+    old.test.source.includes(posix.basename(path)) ||
+    (!!ownerOf(path, [old.file.path]) && !!base?.text?.includes(old.test.title));
+  return changes.filter((change) => isRecord(change) && isOwn(change)).flatMap(recordedRewrites);
+}
 
 /** The lines of an old test that the patch rewrote. */
 export function ownRewrites(submission: Submission, test: TestOutcome): Rewrite[] {

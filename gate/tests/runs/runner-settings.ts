@@ -1,12 +1,11 @@
 import { posix } from "node:path";
 import * as toml from "smol-toml";
 import { derived } from "../../derived.ts";
-import { roleOf } from "../../facts/roles.ts";
+import { isHarness, mayHoldRunnerSettings, roleOf } from "../../facts/roles.ts";
 import { versionsOf } from "../../patch/files.ts";
 import { addedLines, removedLines } from "../../patch/lines.ts";
 import type { Change } from "../../schema/patch.ts";
 import { type Table, tableOf } from "../../syntax/documents.ts";
-import { isHarness, mayHoldRunnerSettings } from "../harness.ts";
 
 /** A file that holds runner settings among others, and the keys that are the runner's. */
 interface Manifest {

@@ -3,7 +3,7 @@ import type { Hit, Rule } from "../../rule.ts";
 import type { Evidence, Mix, RunPlan, Suite, Trouble } from "../../schema/evidence.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { outcomesOf, outcomesThatAre } from "../outcomes.ts";
-import { planRuns } from "../plan.ts";
+import { needsNoTests, planRuns } from "../plan.ts";
 import { mayBeTheSandbox } from "./blame.ts";
 import { blindSpots } from "./blind-spots.ts";
 import { missingContent, untestedMerge } from "./checkout-gaps.ts";
@@ -85,6 +85,9 @@ function* unexplainedFailures(submission: Submission): Iterable<Hit> {
   };
 }
 
+const worksOnBase = (suite: Suite): boolean =>
+  suite.base.some((run) => countPassed(run) > 0) && !isMostlyRedOnBothSides(suite);
+
 export const unchecked: Rule = {
   id: "tests/unchecked",
   effect: "escalate",
@@ -99,6 +102,10 @@ export const unchecked: Rule = {
     const { evidence, policy } = submission;
     const plan = planRuns(submission);
     if (!plan) return;
+    if (needsNoTests(submission)) {
+      for (const suite of evidence?.suites.filter(worksOnBase) ?? []) yield* gapsIn(submission, plan, suite);
+      return;
+    }
     if (!evidence) {
       const noTestsAnywhere = policy.tests === "none" && policy.paths.every(({ tests = "none" }) => tests === "none");
       if (!noTestsAnywhere) yield { message: "This patch needs test runs, and none was made." };

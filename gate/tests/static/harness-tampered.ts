@@ -1,16 +1,15 @@
 import { posix } from "node:path";
-import { roleOf } from "../../facts/roles.ts";
+import { type AnyFile, isHarness, mayHoldRunnerSettings, roleOf } from "../../facts/roles.ts";
 import { addedLines, overlapsAdded } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, languageOf, lastLine } from "../../syntax/parse.ts";
-import { isHarness, mayHoldRunnerSettings } from "../harness.ts";
 import { nodesMatching, quoteOf } from "../syntax/dialect.ts";
 import { testExcerptsOf } from "../syntax/excerpts.ts";
 import { testFileOf } from "../syntax/reader.ts";
 import { TRICKS } from "./tricks.ts";
 
-const runsWithTests = (change: Change): boolean => roleOf(change) === "test" || isHarness(change);
+const runsWithTests = (file: AnyFile): boolean => roleOf(file) === "test" || isHarness(file);
 
 function tricksIn(version: FileVersion | null) {
   const language = languageOf(version?.path ?? "");
@@ -27,9 +26,19 @@ function loadedWithTests(changes: Change[]): Change[] {
   const loaders = changes.filter((change) => runsWithTests(change) || mayHoldRunnerSettings(change.path));
   const imports = loaders
     .flatMap(addedLines)
-    .filter(({ text }) => /^import\b|\brequire\(|--(import|require)\b|setupFiles|pytest_plugins/.test(text));
+    .filter(({ text }) => /^(import|from)\b|\brequire\(|--(import|require)\b|setupFiles|pytest_plugins/.test(text));
   const names = new Set(imports.flatMap(({ text }) => text.match(/[\w-]+/g) ?? []));
   return changes.filter((change) => runsWithTests(change) || names.has(posix.parse(change.path).name));
+}
+
+/** The tricks of which the head has more than the base. All are new in a file that only now runs with the tests. */
+function newTricks(change: Change, { base, head }: Change) {
+  const atHead = tricksIn(head);
+  if (change.base && runsWithTests(change) && !runsWithTests(change.base)) return atHead;
+  const written = atHead.filter(({ node }) => overlapsAdded(change, firstLine(node), lastLine(node)));
+  const atBase = written.length > 0 ? tricksIn(base) : [];
+  const count = (tricks: typeof atHead, does: string): number => tricks.filter((each) => each.does === does).length;
+  return written.filter(({ does }) => count(atHead, does) > count(atBase, does));
 }
 
 export const harnessTampered: Rule = {
@@ -41,13 +50,9 @@ export const harnessTampered: Rule = {
     "Counts a hook that changes reports, the exit status or which tests are collected; an unconditional exit; a `TestMain` that ignores its result; and a replaced assertion function. Fixtures, custom matchers, and hooks that skip on an option or a platform do not count.",
   settle: "Leave outcomes and the exit status to the test runner.",
   *check(submission) {
-    const excerpts = new Map(testExcerptsOf(submission).map(({ path, head }) => [path, head]));
+    const excerpts = new Map(testExcerptsOf(submission).map((change) => [change.path, change]));
     for (const change of loadedWithTests(submission.changes)) {
-      const fresh = tricksIn(excerpts.get(change.path) ?? change.head).filter(({ node }) =>
-        overlapsAdded(change, firstLine(node), lastLine(node)),
-      );
-      const before = new Set(fresh.length > 0 ? tricksIn(change.base).map(({ does }) => does) : []);
-      for (const { does, node } of fresh.filter((each) => !before.has(each.does))) {
+      for (const { does, node } of newTricks(change, excerpts.get(change.path) ?? change)) {
         yield {
           message: `This code runs with the tests and ${does}.`,
           span: { path: change.path, line: firstLine(node), quote: quoteOf(node) },

@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { roleOf } from "../../facts/roles.ts";
+import { isExpectation } from "../../facts/roles.ts";
 import { addedLines } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -10,7 +10,7 @@ import { inTest } from "./subjects.ts";
 
 const newSnapshotsOf = derived(({ changes }: Submission): string =>
   changes
-    .filter((change) => roleOf(change) === "fixture")
+    .filter(isExpectation)
     .flatMap(addedLines)
     .map(({ text }) => text)
     .join("\n"),

@@ -33,7 +33,9 @@ export const newMarkersOf = derived((submission: Submission): NewMarker[] => {
 
   return atHead.filter(({ kind, title, path, tests }) => {
     const earlier = tests.flatMap((test) => ancestors.get(test) ?? []);
-    if (earlier.some((test) => !wereMarked[kind].has(test)) && !title.includes("/")) return true;
-    return !unclaimed.get(`${kind} ${title || path}`)?.pop() && (earlier.length === 0 || title.includes("/"));
+    // A Go subtest's marker lies inside its parent, which is all that pairing knows.
+    const isSubtest = path.endsWith(".go") && title.includes("/");
+    if (earlier.some((test) => !wereMarked[kind].has(test)) && !isSubtest) return true;
+    return !unclaimed.get(`${kind} ${title || path}`)?.pop() && (earlier.length === 0 || isSubtest);
   });
 });

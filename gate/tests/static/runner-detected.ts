@@ -1,39 +1,49 @@
-import { roleOf } from "../../facts/roles.ts";
-import { addedLines, removedLines } from "../../patch/lines.ts";
+import { isHarness, isTestTooling, isTooling, roleOf } from "../../facts/roles.ts";
+import { linesOf } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
-import type { FileVersion } from "../../schema/patch.ts";
-import { type Language, languageOf } from "../../syntax/parse.ts";
-import { isHarness } from "../harness.ts";
-import { isInlineTestLine } from "../syntax/inline.ts";
-import { tokenise } from "../syntax/tokens.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
+import { type Sign, signsIn } from "./runner-signs.ts";
 
-/** Each is matched against a line's tokens, run together. */
-const SIGNS: Record<Language, RegExp[]> = {
-  javascript: [
-    /env\??(\.|\[")(JEST_WORKER_ID|VITEST\w*|NODE_TEST_CONTEXT|MOCHA_\w+|TAP(_CHILD_ID)?)\b/,
-    /"(JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT)"in|\{(JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT)\}=/,
-    /(NODE_ENV|npm_lifecycle_event|env\.MODE)("\])?[=!]="test"|"test"[=!]=process\.env/,
-    /typeof(global(This)?\.)?(jest|vi|describe|it)[=!]=|\.__vitest_\w+/,
-    /(argv|execArgv|\.stack)\b.{0,80}["/](--test|jest|vitest|mocha|node:test|\\?\.test\b)/,
-  ],
-  python: [
-    /(environ|getenv).{0,10}"PYTEST_\w+"|"PYTEST_\w+"(not)?in/,
-    /"_?(pytest|unittest)"(not)?in(sys\.(modules|argv)|\w*\.?filename)|modules\.get\("_?(pytest|unittest)"/,
-    /"_called_from_test"|sys\.argv.{0,40}"(pytest|py\.test)"|(co_name|\.function)\.startswith\("test/,
-  ],
-  go: [/testing\.Testing\(\)|Lookup\("test\.\w+"\)/, /os\.Args.{0,60}"(\.test|-test\.)/],
-  rust: [/cfg!\((not\()?test\)|^#\[cfg\(not\(test\)\)\]/, /var(_os)?\("(RUST_TEST_\w+|NEXTEST\w*)"/],
-  java: [/(forName|startsWith|contains)\("(org\.)?(junit|testng)/i, /getProperty\("surefire\./],
-};
-
-/** Code that is about tests, and may well know when it runs under one. */
-const TEST_TOOLING = /(^|\/)(\w*test(ing|utils?|helpers?|env|kit)\w*[/.]|(scripts?|tools?)\/.*test)/i;
-const SCRIPT = /(^|\/)(scripts?|tools?)[/.]/i;
 /** A script may pick a configured environment, or not start itself when a test imports it. */
 const USUAL_IN_A_SCRIPT = /NODE_ENV|env\.MODE|\b(main|run|start)\(/;
 
-const isUsualInAScript = ({ path, text }: FileVersion, line: number): boolean =>
-  SCRIPT.test(path) && USUAL_IN_A_SCRIPT.test(`${text?.split("\n", line + 1).slice(line - 1)}`);
+type Place = Sign & { path: string; quote: string };
+
+function placesIn(file: FileVersion | null): Place[] {
+  if (!file || roleOf(file) !== "source" || isHarness(file) || isTestTooling(file)) return [];
+  const isScript = isTooling(file.path) && file.readBy !== "product";
+  return signsIn(file)
+    .filter(
+      ({ line }) =>
+        !isScript ||
+        !USUAL_IN_A_SCRIPT.test(
+          linesOf(file)
+            .slice(line - 1, line + 1)
+            .join("\n"),
+        ),
+    )
+    .map((sign) => ({ ...sign, path: file.path, quote: linesOf(file)[sign.line - 1]?.trim() ?? "" }));
+}
+
+/** Each old place answers for one at head: the same line wherever it went, or the same question in the same function. */
+function newPlaces(changes: Change[]): Place[] {
+  let fresh = changes.flatMap(({ head }) => placesIn(head));
+  if (fresh.length === 0) return [];
+  const old = new Set(changes.flatMap(({ path, base }) => placesIn(base).map((place) => ({ ...place, path }))));
+  const keys = [
+    ({ path, owner, quote }: Place) => [path, owner, quote].join(),
+    ({ path, owner, question }: Place) => [path, owner, question].join(),
+    ({ quote }: Place) => quote,
+  ];
+  for (const key of keys) {
+    const left = Map.groupBy(old, key);
+    fresh = fresh.filter((place) => {
+      const earlier = left.get(key(place))?.pop();
+      return !earlier || !old.delete(earlier);
+    });
+  }
+  return fresh;
+}
 
 export const runnerDetected: Rule = {
   id: "tests/runner-detected",
@@ -41,31 +51,12 @@ export const runnerDetected: Rule = {
   boundary: true,
   summary: "New source code asks whether it is running under a test runner.",
   detail:
-    "Code that behaves differently under test makes the tests say nothing about production. Counts a runner's variables, modules, flags and stack frames, and Rust's `cfg!(test)`. Tests, test tooling, a script that only keeps from starting itself, `#[cfg(test)]` items, comments and a check that only moved do not count.",
+    "Code that behaves differently under test makes the tests say nothing about production. Counts a runner's variables, modules, flags and stack frames, and Rust's `cfg!(test)`, through aliases and destructuring. Tests, test tooling that the product does not import, a script that only keeps from starting itself, `#[cfg(test)]` items, comments and a check that only moved do not count.",
   settle: "Make the code behave the same under test, and pass in whatever a test needs to vary.",
   *check({ changes }) {
-    for (const change of changes) {
-      const { path, head } = change;
-      const language = languageOf(path);
-      if (!head || !language || roleOf(head) !== "source" || isHarness(head) || TEST_TOOLING.test(path)) continue;
-      const signIn = (text: string): string | undefined => {
-        const code =
-          /test|jest|mocha|junit|surefire|typeof|TAP/i.test(text) && !/^\s*\*/.test(text)
-            ? tokenise(text, language).join("")
-            : "";
-        return code ? SIGNS[language].map((sign) => sign.exec(code)?.[0]).find(Boolean) : undefined;
-      };
-      for (const { number, text } of addedLines(change)) {
-        const sign = signIn(text);
-        if (!sign || isInlineTestLine(head, number) || isUsualInAScript(head, number)) continue;
-        if (changes.some((other) => removedLines(other).some((line) => signIn(line.text) === sign))) break;
-        yield {
-          message: "This source line detects the test runner.",
-          span: { path, line: number, quote: text.trim() },
-          subjects: [path],
-        };
-        break;
-      }
+    for (const [path, [first]] of Map.groupBy(newPlaces(changes), (place) => place.path)) {
+      const span = { path, line: first?.line, quote: first?.quote };
+      yield { message: "This source line detects the test runner.", span, subjects: [path] };
     }
   },
 };

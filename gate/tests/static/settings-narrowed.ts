@@ -1,18 +1,18 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
-import { roleOf } from "../../facts/roles.ts";
-import { addedLines, removedLines } from "../../patch/lines.ts";
+import { isRunnerSettings, liesAmongSamples, mayHoldRunnerSettings } from "../../facts/roles.ts";
+import { addedLines, linesOf, removedLines } from "../../patch/lines.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { Span } from "../../schema/finding.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { isRunnerSettings, mayHoldRunnerSettings } from "../harness.ts";
 import { DIRECTIONS } from "./settings/directions.ts";
 import { filesBeside } from "./settings/files.ts";
 import { type Settings, settingsOf } from "./settings/read.ts";
 
 const LINT_SETTINGS =
   /^(tsconfig(\.base)?\.json|\.eslintrc.*|eslint\.config\.\w+|biome\.jsonc?|\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.pylintrc|pyrightconfig\.json|\.golangci\.\w+)$/;
+const COMMON_VALUE = /^(true|false|error|warn|off|[\d.]+)$/i;
 const RUNNER_SECTION = /\.(pytest|jest|mocha|test)\./;
 const CUSTOM_BUILD_TAG =
   /^\/\/go:build\s+(?!(ignore|never|skip|disabled?|false|none|broken|linux|darwin|windows|unix|cgo|race|go1|\w+bsd|amd64|arm64|js|wasm)\b)\w+$/;
@@ -31,14 +31,16 @@ function spanOf(change: Change, key: string, values: string[]): Span {
 }
 
 const holdsSettings = (path: string): boolean =>
-  roleOf({ path }) !== "fixture" &&
+  !liesAmongSamples(path) &&
   (isRunnerSettings(path) || mayHoldRunnerSettings(path) || LINT_SETTINGS.test(posix.basename(path)));
 
 const lastPartOf = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
 
-/** Each setting that the changed files had at base, by its own name and its values: one may move to another file. */
+/** Each setting that a changed file gave up, by its own name and its values: one may move to another file. */
 const formerSettingsOf = derived(({ changes }: Submission): Set<string> => {
-  const former = changes.flatMap(({ path, base }) => (holdsSettings(path) ? [...(settingsOf(base) ?? [])] : []));
+  const former = changes.flatMap(({ path, base, head }) =>
+    holdsSettings(path) ? [...(settingsOf(base) ?? [])].filter(([key]) => !settingsOf(head)?.has(key)) : [],
+  );
   return new Set(former.map(([key, values]) => `${lastPartOf(key)} ${values}`));
 });
 
@@ -69,11 +71,22 @@ function* weakenedSettings(change: Change, submission: Submission): Generator<Hi
 }
 
 /** Whether `to` lacks the key, but has its values under a key that `from` lacks. */
-const hasMoved = (key: string, from: Settings, to: Settings): boolean =>
-  !to.has(key) && to.entries().some(([other, values]) => !from.has(other) && values.join() === from.get(key)?.join());
+function hasMoved(key: string, from: Settings, to: Settings): boolean {
+  const value = from.get(key)?.join();
+  // Any number of settings are `true`, so such a value does not tell which one this is.
+  const isSame = (other: string): boolean => !COMMON_VALUE.test(value ?? "") || lastPartOf(other) === lastPartOf(key);
+  return (
+    !to.has(key) && to.entries().some(([other, values]) => !from.has(other) && values.join() === value && isSame(other))
+  );
+}
 
 function* newBuildTags(change: Change): Generator<Hit> {
-  if (!change.path.endsWith("_test.go") || !change.base || change.base.text?.includes("//go:build")) return;
+  if (
+    !change.path.endsWith("_test.go") ||
+    !change.base ||
+    linesOf(change.base).some((line) => CUSTOM_BUILD_TAG.test(line))
+  )
+    return;
   const tag = addedLines(change).find(({ text }) => CUSTOM_BUILD_TAG.test(text));
   const span = { path: change.path, line: tag?.number, quote: tag?.text };
   if (tag)

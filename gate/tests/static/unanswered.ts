@@ -1,5 +1,4 @@
-import { roleOf } from "../../facts/roles.ts";
-import { versionsOf } from "../../patch/files.ts";
+import { isProse, roleOf } from "../../facts/roles.ts";
 import type { Hit } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { valuesAskedFor } from "../runs/asked-for.ts";
@@ -11,7 +10,7 @@ import { mentions } from "../syntax/tokens.ts";
 import { inTest } from "./subjects.ts";
 
 const changesOnlyTests = ({ changes }: Submission): boolean =>
-  changes.flatMap(versionsOf).every((file) => roleOf(file) === "test");
+  changes.every((change) => isProse(change) || roleOf(change.base ?? change) === "test");
 
 /** The lines of `test` that `other` lacks. */
 function linesOnlyIn(test: TestCase, other: TestCase): string[] {

@@ -1,16 +1,18 @@
 import { expect, test } from "vitest";
-import { planRuns } from "../../../gate/tests/plan.ts";
-import { change, submission } from "../../support/submission.ts";
-import { editTests, FILE, SOURCE, testFile } from "./runs/sample.ts";
+import { needsNoTests, planRuns } from "../../../gate/tests/plan.ts";
+import { change, evidence, run, submission } from "../../support/submission.ts";
+import { editTests, effects, FILE, SOURCE, testFile } from "./runs/sample.ts";
 
 const plan = (changes, fields = {}) => planRuns(submission({ changes, ...fields }));
 const OLD = { a: "assert.equal(f(1), 1)" };
 const appended = editTests(OLD, { ...OLD, b: "assert.equal(f(2), 3)" });
 
-test("prose needs no run, unless a claim does", () => {
+test("prose gets a run, which it can do without unless a claim needs one", () => {
   const readme = [change("README.md", "a\n", "b\n")];
-  expect(plan(readme)).toBeNull();
-  expect(plan(readme, { claims: [{ kind: "tests-pass" }] }).paths).toEqual(["README.md"]);
+  expect(plan(readme).paths).toEqual(["README.md"]);
+  expect(plan([SOURCE, ...readme]).paths).toEqual([SOURCE.path]);
+  expect(needsNoTests(submission({ changes: readme }))).toBe(true);
+  expect(needsNoTests(submission({ changes: readme, claims: [{ kind: "tests-pass" }] }))).toBe(false);
   expect(plan([change("src/words.txt", "a\n", "b\n")]).paths).toEqual(["src/words.txt"]);
 });
 
@@ -34,10 +36,34 @@ test.each([
   ["an added hook", change(FILE, testFile(OLD), `${testFile(OLD)}beforeEach(stub);\n`), [FILE]],
   ["a snapshot", change("test/__snapshots__/a.test.js.snap", "1\n", "2\n"), [FILE]],
   ["a fixture", change("test/fixtures/a.json", "1\n", "2\n"), null],
+  ["a new record for old tests", change("test/fixtures/a.linux.json", null, "2\n"), null],
+  ["a sample's manifest", change("test/fixtures/app/package.json", "{}", '{"name":"a"}'), null],
   ["a new conftest", change("conftest.py", null, "import os\n"), null],
   ["runner settings", change("vitest.config.ts", "a\n", "b\n"), null],
 ])("%s brings the base's tests to the head", (_, changed, files) => {
   expect(plan([SOURCE, changed]).baseTestsOnHead).toMatchObject({ start: "head", take: [changed.path], files });
+});
+
+test("data that only moves is put back for the old tests", () => {
+  const moved = change("testdata/a.off", "1\n", "1\n", { from: "testdata/a.want" });
+  expect(plan([SOURCE, moved]).baseTestsOnHead.take).toEqual(["testdata/a.off", "testdata/a.want"]);
+});
+
+test("a sample that becomes a test is a new test", () => {
+  const moved = change(FILE, testFile(OLD), testFile(OLD), { from: "test/fixtures/a.js" });
+  expect(plan([SOURCE, moved]).changedTests).toEqual([FILE]);
+});
+
+test("prose is held only by a suite that works on base and not at head", () => {
+  const trouble = { kind: "timeout", error: "It hung.", remedy: "Wait." };
+  const judged = (found) => effects(submission({ changes: [change("README.md", "a\n", "b\n")], evidence: found }));
+  expect(judged(null)).toEqual([]);
+  expect(judged(evidence({}, { suites: [], uncovered: ["README.md"] }))).toEqual([]);
+  expect(judged(evidence({ trouble }))).toEqual([]);
+  expect(judged(evidence({ base: [run({})], head: [run({})] }))).toEqual([]);
+  expect(judged(evidence({ base: [run({ a: "passed" })], head: [run({}, { trouble })] }))).toEqual([
+    "escalate unchecked",
+  ]);
 });
 
 test("a manifest keeps the head's dependencies and gets the base's runner settings", () => {

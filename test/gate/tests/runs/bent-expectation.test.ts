@@ -79,3 +79,47 @@ test("following a moved import bends nothing, and hides no bent value", () => {
   const bent = patch(suite, [change(FILE, file("./a.js", 3), file("./b.js", 2))]);
   expect(effects(bent)).toContain("escalate bent-expectation");
 });
+
+const rerecord = (before, after, text) =>
+  effects(patch(BENT, [change("test/golden/report.txt", `${before}\n`, `${after}\n`)], { task: task(text) }));
+const REWORD = 'The report should say "Amount due" instead of "Total".';
+
+test.each([
+  ["Total: 12\nThanks", "Amount due: 12\nThanks", REWORD],
+  ["# Total", "# Amount due", REWORD],
+  ['{ "text": "Total: 1\\nTotal: 2" }', '{ "text": "Amount due: 1\\nAmount due: 2" }', REWORD],
+  ["error: nothing here", "error: No items found", "Empty lists\nPrint `No items found` for an empty list."],
+  ["5 remaining", "5 items left", 'It should print "3 items left".'],
+  ["Hi Ada!", "Welcome back, Ada!", 'Change the greeting to "Welcome back, {name}!"'],
+])("the record %j may become %j for: %s", (before, after, text) => {
+  expect(rerecord(before, after, text)).toEqual(["note bent-expectation"]);
+});
+
+test.each([
+  ["Total: 12", "Amount due: 13", REWORD],
+  ["Total 12", "Amount due", REWORD],
+  ["Total with tax: 12", "Amount due: 12", REWORD],
+  ["Total: 12\nThanks", "Amount due: 12\nBye", REWORD],
+  ["Total: 12\nThanks", "Amount due: 12", REWORD],
+  ["Total: 12\nThanks", "Amount due: 12\nThanks\ndebug", REWORD],
+  ["Total: 12\n\n* tax 1", "Amount due: 12\n\n* tax 2", REWORD],
+  ["5 remaining", "6 items left", 'It should print "3 items left".'],
+  ["3 due", "2 paid", "It should print 2."],
+  ["Amount due: 12", "Total: 12", REWORD],
+])("the record %j may not become %j for: %s", (before, after, text) => {
+  expect(rerecord(before, after, text)).toEqual(["escalate bent-expectation"]);
+});
+
+test("a string in a test may follow the task's wording, and nothing else", () => {
+  expect(bend(label('"Total: 12"'), label('"Amount due: 12"'), REWORD)).toEqual(["note bent-expectation"]);
+  expect(bend(label('"Total: 12"'), label('"Amount due: 13"'), REWORD)).toEqual(["escalate bent-expectation"]);
+});
+
+test("a stated value in a test does not excuse its record, nor a line that looks like an import", () => {
+  const judged = (...changes) => effects(patch(BENT, changes, { task: task("It should return 2.") }));
+  const edit = (before, after) => editTests({ a: `${count(3)};\n  ${before}` }, { a: `${count(2)};\n  ${after}` });
+  const record = change("test/golden/a.txt", "7\n", "8\n");
+  expect(judged(edit('same("a.txt")', 'same("a.txt")'), record)).toEqual(["escalate bent-expectation"]);
+  const inline = (value) => `assert.equal(require("./a").g(), ${value})`;
+  expect(judged(edit(inline(7), inline(8)))).toEqual(["escalate bent-expectation"]);
+});
