@@ -7,6 +7,8 @@ import { decodeText } from "../../gate/text.ts";
 
 /** Enough to see that a file is past the limit, without reading all of it. A CRLF in UTF-16 takes four bytes. */
 const MOST_READ = 5 * LIMITS.textBytes;
+/** What an agent's saved terminal output has around its words. The code that conceals text is left for the scanner. */
+const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[(?!(?:\\d+;)*0?8[;m])[\\d;]*m`, "g");
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:.*\n)*?)\1[ \t]*(?:\n|$)/;
 /** The comments and rules that a template leaves. */
 const ABOVE_THE_TITLE = /^\s*(?:(?:<!--[\s\S]*?-->|-{3,}[ \t]*\n)\s*)*/;
@@ -18,7 +20,8 @@ export async function readText(file: string, what: string, mostBytes = MOST_READ
       `cannot read the ${what} file ${file}: ${messageOf(error).replace(/^\w+: |, \w+( '.*')?$/g, "")}`,
     );
   });
-  return decodeText(bytes, `the ${what} file ${file}`, bytes.length > mostBytes).replace(/\r\n?/g, "\n");
+  const text = decodeText(bytes, `the ${what} file ${file}`, bytes.length > mostBytes);
+  return text.replace(/\r\n?/g, "\n").replace(COLOUR_CODES, "");
 }
 
 /** Whoever runs the CLI can write to their own repository, so their task can waive. */

@@ -13,6 +13,7 @@ function taskSavedAs(text) {
 test.each([
   ["\ufeff\r\n\r\nRound up \r\n\r\nAlways.\r\n", "Always."],
   ["# Round up\nAlways.", "Always."],
+  ["\u001b[1;32mRound up\u001b[0m\n\u001b[8mAlways.", "\u001b[8mAlways."],
   ["<!-- Say what\nyou want. -->\n## Round up\n\nAlways.", "<!-- Say what\nyou want. -->\nAlways."],
 ])("%j has its title", async (text, body) => {
   expect(await taskSavedAs(text)).toMatchObject({ title: "Round up", body });
