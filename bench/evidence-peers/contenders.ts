@@ -63,7 +63,7 @@ export const assay: Contender = {
     // The first check installs, perhaps from a mirror that needs them.
     const isFirst = !existsSync(join(work.scratch, "cache", "dependencies"));
     const env = isFirst ? { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS } : {};
-    const patch = ["--repo", work.repo, "--base", work.base];
+    const patch = ["--repo", work.repo, "--base", work.base, "--head", "HEAD"];
     const run = await measure([ASSAY, "check", ...patch, ...texts, "--data", data, "--json"], { env });
     const holds = answerOf(Checked, run).findings.filter(blocks);
     return { ...run, holds: holds.map(({ rule }) => rule) };
