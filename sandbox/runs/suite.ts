@@ -11,7 +11,7 @@ const REPEATS = 2;
 const LOOKS = 4;
 const MOST_NEAR_FILES = 3;
 /** The looks may take this long, or half as long as the whole suite. */
-const LEAST_LOOKING_MS = 10_000;
+const LEAST_LOOKING_MS = 8000;
 
 export interface SuitePlan {
   plan: RunPlan;
@@ -82,9 +82,13 @@ async function lookAtNearTests(tester: Tester, base: Run, { plan, headTree }: Su
   if (!plan.nearTests || (near.length === 0 && !namesNoFiles)) return [];
   const files = namesNoFiles ? null : tester.project.runner.invocation(near, view).files;
   const share = files ? base.tests.filter(({ file }) => file && near.includes(file)).length / base.tests.length : 1;
-  const affordable = Math.floor(Math.max(LEAST_LOOKING_MS, base.milliseconds / 2) / (share * base.milliseconds));
+  const budget = Math.max(LEAST_LOOKING_MS, base.milliseconds / 2);
+  if (share * base.milliseconds > budget) return [];
   const areRepeated = near.length > 0 && near.every((file) => plan.changedTests.includes(file) && !plan.focus?.[file]);
-  return repeat(tester, headTree, files, Math.max(0, Math.min(LOOKS, affordable) - (areRepeated ? REPEATS : 0)));
+  // Starting and compiling can cost more than the tests do, so the first look tells how many more are affordable.
+  const first = await tester.run(headTree, files);
+  const times = Math.min(LOOKS - (areRepeated ? REPEATS : 0), Math.floor(budget / first.milliseconds));
+  return [first, ...(await repeat(tester, headTree, files, first.trouble ? 0 : Math.max(0, times - 1)))];
 }
 
 /** An old failure may have been a flake, and must not excuse a new one. */

@@ -14,8 +14,9 @@ function seeded(seed) {
 }
 
 /** The real planner of repeats and retries, and the real rules, over a runner whose results `statusesOf` gives. */
-async function check(statusesOf, nearTests = [FILE]) {
-  const once = async (tree, files) => run(statusesOf(tree === HEAD.tree ? "head" : "base", files), { tree, files });
+async function check(statusesOf, nearTests = [FILE], smallRunMs = 1) {
+  const once = async (tree, files) =>
+    run(statusesOf(tree === HEAD.tree ? "head" : "base", files), { tree, files, milliseconds: files ? smallRunMs : 1 });
   const tester = {
     project: { root: ".", runner: { name: "simulated", invocation: (files) => ({ files }) } },
     job: { progress() {}, view: async () => ({}) },
@@ -51,6 +52,15 @@ describe("a test's chance of failing", () => {
   test.each([0.02, 0.05, 0.1, 0.3, 0.5, 0.9])("staying at %d passes 19 times in 20", async (rate) => {
     expect(await shareHeld({ base: rate, head: rate })).toBeLessThanOrEqual(0.05);
     expect(await shareHeld({ base: rate, head: rate }, [])).toBeLessThanOrEqual(0.05);
+  });
+
+  test.each([
+    [500, 5],
+    [3000, 3],
+    [60_000, 2],
+  ])("where its file takes %d ms, it gets %d looks", async (milliseconds, looks) => {
+    const { evidence } = await check(() => ({ a: "passed" }), [FILE], milliseconds);
+    expect(evidence.suites[0].head).toHaveLength(looks);
   });
 
   test("one that fails only with the whole suite is held, unless the base's whole suite shows it too", async () => {

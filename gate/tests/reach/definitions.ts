@@ -66,7 +66,7 @@ export interface Definition {
   receiver: string | undefined;
 }
 
-const WORD = /#?[\p{L}\p{N}_$]+/gu;
+const WORD = /#?[\p{L}_$][\p{L}\p{N}_$]*/gu;
 
 const lastWordOf = (node: SyntaxNode | null | undefined): string | undefined =>
   node

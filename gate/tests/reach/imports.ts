@@ -113,7 +113,7 @@ const OWN_NAME: Record<string, RegExp> = {
   "Cargo.toml": /^name\s*=\s*["']([^"']+)/m,
 };
 
-export const isManifest = (path: string): boolean => Object.hasOwn(OWN_NAME, basename(path));
+const namesItsFolder = (path: string): boolean => Object.hasOwn(OWN_NAME, basename(path));
 
 /** A string that names a file counts as well: that is how data is read and how a program is started. */
 function keysAskedBy(file: FileVersion): Set<string> {
@@ -130,7 +130,7 @@ function keysAskedBy(file: FileVersion): Set<string> {
 export function loadersAmong(files: FileVersion[]): (path: string) => string[] {
   const project: Project = new Map(
     files
-      .filter(({ path }) => isManifest(path))
+      .filter(({ path }) => namesItsFolder(path))
       .map(({ path, text }) => [path, text?.match(OWN_NAME[basename(path)] ?? "")?.[1] ?? ""]),
   );
   const asks = files.flatMap((file) => [...keysAskedBy(file)].map((key) => ({ key, path: file.path })));

@@ -1,5 +1,5 @@
 import { changedCode } from "../../facts/code-lines.ts";
-import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { belongsToTests, isManifest, roleOf } from "../../facts/roles.ts";
 import { overlapsAdded } from "../../patch/lines.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Reach, Use } from "../../schema/reach.ts";
@@ -7,12 +7,12 @@ import type { Submission } from "../../schema/submission.ts";
 import { languageOf } from "../../syntax/parse.ts";
 import { mayDeclareTests, testCasesOf } from "../syntax/cases.ts";
 import { mentionsIn, namesAround } from "./definitions.ts";
-import { isManifest, loadersAmong } from "./imports.ts";
+import { loadersAmong } from "./imports.ts";
 
 /** A test that only names the class around a method is further away than any chain of calls. */
 export const ENCLOSING_STEPS = 10;
 const MOST_STEPS = 2 * ENCLOSING_STEPS;
-const MOST_NAMES = 300;
+const MOST_NAMES = 100;
 /** Past these, a file is judged by which tests load it. */
 const MOST_DEFINITIONS = 40;
 /** A test that only shares its file with a use is further away than one that calls the helper which has it. */
@@ -89,7 +89,8 @@ function usesOf(chain: string[], files: FileVersion[], changedTests: Map<string,
       }
     }
   }
-  return [...uses.values()];
+  const nearest = uses.values().reduce((fewest, { steps }) => Math.min(fewest, steps), Infinity);
+  return [...uses.values()].filter(({ file, steps }) => steps <= nearest + SHARED_FILE_STEPS || changedTests.has(file));
 }
 
 /** Which tests lead to each changed file and definition. `files` are those that `filesToTrace` named. */
