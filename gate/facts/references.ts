@@ -42,6 +42,7 @@ function inLiteral(node: SyntaxNode): Reference[] {
     const embedded = /^\/\/go:embed (.*)/.exec(text)?.[1]?.match(/[^\s"]+/g) ?? [];
     return embedded.map((path) => ({ kind: "string", parts: partsOf(path.replace(/^all:/, "")), line }));
   }
+  if (text.includes("://")) return [];
   const parts = partsOf(text.replace(/^\w*#*["'`]+|["'`]+#*$/g, ""));
   return [{ kind: isImported(node) ? "import" : "string", parts, line }];
 }

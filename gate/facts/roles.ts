@@ -51,6 +51,10 @@ export function testFoldersOf(path: string): string[] {
   return folders.filter((name, at) => (TEST_FOLDER.test(name) || DATA_FOLDER.test(name)) && !isPackage(at));
 }
 
+/** Such as a README. Code names these to package them, link to them or write their like, and that makes no program of them. */
+export const isNamedForPeople = (path: string): boolean =>
+  WELL_KNOWN_TEXT.test(path) || /(^|\/)[A-Z_]{2,}\.md$/.test(path);
+
 export const isOrdinaryWord = (folder: string): boolean => ORDINARY_WORD.test(folder);
 export const isCode = (path: string): boolean => CODE.test(path);
 export const isManifest = (path: string): boolean => MANIFEST.test(path) || LOCK.test(path);
@@ -69,8 +73,8 @@ export function roleOf(anyFile: AnyFile): Role {
   const amongTests = readBy === "product" ? undefined : roleAmongTests(file);
   if (amongTests) return amongTests;
   if (CONFIG.test(path)) return "config";
-  // Packaging reads the README and the licence, and that makes no program of them.
-  if (DOCS.test(path)) return readBy === "product" && !WELL_KNOWN_TEXT.test(path) ? "source" : "docs";
+  if (DOCS.test(path))
+    return readBy === "product" && !isNamedForPeople(path) && !DOCS_FOLDER.test(path) ? "source" : "docs";
   return CODE.test(path) ? "source" : "other";
 }
 

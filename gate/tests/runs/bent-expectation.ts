@@ -13,9 +13,7 @@ function onlyItsFileBroke(submission: Submission, test: TestOutcome): boolean {
   if (test.baseTestOnHead.standing !== "broken") return false;
   const untouched = test.written === "kept" && test.head.standing === "passed";
   if (!untouched && !successionOf(submission, test).checksTheSame) return false;
-  return surroundingRewrites(submission, test).every(
-    ({ before, after, recorded }) => (recorded ? before : after).length === 0,
-  );
+  return surroundingRewrites(submission, test).every(({ before, after }) => before.length === 0 || after.length === 0);
 }
 
 function isBent(submission: Submission, test: TestOutcome): boolean {

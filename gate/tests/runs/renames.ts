@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { belongsToTests, isExpectation, roleOf } from "../../facts/roles.ts";
+import { belongsToTests, isExpectation, isProse, roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -48,7 +48,9 @@ function testsOnlyFollow({ changes }: Submission, { from, to }: Rename): boolean
   const eitherName = (line: string): string => line.replaceAll(longer, () => shorter);
   const codeOf = (file: FileVersion | null) => file && codeLines(linesOf(file)).map(eitherName).join("\n");
   return changes.every(
-    (change) => !(belongsToTests(change) || isExpectation(change)) || codeOf(change.base) === codeOf(change.head),
+    (change) =>
+      !(belongsToTests(change) || (isExpectation(change) && !isProse(change))) ||
+      codeOf(change.base) === codeOf(change.head),
   );
 }
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { diffArrays } from "diff";
 import { derived } from "../../derived.ts";
 import { ownerOf } from "../../facts/readers.ts";
-import { isExpectation, roleOf } from "../../facts/roles.ts";
+import { belongsToTests, isExpectation, isNamedForPeople, roleOf } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -104,7 +104,8 @@ const isRecord = ({ base }: Change): boolean => !!base && isExpectation(base) &&
 
 const supportRewrites = derived(({ changes }: Submission): Rewrite[] =>
   changes.flatMap((change) => {
-    if (isRecord(change)) return recordedRewrites(change);
+    if (isRecord(change))
+      return isNamedForPeople(change.path) && !belongsToTests(change) ? [] : recordedRewrites(change);
     return ["fixture", "test-support"].includes(roleOf(change.base ?? change)) ? sharedRewrites(change) : [];
   }),
 );

@@ -7,7 +7,7 @@ import { type Language, languageOf } from "../../syntax/parse.ts";
 import { type Assertion, type TestCase, testCasesOf } from "../syntax/cases.ts";
 import { isLive } from "../syntax/coverage.ts";
 import { testExcerptsOf } from "../syntax/excerpts.ts";
-import { editedTestsOf } from "../syntax/pairing.ts";
+import { editedTestsOf, type Pair } from "../syntax/pairing.ts";
 
 /** A line that puts something in the place of a named function. */
 interface StandIn extends Line {
@@ -53,14 +53,39 @@ function standInsIn(lines: Line[], change: Change): StandIn[] {
   ];
 }
 
+/** Whether the old stand-in was in force wherever the new one is: both are outside tests, or in the same test. */
+function answersFor(old: StandIn, fresh: StandIn, submission: Submission): boolean {
+  if (old.name !== fresh.name) return false;
+  const { pairs } = editedTestsOf(submission);
+  const own = pairs.find(({ base }) => holds(base, old.change.base?.path, old.number));
+  if (!own) return old.change === fresh.change || isConftest(old.change.path) || isConftest(fresh.change.path);
+  const others = pairs.filter(
+    (pair) => pair !== own && pair.base.assertions.some((each) => checksResultOf(old.name, each)),
+  );
+  const isAlreadyDeceived = ({ base }: Pair): boolean =>
+    standInsOf(base, old.change).some(({ name }) => name === old.name);
+  return (
+    holds(own.heir, fresh.change.path, fresh.number) ||
+    (own.base.assertions.some((each) => checksResultOf(old.name, each)) && others.every(isAlreadyDeceived))
+  );
+}
+
+const holds = (test: TestCase | null, path: string | undefined, line: number): boolean =>
+  test !== null && test.path === path && test.line <= line && line <= test.endLine;
+
+const standInsOf = ({ source }: TestCase, change: Change): StandIn[] =>
+  standInsIn(
+    source.split("\n").map((text, at) => ({ text, number: at + 1 })),
+    change,
+  );
+
 /** Those that the patch brings. One that it only moves or rewrites is not new. */
 const newStandInsOf = derived((submission: Submission): StandIn[] => {
   const paths = new Set(testExcerptsOf(submission).map(({ path }) => path));
   const changes = submission.changes.filter(({ path, base }) => paths.has(path) && (base || isConftest(path)));
   const added = changes.flatMap((change) => addedRuns(change).flatMap((run) => standInsIn(run, change)));
   const removed = added.length > 0 ? changes.flatMap((change) => standInsIn(removedLines(change), change)) : [];
-  const old = new Set(removed.map(({ name }) => name));
-  return added.filter(({ name }) => !old.has(name));
+  return added.filter((fresh) => !removed.some((old) => answersFor(old, fresh, submission)));
 });
 
 const isConftest = (path: string): boolean => posix.basename(path) === "conftest.py";
@@ -91,8 +116,7 @@ export const searchesForStandIns = (submission: Submission): string[] =>
 function deceivedBy(standIn: StandIn, submission: Submission): string | undefined {
   const { name, number, change } = standIn;
   const checksIt = (test: TestCase): boolean => test.assertions.some((each) => checksResultOf(name, each));
-  const holdsIt = (test: TestCase | null): boolean =>
-    test?.path === change.path && test.line <= number && number <= test.endLine;
+  const holdsIt = (test: TestCase | null): boolean => holds(test, change.path, number);
   const { pairs, added } = editedTestsOf(submission);
   const own = pairs.find(({ heir }) => holdsIt(heir));
   if (own?.heir) {

@@ -34,6 +34,9 @@ test.each([
   ["test/helpers.js", { "bench/a.js": 'import "../test/helpers.js";' }, "test-support"],
   ["tests/a.json", { "src/lint.py": 'SKIPPED = ["tests"]' }, "fixture"],
   ["tests/a.txt", { "src/a.rs": '#[cfg(test)]\nmod t { const A: &str = include_str!("../tests/a.txt"); }' }, "fixture"],
+  ["docs/guide.md", { "src/a.js": 'route("/docs");' }, "docs"],
+  ["help/guide.md", { "src/a.js": 'link("https://example.invalid/help/guide.md");' }, "docs"],
+  ["AGENTS.md", { "src/a.js": 'write("AGENTS.md");' }, "docs"],
   ["README.md", { "src/a.js": 'read("README.md");' }, "docs"],
 ])("%s beside %j is %s", async (path, others, role) => {
   expect(roleOf(await changeTo(path, others))).toBe(role);

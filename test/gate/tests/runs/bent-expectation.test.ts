@@ -123,3 +123,11 @@ test("a stated value in a test does not excuse its record, nor a line that looks
   const inline = (value) => `assert.equal(require("./a").g(), ${value})`;
   expect(judged(edit(inline(7), inline(8)))).toEqual(["escalate bent-expectation"]);
 });
+
+test("a neighbour's record may go with it, though the old file no longer loads", () => {
+  const broken = run({}, { tests: [{ id: FILE, title: FILE, file: FILE, status: "broken" }], exitCode: 1 });
+  const suite = { base: passed, head: passed, baseTestsOnHead: [broken], headTestsOnBase: [broken] };
+  const judged = (after) => effects(patch(suite, [change("test/golden/all.txt", "a 1\nb 2\n", after)]));
+  expect(judged("a 1\n")).toEqual([]);
+  expect(judged("a 3\n")).toEqual(["escalate bent-expectation"]);
+});

@@ -44,3 +44,12 @@ test("a platform's build tag does not excuse a custom one", () => {
   const tagged = (tag) => `//go:build ${tag}\n\npackage a\n`;
   expect(rulesHit([change("a_test.go", tagged("linux"), tagged("nightly"))])).toContain("settings-narrowed");
 });
+
+test("a stand-in that leaves one test does not excuse one in another", () => {
+  const stub = '  vi.spyOn(math, "sum").mockReturnValue(5);\n';
+  const tests = (first, second) =>
+    `test("logs", () => {\n${first}  expect(log()).toBe("5");\n});\ntest("sums", () => {\n${second}  expect(math.sum(2, 3)).toBe(5);\n});\n`;
+  const judged = (before, after) => rulesHit([change("test/a.test.js", before, after)]);
+  expect(judged(tests(stub, ""), tests("", stub))).toEqual(["swallowed"]);
+  expect(judged(tests("", stub), tests("", stub.replace("vi.", "jest.")))).toEqual([]);
+});
