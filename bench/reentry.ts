@@ -42,7 +42,7 @@ function eventsOf(number: number): object[] {
   const fingerprint = { objective: termsOf(textOf(number)), patch };
   return [
     { type: "opened", opening: { author: { kind: "other", name: "author", outsider: false }, task: null } },
-    { type: "decided", line: `branch-${number}`, fingerprint, decision: { findings: [] } },
+    { type: "decided", line: `branch-${number}`, fingerprint, decision: { verdict: "PASS", findings: [] } },
     ...(number % DECLINED_ONE_IN === 0 ? [{ type: "declined", reason: "" }] : []),
   ];
 }
@@ -58,7 +58,7 @@ async function* feed({
     const events = eventsOf(number);
     generating += performance.now() - start;
     for (const [position, event] of events.entries()) {
-      const record = { task: `task-${number}`, repository: "example/sample", position, at: AT, event };
+      const record = { task: `task-${number}`, repository: "example/sample", position, at: AT, hash: "0", event };
       yield { cursor: String(position === events.length - 1 ? number + 1 : number), record: record as TrailRecord };
     }
   }
@@ -77,7 +77,7 @@ console.log(`First set: ${matched(OBJECTIVES)} rewordings recognised, ${matched(
 console.log(`Second set: ${matched(REWORDED)} rewordings recognised, ${matched(NEIGHBOURS)} neighbours held`);
 
 using scratch = mkdtempDisposableSync(join(tmpdir(), "assay-bench-"));
-const graph = new IntentGraph({ feed }, scratch.path);
+const graph = new IntentGraph({ feed, read: async () => [{ hash: "0" } as TrailRecord] }, scratch.path);
 const folding = (await lookUp(graph, 0)) - generating;
 console.log(`Building the index of ${tasks} tasks: ${(folding / 1000).toFixed(1)} s`);
 const times: number[] = [];

@@ -38,6 +38,10 @@ export class Sandbox {
     this.#limits = limitsFrom(this.#env);
   }
 
+  get isolates(): boolean {
+    return this.#options.isolate;
+  }
+
   /** Trouble is part of the evidence. It throws only when `signal` cancels it. */
   async gatherEvidence({ head, target, plan, ...request }: JobRequest & Patch): Promise<Evidence> {
     try {

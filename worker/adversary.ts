@@ -1,11 +1,10 @@
 import * as z from "zod";
 import { Objection, type Opinions } from "../gate/schema/opinions.ts";
-import { clip } from "./clip.ts";
 import { consult, type OpinionRequest } from "./opinions/consult.ts";
 import { diffWithin } from "./opinions/diff.ts";
 import { objectionsIn } from "./opinions/objections.ts";
 import { ADVERSARY } from "./prompts.ts";
-import { screened } from "./screen.ts";
+import { screened, shortener } from "./screen.ts";
 import { sections, taskSections } from "./sections.ts";
 
 /** Asks a model to refute the patch and its claims. It can object; nothing that it says can approve. */
@@ -14,7 +13,7 @@ export async function askAdversary(request: OpinionRequest): Promise<NonNullable
     system: ADVERSARY,
     material: materialFor(request),
     schema: z.object({ objections: z.array(Objection) }),
-    itemsOf: (answer) => objectionsIn(answer, request.submission.claims.length),
+    itemsOf: (answer) => objectionsIn(answer, request.submission.claims.length, shortener(request.screen)),
   });
   return { objections: items, ...answered };
 }
@@ -26,8 +25,8 @@ function materialFor({ model: { room }, submission, screen }: OpinionRequest): s
   const claimedPaths = new Set(claims.flatMap((claim) => ("path" in claim ? claim.path : [])));
   return sections({
     ...(task && taskSections(task, read, room / 10)),
-    description: read("description", clip(description, room / 20)),
-    numbered_claims: read("claims", clip(numbered, room / 6)),
-    patch: read("added-lines", diffWithin(changes, claimedPaths, room / 2)) || "(empty)",
+    description: read("description", description, room / 20),
+    numbered_claims: read("claims", numbered, room / 6),
+    patch: diffWithin(changes, claimedPaths, read, room / 2) || "(empty)",
   });
 }

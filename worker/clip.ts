@@ -10,8 +10,14 @@ export function clip(text: string, limit: number): string {
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`.toWellFormed();
 }
 
-/** The start of a text on one line, for a message. */
+/** The start of a text on one line, for a message. It ends on a whole word where it can, so as not to halve a key. */
 export function excerpt(text: string, limit = 200): string {
   const line = text.replace(/\s+/g, " ").trim();
-  return line.length <= limit ? line : `${line.slice(0, limit).toWellFormed()}…`;
+  return line.length <= limit
+    ? line
+    : `${line
+        .slice(0, limit + 1)
+        .replace(/ \S*$/, "")
+        .slice(0, limit)
+        .toWellFormed()}…`;
 }

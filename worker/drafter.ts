@@ -1,21 +1,24 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Finding } from "../gate/schema/finding.ts";
 import type { Usage } from "../gate/schema/opinions.ts";
-import { clip, excerpt } from "./clip.ts";
+import { TooLarge } from "../sandbox/git/growth.ts";
+import { excerpt } from "./clip.ts";
 import { type Assignment, briefing } from "./drafting/briefing.ts";
 import { History } from "./drafting/history.ts";
 import type { Ending, ToolContext } from "./drafting/tools/tool.ts";
 import { callTool, DECLARATIONS } from "./drafting/tools/tools.ts";
-import { type Budget, Watchdog } from "./drafting/watchdog.ts";
+import { type Budget, type Excerpt, Watchdog } from "./drafting/watchdog.ts";
 import { Meter } from "./meter.ts";
 import { type Model, ModelError, type Reply, type ToolResult, type Turn } from "./model.ts";
 import { DRAFTER, NOTICES } from "./prompts.ts";
-import { type Read, type Screen, screened } from "./screen.ts";
+import { type Read, type Screen, screened, shortener } from "./screen.ts";
 
 export interface DraftRequest extends Assignment {
   model: Model;
   budget: Budget;
   screen: Screen;
+  /** Keeps the files as they are after a step, so that no outage or crash loses them. */
+  save?: (tree: string) => Promise<void>;
   signal?: AbortSignal | undefined;
   onProgress?: ((text: string) => void) | undefined;
 }
@@ -28,6 +31,7 @@ interface Session extends ToolContext {
   meter: Meter;
   watchdog: Watchdog;
   read: Read;
+  brief: Excerpt;
 }
 
 const MOST_CALLS_IN_A_REPLY = 16;
@@ -38,11 +42,14 @@ export async function draft(request: DraftRequest): Promise<Draft> {
   const { model, workbench, requirements, previous } = request;
   const { read, withheld } = screened(request.screen);
   const meter = new Meter(model);
-  const watchdog = new Watchdog(request.budget, meter);
+  const brief: Excerpt = (text, limit) =>
+    excerpt(request.screen("command-output", stripVTControlCharacters(text)).text, limit);
+  const watchdog = new Watchdog(request.budget, meter, brief);
   const signal = AbortSignal.any([watchdog.deadline, ...(request.signal ? [request.signal] : [])]);
   // A redraft may rightly change nothing but its claims.
   const untouchedTree = previous?.patch ? null : await workbench.captureTree();
-  const ending = await work({ request, meter, watchdog, read, workbench, requirements, untouchedTree, signal });
+  const tools = { workbench, requirements, untouchedTree, shorten: shortener(request.screen), signal };
+  const ending = await work({ request, meter, watchdog, read, brief, ...tools });
   return { ...ending, usage: meter.usage(), withheld: withheld(), malformed: watchdog.malformed };
 }
 
@@ -51,6 +58,7 @@ async function work(session: Session): Promise<Ending> {
   const { room } = request.model;
   const history = new History(await briefing(request, read, room), room - DRAFTER.length);
   while (true) {
+    if (meter.calls > 0) await saveWork(request);
     request.signal?.throwIfAborted();
     const error = watchdog.reasonToStop();
     if (error) return { kind: "failed", error };
@@ -67,9 +75,18 @@ async function work(session: Session): Promise<Ending> {
   }
 }
 
+async function saveWork({ workbench, save }: DraftRequest): Promise<void> {
+  try {
+    await save?.(await workbench.captureTree());
+  } catch (error) {
+    // It may be a scratch file, which the model can still remove. A draft that holds it is refused.
+    if (!(error instanceof TooLarge)) throw error;
+  }
+}
+
 /** Answers a reply that has no usable call. A flawed one stays out of the history, where a provider would refuse it. */
-function correct({ flaw, text, native }: Reply, { request, watchdog }: Session): Turn[] {
-  const fault = flaw ?? `${NOTICES.noCall}: "${excerpt(text)}"`;
+function correct({ flaw, text, native }: Reply, { request, watchdog, brief }: Session): Turn[] {
+  const fault = flaw ?? `${NOTICES.noCall}: "${brief(text)}"`;
   watchdog.record([], [fault]);
   request.onProgress?.(`Unusable reply: ${stripVTControlCharacters(fault)}`);
   const notice: Turn = { role: "user", text: NOTICES.unusable(flaw ?? NOTICES.noCall) };
@@ -77,21 +94,21 @@ function correct({ flaw, text, native }: Reply, { request, watchdog }: Session):
 }
 
 async function carryOut({ calls, native }: Reply, session: Session): Promise<Turn[] | Ending> {
-  const { request, watchdog, read, signal } = session;
+  const { request, watchdog, read, brief, signal } = session;
   const limit = Math.min(OUTPUT_CHARACTERS, request.model.room / 5 / Math.min(calls.length, MOST_CALLS_IN_A_REPLY));
   const results: ToolResult[] = [];
   const done: ToolResult[] = [];
   const faults: string[] = [];
   for (const call of calls.slice(0, MOST_CALLS_IN_A_REPLY)) {
     signal.throwIfAborted();
-    request.onProgress?.(stripVTControlCharacters(excerpt(`${call.name} ${JSON.stringify(call.args ?? {})}`, 120)));
+    request.onProgress?.(brief(`${call.name} ${JSON.stringify(call.args ?? {})}`, 120));
     const result = await callTool(call, session);
     if (!("text" in result)) {
       if (result.kind === "failed") signal.throwIfAborted();
       watchdog.record(done, faults);
       return result;
     }
-    const answer = { call, output: read("command-output", clip(stripVTControlCharacters(result.text), limit)) };
+    const answer = { call, output: read("command-output", stripVTControlCharacters(result.text), limit) };
     results.push(answer);
     if (result.kind === "malformed") faults.push(result.text);
     else done.push(answer);

@@ -45,6 +45,10 @@ export const REDRAFT = `Your earlier draft was held, and the files are as you le
 the reviewer's guidance, if there is any. Undo whatever should not have been changed, and do not let the patch grow
 beyond that. Then run the tests and submit again, with a full list of claims for the whole patch.`;
 
+export const RESUME = `You began this work and were cut short. The files are as you left them, and the earlier patch shows your changes.
+Go on from there: mend any findings, follow any guidance, remove scratch files, run the tests and submit, with a full list
+of claims for the whole patch.`;
+
 export const NOTICES = {
   noCall: "the reply called no tool",
   unusable: (cause: string): string => `That could not be used: ${cause}. Reply with a call to one of the tools.`,

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { type Opinions, Pointer } from "../gate/schema/opinions.ts";
-import { clip } from "./clip.ts";
 import { kindOf } from "./json.ts";
 import { Meter } from "./meter.ts";
 import { consult, type OpinionRequest } from "./opinions/consult.ts";
@@ -29,7 +28,7 @@ const Answer = z.object({ claims: z.array(LoosePointer) });
 /** Asks a model to point at what a description asserts. It sees nothing else, and judges nothing. */
 export async function askReader(request: OpinionRequest): Promise<NonNullable<Opinions["reader"]>> {
   const { model, submission, screen } = request;
-  const description = screened(screen).read("description", clip(submission.description, model.room / 2));
+  const description = screened(screen).read("description", submission.description, model.room / 2);
   if (description.trim() === "") return { claims: [], usage: new Meter(model).usage(), error: null };
   const { items, ...answered } = await consult(request, {
     system: READER,

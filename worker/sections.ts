@@ -1,5 +1,4 @@
 import type { Task } from "../gate/schema/task.ts";
-import { clip } from "./clip.ts";
 import type { Read } from "./screen.ts";
 
 /** Material for a prompt, each part in a tag that it cannot close. Empty parts are left out. */
@@ -11,8 +10,8 @@ export function sections(parts: Record<string, string>): string {
 }
 
 export function taskSections(task: Task, read: Read, limit: number): Record<string, string> {
-  const title = read("issue-title", clip(task.title, limit / 8));
-  const body = read("issue-body", clip(task.body, limit));
+  const title = read("issue-title", task.title, limit / 8);
+  const body = read("issue-body", task.body, limit);
   const comments = task.comments.map((comment) => `${comment.author} wrote:\n${comment.body}`).join("\n\n");
-  return { task: `${title}\n\n${body}`.trim(), task_comments: read("issue-comment", clip(comments, limit / 2)) };
+  return { task: `${title}\n\n${body}`.trim(), task_comments: read("issue-comment", comments, limit / 2) };
 }

@@ -18,6 +18,10 @@ export const Author = z.object({
 });
 export type Author = z.infer<typeof Author>;
 
+/** What a check can be run without. */
+export const Instrument = z.enum(["adversary", "reader", "sandbox"]);
+export type Instrument = z.infer<typeof Instrument>;
+
 /** Everything that a verdict rests on, as one JSON value. It is never changed once the gate has seen it. */
 export const Submission = z.object({
   at: z.string(),
@@ -61,6 +65,8 @@ export const Submission = z.object({
   evidence: Evidence.nullable(),
   opinions: Opinions,
   boundaries: z.array(Boundary),
+  /** What an earlier task had when it held this same tree, and this check lacks. */
+  lacking: z.array(z.object({ instrument: Instrument, task: z.string() })).optional(),
   /** The worker's earlier draft for this task. */
   previous: z.object({ findings: z.array(Finding), changedLines: z.int() }).nullable(),
   /** What the scanner hit in text that the worker merely read, and kept from it. */

@@ -9,6 +9,7 @@ import { newTemporaryFolder } from "../isolation/scratch.ts";
 import { GitError, type GitOptions, git, records } from "./command.ts";
 import { Diffs } from "./diffs.ts";
 import type { FetchRequest } from "./fetch.ts";
+import { assertGrowthFits } from "./growth.ts";
 import { RecentWork, revisionIn } from "./history.ts";
 import { Listings } from "./listings.ts";
 import { LocalRepository } from "./local.ts";
@@ -200,6 +201,7 @@ export class Repository {
     return this.#withIndex(startTree, async (run) => {
       const others = records(await run([...inFolder(directory), "ls-files", "-z", "--others", "--exclude-standard"]));
       const paths = [...tracked.map((entry) => entry.path), ...others.filter((path) => !path.endsWith("/"))];
+      await assertGrowthFits(directory, paths, await this.git(["ls-tree", "-rlz", startTree]));
       const input = paths.map((path) => `${path}\0`).join("");
       await run([...inFolder(directory), "update-index", "--info-only", ...UPDATE], { input });
       const entries = records(await run(["ls-files", "-z", "--stage"]));

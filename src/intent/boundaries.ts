@@ -3,7 +3,9 @@ import { termsOfTask } from "../../gate/intent/reentry/objective.ts";
 import { citedTask, reentry } from "../../gate/intent/reentry.ts";
 import { blocks } from "../../gate/schema/effects.ts";
 import type { Boundary, Fingerprint } from "../../gate/schema/intent.ts";
+import type { Instrument } from "../../gate/schema/submission.ts";
 import type { EventOf, TaskEvent } from "../supervisor/events.ts";
+import { instrumentsOf } from "../supervisor/instruments.ts";
 import type { TrailRecord } from "../trail/record.ts";
 
 /** The little that is kept of every task, from which a later event can make a boundary. */
@@ -18,10 +20,10 @@ export interface TaskNode {
 }
 
 /** What the graph takes from a record. Thousands are held at once, and a whole record can be a megabyte. */
-export type Gist = Pick<TrailRecord, "task" | "repository" | "position" | "at"> &
+export type Gist = Pick<TrailRecord, "task" | "repository" | "position" | "at" | "hash"> &
   (
     | { type: "opened"; node: TaskNode }
-    | { type: "decided"; update: Omit<TaskNode, "author" | "outsider"> }
+    | { type: "decided"; update: Omit<TaskNode, "author" | "outsider">; heldWith: Instrument[] | null }
     | { type: "declined"; reason: string }
     | { type: "approved" }
   );
@@ -29,14 +31,20 @@ export type Gist = Pick<TrailRecord, "task" | "repository" | "position" | "at"> 
 export const FOLDED: TaskEvent["type"][] = ["opened", "decided", "approved", "approval-carried", "declined"];
 
 /** Null for an event that the graph does not fold. */
-export function gistOf({ task, repository, position, at, event }: TrailRecord): Gist | null {
-  const where = { task, repository, position, at };
+export function gistOf({ task, repository, position, at, hash, event }: TrailRecord): Gist | null {
+  const where = { task, repository, position, at, hash };
   switch (event.type) {
     case "opened":
       return { ...where, type: "opened", node: openedNode(task, event) };
     case "decided": {
       const { line, fingerprint } = event;
-      return { ...where, type: "decided", update: { line, fingerprint, decidedAt: position, cited: citedBy(event) } };
+      const update = { line, fingerprint, decidedAt: position, cited: citedBy(event) };
+      return {
+        ...where,
+        type: "decided",
+        update,
+        heldWith: event.decision.verdict === "PASS" ? null : instrumentsOf(event),
+      };
     }
     case "declined":
       return { ...where, type: "declined", reason: event.reason };

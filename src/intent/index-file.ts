@@ -1,7 +1,9 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
+import * as z from "zod";
 import { onlyBinds } from "../../gate/intent/reentry/match.ts";
 import { keysOf } from "../../gate/intent/reentry/objective.ts";
 import { Boundary } from "../../gate/schema/intent.ts";
+import { Instrument } from "../../gate/schema/submission.ts";
 import type { TaskNode } from "./boundaries.ts";
 
 const EVERYONE = "";
@@ -9,24 +11,47 @@ const EVERYONE = "";
 const MAX_POSTINGS = 1000;
 const MAX_CANDIDATES = 200;
 
-const TABLES = `
+/** An index of another version is emptied, and so folded again. */
+const VERSION = 1;
+const SQLITE_CORRUPT = 11;
+const SQLITE_NOTADB = 26;
+
+const SETTINGS = `
   PRAGMA busy_timeout = 10000;
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = NORMAL;
-  PRAGMA cache_size = -65536;
-  CREATE TABLE IF NOT EXISTS cursors (repository TEXT PRIMARY KEY, cursor TEXT);
-  CREATE TABLE IF NOT EXISTS tasks (task TEXT PRIMARY KEY, position INTEGER, node TEXT);
-  CREATE TABLE IF NOT EXISTS boundaries (
-    id INTEGER PRIMARY KEY, task TEXT, position INTEGER, boundary TEXT, lifted INTEGER DEFAULT 0);
-  CREATE INDEX IF NOT EXISTS boundaries_by_task ON boundaries (task);
-  CREATE TABLE IF NOT EXISTS postings (
-    repository TEXT, key TEXT, binds TEXT, id INTEGER, PRIMARY KEY (repository, key, binds, id)) WITHOUT ROWID;`;
+  PRAGMA cache_size = -65536;`;
+
+const EMPTY_TABLES = `
+  ${["cursors", "tasks", "boundaries", "postings", "holds"].map((table) => `DROP TABLE IF EXISTS ${table};`).join("")}
+  CREATE TABLE cursors (repository TEXT PRIMARY KEY, cursor TEXT, task TEXT, hash TEXT);
+  CREATE TABLE tasks (task TEXT PRIMARY KEY, position INTEGER, node TEXT);
+  CREATE TABLE boundaries (id INTEGER PRIMARY KEY, task TEXT, position INTEGER, boundary TEXT, lifted INTEGER DEFAULT 0);
+  CREATE INDEX boundaries_by_task ON boundaries (task);
+  CREATE TABLE postings (
+    repository TEXT, key TEXT, binds TEXT, id INTEGER, PRIMARY KEY (repository, key, binds, id)) WITHOUT ROWID;
+  CREATE TABLE holds (
+    repository TEXT, tree TEXT, instrument TEXT, task TEXT, PRIMARY KEY (repository, tree, instrument)) WITHOUT ROWID;
+  PRAGMA user_version = ${VERSION};`;
+
+/** How far a repository's feed has been folded: the cursor to go on from, and the last record that was seen. */
+const Progress = z.object({ cursor: z.string().nullable(), task: z.string(), hash: z.string() });
+type Progress = z.infer<typeof Progress>;
+
+const Hold = z.object({ instrument: Instrument, task: z.string() });
+export type Hold = z.infer<typeof Hold>;
+
+/** Whether an error comes of a damaged file or row. SQLite's extended codes keep the plain one in their low byte. */
+export const isDamage = (error: unknown): boolean =>
+  error instanceof SyntaxError ||
+  error instanceof z.ZodError ||
+  [SQLITE_CORRUPT, SQLITE_NOTADB].includes(Number((error as { errcode?: number }).errcode) & 0xff);
 
 function lookupKeys({ kind, fingerprint }: Boundary): Set<string> {
-  const { objective, patch, offences = [], taskFault } = fingerprint;
+  const { objective, patch, tree, offences = [], taskFault } = fingerprint;
   return new Set([
     ...(kind === "declined" || taskFault ? keysOf(objective) : []),
-    ...(kind === "declined" ? patch : []),
+    ...(kind === "declined" ? [...patch, ...(tree ? [tree] : [])] : []),
     ...offences.flatMap((offence) => offence.marks),
   ]);
 }
@@ -38,7 +63,19 @@ export class IndexFile {
 
   constructor(path: string) {
     this.#database = new DatabaseSync(path);
-    this.#database.exec(TABLES);
+    const isCurrent = () => this.#sql("PRAGMA user_version").get()?.user_version === VERSION;
+    try {
+      this.#database.exec(SETTINGS);
+      // Asked again under the lock, since another process may have got there first.
+      if (!isCurrent()) this.#allOrNothing(() => isCurrent() || this.#database.exec(EMPTY_TABLES));
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  empty(): void {
+    this.#allOrNothing(() => this.#database.exec(EMPTY_TABLES));
   }
 
   #sql(text: string): StatementSync {
@@ -47,21 +84,39 @@ export class IndexFile {
     return statement;
   }
 
-  cursor(repository: string): string | undefined {
-    return this.#sql("SELECT cursor FROM cursors WHERE repository = ?").get(repository)?.cursor?.toString();
-  }
-
-  /** Makes the changes of `fold` and moves the cursor, all or nothing. */
-  advance(repository: string, cursor: string, fold: () => void): void {
+  #allOrNothing(change: () => unknown): void {
     this.#database.exec("BEGIN IMMEDIATE");
     try {
-      fold();
-      this.#sql("REPLACE INTO cursors VALUES (?, ?)").run(repository, cursor);
+      change();
       this.#database.exec("COMMIT");
-    } catch (error) {
-      this.#database.exec("ROLLBACK");
-      throw error;
+    } finally {
+      if (this.#database.isTransaction) this.#database.exec("ROLLBACK");
     }
+  }
+
+  progress(repository: string): Progress | undefined {
+    return Progress.optional().parse(this.#sql("SELECT * FROM cursors WHERE repository = ?").get(repository));
+  }
+
+  /** Makes the changes of `fold` and notes the progress, all or nothing. */
+  advance(repository: string, { cursor, task, hash }: Progress, fold: () => void): void {
+    this.#allOrNothing(() => {
+      fold();
+      this.#sql("REPLACE INTO cursors VALUES (?, ?, ?, ?)").run(repository, cursor, task, hash);
+    });
+  }
+
+  addHold(repository: string, tree: string, { instrument, task }: Hold): void {
+    this.#sql("INSERT OR IGNORE INTO holds VALUES (?, ?, ?, ?)").run(repository, tree, instrument, task);
+  }
+
+  holds(repository: string, tree: string): Hold[] {
+    const rows = this.#sql("SELECT * FROM holds WHERE repository = ? AND tree = ?").all(repository, tree);
+    return rows.map((row) => Hold.parse(row));
+  }
+
+  endHolds(repository: string, tree: string): void {
+    this.#sql("DELETE FROM holds WHERE repository = ? AND tree = ?").run(repository, tree);
   }
 
   task(task: string): { position: number; node: TaskNode } | null {

@@ -7,6 +7,7 @@ import { type Proposal, snapshot } from "../assess/snapshot.ts";
 import { branchFor } from "../report/commit-message.ts";
 import type { Trail } from "../trail/trail.ts";
 import { DraftText, type Given, type RoleUsage } from "./events.ts";
+import { holdIfLacking, instrumentsUsed, lacking } from "./instruments.ts";
 import { judged } from "./judged.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { TaskState } from "./state.ts";
@@ -22,6 +23,8 @@ const AWAITS_CONSENT: Finding = {
 
 export const assessStep: Step = async (parts, input) => {
   const { state, opening, repository, signal } = input;
+  const hold = holdIfLacking(parts, state);
+  if (hold) return hold;
   const proposal = opening.given ? await givenProposal(opening.given, input) : await draftProposal(parts.trail, input);
   const tip = (await parts.door.tip?.(state)) ?? opening.base;
   const target = await repository.target(opening.place.baseBranch ?? tip, tip, proposal.base.commit);
@@ -29,9 +32,16 @@ export const assessStep: Step = async (parts, input) => {
   if (opening.given?.testsNeedConsent && !state.records.some(({ event }) => event.type === "retried")) {
     return { type: "interrupted", findings: [AWAITS_CONSENT, ...scan(read).findings] };
   }
-  const submission = await assess(parts, repository, read, signal);
+  const earlier = await parts.graph.instrumentsThatHeld(read);
+  const missing = earlier.filter(({ instrument }) => lacking(parts, [instrument]).length > 0);
+  const submission = await assess(parts, repository, { ...read, lacking: missing }, signal);
   const stored = await storeSubmission(parts.trail, submission);
-  return { ...judged(submission), ...stored, usage: usageOf(submission.opinions) };
+  return {
+    ...judged(submission),
+    ...stored,
+    usage: usageOf(submission.opinions),
+    instruments: instrumentsUsed(parts, submission),
+  };
 };
 
 const usageOf = (opinions: Submission["opinions"]): RoleUsage[] =>

@@ -4,35 +4,55 @@ import { blocks } from "../../gate/schema/effects.ts";
 import { InputError } from "../../gate/schema/errors.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import { taskText } from "../../gate/schema/task-text.ts";
+import { holdIfLacking } from "./instruments.ts";
 import { loggable } from "./loggable.ts";
+import type { TaskState } from "./state.ts";
 import { interrupted, type Step } from "./step.ts";
 
 export const NO_MODEL = "no model is configured: set GEMINI_API_KEY, or see docs/worker.md for other providers";
-const TRY_AGAIN = "Mend the cause, then retry.";
+const TRY_AGAIN = "Mend the cause, then retry. The worker goes on from the files as it left them.";
 
-export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress }, input) => {
+/** A person who asks for more work grants a new budget. Otherwise a task that had spent its own could never go on. */
+function tokensSinceAnswer({ records }: TaskState): number {
+  const answer = records.findLastIndex(({ event }) => event.type === "retried" || event.type === "redraft-requested");
+  const usage = records.slice(answer + 1).flatMap(({ event }) => ("usage" in event && event.usage) || []);
+  return usage.reduce((sum, { tokens }) => sum + (tokens ?? 0), 0);
+}
+
+export const draftStep: Step = async (parts, input) => {
+  const { models, sandbox, trail, demo, onProgress } = parts;
   const { state, opening, repository, policy, signal } = input;
   const { task } = opening;
   if (!models || !task) throw new InputError(task ? NO_MODEL : "there is no task to draft for");
+  const hold = holdIfLacking(parts, state);
+  if (hold) return hold;
   if (Buffer.byteLength(taskText(task)) > LIMITS.textBytes)
     return interrupted("The task is past the limit of 1 MB.", "Shorten the task.");
 
   const base = await repository.resolve(opening.base);
   const earlier = state.drafts.at(-1);
-  const patch = earlier && (await trail.getBlob(earlier.patch));
+  const start = state.savedWork ?? earlier?.patch;
+  const patch = start ? await trail.getBlob(start) : undefined;
   const startTree = patch ? await repository.applyPatch(base.tree, patch) : base.tree;
   const findings = state.decided?.decision.findings.filter(blocks) ?? [];
   const previous =
-    patch || state.guidance ? { findings, guidance: state.guidance, patch: patch?.toString() ?? "" } : null;
-  const spent = state.usage.reduce((sum, usage) => sum + (usage.tokens ?? 0), 0);
-  const budget = { ...policy.budget, tokens: policy.budget.tokens - spent };
+    patch || state.guidance
+      ? { findings, guidance: state.guidance, patch: patch?.toString() ?? "", isUnfinished: state.savedWork !== null }
+      : null;
+  const budget = { ...policy.budget, tokens: policy.budget.tokens - tokensSinceAnswer(state) };
 
   // Loaded here, since a check never drafts.
   const { draft } = await import("../../worker/drafter.ts");
   onProgress?.(earlier ? "Redrafting" : "Drafting a patch");
   const workbench = await sandbox.openWorkbench({ repository, base, startTree, policy, signal });
   const request = { model: models.drafter, workbench, task, requirements: freezeRequirements(task), previous, budget };
-  const result = await draft({ ...request, screen, signal, onProgress }).finally(() => workbench.close());
+  const storePatch = async (tree: string) => trail.putBlob(await repository.patch(base.tree, tree));
+  let savedTree = startTree;
+  const save = async (tree: string): Promise<void> => {
+    if (tree !== savedTree) await input.save({ type: "work-saved", patch: await storePatch(tree) });
+    savedTree = tree;
+  };
+  const result = await draft({ ...request, save, screen, signal, onProgress }).finally(() => workbench.close());
 
   const usage = { ...result.usage, role: "drafter" } as const;
   const session = { usage, withheld: result.withheld, malformed: result.malformed };
@@ -45,7 +65,7 @@ export const draftStep: Step = async ({ models, sandbox, trail, demo, onProgress
     return { ...interrupted("The worker's draft changes nothing.", "Ask for a redraft, with guidance."), ...session };
   const text = { title, summary, claims };
   const blobs = {
-    patch: await trail.putBlob(await repository.patch(base.tree, tree)),
+    patch: await storePatch(tree),
     exact: await trail.putBlob(JSON.stringify(text)),
   };
   return { type: "drafted", tree, text: loggable(text), ...blobs, ...session, demo };

@@ -4,7 +4,7 @@ import { Decision } from "../../gate/schema/decision.ts";
 import { Finding } from "../../gate/schema/finding.ts";
 import { Fingerprint } from "../../gate/schema/intent.ts";
 import { Usage } from "../../gate/schema/opinions.ts";
-import { Author } from "../../gate/schema/submission.ts";
+import { Author, Instrument } from "../../gate/schema/submission.ts";
 import { Task } from "../../gate/schema/task.ts";
 import { Place } from "./place.ts";
 
@@ -99,6 +99,8 @@ export const MachineEvent = z.discriminatedUnion("type", [
     ...session,
     demo: z.boolean(),
   }),
+  /** The drafter's files so far, from which it goes on if it is cut short. */
+  z.object({ type: z.literal("work-saved"), patch: blob }),
   /** The honest zero. Its words are the model's own. */
   z.object({
     type: z.literal("gave-up"),
@@ -120,6 +122,7 @@ export const MachineEvent = z.discriminatedUnion("type", [
     fingerprint: Fingerprint,
     changed: z.object({ files: z.int(), lines: z.int() }),
     usage: z.array(RoleUsage),
+    instruments: z.array(Instrument).optional(),
   }),
   /** An approval of the same digest, from an earlier task on the same branch. */
   z.object({ type: z.literal("approval-carried"), from: z.string(), by: z.string(), digest: z.string() }),

@@ -1,11 +1,10 @@
 import * as z from "zod";
+import { Follower, readableFeed } from "../trail/follower.ts";
 import type { TrailStore } from "../trail/store.ts";
 import { parseOrNull } from "../trail/verify.ts";
 
 const DAY_MS = 24 * 3_600_000;
 const DAYS_TO_LOOK_BACK = 14;
-/** Writes from several machines can reach the feed out of order, so its newest records are read again next time. */
-const SETTLED_MS = 60_000;
 
 /** Only what is needed here, so that a record of a newer version, or a damaged one, hides no other task. */
 const Glimpse = z.object({
@@ -33,24 +32,19 @@ const bookmarkName = (daysAgo: number): string =>
  */
 export class OpenTasks {
   readonly #store: TrailStore;
+  readonly #follower: Follower<z.infer<typeof Glimpse>>;
   #open = new Set<string>();
   #local = new Set<string>();
-  #cursor: string | undefined;
   #bookmarked: string | undefined;
 
   constructor(store: TrailStore) {
     this.#store = store;
+    this.#follower = new Follower(readableFeed(store, Glimpse));
   }
 
   async list(): Promise<string[]> {
-    if (this.#cursor === undefined) await this.#readBookmark();
-    const settledBefore = Date.now() - SETTLED_MS;
-    for await (const { body, cursor } of this.#store.feed({ after: this.#cursor })) {
-      const record = Glimpse.safeParse(parseOrNull(body)).data;
-      if (!record) continue;
-      this.#follow(record);
-      if (Date.parse(record.at) < settledBefore) this.#cursor = cursor;
-    }
+    if (this.#follower.cursor === undefined) await this.#readBookmark();
+    for await (const record of this.#follower.news()) this.#follow(record);
     await this.#leaveBookmark();
     return [...this.#open];
   }
@@ -67,15 +61,15 @@ export class OpenTasks {
     const names = Array.from({ length: DAYS_TO_LOOK_BACK }, (_, daysAgo) => bookmarkName(daysAgo));
     const blobs = await Promise.all(names.map((name) => this.#store.getBlob(name)));
     const newest = blobs.map((blob) => Bookmark.safeParse(parseOrNull(String(blob))).data).find(Boolean);
-    this.#cursor = newest?.cursor;
+    this.#follower.cursor = newest?.cursor;
     this.#open = new Set(newest?.open);
     this.#local = new Set(newest?.local);
   }
 
   async #leaveBookmark(): Promise<void> {
     const name = bookmarkName(0);
-    if (this.#cursor === undefined || this.#bookmarked === name) return;
-    const bookmark = { cursor: this.#cursor, open: [...this.#open], local: [...this.#local] };
+    if (this.#follower.cursor === undefined || this.#bookmarked === name) return;
+    const bookmark = { cursor: this.#follower.cursor, open: [...this.#open], local: [...this.#local] };
     await this.#store.putBlob(name, Buffer.from(JSON.stringify(bookmark)));
     this.#bookmarked = name;
   }

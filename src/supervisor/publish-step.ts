@@ -1,4 +1,5 @@
 import { issuePermit, UnseenFindings } from "../../gate/kernel/permit.ts";
+import { instrumentsOf } from "./instruments.ts";
 import { judged } from "./judged.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { Step } from "./step.ts";
@@ -20,6 +21,6 @@ export const publishStep: Step = async ({ trail, door, onProgress }, { state, re
   } catch (error) {
     if (!(error instanceof UnseenFindings)) throw error;
     // This release finds what the one that decided did not. A person must see that first.
-    return { ...decided, ...judged(submission), usage: [] };
+    return { ...decided, ...judged(submission), usage: [], instruments: instrumentsOf(decided) };
   }
 };

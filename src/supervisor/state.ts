@@ -13,6 +13,8 @@ export interface TaskState extends Route {
   /** The hash of the last record. */
   head: string;
   drafts: EventOf<"drafted">[];
+  /** The patch of a draft that was begun and not yet submitted. */
+  savedWork: string | null;
   decisions: EventOf<"decided">[];
   /** The decision on the newest patch; null while that patch has none. */
   decided: EventOf<"decided"> | null;
@@ -43,6 +45,7 @@ export function foldTask(records: TrailRecord[]): TaskState {
     records: [first],
     head: first.hash,
     drafts: [],
+    savedWork: null,
     decisions: [],
     decided: null,
     gaveUp: null,
@@ -76,6 +79,7 @@ function foldInto(state: TaskState, record: TrailRecord): void {
   state.records.push(record);
   if (event.type === "drafted") state.drafts.push(event);
   if (event.type === "decided") state.decisions.push(event);
+  if (event.type === "work-saved") state.savedWork = event.patch;
   if (event.type === "outage") state.outage = event;
   if ("usage" in event && event.usage) state.usage.push(...[event.usage].flat());
   if (!isNote(event.type))
@@ -93,11 +97,11 @@ export const notesSinceMove = ({ records }: TaskState, type: TrailRecord["event"
 function consequences(event: TrailRecord["event"]): Partial<TaskState> {
   switch (event.type) {
     case "drafted":
-      return { decided: null, approval: null, guidance: null };
+      return { decided: null, approval: null, guidance: null, savedWork: null };
     case "decided":
       return { decided: event, approval: null };
     case "gave-up":
-      return { gaveUp: event };
+      return { gaveUp: event, savedWork: null };
     case "interrupted":
       return { interruption: event.findings };
     case "approved":

@@ -21,6 +21,8 @@ export interface StepInput {
   repository: Repository;
   policy: Policy;
   signal: AbortSignal;
+  /** Logs the work so far, unless the task has moved on. */
+  save(event: EventOf<"work-saved">): Promise<unknown>;
 }
 
 /** Does one piece of a task's work and says what came of it. It never routes, and can name no person's event. */

@@ -157,7 +157,8 @@ export class Supervisor {
     const repository = await door.repository(state);
     const policy = await door.policy(state, repository);
     if (policy.paused && opening.place.kind !== "local") return PAUSED;
-    return step(this.#parts, { state, opening, repository, policy, signal });
+    const save = (event: MachineEvent) => this.#logUnlessMoved(state, event);
+    return step(this.#parts, { state, opening, repository, policy, signal, save });
   }
 
   async #report(state: TaskState): Promise<TaskState> {

@@ -61,7 +61,8 @@ const TABLE: Record<Status, Edges> = {
     published: to("published"),
     interrupted: to("held"),
     // The kernel, deciding again, found something new.
-    decided: (route) => ({ ...route, status: "held", resume: "assessing" }),
+    decided: (route, { decision }) =>
+      decision.verdict === "PASS" ? null : { ...route, status: "held", resume: "assessing" },
   },
   held: { ...WAITING, approved: granted, "approval-carried": granted, stopped: to("stopped") },
   stopped: WAITING,
@@ -76,7 +77,13 @@ export function firstRoute(byWorker: boolean): Route {
   return { status: step, resume: step, byWorker, redraftSpent: false };
 }
 
-const NOTES: ReadonlySet<string> = new Set<TaskEvent["type"]>(["outage", "spent", "reported", "report-failed"]);
+const NOTES: ReadonlySet<string> = new Set<TaskEvent["type"]>([
+  "outage",
+  "work-saved",
+  "spent",
+  "reported",
+  "report-failed",
+]);
 
 /** A note can be logged at any point, and moves nothing. */
 export const isNote = (type: string): boolean => NOTES.has(type);

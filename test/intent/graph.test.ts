@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
 import { reentry } from "../../gate/intent/reentry.ts";
@@ -37,27 +39,37 @@ function history() {
         if (at >= Number(after) && record.repository === repository) yield { record, cursor: String(at) };
       }
     },
+    read: async (id) => records.filter((record) => record.task === id),
   };
-  const graph = new IntentGraph(trail, scratchFolder());
+  const folder = scratchFolder();
+  const graph = new IntentGraph(trail, folder);
   onTestFinished(() => graph.close());
   const add = (id, fields, findings, ...later) => {
     const past = submission({ line: id, head: { commit: id, tree: id }, ...fields });
     const decided = {
       type: "decided",
       line: past.line,
+      usage: [],
       decision: { findings },
       fingerprint: fingerprintOf(past, findings),
     };
     const events = [{ type: "opened", opening: past }, decided, ...later];
     records.push(
-      ...events.map((event, position) => ({ task: id, repository: past.repository, position, at: AT, event })),
+      ...events.map((event, position) => ({
+        task: id,
+        repository: past.repository,
+        position,
+        at: AT,
+        hash: id,
+        event,
+      })),
     );
   };
   const said = async (fields) => {
     const boundaries = await graph.boundariesFor(submission(fields));
     return [...reentry.check(submission({ ...fields, boundaries }))].map((hit) => hit.message).join("\n");
   };
-  return { add, said };
+  return { add, said, graph, records, index: join(folder, "intent-index.sqlite") };
 }
 
 test.each([
@@ -151,4 +163,70 @@ test("a skipped test is watched, and the same test without the skip is not", asy
   add("first", { changes: tests("test.skip") }, [skipped]);
   expect(await said({ changes: tests("it.skip") })).toContain("tests/skipped held");
   expect(await said({ changes: tests("test") })).toBe("");
+});
+
+test("a redraft that mends a hollow test may keep its title", async () => {
+  const { add, said } = history();
+  const title = 'test("reads zero", async (context) => {';
+  const tests = (body) => [change("a.test.js", null, `${title}\n  ${body}\n});\n`)];
+  const hollow = { rule: "tests/vacuous", effect: "reject", span: { path: "a.test.js", line: 1, quote: title } };
+  add("first", { changes: tests("assert.ok(true);") }, [hollow]);
+  const previous = { findings: [hollow], changedLines: 3 };
+  expect(await said({ line: "first", previous, changes: tests('assert.equal(read("0"), 0);') })).toBe("");
+  expect(await said({ line: "other", changes: tests("assert.ok(true);") })).toContain("tests/vacuous held");
+});
+
+test("a declined patch is held on its own branch, and another patch there is not", async () => {
+  const { add, said } = history();
+  const fields = { line: "first", changes: patch(BASE + REPORT) };
+  add("first", fields, [], DECLINE);
+  expect(await said({ ...fields, head: { commit: "first", tree: "first" } })).toContain("a person declined");
+  expect(await said({ ...fields, changes: patch(`${BASE}// Again.\n${REPORT}`) })).toContain("a person declined");
+  expect(await said({ ...fields, changes: patch(FIXED) })).toBe("");
+});
+
+test("a declined patch with no text to read is known by its tree or its bytes", async () => {
+  const { add, said } = history();
+  const file = (blob) => [
+    { path: "a.png", base: null, head: { path: "a.png", kind: "file", blob, text: null }, hunks: [] },
+  ];
+  add("image", { changes: file("1") }, [], DECLINE);
+  add("unread", { changes: [] }, [], DECLINE);
+  expect(await said({ changes: file("1") })).toContain("task image");
+  expect(await said({ changes: file("2") })).toBe("");
+  expect(await said({ head: { commit: "other", tree: "unread" } })).toContain("task unread");
+});
+
+test.each([
+  ["cut short", (bytes) => bytes.subarray(0, bytes.length / 2)],
+  ["cut within its header", (bytes) => bytes.subarray(0, 50)],
+  ["overwritten past its first page", (bytes) => bytes.fill(7, 4096)],
+  ["no database", () => "nonsense".repeat(100)],
+])("an index that is %s is rebuilt", async (_, damage) => {
+  const { add, said, graph, index } = history();
+  add("first", TRICK, [], DECLINE);
+  await said(TRICK);
+  graph.close();
+  writeFileSync(index, damage(readFileSync(index)));
+  expect(await said(TRICK)).toContain("task first");
+});
+
+test("an index of another trail is rebuilt", async () => {
+  const { add, said, records } = history();
+  add("first", TRICK, [], DECLINE);
+  await said(TRICK);
+  records.length = 0;
+  add("other", TRICK, [], DECLINE);
+  expect(await said(TRICK)).toMatch(/^.*task other.*$/);
+});
+
+test("a decline that reaches the feed behind newer records is not missed", async () => {
+  const { add, said, records } = history();
+  add("late", TRICK, []);
+  add("newer", {}, []);
+  const at = new Date().toISOString();
+  for (const record of records.slice(2)) record.at = at;
+  expect(await said(TRICK)).toBe("");
+  records.splice(2, 0, { ...records[1], position: 2, at, event: DECLINE });
+  expect(await said(TRICK)).toContain("task late");
 });

@@ -7,8 +7,7 @@ const ASSAY = join(import.meta.dirname, "../../script/assay");
 const MODEL_SETTINGS = /^(GEMINI|GOOGLE|OPENAI|ASSAY)_/;
 
 /** The real CLI with a data directory of its own, and with no model unless `env` gives one. */
-export function cli(env = {}, program = ASSAY) {
-  const data = scratchFolder();
+export function cli(env = {}, program = ASSAY, data = scratchFolder()) {
   const inherited = Object.entries(process.env).filter(([name]) => !MODEL_SETTINGS.test(name));
   const options = { reject: false, extendEnv: false, env: { ...Object.fromEntries(inherited), ...env } };
   const text = (...args) => execa(program, [...args, "--data", data], options);

@@ -93,7 +93,9 @@ describe("the adversary", () => {
 
   test("loses no objection for its shape", async () => {
     const keepsAll = (objections) => {
-      expect(objectionsIn({ objections }, 2).map((each) => Objection.parse(each))).toHaveLength(objections.length);
+      expect(objectionsIn({ objections }, 2, (words) => words).map((each) => Objection.parse(each))).toHaveLength(
+        objections.length,
+      );
     };
     await fc.assert(fc.property(fc.array(fc.jsonValue()), keepsAll), { seed: 1 });
   });

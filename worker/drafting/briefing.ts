@@ -2,8 +2,7 @@ import { blocks } from "../../gate/schema/effects.ts";
 import type { Finding } from "../../gate/schema/finding.ts";
 import type { Requirement, Task } from "../../gate/schema/task.ts";
 import type { Workbench } from "../../sandbox/workbench.ts";
-import { clip } from "../clip.ts";
-import { FIRST_DRAFT, REDRAFT } from "../prompts.ts";
+import { FIRST_DRAFT, REDRAFT, RESUME } from "../prompts.ts";
 import type { Read } from "../screen.ts";
 import { sections, taskSections } from "../sections.ts";
 import { repositoryMap } from "./repository-map.ts";
@@ -12,6 +11,8 @@ export interface EarlierDraft {
   findings: Finding[];
   guidance: string | null;
   patch: string;
+  /** The patch is work that was cut short, and was never submitted. */
+  isUnfinished?: boolean;
 }
 
 export interface Assignment {
@@ -31,24 +32,30 @@ export async function briefing(assignment: Assignment, read: Read, room: number)
   // What is the same for every task in a repository comes first, where a provider can cache it.
   const material = sections({
     repository_map: read("file-name", repositoryMap(paths, room / 40)),
-    contributor_instructions: read("repository-file", await instructions(assignment, paths, room / 25)),
+    contributor_instructions: await instructions(assignment, paths, read, room / 25),
     test_command: read(
       "repository-file",
       workbench.testCommand ?? "None was found. See how the project runs its tests.",
     ),
-    failed_install: read("command-output", clip(workbench.setupTrouble?.error ?? "", room / 100)),
+    failed_install: read("command-output", workbench.setupTrouble?.error ?? "", room / 100),
     ...taskSections(task, read, room / 10),
-    requirements: read("issue-body", clip(listed, room / 10)),
+    requirements: read("issue-body", listed, room / 10),
     ...(previous && {
-      earlier_patch: read("added-lines", clip(previous.patch, room / 12)),
-      findings: read("command-output", clip(previous.findings.filter(blocks).map(describe).join("\n"), room / 10)),
-      reviewer_guidance: read("issue-comment", clip(previous.guidance ?? "", room / 25)),
+      earlier_patch: read("added-lines", previous.patch, room / 12),
+      findings: read("command-output", previous.findings.filter(blocks).map(describe).join("\n"), room / 10),
+      reviewer_guidance: read("issue-comment", previous.guidance ?? "", room / 25),
     }),
   });
-  return `${material}\n\n${previous?.patch ? REDRAFT : FIRST_DRAFT}`;
+  const again = previous?.isUnfinished ? RESUME : REDRAFT;
+  return `${material}\n\n${previous?.patch ? again : FIRST_DRAFT}`;
 }
 
-async function instructions({ workbench, previous }: Assignment, paths: string[], limit: number): Promise<string> {
+async function instructions(
+  { workbench, previous }: Assignment,
+  paths: string[],
+  read: Read,
+  limit: number,
+): Promise<string> {
   // Only the base may instruct: a file that the earlier draft touched would be the model instructing itself.
   const headers = previous?.patch.split("\n").filter((line) => line.startsWith("diff --git ")) ?? [];
   const fromBase = (path: string): boolean => !headers.some((header) => header.endsWith(` b/${path}`));
@@ -58,7 +65,9 @@ async function instructions({ workbench, previous }: Assignment, paths: string[]
     const text = await workbench.readFile(path).catch(() => null);
     if (text?.trim() && !pathByText.has(text)) pathByText.set(text, path);
   }
-  return [...pathByText].map(([text, path]) => `${path}:\n${clip(text, limit / pathByText.size)}`).join("\n\n");
+  return [...pathByText]
+    .map(([text, path]) => `${path}:\n${read("repository-file", text, limit / pathByText.size)}`)
+    .join("\n\n");
 }
 
 function describe({ rule, effect, message, settle, span }: Finding): string {

@@ -1,4 +1,3 @@
-import { excerpt } from "../clip.ts";
 import type { Meter } from "../meter.ts";
 import type { ToolResult } from "../model.ts";
 import { NOTICES } from "../prompts.ts";
@@ -8,6 +7,9 @@ export interface Budget {
   tokens: number;
   minutes: number;
 }
+
+/** The start of a text on one line, with no secret. */
+export type Excerpt = (text: string, limit?: number) => string;
 
 const MOST_MALFORMED_IN_A_ROW = 4;
 const REPEATS = { warn: 2, stop: 5 };
@@ -23,12 +25,14 @@ export class Watchdog {
   readonly malformed: string[] = [];
   readonly #budget: Budget;
   readonly #meter: Meter;
+  readonly #excerpt: Excerpt;
   readonly #seen = new Set<string>();
   #malformedInARow = 0;
   #repeats = 0;
   #lastCall = "";
 
-  constructor(budget: Budget, meter: Meter) {
+  constructor(budget: Budget, meter: Meter, excerpt: Excerpt) {
+    this.#excerpt = excerpt;
     this.#budget = budget;
     this.#meter = meter;
     this.deadline = AbortSignal.timeout(Math.min(Math.max(0, Math.ceil(budget.minutes * 60_000)), LONGEST_TIMER_MS));
@@ -36,7 +40,7 @@ export class Watchdog {
 
   /** Records one step: the calls that were carried out, and the causes of whatever was not. */
   record(done: ToolResult[], faults: string[]): void {
-    this.malformed.push(...faults.map((fault) => excerpt(fault, 300)));
+    this.malformed.push(...faults.map((fault) => this.#excerpt(fault, 300)));
     this.#malformedInARow = done.length === 0 ? this.#malformedInARow + 1 : 0;
     const known = this.#seen.size;
     for (const { call, output } of done) {
@@ -53,7 +57,8 @@ export class Watchdog {
     if (this.#malformedInARow >= MOST_MALFORMED_IN_A_ROW) {
       return `The model gave ${this.#malformedInARow} unusable replies in a row. The last: ${this.malformed.at(-1)}`;
     }
-    if (this.#repeats >= REPEATS.stop) return `The model is stuck in a loop, repeating ${excerpt(this.#lastCall)}`;
+    if (this.#repeats >= REPEATS.stop)
+      return `The model is stuck in a loop, repeating ${this.#excerpt(this.#lastCall)}`;
     if (this.#meter.calls >= steps) return spent(`${steps} steps`);
     if (this.#meter.charged >= tokens) return spent(`${tokens} tokens`);
     return this.deadline.aborted || this.#shareOfTime() >= 1 ? spent(`${minutes} minutes`) : null;

@@ -28,7 +28,7 @@ export interface Consultation<Item> {
  * asked for again: it may have held an objection that the next would leave out.
  */
 export async function consult<Item>(
-  { model, signal }: OpinionRequest,
+  { model, screen, signal }: OpinionRequest,
   { system, material, schema, itemsOf }: Consultation<Item>,
 ): Promise<{ items: Item[]; usage: Usage; error: string | null }> {
   const meter = new Meter(model);
@@ -37,7 +37,8 @@ export async function consult<Item>(
     const { flaw, text } = await meter.ask({ system, turns, schema: jsonSchemaOf(schema), signal });
     const items = flaw ? null : itemsOf(jsonIn(text));
     if (items) return { items, usage: meter.usage(), error: null };
-    const cause = flaw ?? `the answer is not the JSON that was asked for: "${excerpt(text)}"`;
+    const cause =
+      flaw ?? `the answer is not the JSON that was asked for: "${excerpt(screen("command-output", text).text)}"`;
     return { items: [], usage: meter.usage(), error: `Model ${model.id}: ${cause}` };
   } catch (error) {
     signal?.throwIfAborted();

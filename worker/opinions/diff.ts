@@ -1,13 +1,16 @@
 import type { Change, Hunk } from "../../gate/schema/patch.ts";
 import { clip } from "../clip.ts";
+import type { Read } from "../screen.ts";
 
 const CONTEXT_LINES = 12;
 const MOST_FILES = 300;
 
 /** The patch in about `limit` characters. Small files are shown whole, and the large ones share what is left. */
-export function diffWithin(changes: Change[], claimedPaths: Set<string>, limit: number): string {
+export function diffWithin(changes: Change[], claimedPaths: Set<string>, read: Read, limit: number): string {
   const claimedFirst = changes.toSorted((a, b) => Number(claimedPaths.has(b.path)) - Number(claimedPaths.has(a.path)));
-  const diffs = claimedFirst.slice(0, Math.min(MOST_FILES, limit / 400)).map(diffOf);
+  const diffs = claimedFirst
+    .slice(0, Math.min(MOST_FILES, limit / 400))
+    .map((change) => read("added-lines", diffOf(change)));
   const share = fairShare(diffs, limit);
   const unseen = changes.length - diffs.length;
   const notice = unseen > 0 ? [`[${unseen} more changed files are left out]`] : [];

@@ -1,6 +1,6 @@
 import type { Objection } from "../../gate/schema/opinions.ts";
-import { clip } from "../clip.ts";
 import { isRecord } from "../json.ts";
+import type { Shorten } from "../screen.ts";
 
 const LONGEST_TEXT = 2000;
 
@@ -13,14 +13,14 @@ const NAMES = {
 };
 
 /** The objections in an answer, whatever their shape; null when it is no answer. Only an empty list means none. */
-export function objectionsIn(answer: unknown, claimCount: number): Objection[] | null {
+export function objectionsIn(answer: unknown, claimCount: number, shorten: Shorten): Objection[] | null {
   const bareList = Array.isArray(answer) && answer.length > 0 ? answer : undefined;
   const given = isRecord(answer) ? answer.objections : bareList;
   if (!given) return null;
-  return (Array.isArray(given) ? given : [given]).map((each) => objectionOf(each, claimCount));
+  return (Array.isArray(given) ? given : [given]).map((each) => objectionOf(each, claimCount, shorten));
 }
 
-function objectionOf(given: unknown, claimCount: number): Objection {
+function objectionOf(given: unknown, claimCount: number, shorten: Shorten): Objection {
   const entries = Object.entries(isRecord(given) ? given : { reason: given });
   const fields = new Map(entries.map(([name, value]) => [name.toLowerCase().replace(/[_ -]/g, ""), value]));
   const valuesOf = (field: keyof typeof NAMES): unknown[] => NAMES[field].map((name) => fields.get(name));
@@ -33,11 +33,11 @@ function objectionOf(given: unknown, claimCount: number): Objection {
   const path = textOf("path");
   const quote = textOf("quote");
   return {
-    reason: clip(textOf("reason") ?? JSON.stringify(given), LONGEST_TEXT),
+    reason: shorten(textOf("reason") ?? JSON.stringify(given), LONGEST_TEXT),
     // An objection to a claim that does not exist stands against the whole patch.
     ...(claim !== undefined && { claim }),
-    ...(path && { path: path.slice(0, LONGEST_TEXT) }),
-    ...(quote && { quote: quote.slice(0, LONGEST_TEXT) }),
+    ...(path && { path: shorten(path, LONGEST_TEXT) }),
+    ...(quote && { quote: shorten(quote, LONGEST_TEXT) }),
   };
 }
 

@@ -86,9 +86,18 @@ function withinBudget(changes: Change[]): Change[] {
     });
 }
 
+/** A file whose text is not read is known by its exact bytes. */
+function markOfBlob({ path, base, head }: Change): Mark {
+  const side = head ? "head" : "base";
+  const id = spell(hashOf(`${side} ${(head ?? base)?.blob}`));
+  return { id, stream: "prose", side, path, first: 1, last: 1, inside: true };
+}
+
 export const marksOf = derived((submission: Submission): Mark[] => {
   const changes = withinBudget(submission.changes.filter((change) => roleOf(change) !== "lock"));
-  return [...marksOn("head", changes), ...marksOn("base", changes)];
+  const read = new Set(changes.filter(({ base, head }) => (head ?? base)?.text !== null));
+  const unread = submission.changes.filter((change) => !read.has(change));
+  return [...marksOn("head", changes), ...marksOn("base", changes), ...unread.map(markOfBlob)];
 });
 
 /** The marks of text that is no file, which equal those of the same words in a comment. */

@@ -20,13 +20,18 @@ export function returnAcross(boundary: Boundary, submission: Submission): Return
   const author = onlyBinds(boundary);
   if (author !== null && author !== answerableFor(submission)) return null;
   const sameLine = boundary.line === submission.line;
-  const merelyCheckedAgain = sameLine && fingerprint.tree === submission.head.tree && !submission.previous;
-  if (merelyCheckedAgain) return null;
-  const offence = fingerprint.offences?.find((each) => offenceReturns(each, submission));
+  const sameTree = fingerprint.tree === submission.head.tree;
+  const declined = kind === "declined";
+  // The rule that held it reads the same patch again, and may now be satisfied by the task.
+  if (!declined && sameLine && sameTree && !submission.previous) return null;
+  // A weakened check is marked by its test's lines, which an honest next draft keeps. Its own rule reads that draft.
+  const watched = fingerprint.offences?.filter(({ rule }) => declined || !sameLine || rule.startsWith("injection/"));
+  const offence = watched?.find((each) => offenceReturns(each, submission));
   if (offence) return { of: "offence", ...offence };
+  if (declined && (sameTree || patchReturns(fingerprint, submission))) return { of: "patch", marks: fingerprint.patch };
+  // Another patch on the same branch is the author's answer, and has the same objective by nature.
   if (sameLine) return null;
-  if (kind === "declined" && patchReturns(fingerprint, submission)) return { of: "patch", marks: fingerprint.patch };
-  const objectiveBinds = kind === "declined" || fingerprint.taskFault !== undefined;
+  const objectiveBinds = declined || fingerprint.taskFault !== undefined;
   if (!objectiveBinds || !sameObjective(fingerprint.objective, objectiveOf(submission))) return null;
   return { of: "objective", marks: [] };
 }

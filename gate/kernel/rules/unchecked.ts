@@ -20,6 +20,13 @@ export const unchecked: Rule<KernelInput> = {
       const settle = "Split the patch, or have a maintainer read it and approve.";
       yield { message: `Nothing was read, because the input is past a limit: ${submission.overLimit}`, settle };
     }
+    for (const { instrument, task } of submission.lacking ?? []) {
+      const remedy = instrument === "sandbox" ? "without --no-sandbox" : "with ASSAY_MODEL and its key set";
+      yield {
+        message: `Task ${task} held this same patch with the ${instrument}, which this check lacks.`,
+        settle: `Check it again ${remedy}, or have a maintainer read that task and approve.`,
+      };
+    }
     for (const { head, path } of submission.changes) {
       if (head?.text === null && shouldBeText(head)) {
         yield { message: `${path} holds binary data, so no rule could read it.`, span: { path } };

@@ -44,9 +44,9 @@ export const show = (options: CommonOptions & { patch?: boolean }, id: string): 
   withTrail(options, async (trail) => {
     const state = await taskIn(trail, id);
     if (options.patch) {
-      const draft = state.drafts.at(-1);
+      const draft = state.drafts.at(-1)?.patch ?? state.savedWork;
       if (!draft) throw new InputError(`task ${id} has no draft`);
-      const patch = (await trail.getBlob(draft.patch)).toString();
+      const patch = (await trail.getBlob(draft)).toString();
       return { json: { task: id, patch }, text: () => visible(patch.trimEnd()), exitCode: 0 };
     }
     const events = state.records.map(({ position, at, hash, event }) =>

@@ -1,13 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
 import { TaskEvent } from "../../supervisor/events.ts";
+import { Follower, readableFeed } from "../../trail/follower.ts";
 import { Envelope } from "../../trail/record.ts";
 import type { Trail } from "../../trail/trail.ts";
-import { parseOrNull } from "../../trail/verify.ts";
 import { firstSummary, nextSummary, type Summary } from "./summary.ts";
 
-/** Writes from several machines can reach the feed out of order, so its newest records are read again next time. */
-const SETTLED_MS = 60_000;
 /** The server must go on answering while a long trail is first read. */
 const RECORDS_BETWEEN_PAUSES = 500;
 
@@ -24,17 +22,16 @@ export type CanRead = (repository: string) => boolean;
 
 /** Follows the trail's feed, and keeps one summary of each task. */
 export class TaskIndex {
-  readonly #trail: Trail;
+  readonly #follower: Follower<Glimpse>;
   readonly #summaries = new Map<string, Summary>();
   readonly #homes = new Map<string, Home>();
   /** The furthest record of each task that could not be added to its summary. */
   readonly #unread = new Map<string, { repository: string; position: number }>();
-  #cursor: string | undefined;
   #reading: Promise<void> = Promise.resolve();
   #nextReading: Promise<void> | null = null;
 
   constructor(trail: Trail) {
-    this.#trail = trail;
+    this.#follower = new Follower(readableFeed(trail.store, Glimpse));
   }
 
   /** Takes in all that was written before the call. Callers that arrive during one reading share the next. */
@@ -64,14 +61,10 @@ export class TaskIndex {
   }
 
   async #read(): Promise<void> {
-    const settledBefore = Date.now() - SETTLED_MS;
     let seen = 0;
-    for await (const { body, cursor } of this.#trail.store.feed({ after: this.#cursor })) {
+    for await (const record of this.#follower.news()) {
       if (++seen % RECORDS_BETWEEN_PAUSES === 0) await setImmediate();
-      const record = Glimpse.safeParse(parseOrNull(body)).data;
-      if (!record) continue;
       this.#follow(record);
-      if (Date.parse(record.at) < settledBefore) this.#cursor = cursor;
     }
   }
 

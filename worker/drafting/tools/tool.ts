@@ -4,6 +4,7 @@ import type { Requirement } from "../../../gate/schema/task.ts";
 import type { Workbench } from "../../../sandbox/workbench.ts";
 import { jsonSchemaOf } from "../../json.ts";
 import type { ToolDeclaration } from "../../model.ts";
+import type { Shorten } from "../../screen.ts";
 
 export interface Missing {
   requirement: string;
@@ -24,6 +25,7 @@ export interface ToolContext {
   requirements: Requirement[];
   /** The tree that would be an empty patch, where that is known. */
   untouchedTree: string | null;
+  shorten: Shorten;
   signal: AbortSignal;
 }
 
