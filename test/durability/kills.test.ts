@@ -91,13 +91,22 @@ test("killed before and after every effect, a task is still drafted, approved an
 
   expect([...kills]).toEqual(
     expect.arrayContaining([
-      ...around("draft", "append opened", "append drafted", "append decided", "append reported"),
+      ...around("draft", "append opened", "append work-saved", "append drafted", "append decided", "append reported"),
       ...around("draft", "POST issues/N/comments", "PATCH issues/comments/N"),
       ...around("publish", "append approved", "append published", "append reported", "PATCH issues/comments/N"),
       ...around("publish", "POST git/trees", "POST git/commits", "POST git/refs", "POST pulls"),
     ]),
   );
-  expect(stepsOf(published)).toEqual(["opened", "drafted", "decided", "reported", "approved", "published", "reported"]);
+  expect(stepsOf(published)).toEqual([
+    "opened",
+    ...MEAN_TIPS.drafts[0].edits.map(() => "work-saved"),
+    "drafted",
+    "decided",
+    "reported",
+    "approved",
+    "published",
+    "reported",
+  ]);
   const { branch, commit, pullRequest } = published.publication;
   expect(github.repository.branches()).toEqual([branch, "main"]);
   expect(github.repository.git(["rev-list", `main..${branch}`])).toBe(commit);
