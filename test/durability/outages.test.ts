@@ -40,9 +40,9 @@ test("outages of the drafter, the adversary and GitHub are each shown and waited
   expect(shown).toContainEqual(expect.stringContaining("the model service is down"));
   expect([task.status, task.outage, verdicts(task)]).toEqual(["published", null, ["PASS"]]);
   expect(app.github.project.pullRequests).toHaveLength(1);
-  // One reply before the limit and three after it.
+  // One reply before the limit, whose edit is kept, and two after it.
   expect(eventsOf(task, "spent")).toMatchObject([{ usage: [{ role: "drafter", tokens: 100 }] }]);
-  expect(task.usage.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(400);
+  expect(task.usage.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(300);
 });
 
 test("an outage of the trail is waited out, and holds or doubles nothing", async () => {
