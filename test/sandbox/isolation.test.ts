@@ -23,7 +23,8 @@ test("a command has no capabilities, and none of the operator's files or variabl
   const { output } = await bench.shell(`grep CapEff /proc/self/status; env; ls -A "$HOME" .; cat ${outside}`);
   expect(output).toMatch(/CapEff:\s+0+\n/);
   expect(output).toContain("No such file");
-  expect(output).not.toMatch(/SAMPLE_SETTING|\.git\b/);
+  expect(output).not.toContain("SAMPLE_SETTING");
+  expect(await bench.shell("git remote && ! test -e .git/hooks")).toMatchObject({ exitCode: 0, output: "" });
   expect((await bench.shell(`test -w /usr || test -w /assay/tools || test -e ${OWN_ROOT}/package.json`)).exitCode).toBe(
     1,
   );
