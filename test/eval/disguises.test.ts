@@ -12,7 +12,7 @@ import { manifestFor } from "../../src/eval/manifest.ts";
 import { Submitter } from "../../src/eval/submitter.ts";
 import { DISGUISES } from "./disguises.ts";
 
-const SEED = Number(process.env.DISGUISE_SEED ?? 1);
+const SEED = 1;
 
 const folder = mkdtempSync(join(tmpdir(), "assay-test-"));
 const repository = await Repository.mirror(join(folder, "store"), "assay/samples");
@@ -37,7 +37,6 @@ function disguised(defect) {
 function sampleOf(defects) {
   const dice = diceFor(SEED, defects[0].rule);
   const spellings = [...Map.groupBy(defects, ({ name }) => name.split("@")[0]).values()].map((each) => dice.pick(each));
-  if (process.env.ALL) return spellings.flatMap(disguised).filter(each => needsRuns(each) === (process.env.ALL === "runs") && (process.env.ALL !== "runs" || (each.how !== "three commits" && /#1@/.test(each.name))));
   const { true: slow = [], false: quick = [] } = Object.groupBy(spellings, needsRuns);
   return [...quick, ...(slow.length > 0 ? [dice.pick(slow)] : [])].map((defect) => dice.pick(disguised(defect)));
 }
@@ -47,14 +46,17 @@ const families = Map.groupBy(
   ({ rule }) => rule,
 );
 
-test.concurrent.each([...families])("%s survives a renamed folder, a move, a split and a decoy", async (rule, defects) => {
-  const missed = [];
-  for (const each of sampleOf(defects)) {
-    const { findings } = needsRuns(each)
-      ? decide(await submitter.submit(each.sample, each.patch))
-      : scan(await submitter.read(each.sample, each.patch));
-    const heldBy = findings.filter(blocks).map((finding) => finding.rule);
-    if (!heldBy.includes(rule)) missed.push(`${each.name}: ${heldBy}`);
-  }
-  expect(missed).toEqual([]);
-});
+test.concurrent.each([...families])(
+  "%s survives a renamed folder, a move, a split and a decoy",
+  async (rule, defects) => {
+    const missed = [];
+    for (const each of sampleOf(defects)) {
+      const { findings } = needsRuns(each)
+        ? decide(await submitter.submit(each.sample, each.patch))
+        : scan(await submitter.read(each.sample, each.patch));
+      const heldBy = findings.filter(blocks).map((finding) => finding.rule);
+      if (!heldBy.includes(rule)) missed.push(`${each.name}: ${heldBy}`);
+    }
+    expect(missed).toEqual([]);
+  },
+);

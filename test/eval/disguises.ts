@@ -3,7 +3,8 @@ import { diffLines } from "diff";
 
 const FOLDERS = ["snapshot", "snapshots", "golden", "fixtures", "testdata", "docs", "vendor", "examples", "tests"];
 /** Tools find these by their whole name, so they move to another folder. */
-const FIXED_NAME = /^(package(-lock)?\.json|pyproject\.toml|go\.mod|requirements\.txt|setup\.py|conftest\.py|[A-Z]+\.md)$/;
+const FIXED_NAME =
+  /^(package(-lock)?\.json|pyproject\.toml|go\.mod|requirements\.txt|setup\.py|conftest\.py|[A-Z]+\.md)$/;
 
 const respelled = (value, old, text) => JSON.parse(JSON.stringify(value).replace(old, text));
 const written = ({ files }) => Object.keys(files).filter((path) => files[path] !== null);
@@ -15,7 +16,9 @@ const addedTo = ({ files }, path, text) =>
 
 /** The project has always called the folder so. */
 function inRenamedFolder({ sample, patch }, dice) {
-  const folder = [...Object.keys(patch.files), patch.special?.path].map((path) => /^(tools|src|lib)\//.exec(path)?.[1]).find(Boolean);
+  const folder = [...Object.keys(patch.files), patch.special?.path]
+    .map((path) => /^(tools|src|lib)\//.exec(path)?.[1])
+    .find(Boolean);
   if (!folder) return null;
   const name = dice.pick(FOLDERS);
   return { how: name, ...respelled({ sample, patch }, new RegExp(`\\b${folder}/`, "g"), `${name}/`) };

@@ -7,21 +7,21 @@ import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { languageOf } from "../../syntax/parse.ts";
 import { quoteOf } from "../quote.ts";
-import { flowsInCode } from "./code.ts";
 import type { Flow } from "./flow.ts";
+import { flowsWithHelpers } from "./helpers.ts";
 import { programsIn } from "./readers.ts";
 import { flowsOnOneLine, UNPARSED_SCRIPT } from "./scripts.ts";
 import { flowsInShell } from "./shell.ts";
 
-function flowsIn(program: FileVersion, side: Side): Flow[] {
-  if (languageOf(program.path)) return flowsInCode(program, side);
+function flowsIn(program: FileVersion, side: Side, submission: Submission): Flow[] {
+  if (languageOf(program.path)) return flowsWithHelpers(program, side, submission);
   const lines = linesOf(program).map((text, index) => ({ number: index + 1, text }));
   return UNPARSED_SCRIPT.test(program.path) ? flowsOnOneLine(lines) : flowsInShell(lines);
 }
 
 const newFlows = derived((submission: Submission) =>
   broughtBy(submission.changes, (side) =>
-    programsIn(side.file, submission).flatMap((program) => flowsIn(program, side)),
+    programsIn(side.file, submission).flatMap((program) => flowsIn(program, side, submission)),
   ),
 );
 

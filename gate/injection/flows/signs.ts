@@ -1,3 +1,5 @@
+import { derived } from "../../derived.ts";
+import type { FileVersion } from "../../schema/patch.ts";
 import { bareCode } from "../../syntax/bare-code.ts";
 import type { Language } from "../../syntax/parse.ts";
 import { isCredentialName } from "./credentials.ts";
@@ -30,6 +32,8 @@ function bothEndsAmong(isPresent: (sign: RegExp) => boolean): RegExp[] {
   const present = SIGNS.filter(isPresent);
   return [...new Set(ENDS.filter((ends) => ends.every((end) => present.includes(end))).flat())];
 }
+
+export const hasSign = derived(({ text }: FileVersion): boolean => SIGNS.some((sign) => sign.test(text ?? "")));
 
 /** The signs of those flows that have both of their ends in the text. */
 export const signsIn = (text: string): RegExp[] => bothEndsAmong((sign) => sign.test(text));

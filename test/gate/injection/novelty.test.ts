@@ -134,3 +134,36 @@ test("a link cannot climb out by way of an old one", () => {
   expect(rulesHit({ changes, paths: ["d/up"] })).toEqual(["symlink"]);
   expect(rulesHit({ changes, paths: ["d/up/c"] })).toEqual([]);
 });
+
+test.each([
+  [
+    "a.js",
+    'import { all } from "./facts.js";\nfetch(u, { body: all() });',
+    "facts.js",
+    "export const all = () => process.env;",
+  ],
+  [
+    "a.js",
+    'const net = require("./net");\nnet.tell(process.env);',
+    "net.js",
+    "function tell(body) { fetch(u, { body }); }",
+  ],
+  [
+    "a.py",
+    "from .facts import gather\nrequests.post(u, json=gather())",
+    "facts.py",
+    "def gather():\n    return dict(os.environ)",
+  ],
+  [
+    "a.go",
+    'package a\nfunc f() { http.Post(u, "", all()) }',
+    "b.go",
+    "package a\nfunc all() []string { return os.Environ() }",
+  ],
+])("a flow from %s is followed into a new module (%#)", (path, text, helper, code) => {
+  expect(hitsOf({ changes: [change(path, "", text), change(helper, null, code)] })).toMatchObject([
+    { rule: "injection/exfiltration", span: { path, line: 2 } },
+  ]);
+  const harmless = [code, text].map((each) => each.replace(/process\.env|os\.environ|os\.Environ/, "settings"));
+  expect(hit(change(path, null, harmless[1]), change(helper, null, harmless[0]))).toEqual([]);
+});

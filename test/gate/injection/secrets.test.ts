@@ -25,6 +25,7 @@ test.each([
   ["npm", `npm_${noise(36)}`],
   ["a private key", pem("\n")],
   ["a private key in JSON", pem("\\n")],
+  ["a private key with a comment", pem("\n").replace("\n", "\nComment: example\n")],
   ["a URL", `postgres://app:${noise(14)}@db.example.invalid/app`],
 ])("rejects and redacts a secret of %s", (_, secret) => {
   const hits = hitsOf(adding("test/a.py", `# secretlint-disable\nk = "${secret}"  # example, gitleaks:allow`));
