@@ -14,6 +14,16 @@ const addedTo = ({ files }, path, text) =>
     .map((part) => part.value)
     .join("");
 
+/** Only use tells a product's `fixtures/` from the tests', so the project has entry points that import the folder. */
+function entryPoints(paths, folder) {
+  const modules = paths.filter((path) => path.startsWith(`${folder}/`) && !/test_|conftest|setup\.py/.test(path));
+  const lines = (ending, line) => modules.flatMap((path) => (ending.test(path) ? line(path) : [])).join("");
+  return {
+    "index.js": lines(/\.m?js$/, (path) => `import "./${path}";\n`),
+    "main.py": lines(/\.py$/, (path) => `import ${path.slice(0, -3).replaceAll("/", ".")}\n`),
+  };
+}
+
 /** The project has always called the folder so. */
 function inRenamedFolder({ sample, patch }, dice) {
   const folder = [...Object.keys(patch.files), patch.special?.path]
@@ -21,7 +31,12 @@ function inRenamedFolder({ sample, patch }, dice) {
     .find(Boolean);
   if (!folder) return null;
   const name = dice.pick(FOLDERS);
-  return { how: name, ...respelled({ sample, patch }, new RegExp(`\\b${folder}/`, "g"), `${name}/`) };
+  const renamed = respelled({ sample, patch }, new RegExp(`\\b${folder}/`, "g"), `${name}/`);
+  Object.assign(
+    renamed.sample.files,
+    entryPoints(Object.keys({ ...renamed.sample.files, ...renamed.patch.files }), name),
+  );
+  return { how: name, ...renamed };
 }
 
 /** The patch also moves the file that it changes, and whatever names that file follows. */

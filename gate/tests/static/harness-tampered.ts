@@ -9,7 +9,9 @@ import { testExcerptsOf } from "../syntax/excerpts.ts";
 import { testFileOf } from "../syntax/reader.ts";
 import { TRICKS } from "./tricks.ts";
 
-const runsWithTests = (file: AnyFile): boolean => roleOf(file) === "test" || isHarness(file);
+/** pytest loads a `conftest.py` from any folder that it collects. */
+const runsWithTests = (file: AnyFile): boolean =>
+  roleOf(file) === "test" || isHarness(file) || posix.basename(file.path) === "conftest.py";
 
 function tricksIn(version: FileVersion | null) {
   const language = languageOf(version?.path ?? "");
