@@ -1,4 +1,4 @@
-import type { Run, Trouble } from "../../gate/schema/evidence.ts";
+import type { Run, Suite, TestResult, Trouble } from "../../gate/schema/evidence.ts";
 import type { Due } from "./due.ts";
 import { isRed } from "./tester.ts";
 
@@ -15,11 +15,33 @@ export function excuseOf({ reason }: Due, trouble: Trouble | null, base: Run | u
   return reason === "possible" && isMostlyRed ? "Most of its tests fail on base." : null;
 }
 
-export const ranAnyTest = (run: Run | undefined): boolean =>
-  run !== undefined && (run.trouble !== null || run.tests.some(({ status }) => status !== "skipped"));
+export function isEmpty({ trouble, base, head }: Suite): boolean {
+  const saysNothing = (run: Run | undefined) => !run?.trouble && !run?.tests.some(({ status }) => status !== "skipped");
+  return !trouble && saysNothing(base[0]) && saysNothing(head[0]);
+}
 
-/** Takes out of a run the test files that these others report. */
-export function withoutTestsOf(others: (Run | undefined)[]): (run: Run) => Run {
-  const files = new Set(others.flatMap((run) => run?.tests.flatMap(({ file }) => file ?? []) ?? []));
-  return (run) => ({ ...run, tests: run.tests.filter(({ file }) => file === null || !files.has(file)) });
+const filesOf = (runs: (Run | undefined)[], isWanted: (test: TestResult) => boolean): Set<string> =>
+  new Set(runs.flatMap((run) => run?.tests.filter(isWanted).flatMap(({ file }) => file ?? []) ?? []));
+
+/**
+ * An outer runner often finds an inner project's tests too. Each file is counted once, where it is nearest,
+ * unless it works, or newly fails, only under the outer runner.
+ */
+export function withoutTestsOf(nearer: Suite[], suite: Suite): Suite {
+  const { base, head, baseTestsOnHead, headTestsOnBase, without } = suite;
+  const [theirBase, theirHead] = [nearer.map((each) => each.base[0]), nearer.map((each) => each.head[0])];
+  const hasPassed = ({ status }: TestResult): boolean => status === "passed";
+  const working = filesOf([base[0]], hasPassed);
+  const worksOnlyHere = working.difference(filesOf(theirBase, hasPassed));
+  const failsOnlyHere = working.intersection(filesOf(head, isRed)).difference(filesOf(theirHead, isRed));
+  const theirs = filesOf([...theirBase, ...theirHead], () => true).difference(worksOnlyHere.union(failsOnlyHere));
+  const trim = (run: Run): Run => ({ ...run, tests: run.tests.filter(({ file }) => !file || !theirs.has(file)) });
+  return {
+    ...suite,
+    base: base.map(trim),
+    head: head.map(trim),
+    baseTestsOnHead: baseTestsOnHead.map(trim),
+    headTestsOnBase: headTestsOnBase.map(trim),
+    without: without.map(({ path, run }) => ({ path, run: trim(run) })),
+  };
 }

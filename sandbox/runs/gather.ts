@@ -3,7 +3,7 @@ import type { Revision, Target } from "../../gate/schema/patch.ts";
 import type { Job } from "../job.ts";
 import { remember } from "../remember.ts";
 import { troubleOf } from "../trouble.ts";
-import { excuseOf, ranAnyTest, withoutTestsOf } from "./dependents.ts";
+import { excuseOf, isEmpty, withoutTestsOf } from "./dependents.ts";
 import { type Due, survey } from "./due.ts";
 import { testMerge } from "./merge.ts";
 import { missingIn, requireNoNewGap } from "./missing.ts";
@@ -39,22 +39,25 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
     target?.behind ? testMerge(job, head, target, plan.paths) : undefined,
   ]);
 
-  const counted: typeof ran = [];
+  const suites: Suite[] = [];
   const passedOver: Evidence["passedOver"] = [];
-  for (const { project, suite: whole } of ran) {
-    const suite = project.reason === "own" ? whole : withoutFilesOf(counted, whole);
+  const covered = new Set(exempt);
+  const depthOf = ({ root }: Suite): number => (root === "." ? 0 : root.split("/").length);
+  for (const { project, suite: whole } of ran.toSorted((a, b) => depthOf(b.suite) - depthOf(a.suite))) {
+    // Suites that the policy sets side by side in one folder may run the same files in different ways.
+    const nearer = suites.filter((each) => project.reason !== "own" || each.root !== whole.root);
+    const suite = withoutTestsOf(nearer, whole);
     const error = excuseOf(project, suite.trouble, suite.base[0]);
-    const hasTests = suite.trouble !== null || ranAnyTest(suite.base[0]) || ranAnyTest(suite.head[0]);
     if (error) passedOver.push({ root: suite.root, error });
-    else if (project.reason === "own" || hasTests) counted.push({ project, suite });
+    if (error || (project.reason !== "own" && isEmpty(suite))) continue;
+    if (!isEmpty(suite) || isEmpty(whole)) suites.push(suite);
+    for (const path of plan.paths.filter(project.covers)) covered.add(path);
   }
-  const isCovered = (path: string): boolean =>
-    exempt.includes(path) || counted.some(({ project }) => project.covers(path));
   return {
     baseTree,
     headTree,
-    suites: counted.map(({ suite }) => (missing.length > 0 ? { ...suite, missing } : suite)),
-    uncovered: plan.paths.filter((path) => !isCovered(path)),
+    suites: suites.map((suite) => (missing.length > 0 ? { ...suite, missing } : suite)),
+    uncovered: plan.paths.filter((path) => !covered.has(path)),
     exempt: plan.paths.filter((path) => exempt.includes(path)),
     ...(passedOver.length > 0 && { passedOver }),
     ...(merge && { merge }),
@@ -65,18 +68,4 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
 function unrunSuite(root: string, runner: string, trouble: Trouble): Suite {
   const noRuns = { base: [], head: [], baseTestsOnHead: [], headTestsOnBase: [], without: [] };
   return { root, runner, ...noRuns, canary: "not-planted", trouble };
-}
-
-/** An outer runner often finds an inner project's tests too. Each is counted once, where it belongs. */
-function withoutFilesOf(nearer: { suite: Suite }[], suite: Suite): Suite {
-  const trim = withoutTestsOf(nearer.flatMap(({ suite: { base, head } }) => [base[0], head[0]]));
-  const { base, head, baseTestsOnHead, headTestsOnBase, without } = suite;
-  return {
-    ...suite,
-    base: base.map(trim),
-    head: head.map(trim),
-    baseTestsOnHead: baseTestsOnHead.map(trim),
-    headTestsOnBase: headTestsOnBase.map(trim),
-    without: without.map(({ path, run }) => ({ path, run: trim(run) })),
-  };
 }

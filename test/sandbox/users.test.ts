@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { Policy } from "../../gate/schema/policy.ts";
+import { withoutTestsOf } from "../../sandbox/runs/dependents.ts";
 import { usersOf } from "../../sandbox/runs/users.ts";
 import { viewTree } from "../../sandbox/tree-view.ts";
+import { evidence, run } from "../support/submission.ts";
 import { manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
 
 async function usersIn(files, changed) {
@@ -106,4 +108,18 @@ describe("the projects that run", () => {
     expect((await gather({ "packages/bare/rate.js": rate(2) })).uncovered).toEqual(["packages/bare/rate.js"]);
     expect((await gather({ "packages/used/rate.js": rate(2) })).uncovered).toEqual([]);
   });
+});
+
+test.each([
+  ["passed passed", "passed passed", 0],
+  ["passed failed", "passed failed", 0],
+  ["passed passed", "broken broken", 0],
+  ["passed passed", "passed failed", 1],
+  ["broken broken", "passed passed", 1],
+])("a test that is %s for the inner runner and %s for the outer counts %i more times", (inner, outer, times) => {
+  const suiteOf = (statuses) => {
+    const [base, head] = statuses.split(" ").map((status) => [run({ a: status })]);
+    return evidence({ base, head }).suites[0];
+  };
+  expect(withoutTestsOf([suiteOf(inner)], suiteOf(outer)).head[0].tests).toHaveLength(times);
 });
