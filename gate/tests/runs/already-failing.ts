@@ -30,8 +30,9 @@ export const alreadyFailing: Rule = {
   settle: "Mend these tests on the base branch.",
   needsRuns: true,
   *check(submission) {
-    const { same = [], changed = [] } = Object.groupBy(outcomesThatAre(submission, "already-failing"), (test) =>
-      failsAnotherWay(test) ? "changed" : "same",
+    const { same = [], changed = [] } = Object.groupBy(
+      outcomesThatAre(submission, "already-failing").filter(({ suite }) => !suite.missing),
+      (test) => (failsAnotherWay(test) ? "changed" : "same"),
     );
     if (same.length > 0) yield { message: `Failing on base as well as at head: ${titlesOf(same)}.` };
     for (const test of changed)
