@@ -8,6 +8,7 @@ import { LocalRepository } from "../../sandbox/git/local.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
 import { assemble } from "../../src/assemble.ts";
 import { localDoor } from "../../src/cli/local-door.ts";
+import { createSigner } from "../../src/trail/keys.ts";
 import { cli } from "../support/cli.ts";
 import { scratchFolder } from "../support/repository.ts";
 
@@ -21,6 +22,7 @@ const fixture = (name) => readFileSync(join(import.meta.dirname, "0.1.0", name),
 
 async function released() {
   const assay = cli();
+  createSigner(assay.data);
   for (const name of ["trail", "intent-index"]) {
     using database = new DatabaseSync(join(assay.data, `${name}.sqlite`));
     database.function("gzip", (text) => gzipSync(text));
