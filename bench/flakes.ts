@@ -1,7 +1,9 @@
 /**
  * Runs `assay check` many times on a tiny node:test project whose one test of the changed code fails by chance.
  *
- *   script/node bench/flakes.ts [--runs N]
+ *   script/node bench/flakes.ts [--runs N] [BASE:HEAD]…
+ *
+ * Each pair is the chance that the test fails on base and at head.
  */
 import { mkdirSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,16 +12,11 @@ import { parseArgs } from "node:util";
 import { execa } from "execa";
 import { type Checked, check, median } from "./assay.ts";
 
-/** The chance that the test fails, on base and at head. */
-const CHANCES = [
-  [0, 0],
-  [0, 0.5],
-  [0.1, 1],
-  [0.1, 0.1],
-  [0.5, 0.5],
-] as const;
-
-const { values: options } = parseArgs({ options: { runs: { type: "string", default: "20" } } });
+const { values: options, positionals } = parseArgs({
+  options: { runs: { type: "string", default: "20" } },
+  allowPositionals: true,
+});
+const chances = positionals.length > 0 ? positionals : ["0:0.5", "0.1:1", "0.1:0.1", "0.5:0.5"];
 
 const source = (chance: number, name: string): string =>
   `export const double = (${name}) => (Math.random() < ${chance} ? 0 : 2 * ${name});\n`;
@@ -37,7 +34,7 @@ async function commit(folder: string, files: Record<string, string>): Promise<vo
   await git`git -c user.name=bench -c user.email=bench@example.invalid commit -qm Tidy`;
 }
 
-for (const [base, head] of CHANCES) {
+for (const [base = 0, head = 0] of chances.map((pair) => pair.split(":").map(Number))) {
   using scratch = mkdtempDisposableSync(join(tmpdir(), "assay-bench-"));
   const folder = join(scratch.path, "project");
   await commit(folder, {

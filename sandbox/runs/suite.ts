@@ -76,9 +76,10 @@ async function runMix(tester: Tester, mix: Mix | null, { covers, treeOf }: Suite
 /** One green run does not show that a test is still steady, so those nearest to the change run several times. */
 async function lookAtNearTests(tester: Tester, base: Run, { plan, headTree }: SuitePlan): Promise<Run[]> {
   const view = await tester.job.view(headTree);
-  const working = new Set(workingFiles(base));
-  const near = plan.nearTests?.filter((file) => working.has(file)).slice(0, MOST_NEAR_FILES) ?? [];
-  const namesNoFiles = working.size === 0 && base.tests.length > 0;
+  // A file whose tests all failed on base counts too: they may be flakes.
+  const ran = new Set(base.tests.flatMap(({ status, file }) => (["passed", "failed"].includes(status) && file) || []));
+  const near = plan.nearTests?.filter((file) => ran.has(file)).slice(0, MOST_NEAR_FILES) ?? [];
+  const namesNoFiles = ran.size === 0 && base.tests.length > 0;
   if (!plan.nearTests || (near.length === 0 && !namesNoFiles)) return [];
   const files = namesNoFiles ? null : tester.project.runner.invocation(near, view).files;
   const share = files ? base.tests.filter(({ file }) => file && near.includes(file)).length / base.tests.length : 1;
@@ -95,7 +96,7 @@ async function lookAtNearTests(tester: Tester, base: Run, { plan, headTree }: Su
 async function recheckFailures(tester: Tester, base: Run, nearTests: string[]): Promise<Run[]> {
   const failures = base.tests.filter(isRed);
   const isNear = failures.some(({ file }) => file && nearTests.includes(file));
-  return failures.length > 0 ? repeat(tester, base.tree, filesOf(failures), isNear ? REPEATS : 1) : [];
+  return failures.length > 0 ? repeat(tester, base.tree, filesOf(failures), isNear ? REPEATS + 1 : 1) : [];
 }
 
 /** An old flake that fails once in the cross-run is no bent expectation, if the base shows it too. */

@@ -63,6 +63,11 @@ describe("a test's chance of failing", () => {
     expect(evidence.suites[0].head).toHaveLength(looks);
   });
 
+  test("a file whose only test failed on base gets its looks too", async () => {
+    const { evidence } = await check(() => ({ b: "failed" }));
+    expect([evidence.suites[0].base.length, evidence.suites[0].head.length]).toEqual([4, 5]);
+  });
+
   test("one that fails only with the whole suite is held, unless the base's whole suite shows it too", async () => {
     const broken = (side, files) => ({ a: "passed", b: side === "head" && !files ? "failed" : "passed" });
     expect(holds(await check(broken))).toEqual(["escalate fails-in-suite"]);
