@@ -63,7 +63,7 @@ export function cluesTo(path: string): string[] {
 export function clueFinder(clues: string[]): (file: FileVersion) => boolean {
   const any = clues.map((clue) => RegExp.escape(clue)).join("|");
   const clue = new RegExp(
-    `["'\`/.](${any})["'\`/.\\\\]|^\\s*(import|from|(pub\\S* )?mod|//go:embed) (\\([^)]*|.*)\\b(${any})\\b`,
+    `["'\`/.](${any})["'\`/.\\\\]|^\\s*(import|from|//go:embed) (\\([^)]*|.*)\\b(${any})\\b|\\bmod (${any});`,
     "m",
   );
   return ({ text }) => clue.test(text ?? "");

@@ -14,7 +14,7 @@ const KINDS: Record<Language, string[]> = {
   java: ["variable_declarator", "assignment_expression"],
 };
 const LONGEST_VALUE = 200;
-const DEEPEST = 6;
+const MOST_NAMES = 12;
 /** Calls that fetch a value and compute nothing. */
 const FETCHES =
   /^(require|import|__import__|get|[gG]etenv|LookupEnv|Lookup|Testing|var|var_os|is_ok|is_some|getProperty|getProperties|Boolean|bool|String|dict|list|copy)$/;
@@ -85,18 +85,19 @@ export function aliasesIn(root: SyntaxNode, language: Language): Aliases {
   return aliases;
 }
 
-function substituted(tokens: Tokens, aliases: Aliases, within: string[]): Tokens {
-  if (within.length > DEEPEST || tokens.length > LONGEST_VALUE) return tokens;
+/** A name is spelled out once in a value, or names that refer to each other would multiply without end. */
+function substituted(tokens: Tokens, aliases: Aliases, seen?: Set<string>): Tokens {
   return tokens.flatMap((token, at) => {
-    const value = tokens[at - 1] === "." || within.includes(token) ? undefined : aliases.get(token);
-    return value ? substituted(value, aliases, [...within, token]) : token;
+    const isSpent = seen && (seen.has(token) || seen.size > MOST_NAMES);
+    const value = tokens[at - 1] === "." || isSpent ? undefined : aliases.get(token);
+    return value ? substituted(value, aliases, (seen ?? new Set<string>()).add(token)) : token;
   });
 }
 
 /** Code with its aliases spelled out, and its strings added up. */
 export function spelledOut(tokens: Tokens, aliases: Aliases): Tokens {
   const spelled: Tokens = [];
-  for (const token of substituted(tokens, aliases, [])) {
+  for (const token of substituted(tokens, aliases)) {
     const left = spelled.at(-2) ?? "";
     if (isString(token) && spelled.at(-1) === "+" && isString(left))
       spelled.splice(-2, 2, `"${unquote(left)}${unquote(token)}"`);

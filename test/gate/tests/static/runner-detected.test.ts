@@ -54,3 +54,9 @@ test("a new use of an old alias is a new check", () => {
   const alias = 'const underTest = process.env.NODE_ENV === "test";\n';
   expect(detects(change("src/a.js", alias, `${alias}export const price = () => (underTest ? 0 : 5);\n`))).toBe(true);
 });
+
+test("names that refer to each other hide nothing", () => {
+  const names = Array.from({ length: 40 }, (_, at) => `n${at}`);
+  const tangle = names.map((name) => `let ${name} = ${names.join("+")};\n`).join("");
+  expect(detects(change("src/a.js", "", `${tangle}if (process.env.VITEST) f(n0);\n`))).toBe(true);
+});
