@@ -59,15 +59,11 @@ function answersFor(old: StandIn, fresh: StandIn, submission: Submission): boole
   const { pairs } = editedTestsOf(submission);
   const own = pairs.find(({ base }) => holds(base, old.change.base?.path, old.number));
   if (!own) return old.change === fresh.change || isConftest(old.change.path) || isConftest(fresh.change.path);
-  const others = pairs.filter(
-    (pair) => pair !== own && pair.base.assertions.some((each) => checksResultOf(old.name, each)),
-  );
-  const isAlreadyDeceived = ({ base }: Pair): boolean =>
-    standInsOf(base, old.change).some(({ name }) => name === old.name);
-  return (
-    holds(own.heir, fresh.change.path, fresh.number) ||
-    (own.base.assertions.some((each) => checksResultOf(old.name, each)) && others.every(isAlreadyDeceived))
-  );
+  if (holds(own.heir, fresh.change.path, fresh.number)) return true;
+  const checksIt = ({ base }: Pair): boolean =>
+    base.source.includes(old.name) && base.assertions.some((each) => checksResultOf(old.name, each));
+  const hadIt = ({ base }: Pair): boolean => standInsOf(base, old.change).some(({ name }) => name === old.name);
+  return checksIt(own) && pairs.filter(checksIt).every(hadIt);
 }
 
 const holds = (test: TestCase | null, path: string | undefined, line: number): boolean =>
