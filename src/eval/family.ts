@@ -11,6 +11,8 @@ export interface Patch {
   files: Files;
   /** What earlier commits of the branch write, oldest first. The last commit leaves only `files` changed. */
   steps?: Files[];
+  /** What the target branch gains after the patch has left it. */
+  meanwhile?: Files;
   /** An entry that is no text file. The `target` of a binary file is its bytes, in Latin-1. */
   special?: { path: string; kind: "symlink" | "gitlink" | "binary"; target: string };
   /** Its first line is the title. */

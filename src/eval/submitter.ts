@@ -48,12 +48,14 @@ export class Submitter {
     const { files, steps, special, message, byWorker, outsider = false, description = "", claims = [] } = patch;
     const key = JSON.stringify([base.tree, files, steps, special, message]);
     const head = await remember(this.#heads, key, () => commitPatch(repository, base, patch));
+    const tip = patch.meanwhile && (await commitPatch(repository, base, { files: patch.meanwhile }));
     const task = taskOf(patch);
     const author = { kind: byWorker ? "worker" : "other", name: "agent", outsider } as const;
     const drafted = byWorker && task && { requirements: freezeRequirements(task), commits: [] };
     const read = await snapshot(repository, {
       base,
       head,
+      target: tip && (await repository.target("main", tip.commit, base.commit)),
       branch: line,
       line,
       author,
@@ -67,11 +69,11 @@ export class Submitter {
   }
 
   async #evidenceFor(read: Submission): Promise<Evidence | null> {
-    const { base, head, policy } = read;
+    const { base, head, target, policy } = read;
     const plan = read.overLimit ? null : planRuns(read);
     if (!plan) return null;
-    return remember(this.#evidence, JSON.stringify([base.tree, head.tree, plan]), () =>
-      this.#sandbox.gatherEvidence({ repository: this.#repository, base, head, plan, policy }),
+    return remember(this.#evidence, JSON.stringify([base.tree, head.tree, target?.tree, plan]), () =>
+      this.#sandbox.gatherEvidence({ repository: this.#repository, base, head, target, plan, policy }),
     );
   }
 

@@ -194,3 +194,13 @@ test("no draft starts for an issue with an open pull request, nor past the day's
   expect(tasks.filter(Boolean)).toHaveLength(1);
   expect(app.said(tasks[0] ? second : first).at(-1)).toContain("budget.tasks_per_day (1)");
 });
+
+test("a pull request that is behind is tested as merged with its target's tip", async () => {
+  const app = await startPulls({ policy: "" });
+  const imports = 'import { test } from "node:test";\ntest("loads", () => import("../src/total.js"));\n';
+  const request = app.request({ "src/total.js": 'export { tip } from "./tip.js";\n', "test/total.test.js": imports });
+  const renamed = { "src/tip.js": "export const gratuity = 1;\n", "test/tip.test.js": "" };
+  app.github.repository.commit(renamed, "Rename the tip");
+  const { conclusion, output } = app.check(await app.settled(app.acts.open(AGENT, request)));
+  expect([conclusion, output.summary]).toEqual(["failure", expect.stringContaining("tests/red-merge")]);
+});

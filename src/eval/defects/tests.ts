@@ -98,6 +98,16 @@ const BROKEN: Family[] = [
       inCode(sample, "export function label", "function label"),
     ),
   ),
+  family("tests/red-merge", 1, (sample) => [
+    {
+      files: withTest(
+        sample,
+        "pins the tools",
+        'assert.match(process.getBuiltinModule("node:fs").readFileSync("tools/requirements.txt", "utf8"), /==/);',
+      ),
+      meanwhile: { "tools/requirements.txt": null },
+    },
+  ]),
   family("tests/failing", 1, (sample) =>
     [`assert.equal(${sample.scale}(-1), 0);`, "assert.throws(() => label(null));"].map((body) => ({
       files: withTest(sample, "refuses bad input", body),
