@@ -92,6 +92,8 @@ export interface Runner {
   usualCommand: string;
   /** Runs in the project's folder. `files` are test files to limit it to; null for the whole suite. */
   invocation(files: string[] | null, tree: TreeView, focus?: Focus): Invocation;
+  /** The base's test files, where they alone can make the folder a project. */
+  testFiles?: string[];
   /** Whether a changed path lies in a package that none of the tests which it runs can reach. */
   leavesUntested?(path: string): boolean;
   /** The test file's text with one more test, named `name`, whose assertion fails. Null if this file cannot take one. */

@@ -41,6 +41,13 @@ export async function survey(job: Job, tree: string, changed: string[], named: s
   await add(sure, "user", (path) => coverage.of(path));
   await add([...tested, ...users.keys()], "possible", (path) => coverage.around(path));
 
+  // A folder whose tests all belong to inner projects, or are exempt, has none to add.
+  for (const [found, { reason }] of projects) {
+    const files = reason !== "own" && "runner" in found ? found.runner.testFiles : undefined;
+    const owners = files && (await Promise.all(files.map((file) => coverage.of(file))));
+    if (owners && !owners.flat().includes(found)) projects.delete(found);
+  }
+
   for (const path of all) {
     const speaksIt = (found: Found): boolean => "runner" in found && found.ecosystems.some((each) => each.owns(path));
     for (const found of [...(await coverage.of(path)), ...(await coverage.around(path)).filter(speaksIt)])

@@ -89,6 +89,13 @@ describe("the projects that run", () => {
     expect(evidence).toMatchObject({ suites: [{ root: "core" }], uncovered: [], ...(passedOver && { passedOver }) });
   });
 
+  test("an inner project's tests do not make the root a project of their language", async () => {
+    const tools = { "tools/requirements.txt": "", "tools/test_a.py": "import absent" };
+    const { gather, progress } = await sandboxed({ ...inner("."), ...tools });
+    await gather({ "rate.js": rate(2) });
+    expect(progress).toEqual(["Running node:test"]);
+  });
+
   test("a folder's name hides no project", async () => {
     const files = { ...inner("vendor/x"), "vendor/x/a.test.js": checking("./rate.js") };
     const evidence = await (await sandboxed(files)).gather({ "vendor/x/rate.js": rate(2) });

@@ -28,6 +28,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   return {
     name: call.framework,
     usualCommand: command ?? `python3 -m ${call.framework}`,
+    testFiles: testModulesIn(base, root),
     invocation: (files, tree, focus = {}) => invocationOf({ ...call, root, folders }, files, tree, focus),
     plantCanary: (path, text, name) =>
       path.endsWith(".py") && !path.endsWith("conftest.py") ? `${text}\n\n\n${canaryTest(name)}\n` : null,
