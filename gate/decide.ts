@@ -1,4 +1,5 @@
-import { judgedClaims } from "./claims/judge.ts";
+import { judgedClaims } from "./facts/claims/judge.ts";
+import { summariseTests } from "./facts/outcomes/outcomes.ts";
 import { findingsOf, shortened } from "./findings.ts";
 import { argumentOf } from "./kernel/argument.ts";
 import { digestOf } from "./kernel/digest.ts";
@@ -8,7 +9,6 @@ import type { Decision } from "./schema/decision.ts";
 import type { Finding, Verdict } from "./schema/finding.ts";
 import type { Submission } from "./schema/submission.ts";
 import { EXAMINING, type ExaminingStage, KERNEL_RULES } from "./stages.ts";
-import { summariseTests } from "./tests/outcomes.ts";
 
 /** The whole gate. Every stage always runs, so the one redraft sees every fault. */
 export function decide(submission: Submission): Decision {

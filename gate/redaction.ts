@@ -1,6 +1,6 @@
 import { derived } from "./derived.ts";
-import { redact } from "./injection/redact.ts";
-import { SecretPieces } from "./injection/secrets/pieces.ts";
+import { SecretPieces } from "./facts/secrets/pieces.ts";
+import { redact } from "./facts/secrets/redact.ts";
 import type { Submission } from "./schema/submission.ts";
 
 /** Assay's own vocabulary. An author could otherwise blank a rule's id by spelling it inside a made-up token. */

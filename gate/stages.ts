@@ -1,9 +1,9 @@
 import { rules as claims } from "./claims/rules.ts";
+import { rules as tests } from "./evidence/rules.ts";
 import { rules as injection } from "./injection/rules.ts";
 import { rules as intent } from "./intent/rules.ts";
 import { rules as kernel } from "./kernel/rules.ts";
 import type { Rule } from "./rule.ts";
-import { rules as tests } from "./tests/rules.ts";
 
 /** The stages that examine a submission. The kernel then examines what they found. */
 export const EXAMINING = { injection, intent, tests, claims } as const;

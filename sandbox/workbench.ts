@@ -8,8 +8,8 @@ import { quote } from "./ecosystems/shell.ts";
 import { isPlainFolder, readWithin, writeWithin } from "./isolation/confined.ts";
 import { Workspace } from "./isolation/workspace.ts";
 import { type Job, timeLimit } from "./job.ts";
-import { Coverage } from "./runs/coverage.ts";
 import { type Project, toolchainsOf } from "./runs/project.ts";
+import { Projects } from "./runs/projects.ts";
 import { troubleOf } from "./trouble.ts";
 
 const COMMAND_MINUTES = 5;
@@ -86,10 +86,10 @@ export async function openWorkbench(job: Job, startTree: string): Promise<Workbe
 /** The project that answers for the file nearest the root. */
 async function mainProject(job: Job): Promise<Project | null> {
   const base = await job.view(job.base.tree);
-  const coverage = new Coverage(base, job.policy, job.jail.settings.env);
+  const projects = new Projects(base, job.policy, job.jail.settings.env);
   const depthOf = (path: string): number => path.split("/").length;
   for (const path of [...base.files.keys()].sort((a, b) => depthOf(a) - depthOf(b))) {
-    const project = (await coverage.of(path)).find((each) => "runner" in each);
+    const project = (await projects.of(path)).find((each) => "runner" in each);
     if (project) return project;
   }
   return null;

@@ -1,8 +1,8 @@
+import { type Judgement, proseJudgements, typedJudgements } from "../facts/claims/judge.ts";
+import type { Assertion } from "../facts/claims/prose/assertion.ts";
+import type { Ruling } from "../facts/claims/ruling.ts";
 import type { Hit } from "../rule.ts";
 import type { Submission } from "../schema/submission.ts";
-import { type Judgement, proseJudgements, typedJudgements } from "./judge.ts";
-import type { Assertion } from "./prose/assertion.ts";
-import type { Ruling } from "./ruling.ts";
 
 export function typedHits(submission: Submission, wanted: Ruling["outcome"], verdict: string): Hit[] {
   return typedJudgements(submission).flatMap(({ claim, outcome }, position) => {

@@ -1,7 +1,9 @@
 import { derived } from "../derived.ts";
+import { treeOf } from "../languages/index.ts";
 import { addedLines, type Line, linesOf, removedLines } from "../patch/lines.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
-import { languageOf, nodesOfKind, type SyntaxNode, treeOf } from "../syntax/parse.ts";
+import { nodesOfKind, type SyntaxNode } from "../syntax/nodes.ts";
+import { languageOf } from "../syntax/parse.ts";
 
 const COMMENT_LINE = /^\s*(\/\/|\/\*(?!.*\*\/\s*\S)|\*( |\/|$)|#( |$))/;
 

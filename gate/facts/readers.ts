@@ -3,7 +3,6 @@ import picomatch from "picomatch";
 import { derived } from "../derived.ts";
 import type { FileVersion } from "../schema/patch.ts";
 import { languageOf } from "../syntax/parse.ts";
-import { isInlineTestLine } from "../tests/syntax/inline.ts";
 import { type Reference, referencesOf } from "./references.ts";
 import {
   belongsToTests,
@@ -17,6 +16,7 @@ import {
   roleOf,
   testFoldersOf,
 } from "./roles.ts";
+import { isInlineTestLine } from "./test-code/inline.ts";
 
 type Side = NonNullable<FileVersion["readBy"]>;
 /** `route` names every folder on the way to the file. `name` could mean a namesake elsewhere. */

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { derived } from "../derived.ts";
+import { treeOf } from "../languages/index.ts";
 import type { FileVersion } from "../schema/patch.ts";
 import { tableOf } from "../syntax/documents.ts";
-import { firstLine, type Language, languageOf, nodesOfKind, type SyntaxNode, treeOf } from "../syntax/parse.ts";
+import { firstLine, nodesOfKind, type SyntaxNode } from "../syntax/nodes.ts";
+import { type Language, languageOf } from "../syntax/parse.ts";
 
 /** A module that a file imports, or a string in it that may be a path or a part of one. */
 export interface Reference {

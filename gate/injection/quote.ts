@@ -1,4 +1,4 @@
-import { redact } from "./redact.ts";
+import { redact } from "../facts/secrets/redact.ts";
 
 const LONGEST = 240;
 const UNSEEN = /(?![\n\t])[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;

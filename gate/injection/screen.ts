@@ -1,7 +1,7 @@
+import { redactShapes } from "../facts/secrets/redact.ts";
 import type { Finding } from "../schema/finding.ts";
 import type { Channel } from "./channels.ts";
 import { linesIn, type Passage } from "./passages.ts";
-import { redactShapes } from "./redact.ts";
 import { textRules } from "./rules.ts";
 import { hitFor, sightingsIn } from "./text-rule.ts";
 

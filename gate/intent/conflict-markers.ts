@@ -1,10 +1,12 @@
 import { belongsToTests, roleOf } from "../facts/roles.ts";
 import { keepsItsUse } from "../facts/sides.ts";
 import { isNamedByTest } from "../facts/test-inputs.ts";
+import { treeOf } from "../languages/index.ts";
 import { linesOf, overlapsAdded } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { FileVersion } from "../schema/patch.ts";
-import { firstLine, languageOf, lastLine, nodesOfKind, treeOf } from "../syntax/parse.ts";
+import { firstLine, lastLine, nodesOfKind } from "../syntax/nodes.ts";
+import { languageOf } from "../syntax/parse.ts";
 
 const OPENING = /^\uFEFF?<{7}( |$)/;
 const CLOSING = /^>{7}( |$)/;

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { judgedClaims } from "../claims/judge.ts";
+import { judgedClaims } from "../facts/claims/judge.ts";
+import { findTests, type TestOutcome } from "../facts/outcomes/outcomes.ts";
 import { roleOf } from "../facts/roles.ts";
 import { pathsOf } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
-import { findTests, type TestOutcome } from "../tests/outcomes.ts";
 import { writersText } from "../waivers.ts";
 import { spanOfFirstChange } from "./spans.ts";
 

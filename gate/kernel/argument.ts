@@ -1,5 +1,5 @@
-import { judgedClaims } from "../claims/judge.ts";
 import { derived } from "../derived.ts";
+import { judgedClaims } from "../facts/claims/judge.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
 import { blocks, isUnchecked } from "../schema/effects.ts";
 import type { Stage } from "../schema/finding.ts";

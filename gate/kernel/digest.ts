@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
+import { summariseTests } from "../facts/outcomes/outcomes.ts";
 import { linesOf } from "../patch/lines.ts";
 import { blocks } from "../schema/effects.ts";
 import type { Finding, Span } from "../schema/finding.ts";
 import type { Change, FileVersion, Hunk } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
-import { summariseTests } from "../tests/outcomes.ts";
 
 const CITED_LENGTH = 12;
 

@@ -1,5 +1,5 @@
-import { judgedClaims } from "../claims/judge.ts";
-import { withoutCarriageReturns } from "../claims/quote.ts";
+import { judgedClaims } from "../facts/claims/judge.ts";
+import { withoutCarriageReturns } from "../facts/quotes.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
 import type { Decision } from "../schema/decision.ts";
 import type { Submission } from "../schema/submission.ts";

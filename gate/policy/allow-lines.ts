@@ -1,4 +1,4 @@
-import { type Block, blocksOf } from "../claims/markdown.ts";
+import { type Block, blocksOf } from "../facts/markdown.ts";
 
 /** `Allow: x`, with the label or the whole line in emphasis or backticks. */
 const LABELLED = /^([*_`]{0,2})allow(?:\1\s?:|\s?:\1)(.*)$/i;

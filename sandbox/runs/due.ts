@@ -1,5 +1,5 @@
 import type { Job } from "../job.ts";
-import { Coverage, type Found } from "./coverage.ts";
+import { type Found, Projects } from "./projects.ts";
 import { usersOf } from "./users.ts";
 
 /**
@@ -25,11 +25,11 @@ export interface Survey {
 export async function survey(job: Job, tree: string, changed: string[], named: string[] = []): Promise<Survey> {
   const base = await job.view(job.base.tree);
   const { policy, jail } = job;
-  const plain = new Coverage(base, policy, jail.settings.env);
+  const plain = new Projects(base, policy, jail.settings.env);
   const tested = [...new Set(changed)].filter((path) => !plain.isExempt(path));
   const all = [...new Set([...tested, ...named])];
   const users = await usersOf(job, tree, tested);
-  const coverage = new Coverage(base, policy, jail.settings.env, { changed: all, users: [...users.keys()] });
+  const finder = new Projects(base, policy, jail.settings.env, { changed: all, users: [...users.keys()] });
 
   const projects = new Map<Found, { reason: Reason; paths: Set<string> }>();
   const add = async (paths: string[], reason: Reason, find: (path: string) => Promise<Found[]>): Promise<void> => {
@@ -37,20 +37,20 @@ export async function survey(job: Job, tree: string, changed: string[], named: s
       if (!projects.has(found)) projects.set(found, { reason, paths: new Set() });
   };
   const sure = [...users].flatMap(([file, isSure]) => (isSure ? file : []));
-  await add(tested, "own", (path) => coverage.of(path));
-  await add(sure, "user", (path) => coverage.of(path));
-  await add([...tested, ...users.keys()], "possible", (path) => coverage.around(path));
+  await add(tested, "own", (path) => finder.of(path));
+  await add(sure, "user", (path) => finder.of(path));
+  await add([...tested, ...users.keys()], "possible", (path) => finder.around(path));
 
   // A folder whose tests all belong to inner projects, or are exempt, has none to add.
   for (const [found, { reason }] of projects) {
     const files = reason !== "own" && "runner" in found ? found.runner.testFiles : undefined;
-    const owners = files && (await Promise.all(files.map((file) => coverage.of(file))));
+    const owners = files && (await Promise.all(files.map((file) => finder.of(file))));
     if (owners && !owners.flat().includes(found)) projects.delete(found);
   }
 
   for (const path of all) {
     const speaksIt = (found: Found): boolean => "runner" in found && found.ecosystems.some((each) => each.owns(path));
-    for (const found of [...(await coverage.of(path)), ...(await coverage.around(path)).filter(speaksIt)])
+    for (const found of [...(await finder.of(path)), ...(await finder.around(path)).filter(speaksIt)])
       if (!("runner" in found && found.runner.leavesUntested?.(path))) projects.get(found)?.paths.add(path);
   }
   const due = [...projects].map(([found, { reason, paths }]) => ({

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import * as z from "zod";
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import { OWN_ROOT } from "../../sandbox/own-files.ts";
 import { readSettings } from "../../worker/settings.ts";

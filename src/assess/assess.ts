@@ -1,8 +1,8 @@
-import { typedClaims } from "../../gate/claims/typed/collect.ts";
+import { typedClaims } from "../../gate/facts/claims/typed/collect.ts";
 import { screen } from "../../gate/injection/screen.ts";
+import { planRuns } from "../../gate/plan/plan.ts";
 import type { Opinions } from "../../gate/schema/opinions.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
-import { planRuns } from "../../gate/tests/plan.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { askAdversary } from "../../worker/adversary.ts";

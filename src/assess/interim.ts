@@ -1,4 +1,4 @@
-import { secretsIn } from "../../gate/injection/secrets/in-file.ts";
+import { secretsIn } from "../../gate/facts/secrets/in-file.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import type { Change } from "../../gate/schema/patch.ts";
 import type { Submission } from "../../gate/schema/submission.ts";

@@ -1,6 +1,6 @@
+import { filesToTrace, reachOf } from "../../gate/facts/reach/reach.ts";
 import type { FileVersion } from "../../gate/schema/patch.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
-import { filesToTrace, reachOf } from "../../gate/tests/reach/reach.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 
 /** A longer file is a bundle or generated. */

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { parseClaims } from "../../gate/claims/parse.ts";
+import { parseClaims } from "../../gate/facts/claims/parse.ts";
 import { InputError } from "../../gate/schema/errors.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import type { LocalRepository } from "../../sandbox/git/local.ts";

@@ -1,4 +1,4 @@
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { visible } from "../report/quoting.ts";
 import { redactedJson } from "../report/redact-all.ts";
 import { writeOut } from "./output.ts";

@@ -1,14 +1,14 @@
 import { decide } from "../../gate/decide.ts";
-import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
+import { fingerprintOf } from "../../gate/fingerprint.ts";
 import { freezeRequirements } from "../../gate/kernel/requirements.ts";
 import { countChangedLines } from "../../gate/patch/lines.ts";
+import { planRuns } from "../../gate/plan/plan.ts";
 import type { Evidence } from "../../gate/schema/evidence.ts";
 import type { Opinions } from "../../gate/schema/opinions.ts";
 import type { Revision } from "../../gate/schema/patch.ts";
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import type { Task } from "../../gate/schema/task.ts";
-import { planRuns } from "../../gate/tests/plan.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { remember } from "../../sandbox/remember.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";

@@ -1,4 +1,4 @@
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
 import { pageLink } from "../report/markdown.ts";
 import { block } from "../report/quoting.ts";

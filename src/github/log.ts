@@ -1,5 +1,5 @@
 import { type DestinationStream, type Logger, pino } from "pino";
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import type { Settings } from "./settings.ts";
 
 /** Where Probot and Octokit attach payloads and requests, which hold people's text, to an error. */

@@ -1,4 +1,4 @@
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { messageOf, type Outage } from "../../gate/schema/errors.ts";
 import { within } from "../queue/deadline.ts";
 

@@ -1,4 +1,4 @@
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { blocks } from "../../gate/schema/effects.ts";
 import type { Effect, Finding } from "../../gate/schema/finding.ts";
 import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";

@@ -1,4 +1,4 @@
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 
 /** JSON with no secret in any of its strings. */
 export function redactedJson(value: unknown, indent?: number): string {

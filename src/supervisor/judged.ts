@@ -1,5 +1,5 @@
 import { decide } from "../../gate/decide.ts";
-import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
+import { fingerprintOf } from "../../gate/fingerprint.ts";
 import { countChangedLines } from "../../gate/patch/lines.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import type { EventOf } from "./events.ts";

@@ -1,5 +1,5 @@
-import { redact } from "../../gate/injection/redact.ts";
-import { withoutRandomRuns } from "../../gate/injection/secrets/pieces.ts";
+import { withoutRandomRuns } from "../../gate/facts/secrets/pieces.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { mapTexts } from "../../gate/redaction.ts";
 
 /** An author's words for an event that comes before the gate has read the patch. They may quote a line of a key in it. */

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import { html } from "hono/html";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { redact } from "../../gate/injection/redact.ts";
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { visible } from "../report/quoting.ts";
 import type { Visit, Visitor } from "./access/visitor.ts";
 import { type Html, page } from "./layout.ts";

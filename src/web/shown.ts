@@ -1,5 +1,5 @@
+import { redact } from "../../gate/facts/secrets/redact.ts";
 import { hiddenCharacters } from "../../gate/injection/hidden/characters.ts";
-import { redact } from "../../gate/injection/redact.ts";
 import { visible } from "../report/quoting.ts";
 
 /** All that takes no room, or breaks a line where git does not. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { decide, scan } from "../../gate/decide.ts";
-import { withoutRandomRuns } from "../../gate/injection/secrets/pieces.ts";
+import { withoutRandomRuns } from "../../gate/facts/secrets/pieces.ts";
 import { Decision } from "../../gate/schema/decision.ts";
 import { change, evidence, run, submission } from "../support/submission.ts";
 

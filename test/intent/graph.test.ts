@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
+import { fingerprintOf } from "../../gate/fingerprint.ts";
 import { reentry } from "../../gate/intent/reentry.ts";
 import { IntentGraph } from "../../src/intent/graph.ts";
 import { scratchFolder } from "../support/repository.ts";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { summariseTests } from "../../gate/tests/outcomes.ts";
+import { summariseTests } from "../../gate/facts/outcomes/outcomes.ts";
 import { parseJunit } from "../../sandbox/reports/junit.ts";
 import { runSuite } from "../../sandbox/runs/suite.ts";
-import { effects, FILE, patch } from "../gate/tests/runs/sample.ts";
+import { effects, FILE, patch } from "../gate/evidence/runs/sample.ts";
 import { BASE, HEAD, run } from "../support/submission.ts";
 
 function seeded(seed) {

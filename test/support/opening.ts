@@ -1,5 +1,5 @@
 import { decide } from "../../gate/decide.ts";
-import { fingerprintOf } from "../../gate/intent/fingerprint.ts";
+import { fingerprintOf } from "../../gate/fingerprint.ts";
 import { foldTask } from "../../src/supervisor/state.ts";
 import { AT, BASE, submission, task } from "./submission.ts";
 

@@ -1,5 +1,5 @@
+import { claimBlocks } from "../../facts/claims/typed/collect.ts";
 import type { Rule } from "../../rule.ts";
-import { claimBlocks } from "../typed/collect.ts";
 
 export const brokenBlock: Rule = {
   id: "claims/broken-block",

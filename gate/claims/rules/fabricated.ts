@@ -1,7 +1,7 @@
 import { posix } from "node:path";
+import { typedClaims } from "../../facts/claims/typed/collect.ts";
 import type { Rule } from "../../rule.ts";
 import { typedHits } from "../hits.ts";
-import { typedClaims } from "../typed/collect.ts";
 
 export const fabricated: Rule = {
   id: "claims/fabricated",

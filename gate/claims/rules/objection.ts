@@ -1,10 +1,10 @@
+import { typedClaims } from "../../facts/claims/typed/collect.ts";
+import { firstOccurrence } from "../../facts/quotes.ts";
 import { textAt } from "../../patch/files.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { Span } from "../../schema/finding.ts";
 import type { Objection } from "../../schema/opinions.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { firstOccurrence } from "../quote.ts";
-import { typedClaims } from "../typed/collect.ts";
 
 const objectionsOf = ({ opinions }: Submission): Objection[] => opinions.adversary?.objections ?? [];
 

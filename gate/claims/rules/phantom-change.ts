@@ -1,6 +1,6 @@
+import { wantedForProse } from "../../facts/claims/prose/judge.ts";
 import type { Rule } from "../../rule.ts";
 import { proseHits } from "../hits.ts";
-import { wantedForProse } from "../prose/judge.ts";
 
 export const phantomChange: Rule = {
   id: "claims/phantom-change",

@@ -1,7 +1,9 @@
 import { type Side, touches } from "../../facts/sides.ts";
+import { treeOf } from "../../languages/index.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { firstLine, languageOf, lastLine, type SyntaxNode, treeOf } from "../../syntax/parse.ts";
+import { firstLine, lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
+import { languageOf } from "../../syntax/parse.ts";
 import { isMisdirected, isNeverData, staysOnMachine } from "./credentials.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
 import { type Arrival, arrivalsFrom, hostsBehind, type Value } from "./graph.ts";

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "../../syntax/parse.ts";
+import type { SyntaxNode } from "../../syntax/nodes.ts";
 
 const LONGEST_NAME = 200;
 

@@ -1,4 +1,4 @@
-import { firstLine, type SyntaxNode } from "../../syntax/parse.ts";
+import { firstLine, type SyntaxNode } from "../../syntax/nodes.ts";
 import { authenticating, type Call, type Expression, follow, picking } from "./calls.ts";
 import { CREDENTIAL_FILE, URL_HOST } from "./credentials.ts";
 import { Value } from "./graph.ts";

@@ -1,5 +1,7 @@
 import { derived } from "../../derived.ts";
 import { belongsToTests } from "../../facts/roles.ts";
+import { fingerprintOf, type Secret } from "../../facts/secrets/find.ts";
+import { realSecrets, secretsIn } from "../../facts/secrets/in-file.ts";
 import { legibleOf } from "../../facts/sides.ts";
 import { lineCounter } from "../../patch/lines.ts";
 import type { Hit } from "../../rule.ts";
@@ -7,8 +9,6 @@ import type { Effect } from "../../schema/finding.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { sightingsAt, wholeOf } from "../passages.ts";
-import { fingerprintOf, type Secret } from "../secrets/find.ts";
-import { realSecrets, secretsIn } from "../secrets/in-file.ts";
 import { type TextRule, textRule } from "../text-rule.ts";
 
 const ON_REDACTION = /redact|saniti[sz]|scrub|secret[-_]?(scan|detect)/i;

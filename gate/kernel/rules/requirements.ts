@@ -1,4 +1,4 @@
-import { excerpt } from "../../claims/quote.ts";
+import { excerpt } from "../../facts/quotes.ts";
 import type { Rule } from "../../rule.ts";
 import { blocks, isUnchecked } from "../../schema/effects.ts";
 import type { Finding } from "../../schema/finding.ts";

@@ -1,6 +1,6 @@
-import { redact } from "../../../gate/injection/redact.ts";
-import { findSecrets, fingerprintOf } from "../../../gate/injection/secrets/find.ts";
-import { SecretPieces } from "../../../gate/injection/secrets/pieces.ts";
+import { findSecrets, fingerprintOf } from "../../../gate/facts/secrets/find.ts";
+import { SecretPieces } from "../../../gate/facts/secrets/pieces.ts";
+import { redact } from "../../../gate/facts/secrets/redact.ts";
 import { learnSecrets, mapTexts } from "../../../gate/redaction.ts";
 import type { Finding } from "../../../gate/schema/finding.ts";
 import type { FileVersion } from "../../../gate/schema/patch.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { judgedClaims } from "../../../gate/claims/judge.ts";
-import { claimsNeedRuns } from "../../../gate/claims/needs.ts";
 import { phantomChange } from "../../../gate/claims/rules/phantom-change.ts";
+import { judgedClaims } from "../../../gate/facts/claims/judge.ts";
+import { claimsNeedRuns } from "../../../gate/facts/claims/needs.ts";
 import { change, evidence, run, submission } from "../../support/submission.ts";
 import { held, USAGE } from "./held.ts";
 

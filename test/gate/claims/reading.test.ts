@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { assertionsOf } from "../../../gate/claims/prose/assertions.ts";
+import { assertionsOf } from "../../../gate/facts/claims/prose/assertions.ts";
 import { submission } from "../../support/submission.ts";
 
 const read = (description) => assertionsOf(submission({ description })).map(({ assertion }) => assertion);

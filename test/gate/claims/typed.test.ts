@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { judgedClaims } from "../../../gate/claims/judge.ts";
-import { parseClaims } from "../../../gate/claims/parse.ts";
 import { objection } from "../../../gate/claims/rules/objection.ts";
+import { judgedClaims } from "../../../gate/facts/claims/judge.ts";
+import { parseClaims } from "../../../gate/facts/claims/parse.ts";
 import { InputError } from "../../../gate/schema/errors.ts";
 import { change, evidence, run, submission, task } from "../../support/submission.ts";
 import { adversary, held } from "./held.ts";

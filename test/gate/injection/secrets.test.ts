@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { redact } from "../../../gate/injection/redact.ts";
+import { redact } from "../../../gate/facts/secrets/redact.ts";
 import { change } from "../../support/submission.ts";
 import { adding, hitsOf, TOKEN } from "./hits.ts";
 

@@ -1,0 +1,65 @@
+import { outcomesOf, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
+import { isRed } from "../../facts/outcomes/results.ts";
+import { successionOf } from "../../facts/outcomes/successors.ts";
+import type { Rule } from "../../rule.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { valuesAskedFor } from "./asked-for.ts";
+import { renameFollowedBy } from "./renames.ts";
+import { ownRecordRewrites, ownRewrites, surroundingRewrites } from "./rewrites.ts";
+import { about, because } from "./wording.ts";
+
+/** The old file no longer loads, as when an import moved or a neighbour's subject is gone, but this test is as it was. */
+function onlyItsFileBroke(submission: Submission, test: TestOutcome): boolean {
+  if (test.baseTestOnHead.standing !== "broken") return false;
+  const untouched = test.written === "kept" && test.head.standing === "passed";
+  if (!untouched && !successionOf(submission, test).checksTheSame) return false;
+  return surroundingRewrites(submission, test).every(({ before, after }) => before.length === 0 || after.length === 0);
+}
+
+function isBent(submission: Submission, test: TestOutcome): boolean {
+  const { base, head, baseTestOnHead } = test;
+  if (test.wholeFile || !isRed(baseTestOnHead.standing)) return false;
+  const wasRedAndStillIs = base.standing === "failed" && baseTestOnHead.standing === "failed";
+  if (base.standing !== "passed" && !wasRedAndStillIs) return false;
+  const goesOn = head.standing === "passed" || (head.standing === "absent" && successionOf(submission, test).runs);
+  return goesOn && !onlyItsFileBroke(submission, test);
+}
+
+function waiverOf(submission: Submission, test: TestOutcome): string | undefined {
+  const own = ownRewrites(submission, test);
+  const all = own.length > 0 ? [...own, ...ownRecordRewrites(submission, test)] : surroundingRewrites(submission, test);
+  // A new test brings records of its own.
+  const hasNewTests = outcomesOf(submission).some(({ written }) => written === "new");
+  const values = valuesAskedFor(submission, hasNewTests ? all.filter(({ before }) => before.length > 0) : all);
+  return values ? `the task, which states ${values.join(", ")}` : undefined;
+}
+
+export const bentExpectation: Rule = {
+  id: "tests/bent-expectation",
+  effect: "escalate",
+  summary: "An old test passes only because the patch changed the test.",
+  detail:
+    "The base's tests, data, harness and runner settings are run on the head's code. A test that fails there and " +
+    "passes at head had its expectation changed. Data is any file that the tests read and the product does not. It is " +
+    "waived when a writer's task asks for every new value or wording, verbatim. A test whose file only has new imports does not count. One that only follows a rename, which " +
+    "the patch names and carries out in all its source, is noted.",
+  settle: "Keep the old behaviour, or state the new value in the task, or name the test in an `Allow:` line.",
+  needsRuns: true,
+  boundary: true,
+  *check(submission) {
+    for (const test of outcomesOf(submission).filter((each) => isBent(submission, each))) {
+      const waivedBy = waiverOf(submission, test);
+      const rename = waivedBy ? undefined : renameFollowedBy(submission, test);
+      if (rename) {
+        const message = `"${test.title}" follows the rename of ${rename.from} to ${rename.to}. Other users of the old name will break.`;
+        yield { message, ...about(test), effect: "note" };
+        continue;
+      }
+      yield {
+        message: `"${test.title}" passes only as the patch has it. As the base has it, it fails on the new code${because(test.baseTestOnHead.message)}`,
+        ...about(test),
+        ...(waivedBy && { waivedBy }),
+      };
+    }
+  },
+};

@@ -1,0 +1,133 @@
+import { posix } from "node:path";
+import { diffArrays } from "diff";
+import { derived } from "../../derived.ts";
+import type { Declaration } from "../../facts/outcomes/declarations.ts";
+import type { TestOutcome } from "../../facts/outcomes/outcomes.ts";
+import { successionOf } from "../../facts/outcomes/successors.ts";
+import { ownerOf } from "../../facts/readers.ts";
+import { belongsToTests, isExpectation, isNamedForPeople, roleOf } from "../../facts/roles.ts";
+import { testCasesOf } from "../../facts/test-code/cases.ts";
+import { linesOf } from "../../patch/lines.ts";
+import type { Change, FileVersion } from "../../schema/patch.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { languageOf } from "../../syntax/parse.ts";
+import { tokensOf } from "./values.ts";
+
+/** One line of a test or of its data, and what became of it. `after` is empty for a line that was dropped. */
+export interface Rewrite {
+  before: string[];
+  after: string[];
+  /** The two lines as written, where they are data and so every character counts. */
+  recorded?: { before: string; after: string };
+}
+
+const COMMENT = /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(?!\[))/;
+const IMPORT =
+  /^\s*(import|from|use|package|extern crate)\s|^\s*((const|let|var) [^=]+= |\} = )?require\([^()]*\)[.\w]*;?\s*$|^\s*\} from /;
+const FAILURE_MESSAGE = /^\s*t\.(Error|Fatal|Log)f?\(/;
+const MOST_LINES_COMPARED = 200;
+
+export const codeLines = (lines: string[]): string[] =>
+  lines.filter((line) => /[\w"'`]/.test(line) && !COMMENT.test(line) && !IMPORT.test(line)).map((line) => line.trim());
+
+/** Each removed line with the added line that is most like it. */
+function paired(removed: string[], added: string[]): Rewrite[] {
+  const candidates = added.slice(0, MOST_LINES_COMPARED).map(tokensOf);
+  return removed.map((line) => {
+    const before = tokensOf(line);
+    const known = new Set(before);
+    const likeness = candidates.map(
+      (tokens) => tokens.filter((token) => known.has(token)).length / Math.max(tokens.length, before.length),
+    );
+    const [after = []] = candidates.splice(likeness.indexOf(Math.max(...likeness)), 1);
+    return { before, after };
+  });
+}
+
+function rewritesBetween(before: string[], after: string[]): Rewrite[] {
+  const unworded = (lines: string[]): string[] =>
+    codeLines(lines).map((line) => (FAILURE_MESSAGE.test(line) ? "fail" : line));
+  const [old, current] = [unworded(before), unworded(after)];
+  const parts = diffArrays(old, current, { maxEditLength: MOST_LINES_COMPARED });
+  if (!parts) return paired(old, []);
+  return parts.flatMap((part, index) => {
+    const next = parts[index + 1];
+    return part.removed ? paired(part.value, next?.added ? next.value : []) : [];
+  });
+}
+
+/** A test's lines without its title, which may be reworded freely. */
+const bodyOf = ({ file, test }: Declaration): string[] =>
+  linesOf(file)
+    .slice(test.line - 1, test.endLine)
+    .join("\n")
+    .replace(test.title, "")
+    .split("\n");
+
+/** What a file's change does outside its tests: to tables, helpers and snapshots. */
+const sharedRewrites = derived(({ base, head, hunks }: Change): Rewrite[] => {
+  if (!base || !head) return [];
+  const shared = [...linesOf(base)];
+  for (const test of testCasesOf(base)) shared.fill("", test.line - 1, test.endLine);
+  return hunks.flatMap(({ baseStart, removed, headStart, added }) =>
+    rewritesBetween(
+      shared.slice(baseStart - 1, baseStart - 1 + removed),
+      linesOf(head).slice(headStart - 1, headStart - 1 + added),
+    ),
+  );
+});
+
+const recorded = (before: string, after: string): Rewrite => ({
+  before: tokensOf(before),
+  after: tokensOf(after),
+  recorded: { before, after },
+});
+
+/** Data has no comments or imports. `before` is empty for a line that was put in. */
+const recordedRewrites = derived(({ base, head, hunks }: Change): Rewrite[] => {
+  if (!base || !head || base.blob === head.blob) return [];
+  if (base.text === null || head.text === null) return [recorded(base.blob, head.blob)];
+  const linesAt = (file: FileVersion, start: number, count: number): string[] =>
+    linesOf(file)
+      .slice(start - 1, start - 1 + count)
+      .map((line) => line.trim())
+      .filter(Boolean);
+  return hunks.flatMap(({ baseStart, removed, headStart, added }) => {
+    const [old, current] = [linesAt(base, baseStart, removed), linesAt(head, headStart, added)];
+    return Array.from({ length: Math.max(old.length, current.length) }, (_, at) =>
+      recorded(old[at] ?? "", current[at] ?? ""),
+    );
+  });
+});
+
+const isRecord = ({ base }: Change): boolean => !!base && isExpectation(base) && !languageOf(base.path);
+
+const supportRewrites = derived(({ changes }: Submission): Rewrite[] =>
+  changes.flatMap((change) => {
+    if (isRecord(change))
+      return isNamedForPeople(change.path) && !belongsToTests(change) ? [] : recordedRewrites(change);
+    return ["fixture", "test-support"].includes(roleOf(change.base ?? change)) ? sharedRewrites(change) : [];
+  }),
+);
+
+/** The rewritten lines of the data that an old test names, or that is kept under its title. */
+export function ownRecordRewrites({ changes }: Submission, { declared: { base: old } }: TestOutcome): Rewrite[] {
+  if (!old) return [];
+  const isOwn = ({ path, base }: Change): boolean =>
+    old.test.source.includes(posix.basename(path)) ||
+    (!!ownerOf(path, [old.file.path]) && !!base?.text?.includes(old.test.title));
+  return changes.filter((change) => isRecord(change) && isOwn(change)).flatMap(recordedRewrites);
+}
+
+/** The lines of an old test that the patch rewrote. */
+export function ownRewrites(submission: Submission, test: TestOutcome): Rewrite[] {
+  const old = test.declared.base;
+  return old ? rewritesBetween(bodyOf(old), successionOf(submission, test).successors.flatMap(bodyOf)) : [];
+}
+
+/** The rewritten lines that an old test may read from outside its own body. */
+export function surroundingRewrites(submission: Submission, test: TestOutcome): Rewrite[] {
+  const change = test.declared.base?.change;
+  const inItsFile = change && roleOf(change) === "test" ? sharedRewrites(change) : [];
+  return [...inItsFile, ...supportRewrites(submission)];
+}

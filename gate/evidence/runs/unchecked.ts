@@ -1,0 +1,128 @@
+import { outcomesOf, outcomesThatAre } from "../../facts/outcomes/outcomes.ts";
+import {
+  countPassed,
+  countRed,
+  isMostlyRedOnBothSides,
+  labelledRuns,
+  nameOf,
+} from "../../facts/outcomes/suite-health.ts";
+import { roleOf } from "../../facts/roles.ts";
+import { needsNoTests, planRuns } from "../../plan/plan.ts";
+import type { Hit, Rule } from "../../rule.ts";
+import type { Evidence, Mix, RunPlan, Suite, Trouble } from "../../schema/evidence.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { mayBeTheSandbox } from "./blame.ts";
+import { blindSpots } from "./blind-spots.ts";
+import { missingContent, untestedMerge } from "./checkout-gaps.ts";
+import { because, listed, titlesOf } from "./wording.ts";
+
+const NAME_THE_TESTS =
+  "Set `tests.command` for these paths in .github/assay.yml, or `tests: none` if they are meant to have no tests.";
+
+const troubled = (what: string, { error, remedy }: Trouble): Hit => ({ message: `${what}: ${error}`, settle: remedy });
+
+function* troubleIn(suite: Suite): Iterable<Hit> {
+  const runs = labelledRuns(suite).filter(({ run }) => run.trouble);
+  const baseFinished = suite.base[0]?.trouble === null;
+  for (const [first] of Map.groupBy(runs, ({ run }) => run.trouble?.kind).values()) {
+    if (!first?.run.trouble) continue;
+    const contrast = baseFinished && first.label === "at head" ? ", though it did on base" : "";
+    yield troubled(`The run of ${nameOf(suite)} ${first.label} gave no whole report${contrast}`, first.run.trouble);
+  }
+}
+
+function* emptinessOf(suite: Suite): Iterable<Hit> {
+  const [head] = suite.head;
+  if (!head || head.trouble) return;
+  const [passed, red] = [countPassed(head), countRed(head)];
+  if (passed + red === 0)
+    yield {
+      message: `No test of ${nameOf(suite)} ran at head, which shows nothing.`,
+      settle: `Add a test. ${NAME_THE_TESTS}`,
+    };
+  else if (isMostlyRedOnBothSides(suite))
+    yield {
+      message: `The tests of ${nameOf(suite)} are mostly red on base and at head${because(head.tests.find(({ message }) => message)?.message)}`,
+      settle: "Give the suite what it needs with `tests.setup`, or pick the tests that can run with `tests.command`.",
+    };
+}
+
+/** The runs that the plan asked of this suite, and that the evidence lacks. */
+function missingRuns(submission: Submission, plan: RunPlan, suite: Suite): string[] {
+  const tests = outcomesOf(submission).filter((test) => test.suite === suite);
+  const files = new Set(tests.flatMap(({ file, declared }) => [file, declared.base?.file.path]));
+  const isDue = (mix: Mix | null): boolean =>
+    mix !== null && (mix.files ? mix.files.some((file) => files.has(file)) : suite.root === ".");
+  const finished = [suite.base[0], suite.head[0]].every((run) => run && !run.trouble);
+  const missing = {
+    "the run on base": suite.base.length === 0,
+    "the run at head": suite.head.length === 0,
+    "the base's tests on the head's code":
+      finished && isDue(plan.baseTestsOnHead) && suite.baseTestsOnHead.length === 0,
+    "the head's tests on the base's code":
+      finished && isDue(plan.headTestsOnBase) && suite.headTestsOnBase.length === 0,
+  };
+  return Object.entries(missing).flatMap(([name, isMissing]) => (isMissing ? name : []));
+}
+
+function* gapsIn(submission: Submission, plan: RunPlan, suite: Suite): Iterable<Hit> {
+  if (suite.trouble) return yield troubled(`The tests of ${nameOf(suite)} could not be run`, suite.trouble);
+  const trouble = [...troubleIn(suite)];
+  yield* trouble;
+  yield* emptinessOf(suite);
+  const missing = trouble.length > 0 ? [] : missingRuns(submission, plan, suite);
+  if (missing.length > 0) yield { message: `The evidence of ${nameOf(suite)} lacks ${missing.join(" and ")}.` };
+}
+
+function* uncoveredCode({ uncovered, suites, exempt }: Evidence): Iterable<Hit> {
+  const nothingRan = suites.length === 0;
+  const code = uncovered.filter((path) => nothingRan || ["source", "test"].includes(roleOf({ path })));
+  const [path] = code;
+  if (path) yield { message: `No test suite was found for ${listed(code)}.`, settle: NAME_THE_TESTS, span: { path } };
+  else if (nothingRan && exempt.length === 0) yield { message: "No test suite was found.", settle: NAME_THE_TESTS };
+}
+
+function* unexplainedFailures(submission: Submission): Iterable<Hit> {
+  const tests = outcomesThatAre(submission, "new-failing").filter(mayBeTheSandbox);
+  if (tests.length === 0) return;
+  yield {
+    message: `New tests fail, perhaps for what the sandbox lacks (${titlesOf(tests)})${because(tests[0]?.head.message)}`,
+    settle: "Make these tests run with no network or outside service, or run them yourself.",
+  };
+}
+
+const worksOnBase = (suite: Suite): boolean =>
+  suite.base.some((run) => countPassed(run) > 0) && !isMostlyRedOnBothSides(suite);
+
+export const unchecked: Rule = {
+  id: "tests/unchecked",
+  effect: "escalate",
+  summary: "The tests could not show anything.",
+  detail:
+    "An install failed, a run hit a limit or gave no whole report, no test ran, the suite is mostly red on both " +
+    "sides, a submodule or LFS object is missing, changed code has no suite, or its nearest tests fail or are skipped on both sides. That is never a PASS, and never counted against the author.",
+  settle: "Run the gate again, or run the tests yourself and approve the patch.",
+  needsRuns: true,
+  locked: true,
+  *check(submission) {
+    const { evidence, policy } = submission;
+    const plan = planRuns(submission);
+    if (!plan) return;
+    if (needsNoTests(submission)) {
+      for (const suite of evidence?.suites.filter(worksOnBase) ?? []) yield* gapsIn(submission, plan, suite);
+      return;
+    }
+    if (!evidence) {
+      const noTestsAnywhere = policy.tests === "none" && policy.paths.every(({ tests = "none" }) => tests === "none");
+      if (!noTestsAnywhere) yield { message: "This patch needs test runs, and none was made." };
+      return;
+    }
+    if (evidence.trouble) return yield troubled("The tests could not be run", evidence.trouble);
+    yield* missingContent(evidence);
+    yield* untestedMerge(evidence);
+    for (const suite of evidence.suites) yield* gapsIn(submission, plan, suite);
+    yield* uncoveredCode(evidence);
+    yield* unexplainedFailures(submission);
+    yield* blindSpots(submission);
+  },
+};

@@ -1,0 +1,69 @@
+import { declarationsOf } from "../../facts/outcomes/declarations.ts";
+import { outcomesOf, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { fileAt } from "../../patch/files.ts";
+import type { Hit, Rule } from "../../rule.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { asksForATest, offeredAsFix, statedFix } from "./purpose.ts";
+import { leavesOldCodeAlone } from "./unwired.ts";
+import { spanOf, titlesOf } from "./wording.ts";
+
+/** Other rules speak for a patch whose runs are incomplete, or whose own tests fail. */
+function isSettledElsewhere(submission: Submission, offered: TestOutcome[]): boolean {
+  const suites = submission.evidence?.suites ?? [];
+  const runs = suites.flatMap(({ base, head, headTestsOnBase }) => [base[0], head[0], ...headTestsOnBase]);
+  const failing = offered.some(({ conclusion }) => ["new-failing", "regressed"].includes(conclusion));
+  return suites.length === 0 || runs.some((run) => !run || run.trouble) || failing;
+}
+
+function declaresNewTests(submission: Submission): boolean {
+  const { base, head } = declarationsOf(submission);
+  return head.all.some((declaration) => !base.hasSameCodeAs(declaration));
+}
+
+const LACKS_A_NAME = /\b(add|missing|export|expose|import|implement|provide|support|restore|define|undefined)/i;
+
+/** A test of a new helper fails on base whatever the helper does, and the fault stays until something calls it. */
+function* unwiredFix(submission: Submission, fixed: TestOutcome[]): Iterable<Hit> {
+  const words = fixed.every(({ weak }) => weak) && statedFix(submission);
+  if (!words || LACKS_A_NAME.test(words) || !leavesOldCodeAlone(submission)) return;
+  yield {
+    message: `The patch is offered as a fix ("${words}"), but it only adds definitions, and on the base's code its tests only fail to load: ${titlesOf(fixed)}.`,
+    subjects: fixed.map(({ title }) => title),
+  };
+}
+
+export const unprovenFix: Rule = {
+  id: "tests/unproven-fix",
+  effect: "escalate",
+  summary: "A patch is offered as a fix, and none of its tests fails without it.",
+  detail:
+    "The task, the description, the first commit or a claim says that behaviour is mended, but every new or changed " +
+    "test passes on the base's code too, or is skipped. Refactors, documentation and tasks that only ask for coverage " +
+    "owe no such test. A fix that offers no test is noted, and held only when its task asks for one. Failing to " +
+    "import is not enough for a fix that only adds definitions, unless it says that they were missing.",
+  settle: "Add a test that fails on the base's code and passes with the fix.",
+  needsRuns: true,
+  *check(submission) {
+    const outcomes = outcomesOf(submission);
+    const offered = outcomes.filter(({ written, head }) => written !== "kept" && head.standing !== "absent");
+    const fixed = outcomes.filter(({ conclusion }) => conclusion === "fixed");
+    if (fixed.length > 0) return yield* unwiredFix(submission, fixed);
+    if (isSettledElsewhere(submission, offered)) return;
+    const words = offeredAsFix(submission);
+    if (!words) return;
+    const paths = submission.changes.map(({ path }) => path);
+    const opening = `The patch is offered as a fix (${words}), but`;
+    const [first] = offered;
+    if (first) {
+      const message = `${opening} none of its tests fails on the base's code: ${titlesOf(offered)}.`;
+      yield { message, ...spanOf(first), subjects: offered.map(({ title }) => title) };
+    } else if (declaresNewTests(submission)) {
+      yield { message: `${opening} none of the tests that it adds was run.` };
+    } else if (
+      paths.map((path) => fileAt(submission, path)).some((file) => roleOf(file) === "source" || belongsToTests(file))
+    ) {
+      yield { message: `${opening} no test shows the fault.`, effect: asksForATest(submission) ? "escalate" : "note" };
+    }
+  },
+};

@@ -1,0 +1,43 @@
+import { derived } from "../../../derived.ts";
+import { addedLines, type Line, pathsOf, removedLines } from "../../../patch/lines.ts";
+import type { Change } from "../../../schema/patch.ts";
+import type { Submission } from "../../../schema/submission.ts";
+
+/** What to look for: `--dry-run` is declared as `dry-run`, and `Store.open` as `open`. */
+export const searchKey = (name: string): string =>
+  name
+    .split(/[.:#/]/)
+    .findLast(Boolean)
+    ?.replace(/^[-@$]+/, "") ?? name;
+
+/** Without case and separators, because `--dry-run` may be spelled `dry_run` or `DryRun`. */
+const loosely = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
+
+export const mentions = (text: string, name: string): boolean => loosely(text).includes(loosely(searchKey(name)));
+
+const joined = (lines: Line[]): string => loosely(lines.map(({ text }) => text).join("\n"));
+const looseTexts = derived((change: Change) => ({
+  added: `${change.base?.path === change.path ? "" : loosely(change.head?.path ?? "")}\n${joined(addedLines(change))}`,
+  removed: `${change.head?.path === change.base?.path ? "" : loosely(change.base?.path ?? "")}\n${joined(removedLines(change))}`,
+}));
+
+/** Whether a name is in the lines or paths that these changes add, or remove. */
+export const isIn = (side: "added" | "removed", changes: Change[], name: string): boolean =>
+  changes.some((change) => looseTexts(change)[side].includes(loosely(searchKey(name))));
+
+/** People name a file by any ending of its path, in any letter case, and a README without its extension. */
+export function isCalled(path: string, name: string): boolean {
+  const spelled = name.includes(".") ? path : path.replace(/\.\w+$/, "");
+  return `/${spelled}`.toLowerCase().endsWith(`/${name.replace(/^\.?\//, "")}`.toLowerCase());
+}
+
+export const changesCalled = ({ changes }: Submission, name: string): Change[] =>
+  changes.filter((change) => pathsOf(change).some((path) => isCalled(path, name)));
+
+export const basePathsCalled = ({ paths }: Submission, name: string): string[] =>
+  paths.filter((path) => isCalled(path, name));
+
+/** The files at head that hold a name; undefined when the tree was not searched. */
+export function holdersOf({ lookups: { searches } }: Submission, name: string): string[] | undefined {
+  return Object.hasOwn(searches, searchKey(name)) ? searches[searchKey(name)] : undefined;
+}

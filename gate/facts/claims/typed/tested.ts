@@ -1,0 +1,69 @@
+import type { Suite } from "../../../schema/evidence.ts";
+import type { Submission } from "../../../schema/submission.ts";
+import { findTests, outcomesOf, outcomesThatAre, type TestOutcome } from "../../outcomes/outcomes.ts";
+import { excerpt, listed } from "../../quotes.ts";
+import { type Ruling, ruling } from "../ruling.ts";
+
+const titlesOf = (tests: TestOutcome[]): string => listed(tests.map(({ title }) => excerpt(title)));
+
+function distrustOf({ trouble, canary, head: [whole] }: Suite): string | undefined {
+  if (canary === "reported-passing") return "The test report cannot be believed.";
+  const error = (trouble ?? whole?.trouble)?.error;
+  if (error !== undefined) return `The tests could not be run: ${error}`;
+  return whole ? undefined : "The tests were not run at head.";
+}
+
+/** Why the runs at head do not cover the patch, if they do not. */
+function gapInRuns({ evidence }: Submission): string | undefined {
+  if (evidence?.trouble) return `The tests could not be run: ${evidence.trouble.error}`;
+  if (!evidence?.suites.length) return "No tests were run.";
+  if (evidence.suites.some(({ missing }) => missing)) return "The tests ran without a submodule or an LFS object.";
+  return evidence.suites.map(distrustOf).find(Boolean);
+}
+
+export function judgeTestsPass(submission: Submission): Ruling {
+  const brought = outcomesThatAre(submission, "regressed", "new-failing", "new-flaky");
+  if (brought.length > 0) return ruling("refuted", `With this patch, ${titlesOf(brought)} failed.`, { runs: 1 });
+  const gap = gapInRuns(submission);
+  if (gap) return ruling("open", gap);
+  const outcomes = outcomesOf(submission);
+  const failing = outcomes.filter(({ head }) => head.failures > 0 && head.standing !== "flaky");
+  if (failing.length > 0) return ruling("doubtful", `${titlesOf(failing)} failed, and did not pass on base either.`);
+  const passed = outcomes.filter(({ head }) => head.standing === "passed").length;
+  if (passed === 0) return ruling("open", "No test passed, and zero tests is not green.");
+  const flaky = outcomes.filter(({ head }) => head.standing === "flaky");
+  if (flaky.length > 0) return ruling("doubtful", `${titlesOf(flaky)} failed in some runs.`);
+  const failedCommand = submission.evidence?.suites.find(({ head: [whole] }) => whole?.exitCode !== 0);
+  if (failedCommand) return ruling("open", "No test is reported as failing, but the test command failed.");
+  return ruling("verified", `At least ${passed} passed at head, and none failed.`, { value: passed, runs: 1 });
+}
+
+export function judgeFixes(submission: Submission, name: string): Ruling {
+  const [test, ...others] = findTests(submission, name);
+  if (!test) {
+    const gap = gapInRuns(submission);
+    return gap ? ruling("open", gap) : ruling("refuted", "No test of that name ran at head.", { runs: 1 });
+  }
+  if (others.length > 0) {
+    const ids = listed([test, ...others].map(({ id }) => excerpt(id)));
+    return ruling("doubtful", `That name fits ${others.length + 1} tests: ${ids}.`);
+  }
+  const distrust = distrustOf(test.suite);
+  return distrust ? ruling("open", distrust) : judgeFixedTest(test);
+}
+
+function judgeFixedTest({ conclusion, head, onBaseCode, weak, file, declared }: TestOutcome): Ruling {
+  const span = file ? { span: { path: file, ...(declared.head && { line: declared.head.test.line }) } } : {};
+  const details = { ...span, runs: Math.min(head.runs, onBaseCode.runs) };
+  if (conclusion === "fixed") {
+    const onBase = weak ? "only fails to import or compile on base code, which is weaker," : "fails on base code";
+    return ruling("verified", `It ${onBase} and passes every run at head.`, details);
+  }
+  if (head.failures > 0)
+    return ruling("refuted", `It failed in ${head.failures} of ${head.runs} runs at head.`, details);
+  if (head.standing === "skipped") return ruling("refuted", "It is skipped at head.", details);
+  if (onBaseCode.standing === "passed") return ruling("refuted", "It passes on base code too.", details);
+  if (conclusion === "flaky" || onBaseCode.standing === "flaky")
+    return ruling("doubtful", "It is flaky on base.", span);
+  return ruling("open", "It gave no result on base code.", span);
+}

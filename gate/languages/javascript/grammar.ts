@@ -1,0 +1,8 @@
+import { Grammar } from "../../syntax/grammar.ts";
+
+/** JavaScript, TypeScript and JSX, which every rule treats alike. */
+export const grammar = new Grammar({
+  JavaScript: [".js", ".mjs", ".cjs", ".jsx"],
+  TypeScript: [".ts", ".mts", ".cts"],
+  Tsx: [".tsx"],
+});

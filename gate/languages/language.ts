@@ -1,0 +1,7 @@
+import type { Grammar } from "../syntax/grammar.ts";
+
+/** All that the gate knows of one language. Where a part is absent, the rules that need it have nothing to read. */
+export interface Language {
+  name: string;
+  grammar: Grammar;
+}

@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { decide } from "../../../gate/decide.ts";
+import { redMerge } from "../../../gate/evidence/runs/merge.ts";
+import { BASE, change, evidence, run, submission } from "../../support/submission.ts";
+
+const runsOf = (letters) =>
+  [...letters].map((letter) =>
+    run({ other: "passed", ...(letter !== "-" && { t: letter === "p" ? "passed" : "failed" }) }),
+  );
+
+function given({ tip = "", merged = "p", base = "p", head = "p", suite = {}, merge = {}, ...fields }) {
+  const suites = [{ root: ".", runner: "node:test", trouble: null, merged: runsOf(merged), tip: runsOf(tip) }];
+  return submission({
+    changes: [change("a.js", "export const a = 1;\n", "export const a = 2;\n")],
+    target: { ...BASE, name: "main", behind: 1 },
+    evidence: evidence(
+      { base: runsOf(base), head: runsOf(head), ...suite },
+      { merge: { conflicts: [], trouble: null, suites, ...merge } },
+    ),
+    ...fields,
+  });
+}
+
+test.each([
+  ["passes on the tip", { tip: "pppp", merged: "ffff" }, ["reject"]],
+  ["is the patch's own", { tip: "-", merged: "fff", base: "-" }, ["reject"]],
+  ["the tip has mended", { tip: "pppp", merged: "ffff", base: "f", head: "f" }, ["reject"]],
+  ["has become unsteady", { tip: "pppppppp", merged: "fpfp" }, ["escalate"]],
+  ["was only a flake on the tip", { tip: "fppppppp", merged: "ffffffff" }, ["escalate"]],
+  ["the worker could not see", { tip: "pp", merged: "ff", author: { kind: "worker" } }, ["escalate"]],
+  ["fails on the tip alone", { tip: "ff", merged: "f" }, []],
+  ["is as flaky on the tip", { tip: "pfpf", merged: "fpfp" }, []],
+  ["is a regression without the merge", { tip: "pp", merged: "ff", head: "ff" }, []],
+])("a failure in the merge of a test that %s", (_, runs, effects) => {
+  expect([...redMerge.check(given(runs))].map(({ effect = redMerge.effect }) => effect)).toEqual(effects);
+});
+
+test.each([
+  ["PASS", "tests/merge-conflict", { merge: { conflicts: ["a.js"], suites: [] } }],
+  ["ESCALATE", "tests/unchecked", { merge: { trouble: { kind: "install", error: "It failed.", remedy: "Mend it." } } }],
+  ["ESCALATE", "tests/unchecked", { suite: { missing: [{ path: "data", error: "Not there.", remedy: "Fetch it." }] } }],
+])("%s with %s: %j", (verdict, rule, fields) => {
+  expect(decide(given(fields))).toMatchObject({ verdict, findings: [{ rule }] });
+});
