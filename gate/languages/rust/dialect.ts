@@ -2,8 +2,8 @@ import { type Dialect, kindOf, markerAt, nameOf, namesAround, nodesMatching } fr
 import { failureChecks } from "../../facts/test-code/failures.ts";
 import { chainOf, isString } from "../../facts/test-code/tokens.ts";
 import { nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { TEST_ATTRIBUTE } from "./inline-tests.ts";
 
-export const TEST_ATTRIBUTE = /^#\[\s*(\w+::)*(test|rstest|test_case)\b/;
 const IGNORED = /^#\[(ignore\b|cfg_attr\((test|all\(\)|true|not\(any\(\)\)),ignore)/;
 const NEVER_COMPILED = /^#!?\[cfg\((all\(test,)?(any\(\)|false|FALSE|never|not\(test\)|not\(all\(\)\))\)/;
 

@@ -1,7 +1,9 @@
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
+import { inlineTests } from "./inline-tests.ts";
 
 export const rust: Language = {
   name: "rust",
   grammar,
+  inlineTests,
 };
