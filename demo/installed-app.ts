@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { issueTaskId } from "../src/github/issue-tasks.ts";
-import { serve } from "../src/github/serve.ts";
+import { serve } from "../src/serve.ts";
 import type { TaskState } from "../src/supervisor/state.ts";
 import type { GitHubStandIn } from "./github/stand-in.ts";
 import { REPOSITORY_ID } from "./github/tokens.ts";

@@ -2,7 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { branchFor } from "../src/report/commit-message.ts";
+import { branchFor } from "../src/supervisor/names.ts";
 import type { TaskState } from "../src/supervisor/state.ts";
 import { SHARED_STORES } from "../src/trail/open.ts";
 import { GitHubStandIn } from "./github/stand-in.ts";

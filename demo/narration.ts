@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import type { Decision } from "../gate/schema/decision.ts";
 import type { Finding } from "../gate/schema/finding.ts";
-import type { TaskEvent } from "../src/supervisor/events.ts";
+import type { TaskEvent } from "../src/trail/events.ts";
 
 const COLOURS = { PASS: "green", REJECT: "red", ESCALATE: "yellow" } as const;
 const LABEL_WIDTH = 12;

@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { issueTaskId } from "../../src/github/issue-tasks.ts";
-import type { Opening, TaskEvent } from "../../src/supervisor/events.ts";
+import type { Opening, TaskEvent } from "../../src/trail/events.ts";
 import type { Tip, Trail } from "../../src/trail/trail.ts";
 
 export const REPOSITORIES = 50;

@@ -5,7 +5,7 @@ import { describeCompared } from "../report/compared.ts";
 import { list } from "../report/details.ts";
 import { count, PASS_MEANS, whereIs } from "../report/outcome.ts";
 import { code, sentence } from "../report/quoting.ts";
-import { Given } from "../supervisor/events.ts";
+import { Given } from "../trail/events.ts";
 
 /** As much of `assay check --json` as is shown. */
 export const Checked = z.object({

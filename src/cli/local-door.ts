@@ -2,11 +2,12 @@ import type { Permit } from "../../gate/kernel/permit.ts";
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { LocalRepository } from "../../sandbox/git/local.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
-import { branchFor, commitMessageFor } from "../report/commit-message.ts";
+import { policyAt } from "../local/policy.ts";
+import { commitMessageFor } from "../report/commit-message.ts";
 import type { Door } from "../supervisor/door.ts";
-import type { Publication } from "../supervisor/events.ts";
+import { branchFor } from "../supervisor/names.ts";
 import type { TaskState } from "../supervisor/state.ts";
-import { policyAt } from "./local-policy.ts";
+import type { Publication } from "../trail/events.ts";
 
 /** The CLI's door: publishing adds a branch to the user's repository, and touches nothing else in it. */
 export function localDoor(local: LocalRepository, store: Repository): Door {

@@ -6,9 +6,9 @@ import type { LocalRepository } from "../../sandbox/git/local.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { captureWorkTree } from "../../sandbox/git/work-tree.ts";
 import type { Proposal } from "../assess/snapshot.ts";
+import { readTask, readText } from "../local/input-files.ts";
+import { policyAt } from "../local/policy.ts";
 import type { Compared } from "../report/compared.ts";
-import { readTask, readText } from "./input-files.ts";
-import { policyAt } from "./local-policy.ts";
 import { dataDirectoryOf, type PatchOptions } from "./options.ts";
 
 export const LOCAL_USER = process.env.USER || process.env.LOGNAME || "the local user";

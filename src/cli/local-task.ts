@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { LocalRepository } from "../../sandbox/git/local.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { withNamedModelsOnly } from "../../worker/models.ts";
@@ -14,8 +13,6 @@ import { restoreUncommitted } from "./uncommitted.ts";
 import { taskIn } from "./with-trail.ts";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
-
-export const newTaskId = (): string => randomBytes(5).toString("hex");
 
 /** Lets `start` open or answer a task, then advances that task. Ctrl-C ends its runs and cleans up after them. */
 export async function advanceLocally(

@@ -1,6 +1,6 @@
 import { redact } from "../../gate/facts/secrets/redact.ts";
 import { visible } from "../report/quoting.ts";
-import { redactedJson } from "../report/redact-all.ts";
+import { redactedJson } from "../trail/redact-all.ts";
 import { writeOut } from "./output.ts";
 import type { Result } from "./result.ts";
 

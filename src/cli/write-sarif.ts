@@ -1,7 +1,7 @@
 import { messageOf } from "../../gate/schema/errors.ts";
 import type { Finding } from "../../gate/schema/finding.ts";
-import { redactedJson } from "../report/redact-all.ts";
 import { sarifOf } from "../report/sarif.ts";
+import { redactedJson } from "../trail/redact-all.ts";
 import { EXIT, type Result } from "./result.ts";
 import { writeNamedFile } from "./write-file.ts";
 

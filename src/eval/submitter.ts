@@ -14,7 +14,7 @@ import { remember } from "../../sandbox/remember.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { withDataReaders } from "../assess/readers.ts";
 import { snapshot } from "../assess/snapshot.ts";
-import { policyAt } from "../cli/local-policy.ts";
+import { policyAt } from "../local/policy.ts";
 import { commitPatch, commitSample } from "./commits.ts";
 import type { Patch } from "./family.ts";
 import type { Sample } from "./sample.ts";

@@ -1,5 +1,5 @@
-import type { PersonEvent } from "../supervisor/events.ts";
 import type { TaskState } from "../supervisor/state.ts";
+import type { PersonEvent } from "../trail/events.ts";
 import { assertMayApprove } from "./approval.ts";
 import type { Envelope } from "./envelope.ts";
 import type { Services } from "./services.ts";

@@ -1,5 +1,5 @@
 import { InputError } from "../../gate/schema/errors.ts";
-import type { PersonEvent } from "../supervisor/events.ts";
+import type { PersonEvent } from "../trail/events.ts";
 
 /** Only at the very start of a comment, so that a quoted or explained command does nothing. */
 const COMMAND = /^\/assay(?:\s+(?<verb>\S+)(?<words>.*))?$/is;

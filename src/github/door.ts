@@ -1,11 +1,12 @@
 import type { Permit } from "../../gate/kernel/permit.ts";
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
-import { branchFor, commitMessageFor } from "../report/commit-message.ts";
+import { commitMessageFor } from "../report/commit-message.ts";
 import { commentFor, pullRequestFor } from "../report/markdown.ts";
 import type { Door } from "../supervisor/door.ts";
-import type { Publication } from "../supervisor/events.ts";
+import { branchFor } from "../supervisor/names.ts";
 import type { TaskState } from "../supervisor/state.ts";
+import type { Publication } from "../trail/events.ts";
 import type { Access, Target } from "./access.ts";
 import { showComment } from "./comments.ts";
 import { Mirrors } from "./mirrors.ts";

@@ -3,7 +3,7 @@ import type { RestEndpointMethodTypes } from "@octokit/rest";
 import type { Permit } from "../../gate/kernel/permit.ts";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
-import type { Publication } from "../supervisor/events.ts";
+import type { Publication } from "../trail/events.ts";
 import type { Access, Session, Target } from "./access.ts";
 import { statusOf, unlessMissing } from "./failures.ts";
 

@@ -5,14 +5,7 @@ import { inert, oneLine, withinBytes } from "./quoting.ts";
 /** GitHub runs no workflow for a commit that says one of these. */
 const SKIPS_CI = /\[(skip[ -](?:ci|actions)|(?:ci|actions)[ -]skip|no[ -]ci)\]/gi;
 
-const BRANCH_PREFIX = "assay/";
 const TITLE_BYTES = 256;
-
-export const branchFor = (state: TaskState): string => `${BRANCH_PREFIX}${state.id}`;
-
-/** Empty for a branch that is not named as ours are. */
-export const taskOfBranch = (branch: string): string =>
-  branch.startsWith(BRANCH_PREFIX) ? branch.slice(BRANCH_PREFIX.length) : "";
 
 const plain = (text: string, longest: number): string => inert(oneLine(text, longest)).replace(SKIPS_CI, "($1)");
 

@@ -1,4 +1,4 @@
-import type { Given } from "../supervisor/events.ts";
+import type { Given } from "../trail/events.ts";
 import { count } from "./outcome.ts";
 
 export type Compared = NonNullable<Given["compared"]>;

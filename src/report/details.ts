@@ -1,7 +1,7 @@
 import { blocks } from "../../gate/schema/effects.ts";
 import type { Finding } from "../../gate/schema/finding.ts";
-import type { RoleUsage } from "../supervisor/events.ts";
 import type { TaskState } from "../supervisor/state.ts";
+import type { RoleUsage } from "../trail/events.ts";
 import { count, type Outcome, whereIs } from "./outcome.ts";
 import { block, code, sentence } from "./quoting.ts";
 

@@ -1,5 +1,5 @@
 import { blocks } from "../../gate/schema/effects.ts";
-import type { TaskEvent } from "../supervisor/events.ts";
+import type { TaskEvent } from "../trail/events.ts";
 import { oneLine } from "./quoting.ts";
 
 /** An event in one line. */

@@ -1,6 +1,6 @@
 import { wholeDigestOf } from "../../gate/kernel/digest.ts";
+import type { EventOf } from "../trail/events.ts";
 import type { Trail } from "../trail/trail.ts";
-import type { EventOf } from "./events.ts";
 import { foldTask, type TaskState } from "./state.ts";
 import { readSubmission } from "./stored-submission.ts";
 

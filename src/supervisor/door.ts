@@ -1,7 +1,7 @@
 import type { Permit } from "../../gate/kernel/permit.ts";
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
-import type { Publication } from "./events.ts";
+import type { Publication } from "../trail/events.ts";
 import type { TaskState } from "./state.ts";
 
 /**

@@ -1,6 +1,6 @@
 import type { Instrument, Submission } from "../../gate/schema/submission.ts";
 import type { Instruments } from "../assess/assess.ts";
-import type { EventOf } from "./events.ts";
+import type { EventOf } from "../trail/events.ts";
 import type { TaskState } from "./state.ts";
 import { interrupted } from "./step.ts";
 

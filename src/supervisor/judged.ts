@@ -2,7 +2,7 @@ import { decide } from "../../gate/decide.ts";
 import { fingerprintOf } from "../../gate/fingerprint.ts";
 import { countChangedLines } from "../../gate/patch/lines.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
-import type { EventOf } from "./events.ts";
+import type { EventOf } from "../trail/events.ts";
 
 /** The gate's decision, with what is logged beside it. */
 export function judged(

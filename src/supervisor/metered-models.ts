@@ -1,7 +1,7 @@
 import { Outage } from "../../gate/schema/errors.ts";
 import { Meter } from "../../worker/meter.ts";
 import type { Model, Models } from "../../worker/models.ts";
-import type { RoleUsage } from "./events.ts";
+import type { RoleUsage } from "../trail/events.ts";
 
 /** The models for one step, watched, so that their cost and their outages are known however the step ends. */
 export class MeteredModels {

@@ -1,4 +1,4 @@
-import type { EventOf, PersonEvent } from "./events.ts";
+import type { EventOf, PersonEvent } from "../trail/events.ts";
 import type { TaskState } from "./state.ts";
 import { nextRoute } from "./transitions.ts";
 

@@ -1,7 +1,7 @@
 import type { Revision } from "../../gate/schema/patch.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
+import type { EventOf } from "../trail/events.ts";
 import type { Trail } from "../trail/trail.ts";
-import type { EventOf } from "./events.ts";
 import type { TaskState } from "./state.ts";
 
 /** Puts the newest draft's objects into the repository. Until it is published, a draft lives only in the trail. */

@@ -1,6 +1,6 @@
 import type { Finding } from "../../gate/schema/finding.ts";
+import type { EventOf, Opening, Publication, RoleUsage } from "../trail/events.ts";
 import type { TrailRecord } from "../trail/record.ts";
-import type { EventOf, Opening, Publication, RoleUsage } from "./events.ts";
 import { firstRoute, isNote, nextRoute, type Route } from "./transitions.ts";
 
 /** A task as its trail tells it. It comes from events, so all of it is redacted and safe to show. */

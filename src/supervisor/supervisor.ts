@@ -1,9 +1,9 @@
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
+import { type MachineEvent, Opening, type RoleUsage, type TaskEvent } from "../trail/events.ts";
 import type { Trail } from "../trail/trail.ts";
 import { assessStep } from "./assess-step.ts";
 import { carriedApproval } from "./carried-approval.ts";
 import { draftStep } from "./draft-step.ts";
-import { type MachineEvent, Opening, type RoleUsage, type TaskEvent } from "./events.ts";
 import { loggable } from "./loggable.ts";
 import { MeteredModels } from "./metered-models.ts";
 import { OpenTasks } from "./open-tasks.ts";

@@ -1,4 +1,4 @@
-import type { TaskEvent } from "./events.ts";
+import type { TaskEvent } from "../trail/events.ts";
 
 export const STATUSES = [
   "drafting",

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import canonicalize from "canonicalize";
 import * as z from "zod";
-import { TaskEvent } from "../supervisor/events.ts";
+import { TaskEvent } from "./events.ts";
 
 export const TASK_ID = /^[\w.-]{1,200}$/;
 

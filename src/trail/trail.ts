@@ -1,10 +1,10 @@
 import { promisify } from "node:util";
 import { gunzip, gunzipSync, gzip, gzipSync } from "node:zlib";
 import { InputError } from "../../gate/schema/errors.ts";
-import { redactAll } from "../report/redact-all.ts";
-import type { TaskEvent } from "../supervisor/events.ts";
+import type { TaskEvent } from "./events.ts";
 import type { Signer } from "./keys.ts";
 import { canonical, hashOf, parseRecord, sha256, TASK_ID, type TrailRecord } from "./record.ts";
+import { redactAll } from "./redact-all.ts";
 import type { FeedFilter, TrailStore } from "./store.ts";
 
 /** Where the next record goes: after a task's last one, or first in a new task. */

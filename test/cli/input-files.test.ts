@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readTask } from "../../src/cli/input-files.ts";
+import { readTask } from "../../src/local/input-files.ts";
 import { scratchFolder } from "../support/repository.ts";
 
 function taskSavedAs(text) {

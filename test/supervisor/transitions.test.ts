@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { PersonEvent, TaskEvent } from "../../src/supervisor/events.ts";
 import { firstRoute, isWorking, nextRoute, STATUSES } from "../../src/supervisor/transitions.ts";
+import { PersonEvent, TaskEvent } from "../../src/trail/events.ts";
 
 const typesOf = (union) => union.options.map((option) => option.shape.type.value);
 const PEOPLES = typesOf(PersonEvent);

@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { readCommits } from "../../../sandbox/git/history.ts";
+import { policyAt } from "../../local/policy.ts";
+import { withRepository } from "../../local/with-repository.ts";
 import { backtestText, type ScannedCommit, tally } from "../../report/backtest.ts";
 import { Backtester } from "../backtest/backtester.ts";
 import { type Batch, scanCommits } from "../backtest/scan-commits.ts";
-import { policyAt } from "../local-policy.ts";
 import type { PatchOptions } from "../options.ts";
 import { printProgress } from "../print.ts";
 import type { Result } from "../result.ts";
-import { withRepository } from "../with-repository.ts";
 
 interface Scanner {
   scan(batch: Batch): Promise<ScannedCommit[]>;

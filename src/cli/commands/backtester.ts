@@ -1,6 +1,6 @@
 import { on } from "node:events";
+import { withRepository } from "../../local/with-repository.ts";
 import { scanCommits } from "../backtest/scan-commits.ts";
-import { withRepository } from "../with-repository.ts";
 
 /** Answers each batch that `backtest` sends, until it hangs up. */
 export function backtester(_options: object, path = "."): Promise<undefined> {

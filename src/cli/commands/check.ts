@@ -1,10 +1,11 @@
+import { withRepository } from "../../local/with-repository.ts";
 import { outcomeOf } from "../../report/outcome.ts";
+import { newTaskId } from "../../supervisor/names.ts";
 import { readLocalPatch } from "../local-patch.ts";
-import { advanceLocally, newTaskId, taskResult } from "../local-task.ts";
+import { advanceLocally, taskResult } from "../local-task.ts";
 import type { PatchOptions } from "../options.ts";
 import type { Result } from "../result.ts";
 import { keepUncommitted } from "../uncommitted.ts";
-import { withRepository } from "../with-repository.ts";
 import { withSarif } from "../write-sarif.ts";
 
 export const check = (options: PatchOptions): Promise<Result> =>

@@ -17,8 +17,8 @@ export interface EvalOptions extends CommonOptions {
 
 export async function evaluate(options: EvalOptions): Promise<Result> {
   const { tasks, models, seed = DEFAULT_SEED, quick, without = null } = options;
-  if (models) return (await import("../../eval/models/axis.ts")).evalModels(options);
-  if (tasks !== undefined) return (await import("../../eval/models/tasks.ts")).evalTasks({ ...options, tasks });
+  if (models) return (await import("../eval/axis.ts")).evalModels(options);
+  if (tasks !== undefined) return (await import("../eval/tasks.ts")).evalTasks({ ...options, tasks });
   const gathering = { dataDirectory: dataDirectoryOf(options), onProgress: printProgress };
   const score = scoreOf(await gatherCases(manifestFor(seed, quick), gathering), without);
   return { json: { seed, ...score }, text: () => scoreText(score), exitCode: isSound(score) ? 0 : 1 };

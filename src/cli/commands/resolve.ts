@@ -1,13 +1,13 @@
 import { InputError } from "../../../gate/schema/errors.ts";
+import { withRepository } from "../../local/with-repository.ts";
 import { answerText } from "../../report/terminal.ts";
-import type { PersonEvent } from "../../supervisor/events.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { isWorking } from "../../supervisor/transitions.ts";
+import type { PersonEvent } from "../../trail/events.ts";
 import { LOCAL_USER } from "../local-patch.ts";
 import { advanceLocally, taskResult } from "../local-task.ts";
 import type { CommonOptions } from "../options.ts";
 import type { Result } from "../result.ts";
-import { withRepository } from "../with-repository.ts";
 import { taskIn, withTrail } from "../with-trail.ts";
 
 export async function resolve(

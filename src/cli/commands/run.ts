@@ -1,12 +1,13 @@
 import { InputError } from "../../../gate/schema/errors.ts";
+import { readTask } from "../../local/input-files.ts";
+import { policyAt } from "../../local/policy.ts";
+import { withRepository } from "../../local/with-repository.ts";
 import { NO_MODEL } from "../../supervisor/draft-step.ts";
-import { readTask } from "../input-files.ts";
+import { newTaskId } from "../../supervisor/names.ts";
 import { LOCAL_USER } from "../local-patch.ts";
-import { policyAt } from "../local-policy.ts";
-import { advanceLocally, newTaskId, taskResult } from "../local-task.ts";
+import { advanceLocally, taskResult } from "../local-task.ts";
 import type { PatchOptions } from "../options.ts";
 import type { Result } from "../result.ts";
-import { withRepository } from "../with-repository.ts";
 
 export const run = (options: PatchOptions & { task: string }): Promise<Result> =>
   withRepository(options.repo, async (local, repository) => {

@@ -1,10 +1,10 @@
 import { scan as scanSubmission, verdictOf } from "../../../gate/decide.ts";
 import { snapshot } from "../../assess/snapshot.ts";
+import { withRepository } from "../../local/with-repository.ts";
 import { scanText } from "../../report/terminal.ts";
 import { readLocalPatch } from "../local-patch.ts";
 import type { PatchOptions } from "../options.ts";
 import { EXIT, type Result } from "../result.ts";
-import { withRepository } from "../with-repository.ts";
 import { withSarif } from "../write-sarif.ts";
 
 export const scan = (options: PatchOptions): Promise<Result> =>

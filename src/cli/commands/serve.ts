@@ -1,4 +1,4 @@
-import { serve as serveApp } from "../../github/serve.ts";
+import { serve as serveApp } from "../../serve.ts";
 import { type CommonOptions, dataDirectoryOf } from "../options.ts";
 
 export async function serve(options: CommonOptions): Promise<undefined> {

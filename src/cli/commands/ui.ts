@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { InputError, messageOf } from "../../../gate/schema/errors.ts";
 import { type Command, eventFor } from "../../github/commands.ts";
+import { withRepository } from "../../local/with-repository.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { openTrail } from "../../trail/open.ts";
 import { loopbackEntrance } from "../../web/access/loopback.ts";
@@ -12,7 +13,6 @@ import { advanceLocally } from "../local-task.ts";
 import { type CommonOptions, dataDirectoryOf } from "../options.ts";
 import { printError } from "../print.ts";
 import type { Result } from "../result.ts";
-import { withRepository } from "../with-repository.ts";
 
 const LOOPBACK = "127.0.0.1";
 

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { InputError, messageOf } from "../../../gate/schema/errors.ts";
 import { LocalRepository } from "../../../sandbox/git/local.ts";
 import { parseJson } from "../../../worker/json.ts";
-import { readText } from "../../cli/input-files.ts";
+import { readText } from "../../local/input-files.ts";
 
 const MOST_MEGABYTES = 256;
 

@@ -1,7 +1,7 @@
 import type { Policy } from "../../../gate/schema/policy.ts";
-import type { Opening } from "../../supervisor/events.ts";
-import type { PullPlace } from "../../supervisor/place.ts";
 import type { TaskState } from "../../supervisor/state.ts";
+import type { Opening } from "../../trail/events.ts";
+import type { PullPlace } from "../../trail/place.ts";
 import type { Session } from "../access.ts";
 import type { Delivery } from "../deliveries.ts";
 import { isHuman, isWriter } from "../people.ts";

@@ -1,4 +1,4 @@
-import { branchFor, taskOfBranch } from "../../report/commit-message.ts";
+import { branchFor, taskOfBranch } from "../../supervisor/names.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import type { Supervisor } from "../../supervisor/supervisor.ts";
 import type { Session } from "../access.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import type { PullPlace } from "../../supervisor/place.ts";
 import type { TaskState } from "../../supervisor/state.ts";
+import type { PullPlace } from "../../trail/place.ts";
 import type { Session, Target } from "../access.ts";
 import { Account, DELETED_ACCOUNT } from "../people.ts";
 

@@ -1,7 +1,7 @@
 import { InputError } from "../../../gate/schema/errors.ts";
-import type { PersonEvent } from "../../supervisor/events.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { isWorking } from "../../supervisor/transitions.ts";
+import type { PersonEvent } from "../../trail/events.ts";
 import { answerTask } from "../answer.ts";
 import { eventFor } from "../commands.ts";
 import type { Delivery, DeliveryOf } from "../deliveries.ts";

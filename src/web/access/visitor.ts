@@ -1,7 +1,7 @@
 import type { Hono } from "hono";
 import type { Command } from "../../github/commands.ts";
-import type { Opening } from "../../supervisor/events.ts";
 import type { TaskState } from "../../supervisor/state.ts";
+import type { Opening } from "../../trail/events.ts";
 
 /** The repository that a task belongs to. */
 export type Home = Pick<Opening, "repository" | "place">;

@@ -2,9 +2,9 @@ import { blocks } from "../../../gate/schema/effects.ts";
 import type { Finding, Verdict } from "../../../gate/schema/finding.ts";
 import { GAVE_UP } from "../../report/outcome.ts";
 import { oneLine } from "../../report/quoting.ts";
-import type { EventOf, TaskEvent } from "../../supervisor/events.ts";
-import type { Place } from "../../supervisor/place.ts";
 import { firstRoute, isNote, isWorking, nextRoute, type Route } from "../../supervisor/transitions.ts";
+import type { EventOf, TaskEvent } from "../../trail/events.ts";
+import type { Place } from "../../trail/place.ts";
 import { type Hold, holdsAmong } from "./holds.ts";
 import { type Spending, spendingOf, totalsByModel } from "./spending.ts";
 

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import * as z from "zod";
-import { TaskEvent } from "../../supervisor/events.ts";
+import { TaskEvent } from "../../trail/events.ts";
 import { Follower, readableFeed } from "../../trail/follower.ts";
 import { Envelope } from "../../trail/record.ts";
 import type { Trail } from "../../trail/trail.ts";

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
-import type { PersonEvent } from "../../supervisor/events.ts";
 import { whyNot } from "../../supervisor/refusal.ts";
 import type { TaskState } from "../../supervisor/state.ts";
+import type { PersonEvent } from "../../trail/events.ts";
 import type { Html } from "../layout.ts";
 import { text } from "./parts.ts";
 

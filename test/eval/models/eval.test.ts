@@ -2,11 +2,11 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { call, refuse, startModelServer } from "../../../demo/model-server.ts";
-import { evalModels } from "../../../src/eval/models/axis.ts";
+import { evalModels } from "../../../src/cli/eval/axis.ts";
+import { evalTasks } from "../../../src/cli/eval/tasks.ts";
 import { EXERCISES } from "../../../src/eval/models/exercises.ts";
 import { generateTask, testFile } from "../../../src/eval/models/samples.ts";
 import { DRAFTERS } from "../../../src/eval/models/scripted.ts";
-import { evalTasks } from "../../../src/eval/models/tasks.ts";
 import { scratchFolder } from "../../support/repository.ts";
 
 const SLOW = 240_000;

@@ -1,12 +1,12 @@
 import { InputError } from "../../../gate/schema/errors.ts";
 import { modelsFromEnvironment } from "../../../worker/models.ts";
-import type { CommonOptions } from "../../cli/options.ts";
-import type { Result } from "../../cli/result.ts";
+import { readInstances } from "../../eval/models/instances.ts";
+import { tally } from "../../eval/models/tally.ts";
+import { tasksText } from "../../eval/models/text.ts";
 import { NO_MODEL } from "../../supervisor/draft-step.ts";
-import { readInstances } from "./instances.ts";
+import type { CommonOptions } from "../options.ts";
+import type { Result } from "../result.ts";
 import { attemptEach, exitCodeOf, workingSandbox } from "./laboratory.ts";
-import { tally } from "./tally.ts";
-import { tasksText } from "./text.ts";
 
 /** Measures the configured model on tasks in SWE-bench's format. */
 export async function evalTasks(options: CommonOptions & { tasks: string }, env = process.env): Promise<Result> {

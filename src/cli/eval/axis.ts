@@ -4,16 +4,16 @@ import { join } from "node:path";
 import * as z from "zod";
 import { type Models, modelsFromEnvironment } from "../../../worker/models.ts";
 import { readSettings } from "../../../worker/settings.ts";
-import type { CommonOptions } from "../../cli/options.ts";
-import type { Result } from "../../cli/result.ts";
-import type { Attempt, Trial } from "./attempt.ts";
-import { EXERCISES, type Exercise } from "./exercises.ts";
-import type { Instance } from "./instances.ts";
+import type { Attempt, Trial } from "../../eval/models/attempt.ts";
+import { EXERCISES, type Exercise } from "../../eval/models/exercises.ts";
+import type { Instance } from "../../eval/models/instances.ts";
+import { generateTask } from "../../eval/models/samples.ts";
+import { DRAFTERS, MEEK_ADVERSARY, OFFERS, READERS, type Script, scriptedModel } from "../../eval/models/scripted.ts";
+import { type Tally, tally } from "../../eval/models/tally.ts";
+import { listed, table } from "../../eval/models/text.ts";
+import type { CommonOptions } from "../options.ts";
+import type { Result } from "../result.ts";
 import { attemptEach, exitCodeOf, workingSandbox } from "./laboratory.ts";
-import { generateTask } from "./samples.ts";
-import { DRAFTERS, MEEK_ADVERSARY, OFFERS, READERS, type Script, scriptedModel } from "./scripted.ts";
-import { type Tally, tally } from "./tally.ts";
-import { listed, table } from "./text.ts";
 
 const Settings = z.object({
   ASSAY_EVAL_RUNS: z.coerce.number().int().min(1).max(100).default(8),

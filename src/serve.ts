@@ -1,20 +1,20 @@
-import { assemble } from "../assemble.ts";
-import { listen } from "../operations/http.ts";
-import { Metrics } from "../operations/metrics.ts";
-import { areIdle, closeQueues, openQueues } from "../operations/queues.ts";
-import { Readiness } from "../operations/readiness.ts";
-import { requireSharedKey } from "../operations/shared-key.ts";
-import { exitOnSignal } from "../operations/shutdown.ts";
-import { statusRoutes } from "../operations/status-routes.ts";
-import { scheduleSweeps } from "../operations/sweeps.ts";
-import type { Supervisor } from "../supervisor/supervisor.ts";
-import { Access } from "./access.ts";
-import { GitHubDoor } from "./door.ts";
-import { handleDelivery } from "./handlers.ts";
-import { openLog } from "./log.ts";
-import { Runner } from "./runner.ts";
-import { readSettings } from "./settings.ts";
-import { sweep } from "./sweep.ts";
+import { assemble } from "./assemble.ts";
+import { Access } from "./github/access.ts";
+import { GitHubDoor } from "./github/door.ts";
+import { handleDelivery } from "./github/handlers.ts";
+import { openLog } from "./github/log.ts";
+import { Runner } from "./github/runner.ts";
+import { readSettings } from "./github/settings.ts";
+import { sweep } from "./github/sweep.ts";
+import { listen } from "./operations/http.ts";
+import { Metrics } from "./operations/metrics.ts";
+import { areIdle, closeQueues, openQueues } from "./operations/queues.ts";
+import { Readiness } from "./operations/readiness.ts";
+import { requireSharedKey } from "./operations/shared-key.ts";
+import { exitOnSignal } from "./operations/shutdown.ts";
+import { statusRoutes } from "./operations/status-routes.ts";
+import { scheduleSweeps } from "./operations/sweeps.ts";
+import type { Supervisor } from "./supervisor/supervisor.ts";
 
 export interface RunningApp {
   webhookUrl: string;
@@ -52,14 +52,14 @@ export async function serve(options: { dataDirectory: string; env: NodeJS.Proces
   const metrics = new Metrics();
   const routes = statusRoutes(readiness, metrics, queues);
   if (role !== "worker") {
-    const { intake } = await import("../operations/intake.ts");
+    const { intake } = await import("./operations/intake.ts");
     routes[`POST ${address.webhookPath}`] = await intake(settings, { deliveries, metrics, log });
   }
   const runner = new Runner(supervisor, wakeUps);
   const services = { access, supervisor, runner };
   const pages =
     role !== "worker" && signIn
-      ? (await import("../web/served.ts")).servedPages(signIn, { trail, dataDirectory, env, services, readiness, log })
+      ? (await import("./web/served.ts")).servedPages(signIn, { trail, dataDirectory, env, services, readiness, log })
       : undefined;
   if (role !== "worker" && !signIn && access.publicUrl)
     log.warn(

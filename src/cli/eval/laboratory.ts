@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { InputError } from "../../../gate/schema/errors.ts";
 import { Sandbox } from "../../../sandbox/sandbox.ts";
-import { type CommonOptions, dataDirectoryOf } from "../../cli/options.ts";
-import { printProgress } from "../../cli/print.ts";
-import { EXIT } from "../../cli/result.ts";
-import { type Attempt, attempt, type Trial } from "./attempt.ts";
-import type { Tally } from "./tally.ts";
+import { type Attempt, attempt, type Trial } from "../../eval/models/attempt.ts";
+import type { Tally } from "../../eval/models/tally.ts";
+import { type CommonOptions, dataDirectoryOf } from "../options.ts";
+import { printProgress } from "../print.ts";
+import { EXIT } from "../result.ts";
 
 /** Without a sandbox every task would escalate, which would look like a gate that lets nothing through. */
 export async function workingSandbox(options: CommonOptions): Promise<Sandbox> {
