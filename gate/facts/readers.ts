@@ -6,13 +6,13 @@ import { languageOf } from "../syntax/parse.ts";
 import { type Reference, referencesOf } from "./references.ts";
 import {
   belongsToTests,
+  declaresTests,
   isCode,
   isHarness,
   isManifest,
   isOrdinaryWord,
   isTestTooling,
   isTooling,
-  opensATest,
   roleOf,
   testFoldersOf,
 } from "./roles.ts";
@@ -32,7 +32,7 @@ export function mayBeProduct(file: FileVersion): boolean {
   const { path, text } = file;
   if (roleOf(file) === "source")
     return isHarness(file) || isTestTooling(file) || (isTooling(path) && /NODE_ENV|TEST/.test(text ?? ""));
-  return belongsToTests(file) && !opensATest(file) && !/_test\.go$|(^|\/)conftest\.py$|\.snap$/.test(path);
+  return belongsToTests(file) && !declaresTests(file) && !/_test\.go$|(^|\/)conftest\.py$|\.snap$/.test(path);
 }
 
 /** Data that either the product or a test may read. */

@@ -1,6 +1,6 @@
 import { derived } from "../derived.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
-import { roleOf } from "./roles.ts";
+import { isSetAside, roleOf } from "./roles.ts";
 
 export interface LineRange {
   first: number;
@@ -15,12 +15,6 @@ export interface Side {
   /** The lines that the other side lacks, in order. Where only the other side has lines, `last` is `first - 1`. */
   edits: LineRange[];
 }
-
-/** Folders of code that is seldom run. The name excuses nothing: it only makes code that leaves them new. */
-export const isSetAside = (path: string): boolean =>
-  /(^|\/)_*(test[-_]?data|fixtures?|snapshots?|golden|cassettes|examples?|samples?|demos?|docs?|tests?|spec|vendor|third[-_]party|node_modules|archived?|attic)_*\//i.test(
-    path,
-  );
 
 function useOf(file: FileVersion): string {
   const role = roleOf(file);

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { roleOf } from "../facts/roles.ts";
-import { isSetAside, type Side, sidesOf } from "../facts/sides.ts";
+import { isSetAside, roleOf } from "../facts/roles.ts";
+import { type Side, sidesOf } from "../facts/sides.ts";
 import { linesOf } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { FileVersion } from "../schema/patch.ts";

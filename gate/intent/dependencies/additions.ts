@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
-import { roleOf } from "../../facts/roles.ts";
-import { isSetAside } from "../../facts/sides.ts";
+import { isSetAside, roleOf } from "../../facts/roles.ts";
 import { isNamedByTest } from "../../facts/test-inputs.ts";
 import { textAt } from "../../patch/files.ts";
 import { addedLines } from "../../patch/lines.ts";

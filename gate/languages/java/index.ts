@@ -1,7 +1,9 @@
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
+import { paths } from "./paths.ts";
 
 export const java: Language = {
   name: "java",
   grammar,
+  paths,
 };

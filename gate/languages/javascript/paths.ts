@@ -1,0 +1,19 @@
+import type { Paths } from "../parts/paths.ts";
+
+export const paths: Paths = {
+  names: {
+    unparsedCode: /\.(vue|svelte|astro)$/i,
+    tests: /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$|^test(-.+)?\.[cm]?[jt]s$/,
+    snapshots: /\.snap$/i,
+    setUp: /^((jest|vitest|mocha|tests?)[.-]setup|setup-?tests?|global-?(setup|teardown))\.[cm]?[jt]sx?$/i,
+    runnerSettings:
+      /^(jest|vitest|playwright|ava|karma)\.(\w+\.)?(config|conf|workspace|projects)\.\w+$|^\.(mocharc|taprc|nycrc|c8rc)(\.\w+)?$|^mocha\.opts$/,
+    sharedSettings: /^(package\.json|vite\.config\.\w+)$/,
+    settings: /\.config\.[cm]?[jt]s$/i,
+    manifests: /^package\.json$/i,
+    locks: /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/i,
+    tooling: /^(gulp|grunt)file\.\w+$|\.(conf|stories)\.\w+$/i,
+    standsForFolder: /^index\.[cm]?[jt]sx?$/,
+  },
+  places: { tests: /(^|\/)__tests__\//, installed: /(^|\/)node_modules\// },
+};
