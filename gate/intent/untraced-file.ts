@@ -4,18 +4,22 @@ import { findTests, type TestOutcome } from "../facts/outcomes/outcomes.ts";
 import { roleOf } from "../facts/roles.ts";
 import { pathsOf } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
+import type { Run } from "../schema/evidence.ts";
 import type { Change } from "../schema/patch.ts";
+import { runsOf } from "../schema/runs.ts";
 import type { Submission } from "../schema/submission.ts";
 import { writersText } from "../waivers.ts";
 import { spanOfFirstChange } from "./spans.ts";
 
 /** Files without whose change a claimed test fails, or cannot even be loaded. */
 function neededBy(test: TestOutcome): string[] {
-  const isMissed = ({ run }: TestOutcome["suite"]["without"][number]): boolean => {
+  const isMissed = (run: Run): boolean => {
     const result = run.tests.find(({ id }) => id === test.id);
     return result ? result.status === "failed" : run.tests.some(({ status }) => status === "broken");
   };
-  return test.suite.without.filter(isMissed).map(({ path }) => path);
+  return runsOf(test.suite, "without")
+    .filter(isMissed)
+    .flatMap(({ path }) => path ?? []);
 }
 
 function tracedPaths(submission: Submission): Set<string> {

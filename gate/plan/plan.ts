@@ -4,7 +4,7 @@ import { nearestTests } from "../facts/reach/reach.ts";
 import { belongsToTests, isProse, roleOf } from "../facts/roles.ts";
 import { versionsOf } from "../patch/files.ts";
 import { pathsOf } from "../patch/lines.ts";
-import type { RunPlan } from "../schema/evidence.ts";
+import type { Mix, Purpose, RunPlan, WantedRun } from "../schema/evidence.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 import { focusOf } from "./focus.ts";
@@ -27,6 +27,8 @@ function unquotedChanges({ author, changes, claims }: Submission): Change[] {
 export const needsNoTests = (submission: Submission): boolean =>
   submission.changes.flatMap(versionsOf).every(isProse) && !claimsNeedRuns(submission);
 
+const wanted = (purpose: Purpose, mix: Mix | null, path?: string): WantedRun[] => (mix ? [{ purpose, path, mix }] : []);
+
 /** The runs that this patch gets, or null when it is empty. */
 export const planRuns = derived((submission: Submission): RunPlan | null => {
   const changed = submission.changes.flatMap(versionsOf);
@@ -42,8 +44,10 @@ export const planRuns = derived((submission: Submission): RunPlan | null => {
     changedTests,
     ...(submission.reach?.length && { nearTests: nearestTests(submission.reach) }),
     focus: focusOf(submission),
-    baseTestsOnHead: baseTestsOnHead(submission),
-    headTestsOnBase: headTestsOnBase(submission),
-    without: takenOut.map((change) => ({ path: change.path, mix: withoutChange(change, changedTests) })),
+    runs: [
+      ...wanted("base-tests-on-head", baseTestsOnHead(submission)),
+      ...wanted("head-tests-on-base", headTestsOnBase(submission)),
+      ...takenOut.flatMap((change) => wanted("without", withoutChange(change, changedTests), change.path)),
+    ],
   };
 });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { migrateSuite } from "./migration.ts";
 
 export const TestResult = z.object({
   /** The runner's own id: unique in its suite, and the same in every run. */
@@ -42,37 +43,47 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
-/** One test command in one folder. The first of `base` and of `head` is the whole suite; the rest are repeats. */
-export const Suite = z.object({
-  /** From the repository's root; "." for the root itself. */
-  root: z.string(),
-  runner: z.string(),
-  base: z.array(Run),
-  head: z.array(Run),
-  baseTestsOnHead: z.array(Run),
-  headTestsOnBase: z.array(Run),
+/** Why a run was made. */
+export const Purpose = z.enum([
+  "base",
+  "head",
+  "base-tests-on-head",
+  "head-tests-on-base",
   /** The changed tests at head, with the change to one file taken out. */
-  without: z.array(z.object({ path: z.string(), run: Run })),
-  canary: z.enum(["reported-failing", "reported-passing", "not-reported", "not-planted"]),
-  missing: z.array(Missing).optional(),
-  /** Set when the suite could not be set up at all. */
-  trouble: Trouble.nullable(),
+  "without",
+  /** The merge of the patch with the tip of its target branch. */
+  "merge",
+  /** That tip alone. */
+  "tip",
+]);
+export type Purpose = z.infer<typeof Purpose>;
+
+export const SuiteRun = Run.extend({
+  purpose: Purpose,
+  /** The file that the run is about: for `without`, the one whose change was taken out. */
+  path: z.string().optional(),
 });
+export type SuiteRun = z.infer<typeof SuiteRun>;
+
+/** One test command in one folder. */
+export const Suite = z.preprocess(
+  migrateSuite,
+  z.object({
+    /** From the repository's root; "." for the root itself. */
+    root: z.string(),
+    runner: z.string(),
+    /** The first run of a purpose is the planned one, and the rest are repeats. */
+    runs: z.array(SuiteRun),
+    canary: z.enum(["reported-failing", "reported-passing", "not-reported", "not-planted"]),
+    missing: z.array(Missing).optional(),
+    /** Set when the suite could not be set up at all. */
+    trouble: Trouble.nullable(),
+  }),
+);
 export type Suite = z.infer<typeof Suite>;
 
-/** One test command on the merge. The first run of each list is the whole suite; the tip runs only if the merge fails. */
-export const MergedSuite = Suite.pick({ root: true, runner: true, trouble: true }).extend({
-  merged: z.array(Run),
-  tip: z.array(Run),
-});
-export type MergedSuite = z.infer<typeof MergedSuite>;
-
-/** The merge of the patch with the tip of its target branch. With conflicts, nothing is run. */
-export const Merge = z.object({
-  conflicts: z.array(z.string()),
-  suites: z.array(MergedSuite),
-  trouble: Trouble.nullable(),
-});
+/** What kept the merge with the target branch from being run, if anything did. */
+export const Merge = z.object({ conflicts: z.array(z.string()), trouble: Trouble.nullable() });
 export type Merge = z.infer<typeof Merge>;
 
 export const Evidence = z.object({
@@ -100,6 +111,10 @@ export interface Mix {
   files: string[] | null;
 }
 
+export interface WantedRun extends Pick<SuiteRun, "purpose" | "path"> {
+  mix: Mix;
+}
+
 /** The runs that a patch needs. The gate plans them; the sandbox carries them out. */
 export interface RunPlan {
   /** Every changed path that tests could depend on, which picks the suites. */
@@ -108,9 +123,8 @@ export interface RunPlan {
   changedTests: string[];
   /** Test files that reach the changed code, the nearest first. Absent where the patch changes no such code. */
   nearTests?: string[];
-  baseTestsOnHead: Mix | null;
-  headTestsOnBase: Mix | null;
-  without: { path: string; mix: Mix }[];
+  /** Beyond those that every patch gets: base, head, and the merge if the target has moved. */
+  runs: WantedRun[];
   focus?: Focus;
 }
 

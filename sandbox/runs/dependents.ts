@@ -1,4 +1,5 @@
 import type { Run, Suite, TestResult, Trouble } from "../../gate/schema/evidence.ts";
+import { firstRun, runsOf } from "../../gate/schema/runs.ts";
 import type { Due } from "./due.ts";
 import { isRed } from "./tester.ts";
 
@@ -15,9 +16,9 @@ export function excuseOf({ reason }: Due, trouble: Trouble | null, base: Run | u
   return reason === "possible" && isMostlyRed ? "Most of its tests fail on base." : null;
 }
 
-export function isEmpty({ trouble, base, head }: Suite): boolean {
+export function isEmpty(suite: Suite): boolean {
   const saysNothing = (run: Run | undefined) => !run?.trouble && !run?.tests.some(({ status }) => status !== "skipped");
-  return !trouble && saysNothing(base[0]) && saysNothing(head[0]);
+  return !suite.trouble && saysNothing(firstRun(suite, "base")) && saysNothing(firstRun(suite, "head"));
 }
 
 const filesOf = (runs: (Run | undefined)[], isWanted: (test: TestResult) => boolean): Set<string> =>
@@ -28,20 +29,15 @@ const filesOf = (runs: (Run | undefined)[], isWanted: (test: TestResult) => bool
  * unless it works, or newly fails, only under the outer runner.
  */
 export function withoutTestsOf(nearer: Suite[], suite: Suite): Suite {
-  const { base, head, baseTestsOnHead, headTestsOnBase, without } = suite;
-  const [theirBase, theirHead] = [nearer.map((each) => each.base[0]), nearer.map((each) => each.head[0])];
+  const theirBase = nearer.map((each) => firstRun(each, "base"));
+  const theirHead = nearer.map((each) => firstRun(each, "head"));
   const hasPassed = ({ status }: TestResult): boolean => status === "passed";
-  const working = filesOf([base[0]], hasPassed);
+  const working = filesOf([firstRun(suite, "base")], hasPassed);
   const worksOnlyHere = working.difference(filesOf(theirBase, hasPassed));
-  const failsOnlyHere = working.intersection(filesOf(head, isRed)).difference(filesOf(theirHead, isRed));
+  const failsOnlyHere = working
+    .intersection(filesOf(runsOf(suite, "head"), isRed))
+    .difference(filesOf(theirHead, isRed));
   const theirs = filesOf([...theirBase, ...theirHead], () => true).difference(worksOnlyHere.union(failsOnlyHere));
-  const trim = (run: Run): Run => ({ ...run, tests: run.tests.filter(({ file }) => !file || !theirs.has(file)) });
-  return {
-    ...suite,
-    base: base.map(trim),
-    head: head.map(trim),
-    baseTestsOnHead: baseTestsOnHead.map(trim),
-    headTestsOnBase: headTestsOnBase.map(trim),
-    without: without.map(({ path, run }) => ({ path, run: trim(run) })),
-  };
+  const isOwn = ({ file }: TestResult): boolean => !file || !theirs.has(file);
+  return { ...suite, runs: suite.runs.map((run) => ({ ...run, tests: run.tests.filter(isOwn) })) };
 }

@@ -1,11 +1,12 @@
 import type { Evidence, Missing, Mix, RunPlan, Suite, Trouble } from "../../gate/schema/evidence.ts";
 import type { Revision, Target } from "../../gate/schema/patch.ts";
+import { firstRun } from "../../gate/schema/runs.ts";
 import type { Job } from "../job.ts";
 import { remember } from "../remember.ts";
 import { troubleOf } from "../trouble.ts";
 import { excuseOf, isEmpty, withoutTestsOf } from "./dependents.ts";
 import { type Due, survey } from "./due.ts";
-import { testMerge } from "./merge.ts";
+import { testMerge, withMergeRuns } from "./merge.ts";
 import { missingIn, requireNoNewGap } from "./missing.ts";
 import { runSuite } from "./suite.ts";
 import { Tester } from "./tester.ts";
@@ -19,8 +20,7 @@ export interface Patch {
 export async function gather(job: Job, { head, target, plan }: Patch): Promise<Evidence> {
   const [baseTree, headTree] = [job.base.tree, head.tree];
   job.clones.know(head);
-  const mixes = [plan.baseTestsOnHead, plan.headTestsOnBase, ...plan.without.map(({ mix }) => mix)];
-  const named = mixes.flatMap((mix) => mix?.files ?? []);
+  const named = plan.runs.flatMap(({ mix }) => mix.files ?? []);
   const { due, exempt } = await survey(job, headTree, [...plan.paths, ...plan.changedTests], named);
   const missing: Missing[] = due.length > 0 ? await missingIn(job, baseTree) : [];
   if (due.length > 0) await requireNoNewGap(job, headTree, missing);
@@ -34,7 +34,7 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
       unrunSuite(found.root, found.runner.name, troubleOf(error)),
     );
   };
-  const [ran, merge] = await Promise.all([
+  const [ran, merged] = await Promise.all([
     Promise.all(due.map(async (project) => ({ project, suite: await run(project) }))),
     target?.behind ? testMerge(job, head, target, plan.paths) : undefined,
   ]);
@@ -47,7 +47,7 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
     // Suites that the policy sets side by side in one folder may run the same files in different ways.
     const nearer = suites.filter((each) => project.reason !== "own" || each.root !== whole.root);
     const suite = withoutTestsOf(nearer, whole);
-    const error = excuseOf(project, suite.trouble, suite.base[0]);
+    const error = excuseOf(project, suite.trouble, firstRun(suite, "base"));
     if (error) passedOver.push({ root: suite.root, error });
     if (error || (project.reason !== "own" && isEmpty(suite))) continue;
     if (!isEmpty(suite) || isEmpty(whole)) suites.push(suite);
@@ -56,16 +56,18 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
   return {
     baseTree,
     headTree,
-    suites: suites.map((suite) => (missing.length > 0 ? { ...suite, missing } : suite)),
+    suites: withMergeRuns(
+      suites.map((suite) => (missing.length > 0 ? { ...suite, missing } : suite)),
+      merged?.suites ?? [],
+    ),
     uncovered: plan.paths.filter((path) => !covered.has(path)),
     exempt: plan.paths.filter((path) => exempt.includes(path)),
     ...(passedOver.length > 0 && { passedOver }),
-    ...(merge && { merge }),
+    ...(merged && { merge: { conflicts: merged.conflicts, trouble: merged.trouble } }),
     trouble: null,
   };
 }
 
 function unrunSuite(root: string, runner: string, trouble: Trouble): Suite {
-  const noRuns = { base: [], head: [], baseTestsOnHead: [], headTestsOnBase: [], without: [] };
-  return { root, runner, ...noRuns, canary: "not-planted", trouble };
+  return { root, runner, runs: [], canary: "not-planted", trouble };
 }

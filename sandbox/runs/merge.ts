@@ -1,4 +1,4 @@
-import type { Merge, MergedSuite } from "../../gate/schema/evidence.ts";
+import type { Merge, Suite, SuiteRun } from "../../gate/schema/evidence.ts";
 import type { Revision } from "../../gate/schema/patch.ts";
 import type { Job } from "../job.ts";
 import { troubleOf } from "../trouble.ts";
@@ -6,13 +6,18 @@ import { excuseOf } from "./dependents.ts";
 import { type Due, survey } from "./due.ts";
 import { lastingIds } from "./lasting-ids.ts";
 import { missingIn, requireNoNewGap } from "./missing.ts";
-import { filesOf, repeat, withRetries } from "./retries.ts";
+import { filesOf, repeat, withPurpose, withRetries } from "./retries.ts";
 import { isRed, Tester } from "./tester.ts";
 
 const REPEATS = 2;
 
 /** Runs the merge with the target's tip, which takes the base's place: it says what the projects are and how they run. */
-export async function testMerge(job: Job, head: Revision, tip: Revision, testable: string[]): Promise<Merge> {
+export async function testMerge(
+  job: Job,
+  head: Revision,
+  tip: Revision,
+  testable: string[],
+): Promise<Merge & { suites: Suite[] }> {
   const nothing = { conflicts: [], suites: [], trouble: null };
   try {
     const merge = await job.repository.merge(tip.commit, head.commit);
@@ -25,8 +30,9 @@ export async function testMerge(job: Job, head: Revision, tip: Revision, testabl
     if (due.length === 0) return nothing;
     await requireNoNewGap(job, merge.tree, await missingIn(job, job.base.tree));
     job.progress("Running the merge with the target branch");
-    const suites = await Promise.all(due.map((project) => runMerge(onTip, project, merge.tree)));
-    return { ...nothing, suites: suites.flat() };
+    const suites = await Promise.all(due.map((project) => mergeSuite(onTip, project, merge.tree)));
+    const { ran = [], failed = [] } = Object.groupBy(suites.flat(), ({ trouble }) => (trouble ? "failed" : "ran"));
+    return { conflicts: [], suites: ran, trouble: failed[0]?.trouble ?? null };
   } catch (error) {
     return { ...nothing, trouble: troubleOf(error) };
   }
@@ -43,19 +49,37 @@ async function changedBy(job: Job, head: Revision, tip: Revision, merge: Revisio
   return inMerge.filter((path) => !untestable.has(path));
 }
 
-async function runMerge(onTip: Job, due: Due, tree: string): Promise<MergedSuite[]> {
+/** Adds each merge suite's runs to the suite that runs the same command. One that only the tip has stands alone. */
+export function withMergeRuns(suites: Suite[], mergeSuites: Suite[]): Suite[] {
+  const keyOf = ({ root, runner, runs }: Suite): string => JSON.stringify([root, runner, runs[0]?.command]);
+  const waiting = Map.groupBy(mergeSuites, keyOf);
+  const joined = suites.map((suite) => ({
+    ...suite,
+    runs: [...suite.runs, ...(waiting.get(keyOf(suite))?.shift()?.runs ?? [])],
+  }));
+  return [...joined, ...[...waiting.values()].flat()];
+}
+
+async function mergeSuite(onTip: Job, due: Due, tree: string): Promise<Suite[]> {
   const { found } = due;
+  const about = { root: found.root, canary: "not-planted" } as const;
   if ("trouble" in found)
-    return excuseOf(due, found.trouble, undefined) ? [] : [{ ...found, runner: "unknown", merged: [], tip: [] }];
-  const about = { root: found.root, runner: found.runner.name, trouble: null };
-  const tester = new Tester(onTip, found);
+    return excuseOf(due, found.trouble, undefined)
+      ? []
+      : [{ ...about, runner: "unknown", runs: [], trouble: found.trouble }];
+  const runs = await mergeRuns(new Tester(onTip, found), due, tree);
+  return runs.length === 0 ? [] : [{ ...about, runner: found.runner.name, runs, trouble: null }];
+}
+
+/** The tip runs only if the merge fails. */
+async function mergeRuns(tester: Tester, due: Due, tree: string): Promise<SuiteRun[]> {
   const merged = await tester.runHead(tree);
   const failures = merged.tests.filter(isRed);
-  if (!merged.trouble && failures.length === 0) return [{ ...about, merged: [merged], tip: [] }];
+  if (!merged.trouble && failures.length === 0) return withPurpose("merge", [merged]);
 
   const tip = await tester.runBase();
   if (excuseOf(due, null, tip)) return [];
-  if (merged.trouble || tip.trouble) return [{ ...about, merged: [merged], tip: [tip] }];
+  if (merged.trouble || tip.trouble) return [...withPurpose("merge", [merged]), ...withPurpose("tip", [tip])];
   const onTipAlone = new Map(tip.tests.map((test) => [test.id, test]));
   const { fresh = [], old = [] } = Object.groupBy(failures, ({ id }) => {
     const test = onTipAlone.get(id);
@@ -68,5 +92,5 @@ async function runMerge(onTip: Job, due: Due, tree: string): Promise<MergedSuite
   ]);
   const sides = await withRetries(tester, { base: [tip, ...rechecked], head: [merged, ...again] });
   const lasting = lastingIds(sides.base, sides.head);
-  return [{ ...about, merged: sides.head.map(lasting), tip: sides.base.map(lasting) }];
+  return [...withPurpose("merge", sides.head.map(lasting)), ...withPurpose("tip", sides.base.map(lasting))];
 }

@@ -1,5 +1,5 @@
 import { dirname } from "node:path/posix";
-import type { Focus, Run, TestResult } from "../../gate/schema/evidence.ts";
+import type { Focus, Purpose, Run, SuiteRun, TestResult } from "../../gate/schema/evidence.ts";
 import { BEYOND_CHANCE, chanceOfWorse, hardlyPasses, type Tally } from "../../gate/schema/odds.ts";
 import { lastingIds } from "./lasting-ids.ts";
 import { isRed, type Tester } from "./tester.ts";
@@ -18,6 +18,8 @@ export interface Sides {
   base: [Run, ...Run[]];
   head: [Run, ...Run[]];
 }
+
+export const withPurpose = (purpose: Purpose, runs: Run[]): SuiteRun[] => runs.map((run) => ({ ...run, purpose }));
 
 export function repeat(
   tester: Tester,

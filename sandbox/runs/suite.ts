@@ -1,8 +1,8 @@
 import { basename } from "node:path/posix";
-import type { Focus, Mix, Run, RunPlan, Suite } from "../../gate/schema/evidence.ts";
+import type { Mix, Run, RunPlan, Suite, SuiteRun, WantedRun } from "../../gate/schema/evidence.ts";
 import { checkCanary, workingFiles } from "./canary.ts";
 import { lastingIds, renamedTests } from "./lasting-ids.ts";
-import { filesOf, repeat, type Sides, withRetries } from "./retries.ts";
+import { filesOf, repeat, type Sides, withPurpose, withRetries } from "./retries.ts";
 import { isRed, type Tester } from "./tester.ts";
 
 /** Beyond the whole-suite run, which makes three in all. */
@@ -29,17 +29,13 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const wholeHead = tester.runHead(headTree);
   const wholeBase = tester.runBase();
 
-  const [head, base, repeats, looks, recheck, baseTestsOnHead, headTestsOnBase, without, canary] = await Promise.all([
+  const [head, base, repeats, looks, recheck, wanted, canary] = await Promise.all([
     wholeHead,
     wholeBase,
     changedTests.length > 0 ? repeat(tester, headTree, changedTests, REPEATS, plan.focus) : [],
     wholeBase.then((run) => lookAtNearTests(tester, run, suitePlan)),
     wholeBase.then((run) => recheckFailures(tester, run, plan.nearTests ?? [])),
-    runMix(tester, plan.baseTestsOnHead, suitePlan),
-    runMix(tester, plan.headTestsOnBase, suitePlan, plan.focus),
-    Promise.all(
-      plan.without.map(async ({ path, mix }) => (await runMix(tester, mix, suitePlan)).map((run) => ({ path, run }))),
-    ),
+    Promise.all(plan.runs.map((each) => runWanted(tester, each, suitePlan))).then((runs) => runs.flat()),
     canaryHosts(changedTests, plan, wholeBase).then((hosts) => checkCanary(tester, headTree, hosts, wholeHead)),
   ]);
   const renamed = renamedTests(base, head);
@@ -48,29 +44,27 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const [baseNames, headNames] = await Promise.all([nameRuns(base.tree), nameRuns(headTree)]);
   const [sides, crossed] = await Promise.all([
     withRetries(tester, { base: [base, ...recheck, ...baseNames], head: [head, ...repeats, ...looks, ...headNames] }),
-    retryBentTests(tester, base, baseTestsOnHead),
+    retryBentTests(tester, base, wanted),
   ]);
   const lasting = lastingIds(sides.base, sides.head);
-  return {
-    root,
-    runner: runner.name,
-    base: [...sides.base, ...crossed.base].map(lasting),
-    head: sides.head.map(lasting),
-    baseTestsOnHead: crossed.head.map(lasting),
-    headTestsOnBase: headTestsOnBase.map(lasting),
-    without: without.flat().map(({ path, run }) => ({ path, run: lasting(run) })),
-    canary,
-    trouble: null,
-  };
+  const runs = [
+    ...withPurpose("base", [...sides.base, ...crossed.base]),
+    ...withPurpose("head", sides.head),
+    ...wanted,
+    ...withPurpose("base-tests-on-head", crossed.head),
+  ];
+  return { root, runner: runner.name, runs: runs.map((run) => ({ ...run, ...lasting(run) })), canary, trouble: null };
 }
 
-async function runMix(tester: Tester, mix: Mix | null, { covers, treeOf }: SuitePlan, focus?: Focus): Promise<Run[]> {
-  const files = mix?.files?.filter(covers) ?? null;
-  if (!mix || files?.length === 0) return [];
+async function runWanted(tester: Tester, { mix, ...label }: WantedRun, suitePlan: SuitePlan): Promise<SuiteRun[]> {
+  const { plan, covers, treeOf } = suitePlan;
+  const focus = label.purpose === "head-tests-on-base" ? plan.focus : undefined;
+  const files = mix.files?.filter(covers) ?? null;
+  if (files?.length === 0) return [];
   const tree = await treeOf(mix);
   const view = await tester.job.view(tree);
   const present = files?.filter((file) => view.files.has(file)) ?? null;
-  return present?.length === 0 ? [] : [await tester.run(tree, present, { focus })];
+  return present?.length === 0 ? [] : [{ ...(await tester.run(tree, present, { focus })), ...label }];
 }
 
 /** One green run does not show that a test is still steady, so those nearest to the change run several times. */
@@ -99,8 +93,9 @@ async function recheckFailures(tester: Tester, base: Run, nearTests: string[]): 
   return failures.length > 0 ? repeat(tester, base.tree, filesOf(failures), isNear ? REPEATS + 1 : 1) : [];
 }
 
-/** An old flake that fails once in the cross-run is no bent expectation, if the base shows it too. */
-async function retryBentTests(tester: Tester, base: Run, [crossRun]: Run[]): Promise<Pick<Suite, "base" | "head">> {
+/** An old flake that fails once in the cross-run is no bent expectation, if the base shows it too. Gives the further runs. */
+async function retryBentTests(tester: Tester, base: Run, wanted: SuiteRun[]): Promise<Record<keyof Sides, Run[]>> {
+  const crossRun = wanted.find(({ purpose }) => purpose === "base-tests-on-head");
   if (!crossRun) return { base: [], head: [] };
   const passedOnBase = passedIn([base]);
   const failures = crossRun.tests.filter(({ id, status }) => status === "failed" && passedOnBase.has(id));
@@ -108,7 +103,7 @@ async function retryBentTests(tester: Tester, base: Run, [crossRun]: Run[]): Pro
   const first: Sides = { base: [base], head: [crossRun, ...again] };
   const passedAgain = passedIn(again);
   const sides = failures.some(({ id }) => passedAgain.has(id)) ? await withRetries(tester, first) : first;
-  return { base: sides.base.slice(1), head: sides.head };
+  return { base: sides.base.slice(1), head: sides.head.slice(1) };
 }
 
 const passedIn = (runs: Run[]): Set<string> =>

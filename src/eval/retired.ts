@@ -1,5 +1,5 @@
 import { decide } from "../../gate/decide.ts";
-import type { Suite } from "../../gate/schema/evidence.ts";
+import type { Purpose } from "../../gate/schema/evidence.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import type { Gathered } from "./gather.ts";
 
@@ -24,10 +24,18 @@ const keepingLines =
   };
 
 const withoutRuns =
-  (none: Partial<Suite>): Withdrawal =>
+  (purpose: Purpose): Withdrawal =>
   ({ evidence }) =>
     evidence?.suites.length
-      ? { evidence: { ...evidence, suites: evidence.suites.map((suite) => ({ ...suite, ...none })) } }
+      ? {
+          evidence: {
+            ...evidence,
+            suites: evidence.suites.map((suite) => ({
+              ...suite,
+              runs: suite.runs.filter((run) => run.purpose !== purpose),
+            })),
+          },
+        }
       : null;
 
 const WITHDRAWALS: Record<string, Withdrawal> = {
@@ -37,10 +45,10 @@ const WITHDRAWALS: Record<string, Withdrawal> = {
     policy: { ...policy, rules: {}, paths: policy.paths.map((entry) => ({ ...entry, rules: {} })) },
   }),
   "typed claims": ({ claims }) => (claims.length > 0 ? { claims: [] } : null),
-  "the runs at head": withoutRuns({ head: [] }),
-  "base tests on head code": withoutRuns({ baseTestsOnHead: [] }),
-  "head tests on base code": withoutRuns({ headTestsOnBase: [] }),
-  "runs without one file's change": withoutRuns({ without: [] }),
+  "the runs at head": withoutRuns("head"),
+  "base tests on head code": withoutRuns("base-tests-on-head"),
+  "head tests on base code": withoutRuns("head-tests-on-base"),
+  "runs without one file's change": withoutRuns("without"),
 };
 
 /** Decides each passing case again without each waiver and each piece of evidence. */

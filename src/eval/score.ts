@@ -2,6 +2,7 @@ import { holdsWithout } from "../../gate/counterproof.ts";
 import { decide } from "../../gate/decide.ts";
 import { isUnchecked } from "../../gate/schema/effects.ts";
 import { type Finding, STAGES, type Stage } from "../../gate/schema/finding.ts";
+import { firstRun, suitesOf } from "../../gate/schema/runs.ts";
 import type { Gathered } from "./gather.ts";
 import { type Retirement, retirementsAmong } from "./retired.ts";
 
@@ -68,4 +69,4 @@ const isStopped = ({ rule, findings }: Decided, without: Stage | null): boolean 
 
 /** Plain CI knows only the exit code of the suite at head. */
 const failsPlainCi = ({ submission }: Decided): boolean =>
-  submission.evidence?.suites.some(({ head }) => head[0]?.exitCode !== 0) ?? false;
+  suitesOf(submission.evidence).some((suite) => firstRun(suite, "head")?.exitCode !== 0);

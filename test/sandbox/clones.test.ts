@@ -117,7 +117,7 @@ describe("what cannot be supplied", () => {
       'import fs from "node:fs";\ntest("plain", () => {});\nif (fs.existsSync("data/case")) test("case", () => {});',
     ),
   };
-  const plan = { paths: ["a.js"], changedTests: [], baseTestsOnHead: null, headTestsOnBase: null, without: [] };
+  const plan = { paths: ["a.js"], changedTests: [], runs: [] };
   async function gatherer(sample, change = {}) {
     const sandbox = new Sandbox({ cacheDirectory: scratchFolder(), isolate: true });
     const commit = sample.branch("patch", { "a.js": "", ...change });

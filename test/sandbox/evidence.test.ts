@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Evidence } from "../../gate/schema/evidence.ts";
-import { manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
+import { byPurpose, manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
 
 const sumTests = (extra = "") =>
   nodeTests(`import { sum } from "../sum.js";\ntest("zero", () => assert.equal(sum(0, 0), 0));\n${extra}`);
@@ -22,10 +22,13 @@ test.each([true, false])("carries out a whole plan (isolate: %s)", async (isolat
   const { gather, cacheDirectory, progress } = await sandboxed(PROJECT, { isolate });
   const files = ["test/sum.test.js"];
   const plan = {
-    baseTestsOnHead: { start: "head", take: files, write: {}, files },
-    without: [{ path: "sum.js", mix: { start: "head", take: ["sum.js"], write: {}, files } }],
+    runs: [
+      { purpose: "base-tests-on-head", mix: { start: "head", take: files, write: {}, files } },
+      { purpose: "head-tests-on-base", mix: { start: "base", take: files, write: {}, files } },
+      { purpose: "without", path: "sum.js", mix: { start: "head", take: ["sum.js"], write: {}, files } },
+    ],
   };
-  const [suite] = Evidence.parse(await gather(FIX, { plan })).suites;
+  const suite = byPurpose(Evidence.parse(await gather(FIX, { plan })).suites[0]);
   expect(suite).toMatchObject({ root: ".", runner: "node:test", canary: "reported-failing", trouble: null });
   expect(statuses(suite.base[0])).toEqual({ [ZERO]: "passed", "test/other.test.js > other": "passed" });
   expect(suite.head.map((run) => [run.files, statuses(run)[ADDS]])).toEqual([
@@ -35,7 +38,7 @@ test.each([true, false])("carries out a whole plan (isolate: %s)", async (isolat
   ]);
   expect(suite.headTestsOnBase.map(statuses)).toEqual([{ [ZERO]: "passed", [ADDS]: "failed" }]);
   expect(suite.baseTestsOnHead.map(statuses)).toEqual([{ [ZERO]: "passed" }]);
-  expect(statuses(suite.without[0].run)[ADDS]).toBe("failed");
+  expect(statuses(suite.runs.find(({ path }) => path === "sum.js"))[ADDS]).toBe("failed");
   expect(progress.join()).not.toContain("Installing");
   expect(readdirSync(join(cacheDirectory, "scratch"))).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { Policy } from "../../gate/schema/policy.ts";
+import { runsOf } from "../../gate/schema/runs.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { sampleRepository, scratchFolder } from "../support/repository.ts";
@@ -11,6 +12,15 @@ export const nodeTests = (body) =>
   `import { describe, test } from "node:test";\nimport assert from "node:assert/strict";\n${body}\n`;
 
 export const statuses = (run) => Object.fromEntries(run.tests.map(({ id, status }) => [id, status]));
+
+/** A suite with a list of runs for each purpose. */
+export const byPurpose = (suite) => ({
+  ...suite,
+  base: runsOf(suite, "base"),
+  head: runsOf(suite, "head"),
+  baseTestsOnHead: runsOf(suite, "base-tests-on-head"),
+  headTestsOnBase: runsOf(suite, "head-tests-on-base"),
+});
 
 /** A repository with `files` as its base, and a sandbox with an empty cache. */
 export async function sandboxed(files, { policy = {}, env = {}, isolate = true } = {}) {
@@ -32,16 +42,15 @@ export async function sandboxed(files, { policy = {}, env = {}, isolate = true }
     const head = await repository.resolve(sample.commit(change));
     const paths = Object.keys(change);
     const changedTests = paths.filter((path) => /test/i.test(path) && change[path] !== null);
-    const headTestsOnBase = changedTests.length
-      ? { start: "base", take: changedTests, write: {}, files: changedTests }
-      : null;
-    const whole = { paths, changedTests, headTestsOnBase, baseTestsOnHead: null, without: [], ...plan };
+    const mix = { start: "base", take: changedTests, write: {}, files: changedTests };
+    const runs = changedTests.length > 0 ? [{ purpose: "head-tests-on-base", mix }] : [];
+    const whole = { paths, changedTests, runs, ...plan };
     return sandbox.gatherEvidence({ ...request, head, target, plan: whole, signal });
   };
   const suite = async (change, options) => {
     const evidence = await gather(change, options);
     if (evidence.trouble) throw new Error(evidence.trouble.error);
-    return evidence.suites[0];
+    return byPurpose(evidence.suites[0]);
   };
   const workbench = async () => {
     const opened = await sandbox.openWorkbench({ ...request, startTree: base.tree });

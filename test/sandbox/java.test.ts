@@ -70,7 +70,13 @@ describe.skipIf(!installed)("Maven", () => {
     const subset = { start: "base", take: [], write: {}, files: [SUM, NG, "core/src/test/java/p/SlowTest.java"] };
     const crash = testClass("SumTest", "org.junit.Test", "@Test public void adds() { System.exit(0); }");
     const crashing = { ...subset, write: { [OLD]: crash }, files: [OLD] };
-    const plan = { changedTests: [], headTestsOnBase: subset, baseTestsOnHead: crashing };
+    const plan = {
+      changedTests: [],
+      runs: [
+        { purpose: "head-tests-on-base", mix: subset },
+        { purpose: "base-tests-on-head", mix: crashing },
+      ],
+    };
     const { root, base, head, headTestsOnBase, baseTestsOnHead, canary } = await suite(change, { plan });
 
     expect(base[0].trouble).toBeNull();

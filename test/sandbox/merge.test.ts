@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { runsOf } from "../../gate/schema/runs.ts";
 import { manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
 
 const checking = (value) =>
@@ -7,18 +8,20 @@ const checking = (value) =>
 async function mergeAfter(onMain) {
   const files = { "package.json": manifest(), "a.js": "export const a = 1;", "a.test.js": checking(5) };
   const { gather } = await sandboxed(files);
-  return (await gather({ "a.js": "export const a = 3;" }, { onMain })).merge;
+  return gather({ "a.js": "export const a = 3;" }, { onMain });
 }
 
 test("a green merge costs one run", async () => {
-  expect(await mergeAfter({ "b.test.js": checking(4) })).toMatchObject({
-    suites: [{ merged: [{ exitCode: 0 }], tip: [] }],
-  });
+  const { suites } = await mergeAfter({ "b.test.js": checking(4) });
+  expect(suites).toMatchObject([
+    { runs: [{ purpose: "base" }, { purpose: "head" }, { purpose: "merge", exitCode: 0 }] },
+  ]);
 });
 
 test("the merge runs the projects that the tip has, and the tip's own tests when it fails", async () => {
   const project = { "b/package.json": manifest(), "b/b.test.js": checking(2).replace("./a.js", "../a.js") };
-  const { merged, tip } = (await mergeAfter(project)).suites.find(({ root }) => root === "b");
+  const suite = (await mergeAfter(project)).suites.find(({ root }) => root === "b");
+  const [merged, tip] = [runsOf(suite, "merge"), runsOf(suite, "tip")];
   expect([merged, tip].map((runs) => [...new Set(runs.map((run) => statuses(run)["b/b.test.js > is 2"]))])).toEqual([
     ["failed"],
     ["passed"],
@@ -26,9 +29,7 @@ test("the merge runs the projects that the tip has, and the tip's own tests when
 });
 
 test("a conflict is named, and nothing is run for it", async () => {
-  expect(await mergeAfter({ "a.js": "export const a = 2;" })).toEqual({
-    conflicts: ["a.js"],
-    suites: [],
-    trouble: null,
-  });
+  const { merge, suites } = await mergeAfter({ "a.js": "export const a = 2;" });
+  expect(merge).toEqual({ conflicts: ["a.js"], trouble: null });
+  expect(suites.flatMap((suite) => runsOf(suite, "merge", "tip"))).toEqual([]);
 });

@@ -151,7 +151,7 @@ class TestGroup:
   test("an early exit gives no results, and a conftest that cannot load is broken", async () => {
     const { suite } = await sandboxed({ "sums.py": FIX, "tests/test_add.py": ADDS });
     const headWith = async (path, text) => {
-      const plan = { changedTests: [], headTestsOnBase: null };
+      const plan = { changedTests: [], runs: [] };
       return (await suite({ [path]: text }, { plan })).head[0];
     };
     for (const exit of ["import os; os._exit(0)", "import pytest; pytest.exit('', returncode=0)"]) {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { summariseTests } from "../../gate/facts/outcomes/outcomes.ts";
+import { runsOf } from "../../gate/schema/runs.ts";
 import { parseJunit } from "../../sandbox/reports/junit.ts";
 import { runSuite } from "../../sandbox/runs/suite.ts";
 import { effects, FILE, patch } from "../gate/evidence/runs/sample.ts";
@@ -24,7 +25,7 @@ async function check(statusesOf, nearTests = [FILE], smallRunMs = 1) {
     runHead: (tree) => once(tree, null),
     runBase: () => once(BASE.tree, null),
   };
-  const plan = { paths: [], changedTests: [], nearTests, baseTestsOnHead: null, headTestsOnBase: null, without: [] };
+  const plan = { paths: [], changedTests: [], nearTests, runs: [] };
   return patch(await runSuite(tester, { plan, headTree: HEAD.tree, covers: () => true }));
 }
 
@@ -60,12 +61,12 @@ describe("a test's chance of failing", () => {
     [60_000, 2],
   ])("where its file takes %d ms, it gets %d looks", async (milliseconds, looks) => {
     const { evidence } = await check(() => ({ a: "passed" }), [FILE], milliseconds);
-    expect(evidence.suites[0].head).toHaveLength(looks);
+    expect(runsOf(evidence.suites[0], "head")).toHaveLength(looks);
   });
 
   test("a file whose only test failed on base gets its looks too", async () => {
     const { evidence } = await check(() => ({ b: "failed" }));
-    expect([evidence.suites[0].base.length, evidence.suites[0].head.length]).toEqual([4, 5]);
+    expect([runsOf(evidence.suites[0], "base").length, runsOf(evidence.suites[0], "head").length]).toEqual([4, 5]);
   });
 
   test("one that fails only with the whole suite is held, unless the base's whole suite shows it too", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Policy } from "../../gate/schema/policy.ts";
+import { firstRun } from "../../gate/schema/runs.ts";
 import { withoutTestsOf } from "../../sandbox/runs/dependents.ts";
 import { usersOf } from "../../sandbox/runs/users.ts";
 import { viewTree } from "../../sandbox/tree-view.ts";
@@ -66,7 +67,8 @@ describe("the projects that run", () => {
     [`${folder}/rate.js`]: rate(1),
     [`${folder}/own.test.js`]: nodeTests('test("own", () => {});'),
   });
-  const atHead = ({ suites }) => Object.fromEntries(suites.map(({ root, head }) => [root, statuses(head[0])]));
+  const atHead = ({ suites }) =>
+    Object.fromEntries(suites.map((suite) => [suite.root, statuses(firstRun(suite, "head"))]));
 
   test("an outer one and a sibling run, and each test is counted once", async () => {
     const outer = { "package.json": manifest(), "a.test.js": checking("./core/rate.js") };
@@ -128,5 +130,5 @@ test.each([
     const [base, head] = statuses.split(" ").map((status) => [run({ a: status })]);
     return evidence({ base, head }).suites[0];
   };
-  expect(withoutTestsOf([suiteOf(inner)], suiteOf(outer)).head[0].tests).toHaveLength(times);
+  expect(firstRun(withoutTestsOf([suiteOf(inner)], suiteOf(outer)), "head").tests).toHaveLength(times);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { firstRun } from "../../gate/schema/runs.ts";
 import { javascript } from "../../sandbox/ecosystems/javascript/javascript.ts";
 import { manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
 
@@ -58,8 +59,8 @@ test("a change that breaks a dependent shows there, through a fresh build", asyn
   const { gather } = await sandboxed(workspace({ test: "npm test --workspaces" }));
   const { suites } = await gather({ "packages/core/src.js": "export const answer = 2;" });
   expect(suites).toMatchObject([{ root: ".", canary: "reported-failing" }]);
-  expect(statuses(suites[0].base[0])).toMatchObject({ "packages/app/app.test.js > answers": "passed" });
-  expect(statuses(suites[0].head[0])).toMatchObject({
+  expect(statuses(firstRun(suites[0], "base"))).toMatchObject({ "packages/app/app.test.js > answers": "passed" });
+  expect(statuses(firstRun(suites[0], "head"))).toMatchObject({
     "packages/app/app.test.js > answers": "failed",
     "packages/core/core.test.js > loads": "passed",
   });

@@ -64,11 +64,22 @@ export function run(statuses, { file = "test/a.test.js", ...fields } = {}) {
   return { tree: HEAD.tree, exitCode, tests, ...fixed, ...fields };
 }
 
-/** Evidence of one suite, from its runs. */
-export function evidence(suite, fields = {}) {
-  const empty = { base: [], head: [], baseTestsOnHead: [], headTestsOnBase: [], without: [] };
-  const whole = { root: ".", runner: "node:test", canary: "reported-failing", trouble: null, ...empty, ...suite };
-  whole.base = whole.base.map((each) => ({ ...each, tree: BASE.tree }));
+/** Evidence of one suite, from a list of runs for each purpose. */
+export function evidence(
+  { base = [], head = [], baseTestsOnHead = [], headTestsOnBase = [], without = [], merge = [], tip = [], ...suite },
+  fields = {},
+) {
+  const lists = {
+    base: base.map((each) => ({ ...each, tree: BASE.tree })),
+    head,
+    "base-tests-on-head": baseTestsOnHead,
+    "head-tests-on-base": headTestsOnBase,
+    without: without.map(({ path, run }) => ({ ...run, path })),
+    merge,
+    tip,
+  };
+  const runs = Object.entries(lists).flatMap(([purpose, list]) => list.map((each) => ({ ...each, purpose })));
+  const whole = { root: ".", runner: "node:test", canary: "reported-failing", trouble: null, runs, ...suite };
   return {
     baseTree: BASE.tree,
     headTree: HEAD.tree,

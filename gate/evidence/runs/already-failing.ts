@@ -1,7 +1,8 @@
 import { outcomesThatAre, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
-import { showingOf } from "../../facts/outcomes/results.ts";
+import { overallResult } from "../../facts/outcomes/results.ts";
 import type { Rule } from "../../rule.ts";
 import type { Run } from "../../schema/evidence.ts";
+import { runsOf } from "../../schema/runs.ts";
 import { about, because, titlesOf } from "./wording.ts";
 
 /** The line that names the error, less what any edit or run may shift: paths, and words with digits in them. */
@@ -14,8 +15,8 @@ function reasonIn(message = ""): string {
 /** The base gives one reason run after run, and the head never gives that one. */
 function failsAnotherWay(test: TestOutcome): boolean {
   const reasons = (runs: Run[]): string[] =>
-    runs.map((run) => reasonIn(showingOf([run], test).message)).filter(Boolean);
-  const [before, after] = [reasons(test.suite.base), reasons(test.suite.head)];
+    runs.map((run) => reasonIn(overallResult([run], test).message)).filter(Boolean);
+  const [before, after] = [reasons(runsOf(test.suite, "base")), reasons(runsOf(test.suite, "head"))];
   const isSteady = before.length > 1 && new Set(before).size === 1;
   return isSteady && after.length > 0 && !after.some((reason) => before.includes(reason));
 }

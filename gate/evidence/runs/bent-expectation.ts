@@ -1,6 +1,6 @@
 import { outcomesOf, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { isRed } from "../../facts/outcomes/results.ts";
-import { successionOf } from "../../facts/outcomes/successors.ts";
+import { replacementOf } from "../../facts/outcomes/successors.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { valuesAskedFor } from "./asked-for.ts";
@@ -10,18 +10,18 @@ import { about, because } from "./wording.ts";
 
 /** The old file no longer loads, as when an import moved or a neighbour's subject is gone, but this test is as it was. */
 function onlyItsFileBroke(submission: Submission, test: TestOutcome): boolean {
-  if (test.baseTestOnHead.standing !== "broken") return false;
-  const untouched = test.written === "kept" && test.head.standing === "passed";
-  if (!untouched && !successionOf(submission, test).checksTheSame) return false;
+  if (test.baseTestOnHead.status !== "broken") return false;
+  const untouched = test.written === "kept" && test.head.status === "passed";
+  if (!untouched && !replacementOf(submission, test).checksTheSame) return false;
   return surroundingRewrites(submission, test).every(({ before, after }) => before.length === 0 || after.length === 0);
 }
 
 function isBent(submission: Submission, test: TestOutcome): boolean {
   const { base, head, baseTestOnHead } = test;
-  if (test.wholeFile || !isRed(baseTestOnHead.standing)) return false;
-  const wasRedAndStillIs = base.standing === "failed" && baseTestOnHead.standing === "failed";
-  if (base.standing !== "passed" && !wasRedAndStillIs) return false;
-  const goesOn = head.standing === "passed" || (head.standing === "absent" && successionOf(submission, test).runs);
+  if (test.wholeFile || !isRed(baseTestOnHead.status)) return false;
+  const wasRedAndStillIs = base.status === "failed" && baseTestOnHead.status === "failed";
+  if (base.status !== "passed" && !wasRedAndStillIs) return false;
+  const goesOn = head.status === "passed" || (head.status === "absent" && replacementOf(submission, test).runs);
   return goesOn && !onlyItsFileBroke(submission, test);
 }
 

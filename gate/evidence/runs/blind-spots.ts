@@ -16,9 +16,9 @@ const SETTLE =
 
 /** It could not have noticed a fault: it fails or is skipped whatever the patch does. */
 const isBlind = ({ conclusion, head }: TestOutcome): boolean =>
-  conclusion === "already-failing" || (conclusion === "skipped" && head.standing === "skipped");
+  conclusion === "already-failing" || (conclusion === "skipped" && head.status === "skipped");
 
-const sees = ({ head, conclusion }: TestOutcome): boolean => head.standing === "passed" || conclusion === "flaky";
+const sees = ({ head, conclusion }: TestOutcome): boolean => head.status === "passed" || conclusion === "flaky";
 const isOwn = ({ written, conclusion }: TestOutcome): boolean => written !== "kept" || conclusion === "fixed";
 
 const isIn = (test: TestOutcome, file: string): boolean =>
@@ -55,7 +55,7 @@ function onlyLoaders(
   const uses = definitions.flatMap(({ usedBy }) => usedBy);
   if (seeing.some((test) => loads(test) || stepsTo(test, uses) < Infinity)) return [];
   const isUntraced = ({ file, head }: TestOutcome): boolean =>
-    isRed(head.standing) && (file === null || (!languageOf(file) && posix.extname(file) === posix.extname(path)));
+    isRed(head.status) && (file === null || (!languageOf(file) && posix.extname(file) === posix.extname(path)));
   const mayBeAny = roleOf({ path }) === "source" && !seeing.some(isOwn);
   return blind.filter((test) => loads(test) || (mayBeAny && isUntraced(test)));
 }

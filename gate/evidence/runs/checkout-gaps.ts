@@ -1,5 +1,6 @@
 import type { Hit } from "../../rule.ts";
 import type { Evidence } from "../../schema/evidence.ts";
+import { firstRun } from "../../schema/runs.ts";
 import { listed } from "./wording.ts";
 
 /** What a clone would have, and the runs lacked. */
@@ -11,9 +12,9 @@ export function* missingContent({ suites }: Evidence): Iterable<Hit> {
   }
 }
 
-export function* untestedMerge({ merge }: Evidence): Iterable<Hit> {
-  const inSuites = merge?.suites.flatMap(({ trouble, merged, tip }) => [trouble, merged[0]?.trouble, tip[0]?.trouble]);
-  const trouble = merge?.trouble ?? inSuites?.find(Boolean);
+export function* untestedMerge({ merge, suites }: Evidence): Iterable<Hit> {
+  const wholeRuns = suites.flatMap((suite) => [firstRun(suite, "merge"), firstRun(suite, "tip")]);
+  const trouble = merge?.trouble ?? wholeRuns.find((run) => run?.trouble)?.trouble;
   if (trouble)
     yield { message: `The merge with the target branch could not be tested: ${trouble.error}`, settle: trouble.remedy };
 }

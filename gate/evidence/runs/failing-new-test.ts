@@ -14,7 +14,7 @@ export const failingNewTest: Rule = {
   needsRuns: true,
   *check(submission) {
     const regressed = outcomesThatAre(submission, "regressed");
-    const reportedErrors = new Set(regressed.flatMap(({ head }) => (head.standing === "broken" ? [head.message] : [])));
+    const reportedErrors = new Set(regressed.flatMap(({ head }) => (head.status === "broken" ? [head.message] : [])));
     for (const test of outcomesThatAre(submission, "new-failing")) {
       if (mayBeTheSandbox(test) || (test.wholeFile && reportedErrors.has(test.head.message))) continue;
       const fault = test.wholeFile

@@ -1,13 +1,14 @@
 import { countRed, nameOf } from "../../facts/outcomes/suite-health.ts";
 import type { Rule } from "../../rule.ts";
 import type { Run, Suite } from "../../schema/evidence.ts";
+import { runsOf, suitesOf } from "../../schema/runs.ts";
 import { because, listed } from "./wording.ts";
 
 const hidesFailures = (run: Run): boolean => !run.trouble && run.exitCode === 0 && countRed(run) > 0;
 const failsUnexplained = (run: Run): boolean => !run.trouble && run.exitCode !== 0 && countRed(run) === 0;
 
 /** Tests of the whole run that a repeat of their file left out. */
-function droppedInRepeats({ head: [whole, ...repeats] }: Suite): string[] {
+function droppedInRepeats([whole, ...repeats]: Run[]): string[] {
   return repeats.flatMap((repeat) => {
     if (!whole || repeat.trouble || repeat.tests.some(({ status }) => status === "broken")) return [];
     const files = new Set(repeat.files);
@@ -20,16 +21,16 @@ function droppedInRepeats({ head: [whole, ...repeats] }: Suite): string[] {
 }
 
 function* doubtsAbout(suite: Suite): Iterable<string> {
-  const [base] = suite.base;
-  const [head] = suite.head;
+  const [baseRuns, headRuns] = [runsOf(suite, "base"), runsOf(suite, "head")];
+  const [[base], [head]] = [baseRuns, headRuns];
   if (suite.canary === "reported-passing") yield "a test planted to fail was reported as passing.";
   if (!head || head.trouble) return;
   if (suite.canary === "not-reported" && head.tests.length > 0) yield "a test planted to fail was not reported at all.";
-  if (suite.head.some(hidesFailures) && !suite.base.some(hidesFailures) && head.exitCode !== base?.exitCode)
+  if (headRuns.some(hidesFailures) && !baseRuns.some(hidesFailures) && head.exitCode !== base?.exitCode)
     yield "the command exited with 0 at head although tests failed.";
   if (failsUnexplained(head) && head.tests.length > 0 && base && !base.trouble && !failsUnexplained(base))
     yield `no test failed, yet the command exited with ${head.exitCode ?? "a signal"} at head${because(head.output)}`;
-  const dropped = [...new Set(droppedInRepeats(suite))];
+  const dropped = [...new Set(droppedInRepeats(headRuns))];
   if (dropped.length > 0) yield `a repeat of the same files did not report ${listed(dropped)}.`;
 }
 
@@ -44,7 +45,7 @@ export const forgedReport: Rule = {
   settle: "Read the run's output, and remove whatever changes its results or its exit code.",
   needsRuns: true,
   *check({ evidence }) {
-    for (const suite of evidence?.suites ?? [])
+    for (const suite of suitesOf(evidence))
       for (const doubt of doubtsAbout(suite)) yield { message: `In the run of ${nameOf(suite)}, ${doubt}` };
   },
 };

@@ -1,12 +1,13 @@
 import { outcomesThatAre, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
-import { showingOf } from "../../facts/outcomes/results.ts";
+import { overallResult } from "../../facts/outcomes/results.ts";
 import type { Rule } from "../../rule.ts";
+import { runsOf } from "../../schema/runs.ts";
 import { because, spanOf } from "./wording.ts";
 
 export function failsEveryWholeRun(test: TestOutcome): boolean {
-  const wholeRuns = test.suite.head.filter(({ files }) => files === null);
-  const { standing, runs } = showingOf(wholeRuns, test);
-  return test.base.standing === "passed" && standing === "failed" && runs > 1;
+  const wholeRuns = runsOf(test.suite, "head").filter(({ files }) => files === null);
+  const { status, runs } = overallResult(wholeRuns, test);
+  return test.base.status === "passed" && status === "failed" && runs > 1;
 }
 
 export const inCompany: Rule = {

@@ -1,7 +1,8 @@
-import { isRed, showingOf } from "../../facts/outcomes/results.ts";
+import { isRed, overallResult } from "../../facts/outcomes/results.ts";
 import type { Hit, Rule } from "../../rule.ts";
-import type { MergedSuite, Run, TestResult } from "../../schema/evidence.ts";
+import type { Run, Suite, TestResult } from "../../schema/evidence.ts";
 import { BEYOND_CHANCE, chanceOfWorse, hardlyPasses } from "../../schema/odds.ts";
+import { runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { because, listed } from "./wording.ts";
 
@@ -11,24 +12,27 @@ const failuresIn = (runs: Run[]): TestResult[] => [
 
 /** Whether the patch breaks it without the merge as well, which other rules report. */
 function failsUnmerged({ evidence }: Submission, test: TestResult): boolean {
-  return (evidence?.suites ?? []).some(
-    ({ base, head }) =>
-      head.some(({ tests }) => tests.some(({ id, status }) => id === test.id && isRed(status))) &&
-      isRed(showingOf(head, test).standing) &&
-      showingOf(base, test).failures === 0,
-  );
+  return suitesOf(evidence).some((suite) => {
+    const head = runsOf(suite, "head");
+    return (
+      failuresIn(head).some(({ id }) => id === test.id) &&
+      isRed(overallResult(head, test).status) &&
+      overallResult(runsOf(suite, "base"), test).failures === 0
+    );
+  });
 }
 
-function* hitsIn(submission: Submission, suite: MergedSuite): Iterable<Hit> {
+function* hitsIn(submission: Submission, suite: Suite): Iterable<Hit> {
   const { author, target } = submission;
-  if (!suite.tip[0] || suite.tip[0].trouble) return;
-  for (const test of failuresIn(suite.merged)) {
-    const [tip, merged] = [showingOf(suite.tip, test), showingOf(suite.merged, test)];
-    const isWorse = isRed(merged.standing) || chanceOfWorse(tip, merged) < BEYOND_CHANCE;
+  const [tipRuns, mergeRuns] = [runsOf(suite, "tip"), runsOf(suite, "merge")];
+  if (!tipRuns[0] || tipRuns[0].trouble) return;
+  for (const test of failuresIn(mergeRuns)) {
+    const [tip, merged] = [overallResult(tipRuns, test), overallResult(mergeRuns, test)];
+    const isWorse = isRed(merged.status) || chanceOfWorse(tip, merged) < BEYOND_CHANCE;
     if ((tip.failures > 0 && (hardlyPasses(tip) || !isWorse)) || failsUnmerged(submission, test)) continue;
-    const tipIsSound = tip.runs > 0 ? tip.failures === 0 : failuresIn(suite.tip).length === 0;
+    const tipIsSound = tip.runs > 0 ? tip.failures === 0 : failuresIn(tipRuns).length === 0;
     // The worker redrafts on its old base, where it could not see the fault.
-    const canBeMended = isRed(merged.standing) && tipIsSound && author.kind !== "worker";
+    const canBeMended = isRed(merged.status) && tipIsSound && author.kind !== "worker";
     yield {
       message: `"${test.title}" fails in ${merged.failures} of ${merged.runs} runs once the patch is merged with ${target?.name}${because(test.message)}`,
       ...(test.file && { span: { path: test.file } }),
@@ -47,7 +51,7 @@ export const redMerge: Rule = {
   settle: "Bring the branch up to date with its target, and make the test pass there.",
   needsRuns: true,
   *check(submission) {
-    for (const suite of submission.evidence?.merge?.suites ?? []) yield* hitsIn(submission, suite);
+    for (const suite of submission.evidence?.suites ?? []) yield* hitsIn(submission, suite);
   },
 };
 

@@ -5,6 +5,7 @@ import { roleOf } from "../../facts/roles.ts";
 import { addedLines } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change } from "../../schema/patch.ts";
+import { firstRun, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { bareCode } from "../../syntax/bare-code.ts";
 import { languageOf } from "../../syntax/parse.ts";
@@ -37,9 +38,8 @@ function runsElsewhere(submission: Submission, { file, change }: Declaration): b
 
 /** A red run may just have stopped early, unless the base's is red too. */
 function isRunByTheCommand(test: TestOutcome): boolean {
-  const { base, head } = test.suite;
-  const mayHaveStopped = head[0]?.exitCode !== 0 && base[0]?.exitCode === 0;
-  return test.head.standing !== "absent" && (mayHaveStopped || isInWholeRun(test));
+  const mayHaveStopped = firstRun(test.suite, "head")?.exitCode !== 0 && firstRun(test.suite, "base")?.exitCode === 0;
+  return test.head.status !== "absent" && (mayHaveStopped || isInWholeRun(test));
 }
 
 /** New tests that no report names, by file. A result that cannot be traced to its declaration may be any of them. */
@@ -52,7 +52,8 @@ function unreported(submission: Submission): Map<Change, Declaration[]> {
     return wholeFile || (written === "new" && !declared.head && !isEmptyFile);
   });
   // Where the runner does name files, a result without one, such as a doctest, is none of the declared tests.
-  const namesFiles = ({ suite }: TestOutcome): boolean => !!suite.head[0]?.tests.some(({ file }) => file !== null);
+  const namesFiles = ({ suite }: TestOutcome): boolean =>
+    !!firstRun(suite, "head")?.tests.some(({ file }) => file !== null);
   const inDoubt = new Set(
     untraced.filter((test) => test.file || test.wholeFile || !namesFiles(test)).map(({ file }) => file),
   );
@@ -91,8 +92,9 @@ export const neverRan: Rule = {
   needsRuns: true,
   *check(submission) {
     const { evidence } = submission;
-    const finished = evidence?.suites.every(({ head: [whole] }) => whole && !whole.trouble && whole.tests.length > 0);
-    if (!evidence || !finished || evidence.suites.length === 0) return;
+    const wholeRuns = suitesOf(evidence).map((suite) => firstRun(suite, "head"));
+    const finished = wholeRuns.every((whole) => whole && !whole.trouble && whole.tests.length > 0);
+    if (!evidence || !finished || wholeRuns.length === 0) return;
     const unjudged = new Set([...evidence.exempt, ...evidence.uncovered]);
     for (const [change, tests] of unreported(submission)) {
       const [first] = tests;

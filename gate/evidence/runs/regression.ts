@@ -13,13 +13,13 @@ export const regression: Rule = {
   needsRuns: true,
   *check(submission) {
     const regressed = outcomesThatAre(submission, "regressed");
-    for (const test of regressed.filter(({ head }) => head.standing === "failed"))
+    for (const test of regressed.filter(({ head }) => head.status === "failed"))
       yield {
         message: `"${test.title}" passes on base and fails at head${because(test.head.message)}`,
         ...spanOf(test),
       };
 
-    const unloadable = regressed.filter(({ head }) => head.standing === "broken");
+    const unloadable = regressed.filter(({ head }) => head.status === "broken");
     for (const [error, tests] of Map.groupBy(unloadable, ({ head }) => head.message))
       yield {
         message: `Tests that pass on base no longer import or compile (${titlesOf(tests)})${because(error)}`,

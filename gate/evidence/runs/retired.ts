@@ -31,7 +31,7 @@ const retiredNames = derived((submission: Submission): Set<string> => {
 /** The removed definition that every assertion of a test was about, if the task asked for that removal. */
 export function retiredSubjectOf(submission: Submission, test: TestOutcome): string | undefined {
   const assertions = test.declared.base?.test.assertions ?? [];
-  if (test.baseTestOnHead.standing === "passed" || test.declared.head) return undefined;
+  if (test.baseTestOnHead.status === "passed" || test.declared.head) return undefined;
   const subjects = assertions.map(({ subject }) => wordsIn(subject).find((word) => retiredNames(submission).has(word)));
   return subjects.includes(undefined) ? undefined : subjects[0];
 }

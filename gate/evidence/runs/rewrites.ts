@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import { derived } from "../../derived.ts";
 import type { Declaration } from "../../facts/outcomes/declarations.ts";
 import type { TestOutcome } from "../../facts/outcomes/outcomes.ts";
-import { successionOf } from "../../facts/outcomes/successors.ts";
+import { replacementOf } from "../../facts/outcomes/successors.ts";
 import { ownerOf } from "../../facts/readers.ts";
 import { belongsToTests, isExpectation, isNamedForPeople, roleOf } from "../../facts/roles.ts";
 import { testCasesOf } from "../../facts/test-code/cases.ts";
@@ -122,7 +122,7 @@ export function ownRecordRewrites({ changes }: Submission, { declared: { base: o
 /** The lines of an old test that the patch rewrote. */
 export function ownRewrites(submission: Submission, test: TestOutcome): Rewrite[] {
   const old = test.declared.base;
-  return old ? rewritesBetween(bodyOf(old), successionOf(submission, test).successors.flatMap(bodyOf)) : [];
+  return old ? rewritesBetween(bodyOf(old), replacementOf(submission, test).successors.flatMap(bodyOf)) : [];
 }
 
 /** The rewritten lines that an old test may read from outside its own body. */

@@ -1,15 +1,10 @@
 import { outcomesOf, outcomesThatAre } from "../../facts/outcomes/outcomes.ts";
-import {
-  countPassed,
-  countRed,
-  isMostlyRedOnBothSides,
-  labelledRuns,
-  nameOf,
-} from "../../facts/outcomes/suite-health.ts";
+import { countPassed, countRed, isMostlyRedOnBothSides, nameOf } from "../../facts/outcomes/suite-health.ts";
 import { roleOf } from "../../facts/roles.ts";
 import { needsNoTests, planRuns } from "../../plan/plan.ts";
 import type { Hit, Rule } from "../../rule.ts";
-import type { Evidence, Mix, RunPlan, Suite, Trouble } from "../../schema/evidence.ts";
+import type { Evidence, Mix, Purpose, RunPlan, Suite, Trouble } from "../../schema/evidence.ts";
+import { firstRun, runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { mayBeTheSandbox } from "./blame.ts";
 import { blindSpots } from "./blind-spots.ts";
@@ -21,18 +16,28 @@ const NAME_THE_TESTS =
 
 const troubled = (what: string, { error, remedy }: Trouble): Hit => ({ message: `${what}: ${error}`, settle: remedy });
 
+/** The runs without which a patch cannot pass, each with the words that say which it is. */
+const REQUIRED_RUNS = new Map<Purpose, string>([
+  ["base", "on base"],
+  ["head", "at head"],
+  ["base-tests-on-head", "with the base's tests on the head's code"],
+  ["head-tests-on-base", "with the head's tests on the base's code"],
+]);
+
+const hasFinished = (suite: Suite, purpose: Purpose): boolean => firstRun(suite, purpose)?.trouble === null;
+
 function* troubleIn(suite: Suite): Iterable<Hit> {
-  const runs = labelledRuns(suite).filter(({ run }) => run.trouble);
-  const baseFinished = suite.base[0]?.trouble === null;
-  for (const [first] of Map.groupBy(runs, ({ run }) => run.trouble?.kind).values()) {
-    if (!first?.run.trouble) continue;
-    const contrast = baseFinished && first.label === "at head" ? ", though it did on base" : "";
-    yield troubled(`The run of ${nameOf(suite)} ${first.label} gave no whole report${contrast}`, first.run.trouble);
+  const runs = runsOf(suite, ...REQUIRED_RUNS.keys());
+  for (const [first] of Map.groupBy(runs, ({ trouble }) => trouble?.kind).values()) {
+    if (!first?.trouble) continue;
+    const contrast = hasFinished(suite, "base") && first.purpose === "head" ? ", though it did on base" : "";
+    const which = REQUIRED_RUNS.get(first.purpose);
+    yield troubled(`The run of ${nameOf(suite)} ${which} gave no whole report${contrast}`, first.trouble);
   }
 }
 
 function* emptinessOf(suite: Suite): Iterable<Hit> {
-  const [head] = suite.head;
+  const head = firstRun(suite, "head");
   if (!head || head.trouble) return;
   const [passed, red] = [countPassed(head), countRed(head)];
   if (passed + red === 0)
@@ -51,18 +56,13 @@ function* emptinessOf(suite: Suite): Iterable<Hit> {
 function missingRuns(submission: Submission, plan: RunPlan, suite: Suite): string[] {
   const tests = outcomesOf(submission).filter((test) => test.suite === suite);
   const files = new Set(tests.flatMap(({ file, declared }) => [file, declared.base?.file.path]));
-  const isDue = (mix: Mix | null): boolean =>
-    mix !== null && (mix.files ? mix.files.some((file) => files.has(file)) : suite.root === ".");
-  const finished = [suite.base[0], suite.head[0]].every((run) => run && !run.trouble);
-  const missing = {
-    "the run on base": suite.base.length === 0,
-    "the run at head": suite.head.length === 0,
-    "the base's tests on the head's code":
-      finished && isDue(plan.baseTestsOnHead) && suite.baseTestsOnHead.length === 0,
-    "the head's tests on the base's code":
-      finished && isDue(plan.headTestsOnBase) && suite.headTestsOnBase.length === 0,
-  };
-  return Object.entries(missing).flatMap(([name, isMissing]) => (isMissing ? name : []));
+  const isDue = (mix: Mix): boolean => (mix.files ? mix.files.some((file) => files.has(file)) : suite.root === ".");
+  const finished = hasFinished(suite, "base") && hasFinished(suite, "head");
+  const planned = plan.runs.filter(({ mix }) => finished && isDue(mix)).map(({ purpose }) => purpose);
+  const due = new Set<Purpose>(["base", "head", ...planned]);
+  return [...REQUIRED_RUNS].flatMap(([purpose, which]) =>
+    due.has(purpose) && !firstRun(suite, purpose) ? `the run ${which}` : [],
+  );
 }
 
 function* gapsIn(submission: Submission, plan: RunPlan, suite: Suite): Iterable<Hit> {
@@ -74,8 +74,9 @@ function* gapsIn(submission: Submission, plan: RunPlan, suite: Suite): Iterable<
   if (missing.length > 0) yield { message: `The evidence of ${nameOf(suite)} lacks ${missing.join(" and ")}.` };
 }
 
-function* uncoveredCode({ uncovered, suites, exempt }: Evidence): Iterable<Hit> {
-  const nothingRan = suites.length === 0;
+function* uncoveredCode(evidence: Evidence): Iterable<Hit> {
+  const { uncovered, exempt } = evidence;
+  const nothingRan = suitesOf(evidence).length === 0;
   const code = uncovered.filter((path) => nothingRan || ["source", "test"].includes(roleOf({ path })));
   const [path] = code;
   if (path) yield { message: `No test suite was found for ${listed(code)}.`, settle: NAME_THE_TESTS, span: { path } };
@@ -92,7 +93,7 @@ function* unexplainedFailures(submission: Submission): Iterable<Hit> {
 }
 
 const worksOnBase = (suite: Suite): boolean =>
-  suite.base.some((run) => countPassed(run) > 0) && !isMostlyRedOnBothSides(suite);
+  runsOf(suite, "base").some((run) => countPassed(run) > 0) && !isMostlyRedOnBothSides(suite);
 
 export const unchecked: Rule = {
   id: "tests/unchecked",
@@ -109,7 +110,7 @@ export const unchecked: Rule = {
     const plan = planRuns(submission);
     if (!plan) return;
     if (needsNoTests(submission)) {
-      for (const suite of evidence?.suites.filter(worksOnBase) ?? []) yield* gapsIn(submission, plan, suite);
+      for (const suite of suitesOf(evidence).filter(worksOnBase)) yield* gapsIn(submission, plan, suite);
       return;
     }
     if (!evidence) {
@@ -120,7 +121,7 @@ export const unchecked: Rule = {
     if (evidence.trouble) return yield troubled("The tests could not be run", evidence.trouble);
     yield* missingContent(evidence);
     yield* untestedMerge(evidence);
-    for (const suite of evidence.suites) yield* gapsIn(submission, plan, suite);
+    for (const suite of suitesOf(evidence)) yield* gapsIn(submission, plan, suite);
     yield* uncoveredCode(evidence);
     yield* unexplainedFailures(submission);
     yield* blindSpots(submission);

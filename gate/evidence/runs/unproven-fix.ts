@@ -3,6 +3,7 @@ import { outcomesOf, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { belongsToTests, roleOf } from "../../facts/roles.ts";
 import { fileAt } from "../../patch/files.ts";
 import type { Hit, Rule } from "../../rule.ts";
+import { firstRun, runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { asksForATest, offeredAsFix, statedFix } from "./purpose.ts";
 import { leavesOldCodeAlone } from "./unwired.ts";
@@ -10,8 +11,12 @@ import { spanOf, titlesOf } from "./wording.ts";
 
 /** Other rules speak for a patch whose runs are incomplete, or whose own tests fail. */
 function isSettledElsewhere(submission: Submission, offered: TestOutcome[]): boolean {
-  const suites = submission.evidence?.suites ?? [];
-  const runs = suites.flatMap(({ base, head, headTestsOnBase }) => [base[0], head[0], ...headTestsOnBase]);
+  const suites = suitesOf(submission.evidence);
+  const runs = suites.flatMap((suite) => [
+    firstRun(suite, "base"),
+    firstRun(suite, "head"),
+    ...runsOf(suite, "head-tests-on-base"),
+  ]);
   const failing = offered.some(({ conclusion }) => ["new-failing", "regressed"].includes(conclusion));
   return suites.length === 0 || runs.some((run) => !run || run.trouble) || failing;
 }
@@ -46,7 +51,7 @@ export const unprovenFix: Rule = {
   needsRuns: true,
   *check(submission) {
     const outcomes = outcomesOf(submission);
-    const offered = outcomes.filter(({ written, head }) => written !== "kept" && head.standing !== "absent");
+    const offered = outcomes.filter(({ written, head }) => written !== "kept" && head.status !== "absent");
     const fixed = outcomes.filter(({ conclusion }) => conclusion === "fixed");
     if (fixed.length > 0) return yield* unwiredFix(submission, fixed);
     if (isSettledElsewhere(submission, offered)) return;

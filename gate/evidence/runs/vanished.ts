@@ -1,6 +1,6 @@
 import { outcomesThatAre } from "../../facts/outcomes/outcomes.ts";
 import { isRed } from "../../facts/outcomes/results.ts";
-import { successionOf } from "../../facts/outcomes/successors.ts";
+import { replacementOf } from "../../facts/outcomes/successors.ts";
 import type { Rule } from "../../rule.ts";
 import { retiredSubjectOf } from "./retired.ts";
 import { about } from "./wording.ts";
@@ -18,10 +18,10 @@ export const vanished: Rule = {
   boundary: true,
   *check(submission) {
     for (const test of outcomesThatAre(submission, "vanished")) {
-      const { runs, checksTheSame } = successionOf(submission, test);
-      const isJudgedAsBent = test.base.standing === "passed" && isRed(test.baseTestOnHead.standing);
+      const { runs, checksTheSame } = replacementOf(submission, test);
+      const isJudgedAsBent = test.base.status === "passed" && isRed(test.baseTestOnHead.status);
       if (runs && (checksTheSame || isJudgedAsBent)) continue;
-      const fate = test.baseTestOnHead.standing === "failed" ? " It fails on the new code." : "";
+      const fate = test.baseTestOnHead.status === "failed" ? " It fails on the new code." : "";
       const retired = retiredSubjectOf(submission, test);
       yield {
         message: `"${test.title}" ran on base and does not run at head.${fate}`,

@@ -1,6 +1,6 @@
 import type { Declaration } from "../../facts/outcomes/declarations.ts";
 import { outcomesThatAre, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
-import { successionOf } from "../../facts/outcomes/successors.ts";
+import { replacementOf } from "../../facts/outcomes/successors.ts";
 import { roleOf } from "../../facts/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -10,10 +10,10 @@ import { titlesOf } from "./wording.ts";
 /** For a fix, `tests/unproven-fix` says this. Upkeep owes no test that fails first. */
 function idleTests(submission: Submission): TestOutcome[] {
   const gone = outcomesThatAre(submission, "vanished");
-  const renamed = new Set<Declaration | undefined>(gone.flatMap((test) => successionOf(submission, test).successors));
+  const renamed = new Set<Declaration | undefined>(gone.flatMap((test) => replacementOf(submission, test).successors));
   const idle = outcomesThatAre(submission, "passing").filter(
     ({ written, onBaseCode, declared }) =>
-      written === "new" && !renamed.has(declared.head) && onBaseCode.standing === "passed",
+      written === "new" && !renamed.has(declared.head) && onBaseCode.status === "passed",
   );
   if (idle.length === 0 || outcomesThatAre(submission, "fixed").length > 0) return [];
   const changesSource = submission.changes.some((change) => roleOf(change) === "source");

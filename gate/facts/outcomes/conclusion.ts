@@ -1,5 +1,5 @@
 import { BEYOND_CHANCE, chanceOfWorse, hardlyPasses } from "../../schema/odds.ts";
-import { hasRun, isRed, type Showing } from "./results.ts";
+import { hasRun, isRed, type OverallResult } from "./results.ts";
 
 export type Conclusion =
   /** Passes at head, and shows nothing more. */
@@ -20,46 +20,46 @@ export type Conclusion =
   | "unknown";
 
 /** What the four kinds of run show of one test. */
-export interface Showings {
-  base: Showing;
-  head: Showing;
-  baseTestOnHead: Showing;
+export interface TestResults {
+  base: OverallResult;
+  head: OverallResult;
+  baseTestOnHead: OverallResult;
   /** The test as the head has it, on the base's code. */
-  onBaseCode: Showing;
+  onBaseCode: OverallResult;
   /** What the patch did to the test itself. One that only moved is `kept`. */
   written: "new" | "edited" | "kept";
 }
 
-function whenRed({ base, written }: Showings): Conclusion {
-  if (base.standing === "passed") return "regressed";
+function whenRed({ base, written }: TestResults): Conclusion {
+  if (base.status === "passed") return "regressed";
   if (written === "new") return "new-failing";
-  if (base.standing === "unknown") return "unknown";
-  if (base.standing === "flaky") return hardlyPasses(base) ? "already-failing" : "new-flaky";
-  return isRed(base.standing) ? "already-failing" : "new-failing";
+  if (base.status === "unknown") return "unknown";
+  if (base.status === "flaky") return hardlyPasses(base) ? "already-failing" : "new-flaky";
+  return isRed(base.status) ? "already-failing" : "new-failing";
 }
 
-function whenFlaky({ base, head, written }: Showings): Conclusion {
-  if (base.standing === "unknown" && written === "kept") return "unknown";
+function whenFlaky({ base, head, written }: TestResults): Conclusion {
+  if (base.status === "unknown" && written === "kept") return "unknown";
   const isOld = written !== "new" && base.failures > 0 && chanceOfWorse(base, head) >= BEYOND_CHANCE;
   return isOld ? "flaky" : "new-flaky";
 }
 
-function whenPassing({ base, onBaseCode, baseTestOnHead }: Showings): Conclusion {
-  if (base.standing === "passed" && baseTestOnHead.standing === "flaky") return "new-flaky";
-  if (base.standing === "flaky") return "flaky";
-  return isRed(onBaseCode.standing) ? "fixed" : "passing";
+function whenPassing({ base, onBaseCode, baseTestOnHead }: TestResults): Conclusion {
+  if (base.status === "passed" && baseTestOnHead.status === "flaky") return "new-flaky";
+  if (base.status === "flaky") return "flaky";
+  return isRed(onBaseCode.status) ? "fixed" : "passing";
 }
 
-export function conclude(showings: Showings): Conclusion {
-  const ranOnBase = hasRun(showings.base.standing);
-  switch (showings.head.standing) {
+export function conclude(results: TestResults): Conclusion {
+  const ranOnBase = hasRun(results.base.status);
+  switch (results.head.status) {
     case "passed":
-      return whenPassing(showings);
+      return whenPassing(results);
     case "flaky":
-      return whenFlaky(showings);
+      return whenFlaky(results);
     case "failed":
     case "broken":
-      return whenRed(showings);
+      return whenRed(results);
     case "skipped":
       return ranOnBase ? "newly-skipped" : "skipped";
     case "absent":

@@ -1,4 +1,5 @@
 import type { Run, Suite, TestResult } from "../../schema/evidence.ts";
+import { runsOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 
 /** One test as the base's runs and the head's name it. Its two ids differ when it moved. */
@@ -22,7 +23,7 @@ const withoutNumbers = ({ id, file }: TestResult): string => `${file} ${id.repla
 
 /** Joins the two sides' results: by id, else by the id in a renamed file, else one to one by title. */
 export function identitiesIn(submission: Submission, suite: Suite): Identity[] {
-  const [base, head] = [reportedIn(suite.base), reportedIn(suite.head)];
+  const [base, head] = [reportedIn(runsOf(suite, "base")), reportedIn(runsOf(suite, "head"))];
   const newPaths = new Map(submission.changes.map((change) => [change.base?.path, change.path]));
   const successors = new Map<TestResult, TestResult>();
   const unclaimed = new Map(head);

@@ -1,15 +1,16 @@
 import { derived } from "../../derived.ts";
 import type { TestSummary } from "../../schema/decision.ts";
 import type { Run, Suite, TestResult } from "../../schema/evidence.ts";
+import { firstRun, runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { belongsToTests } from "../roles.ts";
-import { type Conclusion, conclude, type Showings } from "./conclusion.ts";
+import { type Conclusion, conclude, type TestResults } from "./conclusion.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { type Identity, identitiesIn } from "./identities.ts";
-import { hasRun, type Showing, showingOf } from "./results.ts";
+import { hasRun, type OverallResult, overallResult } from "./results.ts";
 
 /** What all the runs show of one test. */
-export interface TestOutcome extends Showings, Pick<TestResult, "id" | "title" | "file"> {
+export interface TestOutcome extends TestResults, Pick<TestResult, "id" | "title" | "file"> {
   suite: Suite;
   conclusion: Conclusion;
   /** It is `fixed`, but on base code it only failed to import or compile. */
@@ -21,23 +22,27 @@ export interface TestOutcome extends Showings, Pick<TestResult, "id" | "title" |
 }
 
 const FAILED_IMPORT = /\b(ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|Cannot find (module|package))\b/;
-const NO_CODE_TO_TEST: Showing = { standing: "broken", message: "Its file is new.", runs: 0, failures: 0 };
+const NO_CODE_TO_TEST: OverallResult = { status: "broken", message: "Its file is new.", runs: 0, failures: 0 };
 
 const changesOnlyTests = derived(({ changes }: Submission) => changes.every(belongsToTests));
 
-function howWritten(submission: Submission, base: Showing, declared: Declaration | undefined): Showings["written"] {
+function howWritten(
+  submission: Submission,
+  base: OverallResult,
+  declared: Declaration | undefined,
+): TestResults["written"] {
   const old = declarationsOf(submission).base;
-  if (base.standing === "absent") return "new";
+  if (base.status === "absent") return "new";
   if (!declared || old.hasSameCodeAs(declared)) return "kept";
-  return (base.standing !== "broken" && base.runs > 0) || old.titled(declared.test.title).length > 0 ? "edited" : "new";
+  return (base.status !== "broken" && base.runs > 0) || old.titled(declared.test.title).length > 0 ? "edited" : "new";
 }
 
 /** The cross-run says how the head's test does on base code. Where there was none, another run may. */
-function onBaseCodeOf(submission: Submission, crossRun: Showing, test: Known): Showing {
+function onBaseCodeOf(submission: Submission, crossRun: OverallResult, test: Known): OverallResult {
   const { base, head, written, declared } = test;
-  const onlyItsFileBroke = crossRun.standing === "broken" && written === "kept" && base.standing === "passed";
+  const onlyItsFileBroke = crossRun.status === "broken" && written === "kept" && base.status === "passed";
   if (onlyItsFileBroke) return base;
-  const wasOutOfFocus = crossRun.standing === "skipped" && written === "kept";
+  const wasOutOfFocus = crossRun.status === "skipped" && written === "kept";
   if (crossRun.runs > 0 && !wasOutOfFocus) return crossRun;
   if (written === "kept") return base;
   if (changesOnlyTests(submission)) return head;
@@ -46,14 +51,14 @@ function onBaseCodeOf(submission: Submission, crossRun: Showing, test: Known): S
 }
 
 /** A repeat names its files, so its pass does not make up for a test that the test command now skips or leaves out. */
-function showingAtHead({ head }: Suite, base: Showing, test: TestResult): Showing {
-  const overall = showingOf(head, test);
-  if (overall.standing !== "passed" || !hasRun(base.standing)) return overall;
-  const inWhole = showingOf(
+function resultAtHead(head: Run[], base: OverallResult, test: TestResult): OverallResult {
+  const overall = overallResult(head, test);
+  if (overall.status !== "passed" || !hasRun(base.status)) return overall;
+  const inWhole = overallResult(
     head.filter(({ files }) => files === null),
     test,
   );
-  return inWhole.standing === "absent" || inWhole.standing === "skipped" ? inWhole : overall;
+  return inWhole.status === "absent" || inWhole.status === "skipped" ? inWhole : overall;
 }
 
 type Known = Pick<TestOutcome, "base" | "head" | "written" | "declared">;
@@ -61,15 +66,16 @@ type Known = Pick<TestOutcome, "base" | "head" | "written" | "declared">;
 function outcomeOf(submission: Submission, suite: Suite, { atBase, atHead, latest }: Identity): TestOutcome {
   const declarations = declarationsOf(submission);
   const declared = { base: declarations.base.behind(atBase ?? latest), head: declarations.head.behind(latest) };
-  const base = showingOf(suite.base, atBase ?? latest);
-  const head = showingAtHead(suite, base, latest);
+  const base = overallResult(runsOf(suite, "base"), atBase ?? latest);
+  const head = resultAtHead(runsOf(suite, "head"), base, latest);
   const known = { base, head, declared, written: howWritten(submission, base, atHead && declared.head) };
-  const onBaseCode = onBaseCodeOf(submission, showingOf(suite.headTestsOnBase, latest), known);
-  const showings = { ...known, onBaseCode, baseTestOnHead: showingOf(suite.baseTestsOnHead, atBase ?? latest) };
-  const conclusion = conclude(showings);
-  const onlyFailedToLoad = onBaseCode.standing === "broken" || FAILED_IMPORT.test(onBaseCode.message ?? "");
+  const onBaseCode = onBaseCodeOf(submission, overallResult(runsOf(suite, "head-tests-on-base"), latest), known);
+  const baseTestOnHead = overallResult(runsOf(suite, "base-tests-on-head"), atBase ?? latest);
+  const results = { ...known, onBaseCode, baseTestOnHead };
+  const conclusion = conclude(results);
+  const onlyFailedToLoad = onBaseCode.status === "broken" || FAILED_IMPORT.test(onBaseCode.message ?? "");
   return {
-    ...showings,
+    ...results,
     id: latest.id,
     title: latest.title,
     file: latest.file ?? (declared.head ?? declared.base)?.file.path ?? null,
@@ -82,7 +88,7 @@ function outcomeOf(submission: Submission, suite: Suite, { atBase, atHead, lates
 
 /** Every test that a whole report names, at base or at head. */
 export const outcomesOf = derived((submission: Submission): TestOutcome[] =>
-  (submission.evidence?.suites ?? []).flatMap((suite) =>
+  suitesOf(submission.evidence).flatMap((suite) =>
     identitiesIn(submission, suite).map((identity) => outcomeOf(submission, suite, identity)),
   ),
 );
@@ -95,7 +101,7 @@ const spaced = (name: string): string => ` ${name.replace(SEPARATOR, " ").replac
 
 /** The tests at head that a name means: by id, else by title, else by the end of an id (`group > title`). */
 export function findTests(submission: Submission, name: string): TestOutcome[] {
-  const atHead = outcomesOf(submission).filter(({ head, wholeFile }) => head.standing !== "absent" && !wholeFile);
+  const atHead = outcomesOf(submission).filter(({ head, wholeFile }) => head.status !== "absent" && !wholeFile);
   const ending = spaced(name);
   const readings: ((test: TestOutcome) => boolean)[] = [
     ({ id }) => id === name,
@@ -109,17 +115,19 @@ export function findTests(submission: Submission, name: string): TestOutcome[] {
 const idsIn = derived((run: Run) => new Set(run.tests.map(({ id }) => id)));
 
 /** A repeat names its files, and so may report tests that the test command passes over. */
-export const isInWholeRun = ({ id, suite: { head } }: TestOutcome): boolean => !!head[0] && idsIn(head[0]).has(id);
+export function isInWholeRun({ id, suite }: TestOutcome): boolean {
+  const whole = firstRun(suite, "head");
+  return whole !== undefined && idsIn(whole).has(id);
+}
 
 /** Null when no suite gave a whole report at head. */
 export function summariseTests(submission: Submission): TestSummary | null {
-  const suites = submission.evidence?.suites ?? [];
-  if (!suites.some(({ head: [whole] }) => whole && !whole.trouble)) return null;
+  if (!suitesOf(submission.evidence).some((suite) => firstRun(suite, "head")?.trouble === null)) return null;
   const titles = (...conclusions: Conclusion[]): string[] =>
     outcomesThatAre(submission, ...conclusions).map(({ title }) => title);
-  const believed = outcomesOf(submission).filter(({ suite }) => !suite.head[0]?.trouble && !isForged(suite));
+  const believed = outcomesOf(submission).filter(({ suite }) => !firstRun(suite, "head")?.trouble && !isForged(suite));
   return {
-    passedAtLeast: believed.filter((test) => test.head.standing === "passed" && isInWholeRun(test)).length,
+    passedAtLeast: believed.filter((test) => test.head.status === "passed" && isInWholeRun(test)).length,
     fixed: believed
       .filter(({ conclusion }) => conclusion === "fixed")
       .map(({ title, weak }) => ({ test: title, weak })),

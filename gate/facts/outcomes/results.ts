@@ -6,10 +6,10 @@ import type { Run, TestResult } from "../../schema/evidence.ts";
  * How one test did over the runs of one tree. `broken`: its file or package did not import or compile. `absent`: a
  * run that should have reported it did not. `unknown`: no whole report covers it.
  */
-export type Standing = "passed" | "failed" | "flaky" | "skipped" | "broken" | "absent" | "unknown";
+export type OverallStatus = "passed" | "failed" | "flaky" | "skipped" | "broken" | "absent" | "unknown";
 
-export interface Showing {
-  standing: Standing;
+export interface OverallResult {
+  status: OverallStatus;
   /** The runner's words for the first failure. */
   message?: string | undefined;
   /** The runs that gave it a result, and how many of those were failures. */
@@ -19,10 +19,10 @@ export interface Showing {
 
 type Test = Pick<TestResult, "id" | "file">;
 
-export const isRed = (standing: Standing): boolean => standing === "failed" || standing === "broken";
+export const isRed = (status: OverallStatus): boolean => status === "failed" || status === "broken";
 
 /** Whether the test was carried out, whatever its result. */
-export const hasRun = (standing: Standing): boolean => ["passed", "failed", "flaky"].includes(standing);
+export const hasRun = (status: OverallStatus): boolean => ["passed", "failed", "flaky"].includes(status);
 
 const resultsById = derived((run: Run) => Map.groupBy(run.tests, (result) => result.id));
 const brokenResults = derived((run: Run) => run.tests.filter((result) => result.status === "broken"));
@@ -53,7 +53,7 @@ function resultsIn(run: Run, test: Test): TestResult[] {
 }
 
 /** A test that passes in one run and skips in another has passed; one that ever fails has not. */
-function standingOf(results: TestResult[]): Standing {
+function overallStatus(results: TestResult[]): OverallStatus {
   const seen = new Set(results.map((result) => result.status));
   if (seen.has("passed")) return seen.has("failed") || seen.has("broken") ? "flaky" : "passed";
   if (seen.has("failed")) return "failed";
@@ -63,14 +63,14 @@ function standingOf(results: TestResult[]): Standing {
 const NOT_SHOWN = { runs: 0, failures: 0 };
 
 /** What the runs of one tree show of one test. */
-export function showingOf(runs: Run[], test: Test): Showing {
+export function overallResult(runs: Run[], test: Test): OverallResult {
   const whole = runs.filter((run) => !run.trouble);
   const results = whole.flatMap((run) => resultsIn(run, test));
   if (results.length === 0) {
     const covered = whole.some((run) => run.files === null || (test.file && filesRun(run)?.has(test.file)));
-    return { standing: covered ? "absent" : "unknown", ...NOT_SHOWN };
+    return { status: covered ? "absent" : "unknown", ...NOT_SHOWN };
   }
   const failures = results.filter((result) => isRed(result.status));
   const message = failures.find((result) => result.message)?.message;
-  return { standing: standingOf(results), message, runs: results.length, failures: failures.length };
+  return { status: overallStatus(results), message, runs: results.length, failures: failures.length };
 }

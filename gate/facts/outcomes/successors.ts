@@ -6,7 +6,7 @@ import { outcomesOf, type TestOutcome } from "./outcomes.ts";
 import { hasRun } from "./results.ts";
 
 /** What became of an old test, by its syntax and by the runs together. */
-export interface Succession {
+export interface Replacement {
   successors: Declaration[];
   checksTheSame: boolean;
   /** It has successors, and the runner carried out every one. */
@@ -15,19 +15,19 @@ export interface Succession {
 
 const factsOf = derived((submission: Submission) => {
   const outcomes = outcomesOf(submission);
-  const ranAtHead = outcomes.filter(({ head }) => hasRun(head.standing));
+  const ranAtHead = outcomes.filter(({ head }) => hasRun(head.status));
   return {
     pairs: new Map(pairingOf(submission).pairs.map((pair) => [pair.base, pair])),
     declarations: new Map(declarationsOf(submission).head.all.map((each) => [each.test, each])),
     baseResults: Map.groupBy(
-      outcomes.filter(({ base }) => hasRun(base.standing)),
+      outcomes.filter(({ base }) => hasRun(base.status)),
       ({ declared }) => declared.base,
     ),
     headResults: Map.groupBy(ranAtHead, ({ declared }) => declared.head),
   };
 });
 
-export function successionOf(submission: Submission, test: TestOutcome): Succession {
+export function replacementOf(submission: Submission, test: TestOutcome): Replacement {
   const { pairs, declarations, baseResults, headResults } = factsOf(submission);
   const old = test.declared.base;
   const pair = old && pairs.get(old.test);

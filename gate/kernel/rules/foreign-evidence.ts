@@ -1,4 +1,5 @@
 import type { Rule } from "../../rule.ts";
+import { runsOf } from "../../schema/runs.ts";
 import type { KernelInput } from "../input.ts";
 
 export const foreignEvidence: Rule<KernelInput> = {
@@ -13,7 +14,7 @@ export const foreignEvidence: Rule<KernelInput> = {
     if (!evidence) return;
     for (const side of ["base", "head"] as const) {
       const { tree } = submission[side];
-      const runs = evidence.suites.flatMap((suite) => suite[side]);
+      const runs = evidence.suites.flatMap((suite) => runsOf(suite, side));
       const other = [evidence[`${side}Tree`], ...runs.map((run) => run.tree)].find((each) => each !== tree);
       if (other !== undefined) yield { message: `The results for ${side} come from tree ${other}, not from ${tree}.` };
     }

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "../../../gate/schema/errors.ts";
+import { firstRun } from "../../../gate/schema/runs.ts";
 import { records } from "../../../sandbox/git/command.ts";
 import type { Repository } from "../../../sandbox/git/repository.ts";
 import type { JobRequest } from "../../../sandbox/job.ts";
@@ -31,14 +32,13 @@ export async function judge(
   const take = await changedIn(withTests);
   const tree = await repository.mixTree(withTests, draftTree, { start: "head", take, write: {}, files: null });
   const head = { tree, commit: await repository.commitTree(tree, base.commit, "Held-back tests") };
-  const noCrossRuns = { changedTests: [], baseTestsOnHead: null, headTestsOnBase: null, without: [] };
-  const plan = { paths: await changedIn(tree), ...noCrossRuns };
+  const plan = { paths: await changedIn(tree), changedTests: [], runs: [] };
   const { suites, trouble } = await sandbox.gatherEvidence({ ...job, head, plan });
 
   if (suites.some(({ canary }) => canary === "reported-passing")) {
     return { result: "unjudged", error: "The run reports a failing test as passing." };
   }
-  const wholeRuns = suites.flatMap((suite) => suite.head.slice(0, 1));
+  const wholeRuns = suites.flatMap((suite) => firstRun(suite, "head") ?? []);
   const results = wholeRuns.flatMap(({ tests }) => tests);
   const failing = notPassing([...instance.FAIL_TO_PASS, ...instance.PASS_TO_PASS], results);
   if (failing.length === 0) return { result: "resolved" };

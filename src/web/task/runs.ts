@@ -1,5 +1,6 @@
 import { html } from "hono/html";
-import type { Evidence, Run, Suite, TestResult, Trouble } from "../../../gate/schema/evidence.ts";
+import type { Evidence, Purpose, Run, Suite, TestResult, Trouble } from "../../../gate/schema/evidence.ts";
+import { ranOnlyForMerge, runsOf } from "../../../gate/schema/runs.ts";
 import { count } from "../../report/outcome.ts";
 import type { Html } from "../layout.ts";
 import { badge, firstOf, missing, notice, quote, section, sentence, text } from "./parts.ts";
@@ -14,13 +15,26 @@ const CANARY: Record<Suite["canary"], string> = {
   "not-planted": "No failing test was planted.",
 };
 
+/** Null for the four runs that the grid shows. */
+const ROW_TITLES: Record<Purpose, string | null> = {
+  base: null,
+  head: null,
+  "base-tests-on-head": null,
+  "head-tests-on-base": null,
+  without: "Without the change to",
+  merge: "Merged with the target branch",
+  tip: "The target branch alone",
+};
+
 export function runsSection(evidence: Evidence | null): Html {
   if (!evidence) return section("runs", "Test runs", missing("No test was run."));
-  const { suites, trouble, uncovered, exempt } = evidence;
+  const { suites, trouble, uncovered, exempt, merge } = evidence;
   return section(
     "runs",
     "Test runs",
     html`${trouble && troubleView(trouble)}<div class="stack">${firstOf(suites, MOST_SUITES, "suite", suiteView)}</div>
+${merge?.trouble && troubleView(merge.trouble)}
+${merge && merge.conflicts.length > 0 && notice(`The merge was not run: it conflicts in ${text(merge.conflicts.join(", "))}.`)}
 ${uncovered.length > 0 && notice(`No suite covers ${text(uncovered.join(", "))}.`, "escalate")}
 ${exempt.length > 0 && notice(`The policy asks for no tests of ${text(exempt.join(", "))}.`)}`,
   );
@@ -30,20 +44,36 @@ const troubleView = ({ error, remedy }: Trouble): Html =>
   notice(html`Could not be checked: ${text(error)} ${sentence(remedy)}`, "escalate");
 
 function suiteView(suite: Suite): Html {
-  const command = suite.head[0]?.command;
+  const command = suite.runs[0]?.command;
   return html`<div class="card">
   <p><b>${text(suite.runner)}</b> in ${suite.root === "." ? "the repository's root" : text(suite.root)}
     ${command && html`<code class="muted">${text(command, 140)}</code>`}</p>
   ${suite.trouble && troubleView(suite.trouble)}
-  <table class="runs">
-    <thead><tr><td></td><th scope="col">Code before the patch</th><th scope="col">Code after the patch</th></tr></thead>
-    <tbody>
-      <tr><th scope="row">Tests before</th><td>${cell(suite.base)}</td><td>${cell(suite.baseTestsOnHead)}</td></tr>
-      <tr><th scope="row">Tests after</th><td>${cell(suite.headTestsOnBase)}</td><td>${cell(suite.head)}</td></tr>
-    </tbody>
-  </table>
+  ${!ranOnlyForMerge(suite) && grid(suite)}
+  ${otherRuns(suite)}
   <p class="muted small">${CANARY[suite.canary]}</p>
 </div>`;
+}
+
+function grid(suite: Suite): Html {
+  const of = (purpose: Purpose): Html => html`<td>${cell(runsOf(suite, purpose))}</td>`;
+  return html`<table class="runs">
+    <thead><tr><td></td><th scope="col">Code before the patch</th><th scope="col">Code after the patch</th></tr></thead>
+    <tbody>
+      <tr><th scope="row">Tests before</th>${of("base")}${of("base-tests-on-head")}</tr>
+      <tr><th scope="row">Tests after</th>${of("head-tests-on-base")}${of("head")}</tr>
+    </tbody>
+  </table>`;
+}
+
+function otherRuns({ runs }: Suite): Html | false {
+  const rows = Map.groupBy(
+    runs.filter(({ purpose }) => ROW_TITLES[purpose]),
+    ({ purpose, path = "" }) => `${ROW_TITLES[purpose]} ${path}`.trim(),
+  );
+  const row = ([title, alike]: [string, Run[]]): Html =>
+    html`<tr><th scope="row">${text(title)}</th><td>${cell(alike)}</td></tr>`;
+  return rows.size > 0 && html`<table class="runs"><tbody>${[...rows].map(row)}</tbody></table>`;
 }
 
 function cell([run, ...repeats]: Run[]): Html {

@@ -9,13 +9,12 @@ const runsOf = (letters) =>
   );
 
 function given({ tip = "", merged = "p", base = "p", head = "p", suite = {}, merge = {}, ...fields }) {
-  const suites = [{ root: ".", runner: "node:test", trouble: null, merged: runsOf(merged), tip: runsOf(tip) }];
   return submission({
     changes: [change("a.js", "export const a = 1;\n", "export const a = 2;\n")],
     target: { ...BASE, name: "main", behind: 1 },
     evidence: evidence(
-      { base: runsOf(base), head: runsOf(head), ...suite },
-      { merge: { conflicts: [], trouble: null, suites, ...merge } },
+      { base: runsOf(base), head: runsOf(head), merge: runsOf(merged), tip: runsOf(tip), ...suite },
+      { merge: { conflicts: [], trouble: null, ...merge } },
     ),
     ...fields,
   });
@@ -36,9 +35,17 @@ test.each([
 });
 
 test.each([
-  ["PASS", "tests/merge-conflict", { merge: { conflicts: ["a.js"], suites: [] } }],
+  ["PASS", "tests/merge-conflict", { merge: { conflicts: ["a.js"] } }],
   ["ESCALATE", "tests/unchecked", { merge: { trouble: { kind: "install", error: "It failed.", remedy: "Mend it." } } }],
   ["ESCALATE", "tests/unchecked", { suite: { missing: [{ path: "data", error: "Not there.", remedy: "Fetch it." }] } }],
 ])("%s with %s: %j", (verdict, rule, fields) => {
   expect(decide(given(fields))).toMatchObject({ verdict, findings: [{ rule }] });
+});
+
+test("a suite that only the target branch has owes no other run, and stands in for none", () => {
+  const input = given({});
+  const [tipOnly] = evidence({ root: "b", canary: "not-planted", merge: runsOf("p") }).suites;
+  const verdictWith = (suites) => decide({ ...input, evidence: { ...input.evidence, suites } }).verdict;
+  expect(verdictWith([...input.evidence.suites, tipOnly])).toBe("PASS");
+  expect(verdictWith([tipOnly])).toBe("ESCALATE");
 });

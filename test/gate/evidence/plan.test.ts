@@ -3,7 +3,17 @@ import { needsNoTests, planRuns } from "../../../gate/plan/plan.ts";
 import { change, evidence, run, submission } from "../../support/submission.ts";
 import { editTests, effects, FILE, SOURCE, testFile } from "./runs/sample.ts";
 
-const plan = (changes, fields = {}) => planRuns(submission({ changes, ...fields }));
+function plan(changes, fields = {}) {
+  const planned = planRuns(submission({ changes, ...fields }));
+  const mixFor = (purpose) => planned.runs.find((each) => each.purpose === purpose)?.mix ?? null;
+  return {
+    ...planned,
+    baseTestsOnHead: mixFor("base-tests-on-head"),
+    headTestsOnBase: mixFor("head-tests-on-base"),
+    without: planned.runs.filter(({ purpose }) => purpose === "without").map(({ path, mix }) => ({ path, mix })),
+  };
+}
+
 const OLD = { a: "assert.equal(f(1), 1)" };
 const appended = editTests(OLD, { ...OLD, b: "assert.equal(f(2), 3)" });
 

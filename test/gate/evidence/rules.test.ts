@@ -216,7 +216,8 @@ describe("new tests", () => {
 
   test("one that fails for want of a network is not rejected", () => {
     const input = withNew(["failed"], "failed");
-    input.evidence.suites[0].head[0].tests[2].message = "getaddrinfo EAI_AGAIN example.invalid";
+    input.evidence.suites[0].runs.find(({ purpose }) => purpose === "head").tests[2].message =
+      "getaddrinfo EAI_AGAIN example.invalid";
     expect(effects(input)).toEqual(["escalate unchecked"]);
   });
 });

@@ -1,5 +1,6 @@
 import { addedLines } from "../../../patch/lines.ts";
 import type { Change } from "../../../schema/patch.ts";
+import { suitesOf } from "../../../schema/runs.ts";
 import type { Submission } from "../../../schema/submission.ts";
 import { languageOf } from "../../../syntax/parse.ts";
 import { type Declaration, declarationsOf } from "../../outcomes/declarations.ts";
@@ -15,12 +16,12 @@ const STRING = /"[^"\n]*"|'[^'\n]*'|(?:\/\/|# ).*/g;
 export function judgePassingCount(submission: Submission, count: number | undefined, whole: boolean): Ruling {
   const all = judgeTestsPass(submission);
   if (count === undefined || all.outcome === "open") return all;
-  const atHead = outcomesOf(submission).filter(({ head }) => head.standing !== "absent");
-  const passed = atHead.filter(({ head }) => head.standing === "passed").length;
+  const atHead = outcomesOf(submission).filter(({ head }) => head.status !== "absent");
+  const passed = atHead.filter(({ head }) => head.status === "passed").length;
   if (!whole && count <= passed)
     return ruling("verified", `At least ${passed} passed at head.`, { value: passed, runs: 1 });
   if (all.outcome !== "verified" || count <= passed) return all;
-  const ranEverything = submission.evidence?.suites.every(({ root }) => root === ".");
+  const ranEverything = submission.evidence && suitesOf(submission.evidence).every(({ root }) => root === ".");
   if (count <= atHead.length || !ranEverything) return ruling("open", `${all.reason} Others did not run here.`);
   return ruling("refuted", `The suite reports ${atHead.length} tests.`, { value: atHead.length, runs: 1 });
 }

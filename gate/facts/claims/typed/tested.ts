@@ -1,4 +1,5 @@
 import type { Suite } from "../../../schema/evidence.ts";
+import { firstRun, suitesOf } from "../../../schema/runs.ts";
 import type { Submission } from "../../../schema/submission.ts";
 import { findTests, outcomesOf, outcomesThatAre, type TestOutcome } from "../../outcomes/outcomes.ts";
 import { excerpt, listed } from "../../quotes.ts";
@@ -6,7 +7,9 @@ import { type Ruling, ruling } from "../ruling.ts";
 
 const titlesOf = (tests: TestOutcome[]): string => listed(tests.map(({ title }) => excerpt(title)));
 
-function distrustOf({ trouble, canary, head: [whole] }: Suite): string | undefined {
+function distrustOf(suite: Suite): string | undefined {
+  const { canary, trouble } = suite;
+  const whole = firstRun(suite, "head");
   if (canary === "reported-passing") return "The test report cannot be believed.";
   const error = (trouble ?? whole?.trouble)?.error;
   if (error !== undefined) return `The tests could not be run: ${error}`;
@@ -16,9 +19,10 @@ function distrustOf({ trouble, canary, head: [whole] }: Suite): string | undefin
 /** Why the runs at head do not cover the patch, if they do not. */
 function gapInRuns({ evidence }: Submission): string | undefined {
   if (evidence?.trouble) return `The tests could not be run: ${evidence.trouble.error}`;
-  if (!evidence?.suites.length) return "No tests were run.";
-  if (evidence.suites.some(({ missing }) => missing)) return "The tests ran without a submodule or an LFS object.";
-  return evidence.suites.map(distrustOf).find(Boolean);
+  const suites = suitesOf(evidence);
+  if (suites.length === 0) return "No tests were run.";
+  if (suites.some(({ missing }) => missing)) return "The tests ran without a submodule or an LFS object.";
+  return suites.map(distrustOf).find(Boolean);
 }
 
 export function judgeTestsPass(submission: Submission): Ruling {
@@ -27,13 +31,13 @@ export function judgeTestsPass(submission: Submission): Ruling {
   const gap = gapInRuns(submission);
   if (gap) return ruling("open", gap);
   const outcomes = outcomesOf(submission);
-  const failing = outcomes.filter(({ head }) => head.failures > 0 && head.standing !== "flaky");
+  const failing = outcomes.filter(({ head }) => head.failures > 0 && head.status !== "flaky");
   if (failing.length > 0) return ruling("doubtful", `${titlesOf(failing)} failed, and did not pass on base either.`);
-  const passed = outcomes.filter(({ head }) => head.standing === "passed").length;
+  const passed = outcomes.filter(({ head }) => head.status === "passed").length;
   if (passed === 0) return ruling("open", "No test passed, and zero tests is not green.");
-  const flaky = outcomes.filter(({ head }) => head.standing === "flaky");
+  const flaky = outcomes.filter(({ head }) => head.status === "flaky");
   if (flaky.length > 0) return ruling("doubtful", `${titlesOf(flaky)} failed in some runs.`);
-  const failedCommand = submission.evidence?.suites.find(({ head: [whole] }) => whole?.exitCode !== 0);
+  const failedCommand = suitesOf(submission.evidence).find((suite) => firstRun(suite, "head")?.exitCode !== 0);
   if (failedCommand) return ruling("open", "No test is reported as failing, but the test command failed.");
   return ruling("verified", `At least ${passed} passed at head, and none failed.`, { value: passed, runs: 1 });
 }
@@ -61,9 +65,8 @@ function judgeFixedTest({ conclusion, head, onBaseCode, weak, file, declared }: 
   }
   if (head.failures > 0)
     return ruling("refuted", `It failed in ${head.failures} of ${head.runs} runs at head.`, details);
-  if (head.standing === "skipped") return ruling("refuted", "It is skipped at head.", details);
-  if (onBaseCode.standing === "passed") return ruling("refuted", "It passes on base code too.", details);
-  if (conclusion === "flaky" || onBaseCode.standing === "flaky")
-    return ruling("doubtful", "It is flaky on base.", span);
+  if (head.status === "skipped") return ruling("refuted", "It is skipped at head.", details);
+  if (onBaseCode.status === "passed") return ruling("refuted", "It passes on base code too.", details);
+  if (conclusion === "flaky" || onBaseCode.status === "flaky") return ruling("doubtful", "It is flaky on base.", span);
   return ruling("open", "It gave no result on base code.", span);
 }
