@@ -16,6 +16,7 @@ const FORBIDDEN = [
 ];
 const ALLOWED = [
   ["sandbox/c.ts", "../gate/schema/patch.ts"],
+  ["sandbox/d.ts", "../gate/syntax/shell.ts"],
   ["worker/d.ts", "../sandbox/workbench.ts"],
   ["src/a.ts", "../worker/drafter.ts"],
 ];

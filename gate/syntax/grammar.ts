@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { posix } from "node:path";
 import type * as AstGrep from "@ast-grep/napi";
+import manifest from "../../package.json" with { type: "json" };
 import type { SyntaxNode } from "./nodes.ts";
 
 const require = createRequire(import.meta.url);
@@ -19,14 +20,19 @@ export interface Query {
   fits(node: SyntaxNode): boolean;
 }
 
-/** By parser, the package that holds it. */
-const packages = new Map<string, string>();
+const PARSER_PACKAGE = "@ast-grep/lang-";
 let astGrep: typeof AstGrep | undefined;
 
-/** Loaded on first use, because a patch with no code needs no parser. ast-grep takes added parsers only once. */
+/**
+ * Loaded on first use, because a patch with no code needs no parser. ast-grep takes added parsers only once, so it is
+ * given all that are installed, whichever grammars have been imported so far.
+ */
 function loadAstGrep(): typeof AstGrep {
   const loaded: typeof AstGrep = require("@ast-grep/napi");
-  loaded.registerDynamicLanguage(Object.fromEntries([...packages].map(([name, from]) => [name, require(from)])));
+  const added = Object.keys(manifest.dependencies).filter((name) => name.startsWith(PARSER_PACKAGE));
+  loaded.registerDynamicLanguage(
+    Object.fromEntries(added.map((name) => [name.slice(PARSER_PACKAGE.length), require(name)])),
+  );
   return loaded;
 }
 
@@ -35,10 +41,9 @@ export class Grammar {
   readonly queries: QueryDefinition[] = [];
   readonly #parsers: Map<string, string>;
 
-  /** `endings` are by parser. `from` is the package of a parser that ast-grep does not have built in. */
-  constructor(endings: Record<string, string[]>, from?: string) {
+  /** `endings` are by parser. A parser is built into ast-grep, or is the dependency `@ast-grep/lang-NAME`. */
+  constructor(endings: Record<string, string[]>) {
     this.#parsers = new Map(Object.entries(endings).flatMap(([name, own]) => own.map((ending) => [ending, name])));
-    if (from) for (const name of Object.keys(endings)) packages.set(name, from);
   }
 
   get endings(): string[] {

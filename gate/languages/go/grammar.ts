@@ -1,3 +1,3 @@
 import { Grammar } from "../../syntax/grammar.ts";
 
-export const grammar = new Grammar({ go: [".go"] }, "@ast-grep/lang-go");
+export const grammar = new Grammar({ go: [".go"] });

@@ -1,3 +1,3 @@
 import { Grammar } from "../../syntax/grammar.ts";
 
-export const grammar = new Grammar({ java: [".java"] }, "@ast-grep/lang-java");
+export const grammar = new Grammar({ java: [".java"] });

@@ -1,3 +1,3 @@
 import { Grammar } from "../../syntax/grammar.ts";
 
-export const grammar = new Grammar({ python: [".py"] }, "@ast-grep/lang-python");
+export const grammar = new Grammar({ python: [".py"] });

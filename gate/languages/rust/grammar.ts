@@ -1,3 +1,3 @@
 import { Grammar } from "../../syntax/grammar.ts";
 
-export const grammar = new Grammar({ rust: [".rs"] }, "@ast-grep/lang-rust");
+export const grammar = new Grammar({ rust: [".rs"] });
