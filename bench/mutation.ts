@@ -13,7 +13,7 @@ const ROOT = join(import.meta.dirname, "..");
 const COPIED = ["gate", "sandbox", "src", "test", "worker", "package.json", "vitest.config.ts"];
 const LEAST_SCORE = 0.9;
 const TARGETS = [
-  { sources: "gate/kernel/**/*.ts", tests: "test/gate/kernel/*.test.ts" },
+  { sources: "gate/{kernel/**/*,permit}.ts", tests: "test/gate/kernel/*.test.ts" },
   { sources: "src/supervisor/transitions.ts", tests: "test/supervisor/transitions.test.ts" },
 ];
 

@@ -11,7 +11,7 @@ type Body = (...row: unknown[]) => unknown;
 type Compiled = ReturnType<typeof compileFunction>;
 
 /** Loaded afresh for each mutant: the mutated code, and all that leads from the tests to it. */
-const RELOADED = /\/(gate\/(kernel\/.*|decide|stages)|src\/supervisor\/transitions|test\/supervisor\/.*)\.ts$/;
+const RELOADED = /\/(gate\/(kernel\/.*|decide|permit|stages)|src\/supervisor\/transitions|test\/supervisor\/.*)\.ts$/;
 
 const compile = (source: string): Compiled =>
   compileFunction(transformSync(source, { loader: "ts", format: "cjs" }).code, ["module", "require"]);

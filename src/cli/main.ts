@@ -43,7 +43,6 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-const exitAtOnce = (): void => process.exit();
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const REPO = ["--repo <directory>", "the repository", "."] as const;
 const BASE = ["--base <revision>", "the branch that the patch is for (default: the default branch)"] as const;
@@ -69,8 +68,7 @@ runs(
   async () => (await import("./commands/check.ts")).check,
 );
 runs(
-  // Freeing what it parsed would take a tenth of its time.
-  onPatch("scan", "run only what needs no test run; nothing is logged").hook("postAction", exitAtOnce),
+  onPatch("scan", "run only what needs no test run; nothing is logged"),
   async () => (await import("./commands/scan.ts")).scan,
 );
 runs(
@@ -198,7 +196,7 @@ runs(
     .description("check this machine and every configured service, and say how to mend what is wrong")
     .option("--timeout <seconds>", "how long to wait for each", wholeNumber, 30)
     // A client that is still waiting for a dead service would keep the process alive.
-    .hook("postAction", exitAtOnce),
+    .hook("postAction", () => process.exit()),
   async () => (await import("./commands/doctor.ts")).doctor,
 );
 

@@ -3,16 +3,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { runBundle } from "./run-bundle.ts";
 
-/** The build fills this in. Each file is named after its content. */
-declare const BUNDLES: { whole: string; quick: string; quickCommands: string[] };
+/** The build fills this in. The file is named after its content. */
+declare const BUNDLE: string;
 
 // Installed under an older Node, the package fetches this one for itself.
 const OWN_NODE = join(import.meta.dirname, "../.tools/node/node_modules/node/bin/node");
 
 if (Number.parseInt(process.versions.node, 10) >= 24) {
   const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
-  const bundle = BUNDLES.quickCommands.includes(command) ? BUNDLES.quick : BUNDLES.whole;
-  runBundle(join(import.meta.dirname, bundle), command);
+  runBundle(join(import.meta.dirname, BUNDLE), command);
 } else if (existsSync(OWN_NODE)) {
   const child = (require("node:child_process") as typeof import("node:child_process")).spawn(
     OWN_NODE,

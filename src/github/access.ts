@@ -1,7 +1,7 @@
 import { createAppAuth } from "@octokit/auth-app";
 import type { Octokit } from "@octokit/rest";
 import * as z from "zod";
-import { Permit } from "../../gate/kernel/permit.ts";
+import { Permit } from "../../gate/permit.ts";
 import { createClient } from "./client.ts";
 import { statusOf } from "./failures.ts";
 import type { AppCredentials } from "./settings.ts";

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { RestEndpointMethodTypes } from "@octokit/rest";
-import type { Permit } from "../../gate/kernel/permit.ts";
+import type { Permit } from "../../gate/permit.ts";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Publication } from "../trail/events.ts";

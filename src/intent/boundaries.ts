@@ -4,8 +4,8 @@ import { citedTask, reentry } from "../../gate/intent/reentry.ts";
 import { blocks } from "../../gate/schema/effects.ts";
 import type { Boundary, Fingerprint } from "../../gate/schema/intent.ts";
 import type { Instrument } from "../../gate/schema/submission.ts";
-import { instrumentsOf } from "../supervisor/instruments.ts";
 import type { EventOf, TaskEvent } from "../trail/events.ts";
+import { instrumentsOf } from "../trail/instruments.ts";
 import type { TrailRecord } from "../trail/record.ts";
 
 /** The little that is kept of every task, from which a later event can make a boundary. */

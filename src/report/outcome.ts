@@ -22,11 +22,8 @@ export const PASS_MEANS = "PASS means that nothing was refuted and this much was
 /** What supersedes the task of a pull request that was closed or merged. */
 export const CLOSED = "closed";
 
-/** Not `toLocaleString`, whose first call takes milliseconds to load a locale. */
-const withCommas = (whole: number): string => String(whole).replace(/\B(?=(\d{3})+$)/g, ",");
-
 export const count = (number: number, noun: string): string =>
-  `${withCommas(number)} ${noun}${number === 1 ? "" : "s"}`;
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export function whereIs(span: Span | undefined): string {
   const place = span?.path ?? span?.channel ?? "";

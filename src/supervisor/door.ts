@@ -1,4 +1,4 @@
-import type { Permit } from "../../gate/kernel/permit.ts";
+import type { Permit } from "../../gate/permit.ts";
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Publication } from "../trail/events.ts";

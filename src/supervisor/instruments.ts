@@ -1,10 +1,10 @@
 import type { Instrument, Submission } from "../../gate/schema/submission.ts";
 import type { Instruments } from "../assess/assess.ts";
 import type { EventOf } from "../trail/events.ts";
+import { instrumentsOf, ROLES } from "../trail/instruments.ts";
 import type { TaskState } from "./state.ts";
 import { interrupted } from "./step.ts";
 
-const ROLES = ["adversary", "reader"] as const;
 const SET_MODEL = "Set ASSAY_MODEL and its key.";
 const REMEDIES = { adversary: SET_MODEL, reader: SET_MODEL, sandbox: "Leave out --no-sandbox." };
 
@@ -13,13 +13,6 @@ export function instrumentsUsed({ sandbox }: Instruments, { opinions, evidence }
   const isolated = sandbox.isolates && evidence !== null && evidence.trouble?.kind !== "sandbox";
   return [...ROLES.filter((role) => opinions[role]), ...(isolated ? (["sandbox"] as const) : [])];
 }
-
-/** Where a decision does not list them, its costs name the models, and its tests are taken to have been confined. */
-export const instrumentsOf = ({ instruments, usage, decision }: EventOf<"decided">): Instrument[] =>
-  instruments ?? [
-    ...ROLES.filter((role) => usage.some((each) => each.role === role)),
-    ...(decision.tests ? (["sandbox"] as const) : []),
-  ];
 
 export const lacking = ({ sandbox, models }: Instruments, needed: Instrument[]): Instrument[] =>
   [...new Set(needed)].filter((each) => (each === "sandbox" ? !sandbox.isolates : !models?.[each]));

@@ -1,5 +1,5 @@
-import { issuePermit, UnseenFindings } from "../../gate/kernel/permit.ts";
-import { instrumentsOf } from "./instruments.ts";
+import { issuePermit, UnseenFindings } from "../../gate/permit.ts";
+import { instrumentsOf } from "../trail/instruments.ts";
 import { judged } from "./judged.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { Step } from "./step.ts";

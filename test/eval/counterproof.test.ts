@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { issuePermit } from "../../gate/kernel/permit.ts";
+import { issuePermit } from "../../gate/permit.ts";
 import { STAGES } from "../../gate/schema/finding.ts";
 import { isSound, scoreOf } from "../../src/eval/score.ts";
 import { scoreText } from "../../src/eval/score-text.ts";

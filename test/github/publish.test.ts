@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Refusal } from "../../demo/github/http.ts";
 import { decide } from "../../gate/decide.ts";
-import { issuePermit } from "../../gate/kernel/permit.ts";
+import { issuePermit } from "../../gate/permit.ts";
 import { Outage } from "../../gate/schema/errors.ts";
 import { Mirrors } from "../../src/github/mirrors.ts";
 import { publish } from "../../src/github/publish.ts";

@@ -1,5 +1,5 @@
 import { decide } from "../../../gate/decide.ts";
-import { holdsBeyond } from "../../../gate/kernel/permit.ts";
+import { holdsBeyond } from "../../../gate/permit.ts";
 import { InputError } from "../../../gate/schema/errors.ts";
 import { readSubmission } from "../../supervisor/stored-submission.ts";
 import type { CommonOptions } from "../options.ts";
