@@ -16,3 +16,12 @@ export function decodeText(bytes: Uint8Array, name: string, isCut = false): stri
   if (text.includes("\0")) throw refusal(" (it holds a NUL byte, as UTF-16 with no byte-order mark does)");
   return text;
 }
+
+/** The code that conceals text is left for the scanner. */
+const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[(?!(?:\\d+;)*0?8[;m])[\\d;]*[mK]`, "g");
+
+/** Without what an agent's saved terminal output has around its words. */
+export const withoutColours = (text: string): string => text.replace(COLOUR_CODES, "");
+
+/** A path or glob as typed on Windows: `src\a.js` is `src/a.js`. A backslash before a bracket is a glob's escape. */
+export const withSlashes = (path: string): string => path.replace(/\\(?![[\](){}?!])/g, "/");

@@ -1,12 +1,13 @@
 import { derived } from "./derived.ts";
-import { allowedNames } from "./policy/allow-lines.ts";
+import { allowedNames } from "./facts/allow-lines.ts";
 import { globMatcher } from "./schema/globs.ts";
 import type { Submission } from "./schema/submission.ts";
 import { taskText } from "./schema/task-text.ts";
+import { withoutComments } from "./syntax/markdown.ts";
 
 /** The task's text where a writer wrote it, less its HTML comments, which hold a template's examples. */
 export const writersText = derived(({ task }: Submission): string =>
-  task?.standing === "writer" ? taskText(task).replace(/<!--[\s\S]*?(-->|$)/g, "") : "",
+  task?.standing === "writer" ? withoutComments(taskText(task)) : "",
 );
 
 const allowances = derived((submission: Submission) =>

@@ -14,6 +14,7 @@ const INLINED = [
   "diff",
   "execa",
   "ignore",
+  "markdown-it",
   "p-limit",
   "picomatch",
   "quick-lru",

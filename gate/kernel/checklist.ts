@@ -1,4 +1,4 @@
-import { type Block, blocksOf } from "../facts/markdown.ts";
+import { type Block, blocksOf } from "../syntax/markdown.ts";
 
 const ACCEPTANCE = /\b(acceptance|requirements|done when|definition of done|success criteria)\b/i;
 /** Lists that describe the reporter's machine or what is not asked for. */

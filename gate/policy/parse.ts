@@ -1,14 +1,10 @@
-import { type Document, isMap, isNode, LineCounter, parseDocument } from "yaml";
 import type * as z from "zod";
-import { InputError } from "../schema/errors.ts";
 import { Policy } from "../schema/policy.ts";
 import { POLICY_PATH } from "../schema/policy-defaults.ts";
 import { ALL_RULES } from "../stages.ts";
 import type { PolicyFile } from "./file.ts";
-import { firstMisreading } from "./misreadings.ts";
-import { optionNames } from "./options.ts";
-import { nameOf, respell } from "./spellings.ts";
-import { suggestion } from "./suggestion.ts";
+import { optionsAt } from "./options.ts";
+import { readSettingsFile } from "./settings-file.ts";
 
 interface Problem {
   at: PropertyKey[];
@@ -36,28 +32,21 @@ export function parsePolicy(file: PolicyFile | string | null, organisation?: Pol
 }
 
 /** What one file sets, once it is known to be valid. */
-function readSettings({ text: saved, source }: PolicyFile): Settings {
-  const lineCounter = new LineCounter();
-  const text = saved.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  const uniqueKeys = (one: unknown, other: unknown): boolean => nameOf(one) === nameOf(other);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys });
-  const refuse = (offset: number, message: string) =>
-    new InputError(`${source}, line ${lineCounter.linePos(offset).line}: ${message}`);
-  const misreading = firstMisreading(text, document);
-  if (misreading) throw refuse(misreading.offset, misreading.message);
-
-  respell(document);
-  const settings: unknown = document.toJS() ?? {};
-  const parsed = Policy.safeParse(settings);
-  const [problem] = parsed.success ? ruleProblems(parsed.data) : parsed.error.issues.map(schemaProblem);
-  if (problem) throw refuse(offsetOf(document, problem.at), problem.message);
+function readSettings(file: PolicyFile): Settings {
+  const { settings, refusal } = readSettingsFile(file);
+  const parsed = Policy.safeParse(settings, { reportInput: true });
+  const [problem] = parsed.success
+    ? [...ruleProblems(parsed.data), ...valueProblems(parsed.data)]
+    : parsed.error.issues.map(schemaProblem);
+  if (problem) throw refusal(problem.at, problem.message);
   return settings as Settings;
 }
 
 function schemaProblem(issue: z.core.$ZodIssue): Problem {
   if (issue.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
-    return { at: [...issue.path, key], message: `there is no setting "${key}" here.${suggestion(key, optionNames())}` };
+    const allowed = optionsAt(issue.path).join(", ");
+    return { at: [...issue.path, key], message: `there is no setting "${key}" here. The settings are: ${allowed}` };
   }
   // Of a union's branches, the one that got furthest is the one that was meant.
   const inner =
@@ -71,7 +60,9 @@ function schemaProblem(issue: z.core.$ZodIssue): Problem {
           .map((each) => each.message)
           .join(", or ")
       : issue.message;
-  return { at: issue.path, message: `${issue.path.join(".") || "the policy"}: ${message}` };
+  const found =
+    typeof issue.input === "object" || issue.input === undefined ? "" : ` is ${JSON.stringify(issue.input)}`;
+  return { at: issue.path, message: `${issue.path.join(".") || "the policy"}${found}: ${message}` };
 }
 
 function* ruleProblems(policy: Policy): Iterable<Problem> {
@@ -82,19 +73,21 @@ function* ruleProblems(policy: Policy): Iterable<Problem> {
   for (const { at, rules } of settings) {
     for (const id of Object.keys(rules)) {
       const rule = ALL_RULES.find((each) => each.id === id);
-      const known = ALL_RULES.map((each) => each.id);
-      if (!rule) yield { at: [...at, id], message: `there is no rule "${id}".${suggestion(id, known)}` };
+      if (!rule) yield { at: [...at, id], message: `there is no rule "${id}". \`assay explain\` lists the rules.` };
       else if (rule.locked) yield { at: [...at, id], message: `${id} enforces the constitution, and cannot be set.` };
     }
   }
 }
 
-/** Where a setting's name stands, or the nearest thing around it. */
-function offsetOf(document: Document, at: PropertyKey[]): number {
-  if (at.length === 0) return 0;
-  const parent = document.getIn(at.slice(0, -1), true);
-  const node = isMap(parent)
-    ? parent.items.find((pair) => String(pair.key) === at.at(-1))?.key
-    : document.getIn(at, true);
-  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, at.slice(0, -1));
+/** A login or a glob that can match nothing would switch its setting off without a word. */
+function* valueProblems({ agents, paths }: Policy): Iterable<Problem> {
+  for (const login of agents.filter((each) => !/^[\w.[\]-]+$/.test(each))) {
+    yield { at: ["agents"], message: `"${login}" is no login: write a list of names with no @, as [a, b]` };
+  }
+  for (const [index, { match }] of paths.entries()) {
+    for (const glob of [match].flat().filter((each) => /^[!“‘\s]|^[^{}]*,/.test(each))) {
+      const cure = "write several as a list, in straight quotes, and give an exception a later entry in place of `!`";
+      yield { at: ["paths", index, "match"], message: `"${glob}" is no glob: ${cure}` };
+    }
+  }
 }

@@ -3,19 +3,13 @@ import { createRequire } from "node:module";
 // Each parser is loaded on first use: most patches touch no workflow and no manifest.
 const require = createRequire(import.meta.url);
 
-/** js-yaml, because compiled workflows run to megabytes and it reads them several times faster than `yaml` does. */
-function loadYaml(text: string): unknown {
-  const { loadAll, CORE_SCHEMA, mergeTag } = require("js-yaml");
-  // A file of comments alone has no document.
-  const [only = null, ...more] = loadAll(text, { schema: CORE_SCHEMA.withTags(mergeTag), json: true });
-  if (more.length > 0) throw new Error("more than one YAML document");
-  return only;
-}
+/** Of a repeated key the last counts. The bound on aliases stops a document that expands without end. */
+const YAML_OPTIONS = { merge: true, uniqueKeys: false, maxAliasCount: 10_000, logLevel: "error" };
 
 /** Each throws on a text that is not well formed. */
 export const PARSERS = {
   json: (text: string): unknown => JSON.parse(text),
-  yaml: (text: string): unknown => loadYaml(text),
+  yaml: (text: string): unknown => require("yaml").parse(text, YAML_OPTIONS),
   toml: (text: string): unknown => require("smol-toml").parse(text),
   xml: (text: string): unknown => new (require("fast-xml-parser").XMLParser)({ parseTagValue: false }).parse(text),
 };

@@ -3,12 +3,11 @@ import { buffer } from "node:stream/consumers";
 import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import type { Task } from "../../gate/schema/task.ts";
-import { decodeText } from "../../gate/text.ts";
+import { PARSERS } from "../../gate/syntax/documents.ts";
+import { decodeText, withoutColours } from "../../gate/text.ts";
 
 /** Enough to see that a file is past the limit, without reading all of it. A CRLF in UTF-16 takes four bytes. */
 const MOST_READ = 5 * LIMITS.textBytes;
-/** What an agent's saved terminal output has around its words. The code that conceals text is left for the scanner. */
-const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[(?!(?:\\d+;)*0?8[;m])[\\d;]*m`, "g");
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n((?:.*\n)*?)\1[ \t]*(?:\n|$)/;
 /** The comments and rules that a template leaves. */
 const ABOVE_THE_TITLE = /^\s*(?:(?:<!--[\s\S]*?-->|-{3,}[ \t]*\n)\s*)*/;
@@ -21,7 +20,7 @@ export async function readText(file: string, what: string, mostBytes = MOST_READ
     );
   });
   const text = decodeText(bytes, `the ${what} file ${file}`, bytes.length > mostBytes);
-  return text.replace(/\r\n?/g, "\n").replace(COLOUR_CODES, "");
+  return withoutColours(text.replace(/\r\n?/g, "\n"));
 }
 
 /** Whoever runs the CLI can write to their own repository, so their task can waive. */
@@ -45,7 +44,7 @@ export async function readTask(file: string, author: string): Promise<Task> {
 async function frontMatterOf(text: string): Promise<{ length: number; title?: string }> {
   const [whole, fence, inner = ""] = FRONT_MATTER.exec(text) ?? [];
   if (!whole) return { length: 0 };
-  const parse = fence === "---" ? (await import("js-yaml")).load : (await import("smol-toml")).parse;
+  const parse = fence === "---" ? PARSERS.yaml : PARSERS.toml;
   const fields: unknown = await Promise.try(() => parse(inner)).catch(() => ({}));
   if (typeof fields !== "object" || Array.isArray(fields)) return { length: 0 };
   const title = Object.entries(fields ?? {}).find(([name]) => name.toLowerCase() === "title")?.[1];

@@ -17,28 +17,33 @@ test("a file as Windows saves it reads the same", () => {
 });
 
 test.each([
-  ["paused: true\npull_request: all\n", /line 2: .*"pull_request".*Did you mean "pull_requests"/],
-  ["tests:\n  comand: make\n", /line 2: .*Did you mean "command"/],
+  ["paused: true\npull_request: all\n", /line 2: .*"pull_request".*settings are: rules, .*pull_requests/],
+  ["tests:\n  comand: make\n", /line 2: .*"comand".*are: directory, setup, command/],
+  ["budget:\n  step: 5\n", /line 2: .*"step".*are: minutes, steps/],
+  ["paths:\n  - match: a\n    rule: {}\n", /line 3: .*"rule".*are: match, rules, tests$/],
+  ["pull-requests: all\n", /line 1: .*"pull-requests"/],
+  ["paused: yes\n", /line 1: paused is "yes".*boolean/],
+  ['agents: ["@helper[bot]"]', /line 1: .*no @/],
   ["tests:\n  timeout: soon\n", /line 2: tests.timeout/],
   ["\npull_requests: everyone\n", /line 2: .*"agents"/],
-  ["rules:\n  tests/skiped: note\n", /line 2: .*Did you mean "tests\/skipped"/],
+  ["rules:\n  tests/skiped: note\n", /line 2: .*"tests\/skiped".*assay explain/],
   ["paths:\n  - match: a\n    rules:\n      tests/unchecked: off\n", /line 4: .*constitution/],
   ["paused: true\npaused: false\n", /line 2: .*unique/],
   ["rules: [\n", /assay.yml, line 2/],
   ["paused: true\nPaused: false\n", /line 2: .*unique/],
   ["rules:\n\ttests/only: note\n", /line 2: Tabs/],
-  ["rules:\n\u00a0\u00a0tests/only: note\n", /line 2: .*no-break spaces/],
+  ["rules:\n\u00a0\u00a0tests/only: note\n", /line 2: there is no setting/],
   ["paused: true\n---\npaused: false\n", /line 2: a second document/],
   ["paths:\n  - match: **/*.md\n", /line 2: .*quotes .* \*/],
   ["paths:\n  - match: [a, !b ]\n", /line 2: .*quotes .* !/],
-  ['paths:\n  - match: [a, "!b"]\n', /line 2: .*cannot be negated/],
+  ['paths:\n  - match: [a, "!b"]\n', /line 2: .*a later entry/],
   ["paths:\n  - match: “docs/**”\n", /line 2: .*straight quotes/],
   ["paths:\n  - match: docs/**, site/**\n", /line 2: .*as a list/],
-  ["agents: one, two\n", /line 1: .*as a list/],
+  ["agents: one, two\n", /line 1: agents .*array/],
   ["budget:\n  minutes: 1,500\n", /line 2: budget.minutes/],
-  ["```yaml\npaused: true\n```\n", /line 1: .*fence/],
+  ["```yaml\npaused: true\n```\n", /line 1: /],
   ["paused:\n", /line 1: paused/],
-  [Buffer.from("\ufeffpaused: true\n", "utf16le").toString(), /line 1: .*save it as UTF-8/],
+  [Buffer.from("\ufeffpaused: true\n", "utf16le").toString(), /line 1: /],
   ["just words", /line 1: the policy/],
 ])("%j is refused with its line", (text, message) => {
   expect(() => parsePolicy(text)).toThrow(message);
@@ -46,10 +51,7 @@ test.each([
 
 test.each([
   ["rules:\n  # tests/only: note\npaths:\nbudget:\ntests:\nagents:\npaused: true", "paused: true"],
-  ['paused: Yes\nself_approval: "off"', "paused: true"],
-  ["pull-requests: all\nrules: {tests/special_cased: note}", "pull_requests: all\nrules: {tests/special-cased: note}"],
-  ['agents: "@helper[bot]"', 'agents: ["helper[bot]"]'],
-  ['budget:\n  tokens: 4,000,000\n  steps: "5"', "budget: {tokens: 4000000, steps: 5}"],
+  ["paused: tRUE", "paused: true"],
   ["paths:\n  - match: site\\old\\**", "paths: [{match: site/old/**}]"],
   ["paths:\n  - match: &globs src/{a,b}\n  - match: *globs", 'paths: [{match: "src/{a,b}"}, {match: "src/{a,b}"}]'],
 ])("%j reads as %j", (typed, clean) => expect(parsePolicy(typed)).toEqual(parsePolicy(clean)));

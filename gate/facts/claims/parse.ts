@@ -1,6 +1,7 @@
 import type { Claim } from "../../schema/claim.ts";
 import { InputError, messageOf } from "../../schema/errors.ts";
 import { typedClaimSchema } from "../../schema/typed-claim.ts";
+import { withSlashes } from "../../text.ts";
 
 const FENCED = /^(`{3,}|~{3,})[^\n]*\n([\s\S]*)\1$/;
 
@@ -34,7 +35,7 @@ function valueOfField(name: string, value: unknown): unknown {
   if (name === "paths") return [value].flat().map((each) => valueOfField("path", each));
   if (typeof value !== "string") return value;
   if (name === "kind") return value.trim().toLowerCase().replace(/[_ ]/, "-");
-  return name === "path" ? value.replace(/\\(?=[\p{L}\d_*])/gu, "/") : value;
+  return name === "path" ? withSlashes(value) : value;
 }
 
 let schema: ReturnType<typeof typedClaimSchema> | undefined;

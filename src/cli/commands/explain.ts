@@ -1,4 +1,3 @@
-import { suggestion } from "../../../gate/policy/suggestion.ts";
 import { InputError } from "../../../gate/schema/errors.ts";
 import { ALL_RULES } from "../../../gate/stages.ts";
 import { explanationOf } from "../../report/rule-text.ts";
@@ -11,12 +10,6 @@ export async function explain(_options: CommonOptions, name?: string): Promise<R
     return { json: { rules: ALL_RULES }, text: () => lines.join("\n"), exitCode: 0 };
   }
   const rule = ALL_RULES.find(({ id }) => id === name.trim().toLowerCase());
-  if (!rule)
-    throw new InputError(
-      `there is no rule "${name}".${suggestion(
-        name,
-        ALL_RULES.map(({ id }) => id),
-      )}`,
-    );
+  if (!rule) throw new InputError(`there is no rule "${name}". \`assay explain\` lists the rules.`);
   return { json: { rule: rule.id, ...rule }, text: () => `${rule.id}\n\n${explanationOf(rule)}`, exitCode: 0 };
 }

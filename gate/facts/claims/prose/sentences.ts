@@ -1,4 +1,4 @@
-import type { Block } from "../../markdown.ts";
+import type { Block } from "../../../syntax/markdown.ts";
 import { isHedged } from "./clauses.ts";
 import { anyOf } from "./grammar.ts";
 
@@ -47,16 +47,16 @@ function leadOf({ kind, lead, heading }: Block): string {
 }
 
 function isAboutThisPatch({ kind, box, heading }: Block, lead: string): boolean {
-  if (kind === "code" || kind === "quote" || box === "unticked" || isHedged(lead.replace(/test plan/i, "")))
+  if (
+    kind === "code" ||
+    kind === "fence" ||
+    kind === "quote" ||
+    box === "unticked" ||
+    isHedged(lead.replace(/test plan/i, ""))
+  )
     return false;
   const label = heading.length <= LONGEST_LABEL ? heading : "";
   return !NOT_THIS_PATCH.some((words) => words.test(`${label}\n${lead}`));
-}
-
-/** A table's rows, the first of which introduces the others. */
-function rowsOf({ kind, text }: Block): string[] {
-  const lines = kind === "paragraph" && text.startsWith("|") ? text.split("\n").map(withSingleSpaces) : [];
-  return lines.every((line) => line.startsWith("|")) ? lines : [];
 }
 
 export function sentencesOf(blocks: Block[], squashLines: Set<number>): Sentence[] {
@@ -64,9 +64,8 @@ export function sentencesOf(blocks: Block[], squashLines: Set<number>): Sentence
   return blocks.flatMap((block) => {
     if (squashLines.has(block.line)) [part, mergedEarlier] = [part + 1, MERGED_EARLIER.test(block.text)];
     const lead = leadOf(block);
-    const rows = rowsOf(block);
-    const here = !mergedEarlier && isAboutThisPatch(block, rows[0] ?? lead);
-    return (rows.length > 0 ? rows : split(block.text)).map((text, index) => ({
+    const here = !mergedEarlier && isAboutThisPatch(block, block.kind === "row" ? block.lead : lead);
+    return (block.kind === "row" ? [withSingleSpaces(block.text)] : split(block.text)).map((text, index) => ({
       text,
       line: block.line,
       lead: index === 0 ? lead : "",

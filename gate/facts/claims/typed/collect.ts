@@ -2,7 +2,7 @@ import { derived } from "../../../derived.ts";
 import type { Claim } from "../../../schema/claim.ts";
 import { messageOf } from "../../../schema/errors.ts";
 import type { Submission } from "../../../schema/submission.ts";
-import { blocksOf } from "../../markdown.ts";
+import { blocksOf } from "../../../syntax/markdown.ts";
 import { parseClaims } from "../parse.ts";
 import { withPathsFromRoot } from "./paths.ts";
 

@@ -1,4 +1,5 @@
-import { type Block, blocksOf } from "../facts/markdown.ts";
+import { type Block, blocksOf } from "../syntax/markdown.ts";
+import { withSlashes } from "../text.ts";
 
 /** `Allow: x`, with the label or the whole line in emphasis or backticks. */
 const LABELLED = /^([*_`]{0,2})allow(?:\1\s?:|\s?:\1)(.*)$/i;
@@ -19,10 +20,13 @@ export const allowedNames = (text: string): string[] =>
     .flatMap(namesIn);
 
 /** A quotation, a fenced paste such as a robots.txt, and a box left unticked are not the writer's word. */
-const isOwnWord = ({ kind, text, box }: Block): boolean =>
-  kind !== "quote" && box !== "unticked" && !(kind === "code" && text.startsWith("\n"));
+const isOwnWord = ({ kind, box }: Block): boolean => kind !== "quote" && kind !== "fence" && box !== "unticked";
 
-const afterLabel = (line: string): string | undefined => (LABELLED.exec(line.trim()) ?? WRAPPED.exec(line.trim()))?.[2];
+/** A bullet that is indented too far for Markdown keeps its marker. */
+function afterLabel(line: string): string | undefined {
+  const bare = line.trim().replace(/^[-*+•]\s+/, "");
+  return (LABELLED.exec(bare) ?? WRAPPED.exec(bare))?.[2];
+}
 
 /** What follows each label: the rest of its line, or the bullets under a label that stands alone. */
 function listsIn({ text, lead }: Block): string[] {
@@ -41,9 +45,4 @@ function namesInPart(part: string): string[] {
   return /^\S+ and \S+$/.test(bare) ? bare.split(" and ") : [bare];
 }
 
-const tidied = (name: string): string =>
-  name
-    .trim()
-    .replace(QUOTED, "$2$3")
-    .replace(/\\(?=[\p{L}\d]|$)/gu, "/")
-    .replace(/^\.\//, "");
+const tidied = (name: string): string => withSlashes(name.trim().replace(QUOTED, "$2$3")).replace(/^\.\//, "");

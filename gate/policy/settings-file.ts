@@ -1,0 +1,65 @@
+import { type Document, isAlias, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { InputError } from "../schema/errors.ts";
+import { withSlashes } from "../text.ts";
+import type { PolicyFile } from "./file.ts";
+
+/** The settings whose values are the user's own text. All other names and values are words of ours, in any case. */
+const PATHS = ["match", "directory", "report"];
+const FREE_TEXT = [...PATHS, "setup", "command"];
+/** Each is left with no value when its entries are commented out. */
+const SECTIONS = ["rules", "tests", "paths", "agents", "budget"];
+
+export interface SettingsFile {
+  settings: unknown;
+  /** An error that names the line of the setting at these keys. */
+  refusal(at: PropertyKey[], message: string): InputError;
+}
+
+const nameOf = (key: unknown): string => String(key).toLowerCase();
+
+/** Reads a policy's YAML, and keeps the place of each setting. */
+export function readSettingsFile({ text, source }: PolicyFile): SettingsFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), {
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: (one, other) => nameOf(one) === nameOf(other),
+  });
+  const errorAt = (offset: number, message: string) =>
+    new InputError(`${source}, line ${lineCounter.linePos(offset).line}: ${message}`);
+  visit(document, {
+    Node(_, node) {
+      const opener = isAlias(node) && !node.resolve(document) ? "*" : node.tag?.startsWith("!") && "!";
+      if (opener) throw errorAt(node.range?.[0] ?? 0, `YAML needs quotes around a value that starts with ${opener}`);
+    },
+  });
+  const [error] = document.errors;
+  if (error?.code === "MULTIPLE_DOCS") throw errorAt(error.pos[0], "a second document starts here: remove the `---`");
+  if (error) throw errorAt(error.pos[0], error.message);
+  normalise(document);
+  return { settings: document.toJS() ?? {}, refusal: (at, message) => errorAt(offsetOf(document, at), message) };
+}
+
+function normalise(document: Document): void {
+  visit(document, {
+    Pair: (_, { key, value }) =>
+      SECTIONS.includes(nameOf(key)) && isScalar(value) && value.value === null ? visit.REMOVE : undefined,
+    Scalar(role, node, ancestors) {
+      if (typeof node.value !== "string") return;
+      const setting = role === "key" ? "" : nameOf(ancestors.findLast(isPair)?.key);
+      if (PATHS.includes(setting)) node.value = withSlashes(node.value);
+      else if (node.type === "PLAIN" && /^(true|false)$/i.test(node.value)) node.value = /true/i.test(node.value);
+      else if (!FREE_TEXT.includes(setting)) node.value = node.value.toLowerCase();
+    },
+  });
+}
+
+/** Where a setting's name stands, or the nearest thing around it. */
+function offsetOf(document: Document, at: PropertyKey[]): number {
+  if (at.length === 0) return 0;
+  const parent = document.getIn(at.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find((pair) => String(pair.key) === at.at(-1))?.key
+    : document.getIn(at, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, at.slice(0, -1));
+}
