@@ -75,13 +75,18 @@ export function roleOf(anyFile: AnyFile): Role {
   return isCode(path) ? "source" : "other";
 }
 
+/** The tests' own folders lie at the top of a project. Deeper down, an ordinary word names a part of the product. */
+function couldBeProduct(folder: string, path: string): boolean {
+  const above = path.split("/").slice(0, path.split("/").indexOf(folder));
+  const isAtTheTop = above.length === 0 || PACKAGES.test(above.at(-2) ?? "");
+  return HOLDS_RECORDS.test(folder) || (ORDINARY_WORD.test(folder) && !isAtTheTop);
+}
+
 function roleAmongTests(file: Known): Role | undefined {
   const { path } = file;
   if (isNamedAs("snapshots", path)) return "fixture";
   const all = testFoldersOf(path);
-  const couldBeProduct = (name: string): boolean =>
-    HOLDS_RECORDS.test(name) || (ORDINARY_WORD.test(name) && CODE_FOLDER.test(path.slice(0, path.indexOf(`${name}/`))));
-  const isInDoubt = isCode(path) && all.every(couldBeProduct);
+  const isInDoubt = isCode(path) && all.every((name) => couldBeProduct(name, path));
   const folders = isInDoubt ? all.filter((name) => TEST_FOLDER.test(name) && declaresTests(file)) : all;
   if (!isInDoubt && liesAmongSamples(path)) return "fixture";
   if (isNamedAs("support", path)) return "test-support";

@@ -42,10 +42,13 @@ export async function survey(job: Job, tree: string, changed: string[], named: s
   await add([...tested, ...users.keys()], "possible", (path) => finder.around(path));
 
   // A folder whose tests all belong to inner projects, or are exempt, has none to add.
-  for (const [found, { reason }] of projects) {
-    const files = reason !== "own" && "runner" in found ? found.runner.testFiles : undefined;
+  const nearest = await Promise.all(tested.map((path) => finder.of(path)));
+  for (const found of projects.keys()) {
+    const answersAlone = nearest.some(([only, ...others]) => only === found && others.length === 0);
+    const files = !answersAlone && "runner" in found ? found.runner.testFiles : undefined;
     const owners = files && (await Promise.all(files.map((file) => finder.of(file))));
-    if (owners && !owners.flat().includes(found)) projects.delete(found);
+    if (owners && (owners.length > 0 || !nearest.flat().includes(found)) && !owners.flat().includes(found))
+      projects.delete(found);
   }
 
   for (const path of all) {

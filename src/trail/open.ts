@@ -4,6 +4,7 @@ import { createSigner, findSigner, lostKeyCure } from "./keys.ts";
 import { Envelope } from "./record.ts";
 import type { TrailStore } from "./store.ts";
 import { Trail } from "./trail.ts";
+import { parseOrNull } from "./verify.ts";
 
 type Load = () => Promise<{ openStore(dataDirectory: string, env: NodeJS.ProcessEnv): TrailStore }>;
 
@@ -53,8 +54,11 @@ function signed(open: () => TrailStore, dataDirectory: string, env: NodeJS.Proce
   });
 }
 
-/** The public key that signed a store's first event. */
+/** The public key that signed a store's first readable event. */
 export async function firstKeyIn(store: TrailStore): Promise<string | null> {
-  for await (const { body } of store.feed({})) return Envelope.parse(JSON.parse(body)).key;
+  for await (const { body } of store.feed({})) {
+    const envelope = Envelope.safeParse(parseOrNull(body));
+    if (envelope.success) return envelope.data.key;
+  }
   return null;
 }

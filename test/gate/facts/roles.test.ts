@@ -21,6 +21,8 @@ test.each([
   ["packages/golden/index.js", "source"],
   ["test/golden/out.js", "fixture"],
   ["fixtures/sample.js", "fixture"],
+  ["packages/core/fixtures/sample.js", "fixture"],
+  ["league/fixtures/rounds.py", "source"],
   ["test/fixtures/app/package.json", "config"],
   [".github/actions/test/action.yml", "config"],
   ["Cargo.lock", "lock"],
