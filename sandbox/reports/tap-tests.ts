@@ -11,8 +11,7 @@ const isTest = ({ children, timed, status }: Point): boolean => children.length 
 
 function testOf(file: string | null, names: string[], assertions: Point[]): TestResult {
   const failure = assertions.find(hasFailed);
-  if (failure)
-    return testResult(file, names, "failed", withoutForeignFrames([failure.name, ...failure.details].join("\n")));
+  if (failure) return testResult(file, names, "failed", withoutForeignFrames(`${failure.name}\n${failure.details}`));
   return testResult(file, names, assertions.some(({ status }) => status === "passed") ? "passed" : "skipped");
 }
 
@@ -29,13 +28,12 @@ function testsUnder(file: string, group: Point, names: string[]): TestResult[] {
 export function parseNodeTap(report: string, pathOf: (printed: string) => string, output: string): TestResult[] {
   return readTap(report).flatMap((point) => {
     const file = pathOf(point.name);
-    const crashed =
-      hasFailed(point) && !point.children.some(isTest) && point.details.some((line) => /^exitCode: [^0]/.test(line));
+    const crashed = hasFailed(point) && !point.children.some(isTest) && /^exitCode: [^0]/m.test(point.details);
     const errors = uncaughtErrorsIn(output);
     if (crashed && errors) return [brokenFile(file, errors)];
     const tests = testsUnder(file, point, []);
     const explained = !hasFailed(point) || tests.some(({ status }) => status === "failed");
-    return explained ? tests : [...tests, brokenFile(file, errors || point.details.join("\n"))];
+    return explained ? tests : [...tests, brokenFile(file, errors || point.details)];
   });
 }
 

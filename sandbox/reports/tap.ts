@@ -1,24 +1,24 @@
+import { type EventLog, Parser, type Result } from "tap-parser";
 import type { TestResult } from "../../gate/schema/evidence.ts";
 import { testResult } from "./results.ts";
 
-const POINT = /^( *)(not )?ok(?: +\d+)?(?: +-)?(?: +(.*))?$/;
-const PLAN = /^1\.\.(\d+)/;
-const DIRECTIVE = /(?:^|\s)#\s*(skip|todo|time=)/i;
+const PLAN = /^1\.\.(\d+).*$/gm;
+/** tap-parser adds this comment of its own. */
+const COUNT_COMMENT = "# test count(";
 
 export interface Point {
-  indent: number;
   name: string;
   status: TestResult["status"];
   /** node-tap gives a time for tests, and none for assertions. */
   timed: boolean;
-  details: string[];
+  /** Its YAML block. */
+  details: string;
   children: Point[];
 }
 
 interface Stream {
   points: Point[];
-  planned: number | null;
-  /** Those that are not indented, each with the number of points before it. */
+  /** Each with the number of points before it. */
   comments: { text: string; position: number }[];
 }
 
@@ -33,56 +33,50 @@ export function readTap(report: string): Point[] {
   return points;
 }
 
-export function pointsIn(report: string): Stream {
-  const points: Point[] = [];
-  const comments: Stream["comments"] = [];
-  let planned: number | null = null;
-  let yamlEnd: string | null = null;
-  let previous: Point | null = null;
-  for (const line of report
-    .replace(/^\uFEFF/, "")
-    .split("\n")
-    .map((each) => each.trimEnd())) {
-    if (yamlEnd !== null) {
-      if (line === yamlEnd) yamlEnd = null;
-      else points.at(-1)?.details.push(line.trim());
-      continue;
+export function pointsIn(report: string): Stream & { planned: number | null } {
+  // tap-parser stops at a line break other than LF, and reads no test after a plan. A command may print several reports.
+  const text = report.replace(/^\uFEFF|\r+$/gm, "").replace(/[\r\u2028\u2029]/g, " ");
+  const plans = [...text.matchAll(PLAN)].map(([, count]) => Number(count));
+  const planned = plans.length > 0 ? plans.reduce((sum, count) => sum + count) : null;
+  return { ...streamOf(Parser.parse(text.replace(PLAN, ""))), planned };
+}
+
+function streamOf(events: EventLog): Stream {
+  const { points, comments }: Stream = { points: [], comments: [] };
+  let children: Point[] = [];
+  for (const [kind, value] of events) {
+    if (kind === "bailout") throw new Error(`The TAP report ends early: Bail out! ${value}`);
+    if (kind === "child") children.push(...streamOf(value).points);
+    if (kind === "comment" && value.startsWith("# ") && !value.startsWith(COUNT_COMMENT))
+      comments.push({ text: value.slice(2).trimEnd(), position: points.length });
+    if (kind === "assert") {
+      points.push(pointOf(value, children));
+      children = [];
     }
-    if (previous && /^ +---$/.test(line)) yamlEnd = line.replace("---", "...");
-    if (/^ *Bail out!/i.test(line)) throw new Error(`The TAP report ends early: ${line.trim()}`);
-    const plan = PLAN.exec(line);
-    if (plan) planned = (planned ?? 0) + Number(plan[1]);
-    if (line.startsWith("# ")) comments.push({ text: line.slice(2), position: points.length });
-    previous = pointIn(line);
-    if (previous) adopt(previous, points);
+    // A block that is not valid YAML, as tape's often are, comes as plain text.
+    const last = points.at(-1);
+    if (kind === "extra" && last && /^ *---\n/.test(value)) last.details ||= blockIn(value);
   }
-  return { points, planned, comments };
+  // Subtests whose parent never came still count, so that the plan does not match.
+  return { points: [...points, ...children], comments };
 }
 
-function pointIn(line: string): Point | null {
-  const match = POINT.exec(line);
-  if (!match) return null;
-  const [, indent = "", not, text = ""] = match;
-  const directive = DIRECTIVE.exec(text);
-  const name =
-    text
-      .slice(0, directive?.index)
-      .trim()
-      .replace(/\\([#\\])/g, "$1") || "(unnamed)";
-  const ran = not ? "failed" : "passed";
-  const status = /skip|todo/i.test(directive?.[1] ?? "") ? "skipped" : ran;
-  return { indent: indent.length, name, status, timed: directive?.[1] === "time=", details: [], children: [] };
+function pointOf(result: Result, children: Point[]): Point {
+  const { name, ok, skip, todo, time, diag } = result;
+  return {
+    name: name || "(unnamed)",
+    status: skip || todo ? "skipped" : ok ? "passed" : "failed",
+    timed: time !== null,
+    details: diag ? blockIn(Parser.stringify([["assert", result]])) : "",
+    children,
+  };
 }
 
-/** Subtests come before their parent, indented. */
-function adopt(parent: Point, points: Point[]): void {
-  parent.children = points.splice(points.findLastIndex(({ indent }) => indent <= parent.indent) + 1);
-  points.push(parent);
-}
+const blockIn = (text: string): string => /^ *---\n(.*)\n *\.\.\.$/ms.exec(text)?.[1]?.replace(/^ +/gm, "") ?? "";
 
 function resultsOf({ name, status, details, children }: Point, above: string[]): TestResult[] {
   const names = [...above, name];
   const inner = children.flatMap((child) => resultsOf(child, names));
   const saysMore = inner.length === 0 || (status === "failed" && !inner.some((test) => test.status === "failed"));
-  return saysMore ? [...inner, testResult(null, names, status, details.join("\n"))] : inner;
+  return saysMore ? [...inner, testResult(null, names, status, details)] : inner;
 }

@@ -43,6 +43,19 @@ test.each(asSaved)("reads TAP", (save) => {
   expect(statuses({ tests: parseTap(save(TAP)) })).toEqual(expected);
 });
 
+test.each([
+  ["several reports in a row", "ok 1 a\n1..1\nTAP version 13\nnot ok 1 b\n1..1\n"],
+  ["a progress bar between tests", "1..2\nok 1 a\n10%\r90%\u2028\nnot ok 2 b\n"],
+  ["tests after the planned ones, and their own plan", "1..1\nok 1 a\n1..1\nnot ok 1 b\n"],
+])("TAP with %s loses no failure", (_, report) => {
+  expect(statuses({ tests: parseTap(report) })).toEqual({ a: "passed", b: "failed" });
+});
+
+test.each(["expected: 1\nactual: 2", "expected: [Function: f] }\nactual: 2"])("a TAP failure keeps %j", (block) => {
+  const report = `not ok 1 a\n  ---\n${block.replace(/^/gm, "    ")}\n  ...\n1..1\n`;
+  expect(parseTap(report)).toMatchObject([{ message: block }]);
+});
+
 test("a report that is cut off gives no results", () => {
   for (let end = 0; end < JUNIT.length; end++) expect(() => parseJunit(JUNIT.slice(0, end), String)).toThrow();
   const lines = TAP.split("\n");
