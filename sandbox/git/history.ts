@@ -1,9 +1,7 @@
-import QuickLRU from "quick-lru";
 import type { EarlierChange, Revision } from "../../gate/schema/patch.ts";
 import { records } from "./command.ts";
-import type { Diffs } from "./diffs.ts";
-import type { GitObject, Objects } from "./objects.ts";
-import type { RawChange } from "./raw-diff.ts";
+import type { GitObject } from "./objects.ts";
+import { parseRaw } from "./raw-diff.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Commit extends Revision {
@@ -30,44 +28,27 @@ export const revisionIn = ({ id, bytes }: GitObject): Revision => ({
   tree: bytes.toString("latin1", 5, 5 + id.length),
 });
 
-const subjectIn = ({ bytes }: GitObject): string =>
-  (/\n\n\s*(.*(?:\r?\n.*\S.*)*)/.exec(bytes.toString("utf8", 0, 20_000))?.[1] ?? "").replace(/\r?\n/g, " ").trim();
-
-/** What the latest commits of a branch changed. A merge counts as one change. */
-export class RecentWork {
-  readonly #objects: Objects;
-  readonly #diffs: Diffs;
-  /** Neighbouring bases share nearly all of their past. */
-  readonly #changes = new QuickLRU<string, RawChange[]>({ maxSize: 4 * RECENT_COMMITS });
-
-  constructor(objects: Objects, diffs: Diffs) {
-    this.#objects = objects;
-    this.#diffs = diffs;
-  }
-
-  /** Newest first, and only what touched these paths. */
-  async before(base: string, paths: Set<string>): Promise<EarlierChange[]> {
-    const names = Array.from({ length: RECENT_COMMITS + 1 }, (_, distance) => `${base}~${distance}`);
-    const line = (await this.#objects.find(names)).filter((commit) => commit !== null);
-    const steps = line.slice(1).map((parent, distance) => {
-      const commit = line[distance] as GitObject;
-      return { commit, parent, changes: this.#changes.get(commit.id) };
-    });
-    const unread = steps.filter(({ changes }) => !changes);
-    const diffs = await this.#diffs.paths(
-      unread.map(({ commit, parent }) => [revisionIn(parent).tree, revisionIn(commit).tree]),
-    );
-    for (const [index, step] of unread.entries()) {
-      step.changes = diffs[index] ?? [];
-      this.#changes.set(step.commit.id, step.changes);
+/** What the latest commits up to `base` did to these paths, newest first. A merge counts as one change. */
+export async function recentChanges(
+  repository: Repository,
+  base: string,
+  paths: Set<string>,
+): Promise<EarlierChange[]> {
+  const format = ["-z", "--format=%H %s", "--raw", "--no-abbrev", "--no-renames", "--diff-merges=first-parent"];
+  const fields = records(await repository.git(["log", `-${RECENT_COMMITS}`, "--first-parent", ...format, base, "--"]));
+  const earlier: EarlierChange[] = [];
+  let about = { commit: "", subject: "", distance: -1 };
+  // A commit's heading is followed by two fields for each file: its modes and blobs, then its path.
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at]?.trimStart() ?? "";
+    if (!field.startsWith(":")) {
+      const [commit = "", ...words] = field.split(" ");
+      about = { commit, subject: words.join(" "), distance: about.distance + 1 };
+      continue;
     }
-    return steps.flatMap(({ commit, changes = [] }, distance) =>
-      changes.flatMap(({ base: before, head: after }) => {
-        const path = (after ?? before)?.path ?? "";
-        if (!paths.has(path)) return [];
-        const blobs = { blobBefore: before?.blob ?? null, blobAfter: after?.blob ?? null };
-        return { commit: commit.id, subject: subjectIn(commit), distance, path, ...blobs };
-      }),
-    );
+    const path = fields[++at] ?? "";
+    for (const { base: before, head: after } of paths.has(path) ? parseRaw([field, path]) : [])
+      earlier.push({ ...about, path, blobBefore: before?.blob ?? null, blobAfter: after?.blob ?? null });
   }
+  return earlier;
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import QuickLRU from "quick-lru";
 import { InputError } from "../../gate/schema/errors.ts";
 import type { Mix } from "../../gate/schema/evidence.ts";
 import type { Revision, Target } from "../../gate/schema/patch.ts";
@@ -10,8 +11,8 @@ import { GitError, type GitOptions, git, records } from "./command.ts";
 import { Diffs } from "./diffs.ts";
 import type { FetchRequest } from "./fetch.ts";
 import { assertGrowthFits } from "./growth.ts";
-import { RecentWork, revisionIn } from "./history.ts";
-import { Listings } from "./listings.ts";
+import { revisionIn } from "./history.ts";
+import { parseListing } from "./listings.ts";
 import { LocalRepository } from "./local.ts";
 import { localOrigin } from "./local-origin.ts";
 import { Objects } from "./objects.ts";
@@ -34,11 +35,10 @@ export class Repository {
   readonly directory: string;
   readonly origin: Origin;
   readonly objectFormat: string;
-  readonly diffs: Diffs;
-  readonly recentWork: RecentWork;
+  readonly diffs = new Diffs(this);
   readonly #temporary: boolean;
   readonly #objects: Objects;
-  readonly #listings: Listings;
+  readonly #listings = new QuickLRU<string, TreeEntry[]>({ maxSize: 4 });
   readonly #mergeBases = new Map<string, string>();
 
   private constructor(name: string, directory: string, temporary: boolean, origin: Origin, objectFormat = "sha1") {
@@ -48,9 +48,6 @@ export class Repository {
     this.directory = resolve(directory);
     this.#temporary = temporary;
     this.#objects = new Objects(this.directory);
-    this.diffs = new Diffs(this.directory);
-    this.recentWork = new RecentWork(this.#objects, this.diffs);
-    this.#listings = new Listings(this.diffs);
   }
 
   /** Borrows a local repository's objects. What is written goes to a store that `close` removes. */
@@ -117,7 +114,10 @@ export class Repository {
   }
 
   async listFiles(tree: string): Promise<TreeEntry[]> {
-    return this.#listings.of(await this.treeOf(tree));
+    const id = await this.treeOf(tree);
+    const entries = this.#listings.get(id) ?? parseListing(await this.git(["ls-tree", "-r", "-z", id]));
+    this.#listings.set(id, entries);
+    return entries;
   }
 
   async readFile(tree: string, path: string): Promise<string | null> {
@@ -249,7 +249,6 @@ export class Repository {
 
   async close(): Promise<void> {
     this.#objects.close();
-    this.diffs.close();
     if (this.#temporary) rmSync(this.directory, { recursive: true, force: true });
   }
 

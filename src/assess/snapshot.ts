@@ -6,7 +6,7 @@ import type { Submission } from "../../gate/schema/submission.ts";
 import { taskText } from "../../gate/schema/task-text.ts";
 import { wantedBy } from "../../gate/wanted.ts";
 import { readChanges } from "../../sandbox/git/changes.ts";
-import { readCommits } from "../../sandbox/git/history.ts";
+import { readCommits, recentChanges } from "../../sandbox/git/history.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { withInterimChanges } from "./interim.ts";
 import { withProductFiles } from "./readers.ts";
@@ -40,7 +40,7 @@ export async function snapshot(repository: Repository, proposal: Proposal): Prom
     changes,
     overLimit,
     paths: entries.map((entry) => entry.path),
-    earlier: await repository.recentWork.before(base.commit, new Set(changes.flatMap(pathsOf))),
+    earlier: await recentChanges(repository, base.commit, new Set(changes.flatMap(pathsOf))),
     lookups: { files: {}, searches: {}, blobs: {} },
     evidence: null,
     opinions: { adversary: null, reader: null },

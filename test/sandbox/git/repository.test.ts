@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { addedLines, removedLines } from "../../../gate/patch/lines.ts";
 import { readChanges } from "../../../sandbox/git/changes.ts";
 import { git } from "../../../sandbox/git/command.ts";
+import { recentChanges } from "../../../sandbox/git/history.ts";
 import { LocalRepository } from "../../../sandbox/git/local.ts";
 import { Repository } from "../../../sandbox/git/repository.ts";
 import { sampleRepository, scratchFolder } from "../../support/repository.ts";
@@ -83,7 +84,7 @@ describe("changes", () => {
     const sample = sampleRepository({ a: "1", b: "1" });
     const first = sample.commit({ a: "2" }, "Change a");
     const second = sample.commit({ b: null }, ": drop b");
-    expect(await (await storeOver(sample)).recentWork.before(second, new Set(["a", "b"]))).toMatchObject([
+    expect(await recentChanges(await storeOver(sample), second, new Set(["a", "b"]))).toMatchObject([
       { commit: second, subject: ": drop b", distance: 0, path: "b", blobAfter: null },
       { commit: first, subject: "Change a", distance: 1, path: "a", blobBefore: sample.git("rev-parse", "HEAD~2:a") },
     ]);
@@ -151,7 +152,7 @@ test("a repository's settings, hooks and attributes run nothing and hide nothing
   expect(sample.git("rev-parse", "assay/x")).toBe(commit);
 });
 
-describe("one git process for many reads", () => {
+describe("reading trees", () => {
   test("lists each tree as git does, in whatever order they are asked for", async () => {
     const sample = sampleRepository({ "a/b": "1", "a.b": "1", c: "1" });
     const notText = (byte) => Buffer.from([...Buffer.from(`${sample.path}/`), byte]);
@@ -172,8 +173,15 @@ describe("one git process for many reads", () => {
     const sample = sampleRepository({ a: "1" });
     sample.commit({ a: "2" });
     const { diffs } = await storeOver(sample);
-    await expect(diffs.files([treeOf(sample), "1".repeat(40)])).rejects.toThrow("is missing");
+    await expect(diffs.files([treeOf(sample), "1".repeat(40)])).rejects.toThrow("1".repeat(40));
     expect(await diffs.files([treeOf(sample, "HEAD~"), treeOf(sample)])).toMatchObject([{ head: { path: "a" } }]);
+  });
+
+  test("a patch past its limit is refused, never cut short", async () => {
+    const sample = sampleRepository({ a: "1" });
+    sample.commit({ a: "2\n".repeat(100_000) });
+    const { diffs } = await storeOver(sample);
+    await expect(diffs.patch([treeOf(sample, "HEAD~"), treeOf(sample)], 1000)).rejects.toThrow("too much");
   });
 
   test("reads a repository whose ids are SHA-256", async () => {
