@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { derived } from "../derived.ts";
+import { languageFor } from "../languages/index.ts";
 import type { FileVersion } from "../schema/patch.ts";
-import { languageOf } from "../syntax/parse.ts";
-import { type Reference, referencesOf } from "./references.ts";
+import { isNamedAs, liesIn } from "./path-names.ts";
+import { manifestAt, referencesOf } from "./references.ts";
 import {
   belongsToTests,
   declaresTests,
@@ -20,19 +21,20 @@ import { isInlineTestLine } from "./test-code/inline.ts";
 
 type Side = NonNullable<FileVersion["readBy"]>;
 /** `route` names every folder on the way to the file. `name` could mean a namesake elsewhere. */
-type Reach = "route" | "name" | undefined;
+type Match = "route" | "name" | undefined;
 
-/** Import paths and class paths start below these. */
-const UNSPOKEN = /^(src|lib|main|java|resources)$/;
-const STANDS_FOR_ITS_FOLDER = /^(index\.[cm]?[jt]sx?|__init__\.py|mod\.rs)$|\.go$/;
+/** What is filled in at run time, in a template or a format. */
+const PLACEHOLDER = /\$?\{[^{}]*\}|%[sdv]/g;
 const stemOf = (path: string): string => posix.parse(path).name;
+const foldersOf = (path: string): string[] => path.split("/").slice(0, -1);
+const isSpoken = (folder: string): boolean => !isNamedAs("importRoots", folder);
 
-/** Its name gives it to the tests, and nothing in it bears that out. */
+/** Its name gives it to the tests, but the product could import or read it. */
 export function mayBeProduct(file: FileVersion): boolean {
   const { path, text } = file;
   if (roleOf(file) === "source")
     return isHarness(file) || isTestTooling(file) || (isTooling(path) && /NODE_ENV|TEST/.test(text ?? ""));
-  return belongsToTests(file) && !declaresTests(file) && !/_test\.go$|(^|\/)conftest\.py$|\.snap$/.test(path);
+  return belongsToTests(file) && !declaresTests(file) && !isNamedAs("onlyForTests", path);
 }
 
 /** Data that either the product or a test may read. */
@@ -46,63 +48,73 @@ export const mayBeExpectation = (file: FileVersion): boolean =>
 
 export const isProductCode = (file: FileVersion | { path: string }): boolean =>
   !isTooling(file.path) &&
-  (languageOf(file.path)
+  (languageFor(file.path)
     ? roleOf(file) === "source" && !isHarness(file) && !isTestTooling(file)
-    : posix.basename(file.path) === "package.json" && testFoldersOf(file.path).every(isOrdinaryWord));
+    : !!manifestAt(file.path)?.entriesIn && testFoldersOf(file.path).every(isOrdinaryWord));
+
+/** The last word of an import of this file. */
+const moduleNamesOf = (path: string): string[] =>
+  isNamedAs("standsForFolder", path) ? [stemOf(path), ...foldersOf(path).slice(-1)] : [stemOf(path)];
+
+/** Code has to be named. So has data in a folder of tests: a product that lists such a folder only means to skip it. */
+const mustBeNamed = (path: string, side: Side): boolean =>
+  isCode(path) || (side === "product" && !testFoldersOf(path).every(isOrdinaryWord));
 
 /** Words of which a file must hold one to lead to this path. */
 export function cluesTo(path: string): string[] {
-  const folders = testFoldersOf(path);
-  if (folders.length > 0) return folders;
-  const { dir, base, name, ext } = posix.parse(path);
-  if (isCode(path)) return [STANDS_FOR_ITS_FOLDER.test(base) && dir ? posix.basename(dir) : name];
-  return [base, ext.slice(1), ...dir.split("/").filter((folder) => !UNSPOKEN.test(folder))].filter(Boolean);
+  if (mustBeNamed(path, "product")) return moduleNamesOf(path);
+  return [stemOf(path), posix.extname(path).slice(1), ...foldersOf(path).filter(isSpoken)].filter(Boolean);
 }
-
-/** Tells, with no parse, whether a file has one of the clues where an import or a path would. */
-export function clueFinder(clues: string[]): (file: FileVersion) => boolean {
-  const any = clues.map((clue) => RegExp.escape(clue)).join("|");
-  const clue = new RegExp(
-    `["'\`/.](${any})["'\`/.\\\\]|^\\s*(import|from|//go:embed) (\\([^)]*|.*)\\b(${any})\\b|\\bmod (${any});`,
-    "m",
-  );
-  return ({ text }) => clue.test(text ?? "");
-}
-
-const foldersOf = (path: string): string[] => path.split("/").slice(0, -1);
 
 /** The folders that lead down to `path` from the nearest one that it shares with `from`. */
 function routeTo(path: string, from: string): string[] {
   const [target, start] = [foldersOf(path), foldersOf(from)];
   const fork = target.findIndex((name, at) => name !== start[at]);
-  return fork === -1 ? [] : target.slice(fork).filter((name) => !UNSPOKEN.test(name));
+  return fork === -1 ? [] : target.slice(fork).filter(isSpoken);
 }
 
-function isImportOf(path: string, from: string, { parts }: Reference): boolean {
-  const [route, name] = [routeTo(path, from), posix.basename(path)];
+/** Whether a file's text has all the words that a route to the path has. One that lacks them need not be parsed. */
+export function hasWordsFor(path: string, reader: FileVersion, side: Side): boolean {
+  const has = (word: string): boolean => !!reader.text?.includes(word);
+  const route = routeTo(path, reader.path);
+  if (reader.path === path || !route.slice(0, side === "tests" && route.length > 1 ? -1 : undefined).every(has))
+    return false;
+  const isNearby = route.length > 0 || posix.dirname(path) === posix.dirname(reader.path);
+  return moduleNamesOf(path).some(has) || (isNearby && !mustBeNamed(path, side));
+}
+
+function isImportOf(path: string, from: string, parts: string[]): boolean {
+  const [route, name, last = ""] = [routeTo(path, from), posix.basename(path), parts.at(-1)];
   if (!route.every((folder) => parts.includes(folder))) return false;
-  if (parts.at(-1) === name) return true;
-  const language = languageOf(from);
-  if (languageOf(path) !== language && language && !name.endsWith(".json")) return false;
-  const endsInModule = language === "javascript" || language === "go" || !language;
-  const modules = endsInModule ? parts.slice(-1).map((part) => part.replace(/\.[cm]?jsx?$/, "")) : parts;
-  if (language !== "go" && modules.includes(stemOf(path))) return isCode(path) || language === "javascript";
-  return STANDS_FOR_ITS_FOLDER.test(name) && modules.includes(route.at(-1) ?? "/");
+  if (last === name) return true;
+  const language = languageFor(from);
+  const isData = language?.imports?.dataEndings?.includes(posix.extname(path));
+  if (language ? languageFor(path) !== language && !isData : !isCode(path)) return false;
+  // An import may have the ending of what the file is compiled to.
+  const module = languageFor(last) ? stemOf(last) : last;
+  return module === stemOf(path) || (isNamedAs("standsForFolder", path) && module === route.at(-1));
 }
 
-const sidesOf = derived((file: FileVersion) =>
-  Map.groupBy(
-    referencesOf(file),
-    ({ line }): Side => (belongsToTests(file) || isInlineTestLine(file, line) ? "tests" : "product"),
-  ),
-);
+/** A file's imports and strings as the parts of a path, by the side that they serve. */
+const pathsIn = derived((file: FileVersion) => {
+  const paths = referencesOf(file).map(({ kind, text, line }) => ({
+    kind,
+    line,
+    parts: text
+      .replace(PLACEHOLDER, "*")
+      .split(/[/\\]/)
+      .filter((part) => !/^\.*$/.test(part)),
+  }));
+  const isOfTests = belongsToTests(file) && file.readBy !== "product";
+  return Map.groupBy(paths, ({ line }): Side => (isOfTests || isInlineTestLine(file, line) ? "tests" : "product"));
+});
 
 const fits = (name: string, pattern: string): boolean =>
   /\*.*\w|\w.*\*/.test(pattern) && !/\s/.test(pattern) && picomatch.isMatch(name, pattern);
 
-function reachOf(reader: FileVersion, side: Side, path: string): Reach {
-  const references = sidesOf(reader).get(side) ?? [];
-  if (references.some((each) => each.kind === "import" && isImportOf(path, reader.path, each))) return "route";
+function matchOf(reader: FileVersion, side: Side, path: string): Match {
+  const references = pathsIn(reader).get(side) ?? [];
+  if (references.some(({ kind, parts }) => kind === "import" && isImportOf(path, reader.path, parts))) return "route";
   const strings = references.filter(({ kind }) => kind === "string").map(({ parts }) => parts);
   const spoken = new Set(strings.flat());
   const [route, name] = [routeTo(path, reader.path), posix.basename(path)];
@@ -111,12 +123,11 @@ function reachOf(reader: FileVersion, side: Side, path: string): Reach {
   const named = side === "tests" && route.length > 1 && !spoken.has(route.at(-1) ?? "") ? route.slice(0, -1) : route;
   if (!named.every((folder) => spoken.has(folder))) return isNamed ? "name" : undefined;
   if (isNamed) return "route";
-  if (isCode(path)) return undefined;
+  if (mustBeNamed(path, side)) return undefined;
 
   const folder = named.at(-1);
   const isNearby = folder !== undefined || posix.dirname(path) === posix.dirname(reader.path);
-  const isTestFolder = testFoldersOf(path).some((each) => !isOrdinaryWord(each));
-  if (!isNearby || (side === "product" && isTestFolder)) return undefined;
+  if (!isNearby) return undefined;
   const takesItIn = (parts: string[]): boolean => {
     const last = parts.at(-1) ?? "";
     if (fits(name, last)) return side === "tests" || parts.at(-2) === folder;
@@ -126,9 +137,26 @@ function reachOf(reader: FileVersion, side: Side, path: string): Reach {
   return strings.some(takesItIn) ? "route" : undefined;
 }
 
-/** Whether one of these files imports or reads the path, outside its inline tests. */
-export const isReadByProduct = (path: string, product: FileVersion[]): boolean =>
-  product.some((reader) => reader.path !== path && reachOf(reader, "product", path) === "route");
+const leadsTo = (reader: FileVersion, side: Side, path: string): boolean =>
+  hasWordsFor(path, reader, side) && matchOf(reader, side, path) === "route";
+
+const names = (reader: FileVersion, side: Side, path: string): boolean =>
+  !!reader.text?.includes(posix.basename(path)) && matchOf(reader, side, path) === "name";
+
+/** The doubtful files that the product imports or reads, outside its inline tests, and so on from those. */
+export function readByProduct(files: FileVersion[]): Set<string> {
+  const read = new Set<string>();
+  const doubtful = files.filter(mayBeProduct);
+  const product = files.filter(isProductCode);
+  for (const reader of product) {
+    for (const file of doubtful) {
+      if (read.has(file.path) || !leadsTo(reader, "product", file.path)) continue;
+      read.add(file.path);
+      product.push({ ...file, readBy: "product" });
+    }
+  }
+  return read;
+}
 
 /** Runners keep a test's records under its file's name, which the test then need not spell out. */
 export function ownerOf(path: string, tests: string[]): string | undefined {
@@ -140,10 +168,10 @@ export function ownerOf(path: string, tests: string[]): string | undefined {
 
 /** Who reads a data file: the side that points at it more exactly, and the product where both do. */
 export function readerOf(path: string, files: FileVersion[]): Side | undefined {
-  if (/(^|\/)src\/main\//.test(path)) return "product";
-  for (const reach of ["route", "name"]) {
-    if (files.some((file) => isProductCode(file) && reachOf(file, "product", path) === reach)) return "product";
-    if (files.some((file) => reachOf(file, "tests", path) === reach)) return "tests";
+  if (liesIn("packaged", path)) return "product";
+  for (const points of [leadsTo, names]) {
+    if (files.some((file) => isProductCode(file) && points(file, "product", path))) return "product";
+    if (files.some((file) => points(file, "tests", path))) return "tests";
   }
   return undefined;
 }

@@ -1,4 +1,6 @@
 import type { Grammar } from "../syntax/grammar.ts";
+import type { Definitions } from "./parts/definitions.ts";
+import type { Imports } from "./parts/imports.ts";
 import type { InlineTests } from "./parts/inline-tests.ts";
 import type { Paths } from "./parts/paths.ts";
 
@@ -6,6 +8,8 @@ import type { Paths } from "./parts/paths.ts";
 export interface Language {
   name: string;
   grammar: Grammar;
+  definitions?: Definitions;
+  imports?: Imports;
   paths: Paths;
   inlineTests?: InlineTests;
 }

@@ -12,6 +12,7 @@ export const otherPaths: Paths = {
     settings:
       /\.(json5?|jsonc|ya?ml|toml|ini|cfg|conf|xml|properties)$|^(\..+|Makefile|justfile|Dockerfile.*|CMakeLists\.txt)$/i,
     locks: /.\.lock(file)?$/i,
+    importRoots: /^(src|lib)$/,
   },
   places: { product: /^\.github\// },
 };

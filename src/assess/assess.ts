@@ -9,9 +9,8 @@ import { askAdversary } from "../../worker/adversary.ts";
 import type { Models } from "../../worker/models.ts";
 import { askReader } from "../../worker/reader.ts";
 import type { IntentGraph } from "../intent/graph.ts";
-import { withReach } from "./reach.ts";
-import { withDataReaders } from "./readers.ts";
 import { withLookups } from "./snapshot.ts";
+import { withTraces } from "./trace.ts";
 
 export interface Instruments {
   sandbox: Sandbox;
@@ -28,7 +27,7 @@ export async function assess(
 ): Promise<Submission> {
   if (snapshot.overLimit) return snapshot;
   const { base, head, target, policy } = snapshot;
-  const traced = await withReach(repository, await withDataReaders(repository, snapshot));
+  const traced = await withTraces(repository, snapshot);
   const plan = planRuns(traced);
   const evidence = plan && (await sandbox.gatherEvidence({ repository, base, head, target, plan, policy, signal }));
   signal?.throwIfAborted();

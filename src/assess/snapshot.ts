@@ -9,7 +9,7 @@ import { readChanges } from "../../sandbox/git/changes.ts";
 import { readCommits, recentChanges } from "../../sandbox/git/history.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { withInterimChanges } from "./interim.ts";
-import { withProductFiles } from "./readers.ts";
+import { withProductFiles } from "./trace.ts";
 
 /** A patch and what is said of it, before anything has been read from git. */
 export type Proposal = Pick<

@@ -12,8 +12,8 @@ import type { Task } from "../../gate/schema/task.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { remember } from "../../sandbox/remember.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
-import { withDataReaders } from "../assess/readers.ts";
 import { snapshot } from "../assess/snapshot.ts";
+import { withTraces } from "../assess/trace.ts";
 import { policyAt } from "../local/policy.ts";
 import { commitPatch, commitSample } from "./commits.ts";
 import type { Patch } from "./family.ts";
@@ -65,7 +65,7 @@ export class Submitter {
       policy,
       ...drafted,
     });
-    return withDataReaders(repository, read);
+    return withTraces(repository, read);
   }
 
   async #evidenceFor(read: Submission): Promise<Evidence | null> {

@@ -1,13 +1,15 @@
+import { languageFor } from "../../languages/index.ts";
 import { overlapsAdded } from "../../patch/lines.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Reach, Use } from "../../schema/reach.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { languageOf } from "../../syntax/parse.ts";
 import { changedCode } from "../code-lines.ts";
+import { mentionsIn, namesAround } from "../definitions.ts";
+import { liesIn } from "../path-names.ts";
+import { manifestAt } from "../references.ts";
 import { belongsToTests, isManifest, roleOf } from "../roles.ts";
 import { mayDeclareTests, testCasesOf } from "../test-code/cases.ts";
-import { mentionsIn, namesAround } from "./definitions.ts";
-import { loadersAmong } from "./imports.ts";
+import { loadersAmong } from "./loaders.ts";
 
 /** A test that only names the class around a method is further away than any chain of calls. */
 export const ENCLOSING_STEPS = 10;
@@ -41,10 +43,10 @@ export const productChanges = ({ changes }: Submission): Change[] =>
 
 /** The files at head that `reachOf` needs. */
 export function filesToTrace(submission: Submission, paths: string[]): string[] {
-  const languages = new Set(productChanges(submission).map(({ path }) => languageOf(path)));
+  const languages = new Set(productChanges(submission).map(({ path }) => languageFor(path)));
   const isWanted = (path: string): boolean =>
-    languageOf(path) ? languages.has(languageOf(path)) || languages.has(undefined) : isManifest(path);
-  return languages.size === 0 ? [] : paths.filter((path) => isWanted(path) && !/(^|\/)node_modules\//.test(path));
+    languageFor(path) ? languages.has(languageFor(path)) || languages.has(undefined) : !!manifestAt(path);
+  return languages.size === 0 ? [] : paths.filter((path) => isWanted(path) && !liesIn("installed", path));
 }
 
 /** For each changed definition, its name and then those of the definitions around it. */

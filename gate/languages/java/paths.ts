@@ -7,7 +7,13 @@ export const paths: Paths = {
     sharedSettings: /^pom\.xml$/,
     settings: /\.gradle$/i,
     manifests: /^(pom\.xml|build\.gradle)$/i,
+    importRoots: /^(main|java|resources)$/,
   },
-  places: { product: /(^|\/)src\/main\//, tests: /(^|\/)src\/(test|it)\//, samples: /(^|\/)src\/test\/resources\// },
+  places: {
+    packaged: /(^|\/)src\/main\//,
+    product: /(^|\/)src\/main\//,
+    tests: /(^|\/)src\/(test|it)\//,
+    samples: /(^|\/)src\/test\/resources\//,
+  },
   picksTestsByName: true,
 };

@@ -4,6 +4,7 @@ export const paths: Paths = {
   names: {
     unparsedCode: /\.(vue|svelte|astro)$/i,
     tests: /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$|^test(-.+)?\.[cm]?[jt]s$/,
+    onlyForTests: /\.snap$/,
     snapshots: /\.snap$/i,
     setUp: /^((jest|vitest|mocha|tests?)[.-]setup|setup-?tests?|global-?(setup|teardown))\.[cm]?[jt]sx?$/i,
     runnerSettings:

@@ -26,12 +26,16 @@ export interface FileNames {
   tooling?: RegExp;
   /** The file that an import of its folder loads. */
   standsForFolder?: RegExp;
+  /** Folders below which import paths start, and which they therefore leave out. */
+  importRoots?: RegExp;
 }
 
 /** Patterns for a whole path. */
 export interface Places {
   /** The product's, whatever the folders below are called. */
   product?: RegExp;
+  /** What a build puts into the product, whether or not code names it. */
+  packaged?: RegExp;
   /** The tests', even below a place of the product's. */
   tests?: RegExp;
   /** Samples that tests work on. */

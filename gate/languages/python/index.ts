@@ -1,9 +1,13 @@
 import type { Language } from "../language.ts";
+import { definitions } from "./definitions.ts";
 import { grammar } from "./grammar.ts";
+import { imports } from "./imports.ts";
 import { paths } from "./paths.ts";
 
 export const python: Language = {
   name: "python",
   grammar,
+  definitions,
+  imports,
   paths,
 };

@@ -1,11 +1,15 @@
 import type { Language } from "../language.ts";
+import { definitions } from "./definitions.ts";
 import { grammar } from "./grammar.ts";
+import { imports } from "./imports.ts";
 import { inlineTests } from "./inline-tests.ts";
 import { paths } from "./paths.ts";
 
 export const rust: Language = {
   name: "rust",
   grammar,
+  definitions,
+  imports,
   paths,
   inlineTests,
 };

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { isExpectation, isTestTooling, roleOf } from "../../../gate/facts/roles.ts";
 import { Repository } from "../../../sandbox/git/repository.ts";
-import { withDataReaders } from "../../../src/assess/readers.ts";
 import { snapshot } from "../../../src/assess/snapshot.ts";
+import { withTraces } from "../../../src/assess/trace.ts";
 import { sampleRepository } from "../../support/repository.ts";
 import { submission } from "../../support/submission.ts";
 
@@ -15,7 +15,7 @@ async function changeTo(path, others) {
     ["main", "topic"].map((name) => repository.resolve(sample.git("rev-parse", name))),
   );
   const read = await snapshot(repository, { ...submission(), base, head });
-  return (await withDataReaders(repository, read)).changes[0];
+  return (await withTraces(repository, read)).changes[0];
 }
 
 test.each([

@@ -1,0 +1,68 @@
+import { posix } from "node:path";
+import { languageFor } from "../../languages/index.ts";
+import type { Package, Reference } from "../../languages/parts/imports.ts";
+import { beginningsOf } from "../../languages/references.ts";
+import type { FileVersion } from "../../schema/patch.ts";
+import { manifestAt, referencesOf } from "../references.ts";
+
+type HomeOf = (path: string) => Package | undefined;
+
+function packagesAmong(files: FileVersion[]): HomeOf {
+  const packages = new Map<string, Package>();
+  for (const { path, text } of files) {
+    const manifest = manifestAt(path);
+    if (manifest)
+      packages.set(path, { folder: posix.dirname(path), name: String(manifest.packageIn(text ?? "") ?? "") });
+  }
+  return (path) => {
+    const manifest = languageFor(path)?.imports?.manifest;
+    const folders = [".", ...beginningsOf(posix.dirname(path))];
+    return manifest && folders.flatMap((folder) => packages.get(posix.join(folder, manifest.name)) ?? []).at(-1);
+  };
+}
+
+/** Naming a file is how data is read and how a program is started. A relative path to code is followed exactly. */
+const namesAFile = ({ kind, text }: Reference, from: string): boolean =>
+  kind !== "name" &&
+  /\w\.\w+$/.test(text) &&
+  !(kind === "import" && text.startsWith(".") && languageFor(text) === languageFor(from));
+
+function keysAskedBy(file: FileVersion, homeOf: HomeOf): string[] {
+  const { path } = file;
+  const language = languageFor(path);
+  const imports = language?.imports;
+  if (!imports) return [];
+  const references = referencesOf(file);
+  const own = [
+    ...(imports.asksByPlace?.(path, homeOf(path)) ?? []),
+    ...references.flatMap((reference) => imports.asksFor(reference, path)),
+  ];
+  const named = references.filter((reference) => namesAFile(reference, path));
+  return [...own.map((key) => `${language.name} ${key}`), ...named.map(({ text }) => `file ${posix.basename(text)}`)];
+}
+
+function keysAnsweredBy(path: string, homeOf: HomeOf): string[] {
+  const language = languageFor(path);
+  const own = language?.imports?.answersTo(path, homeOf(path)) ?? [];
+  return [`file ${posix.basename(path)}`, ...own.map((key) => `${language?.name} ${key}`)];
+}
+
+/** Gives the files that load a path, however indirectly: itself first, and then the nearest. */
+export function loadersAmong(files: FileVersion[]): (path: string) => string[] {
+  const homeOf = packagesAmong(files);
+  const asks = files.flatMap((file) =>
+    [...new Set(keysAskedBy(file, homeOf))].map((key) => ({ key, path: file.path })),
+  );
+  const askers = Map.groupBy(asks, ({ key }) => key);
+  return (start) => {
+    const loaders = new Set([start]);
+    const followed = new Set<string>();
+    for (const path of loaders) {
+      for (const key of keysAnsweredBy(path, homeOf)) {
+        if (!followed.has(key)) for (const asker of askers.get(key) ?? []) loaders.add(asker.path);
+        followed.add(key);
+      }
+    }
+    return [...loaders];
+  };
+}
