@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
+import { definitionsOf } from "../../facts/definitions.ts";
 import type { TestOutcome } from "../../facts/outcomes/outcomes.ts";
-import { definitionsOf } from "../../facts/reach/definitions.ts";
 import { roleOf } from "../../facts/roles.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { writersText } from "../../waivers.ts";
