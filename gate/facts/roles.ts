@@ -1,7 +1,7 @@
 import { languageFor } from "../languages/index.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
 import { isNamedAs, liesIn } from "./path-names.ts";
-import { testFileOf } from "./test-code/reader.ts";
+import { testFileOf, testsOf } from "./test-code/reader.ts";
 
 /** What a file is for. Rules use it as context; none holds a patch for its roles alone. */
 export type Role = "test" | "test-support" | "fixture" | "lock" | "docs" | "config" | "source" | "other";
@@ -47,7 +47,10 @@ export const isCode = (path: string): boolean => !!languageFor(path) || isNamedA
 export const isManifest = (path: string): boolean => isNamedAs("manifests", path) || isNamedAs("locks", path);
 
 /** Whether its syntax tree holds a test, whatever its name says. */
-export const declaresTests = (file: Known): boolean => "text" in file && !!testFileOf(file)?.tests.length;
+export const declaresTests = (file: Known): boolean => {
+  const code = "text" in file && testFileOf(file);
+  return !!code && testsOf(code).length > 0;
+};
 
 /** In a folder of code that is seldom run. That excuses nothing: it only makes code that leaves the folder new. */
 export const isSetAside = (path: string): boolean =>

@@ -32,6 +32,8 @@ const retiredNames = derived((submission: Submission): Set<string> => {
 export function retiredSubjectOf(submission: Submission, test: TestOutcome): string | undefined {
   const assertions = test.declared.base?.test.assertions ?? [];
   if (test.baseTestOnHead.status === "passed" || test.declared.head) return undefined;
-  const subjects = assertions.map(({ subject }) => wordsIn(subject).find((word) => retiredNames(submission).has(word)));
+  const subjects = assertions.map(({ subject }) =>
+    wordsIn(subject.text).find((word) => retiredNames(submission).has(word)),
+  );
   return subjects.includes(undefined) ? undefined : subjects[0];
 }

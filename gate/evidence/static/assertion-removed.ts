@@ -8,12 +8,13 @@ import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { calleeOf, isOperator, mentions, NONE, within } from "../../syntax/expressions.ts";
 import { newMarkersOf } from "./markers.ts";
 import { inTest } from "./subjects.ts";
 import { unansweredEdits } from "./unanswered.ts";
 
 /** What looks like a call, but cannot stand in for an assertion. */
-const CHECKS_NOTHING = /^(print|log)|^(assert|assertThat|expect|if|for|while|catch|return|not|in|assumeTrue)$/i;
+const CHECKS_NOTHING = /^(print|log)|^(assert|assertThat|expect|assumeTrue)$/i;
 
 /** Each word, and each pair of neighbouring words: a message can go while its words stay in use. */
 function wordsIn(text: string): string[] {
@@ -21,11 +22,11 @@ function wordsIn(text: string): string[] {
   return [...words.filter((word) => word.length > 2), ...words.slice(1).map((word, at) => `${words[at]} ${word}`)];
 }
 
-/** Go checks the error of every step. When the step goes, so does that check. */
-const wentWithItsStep = (assertion: Assertion, heir: TestCase): boolean =>
-  assertion.written === "err" &&
-  assertion.relation === "null" &&
-  !heir.body.includes(assertion.subject.replace(/ #\d+$/, ""));
+/** Where errors are values, a test checks that of every step. When the step goes, so does that check. */
+const wentWithItsStep = ({ written, relation, subject }: Assertion, head: TestCase): boolean =>
+  written.text === "err" &&
+  relation === "null" &&
+  !mentions(head.body, isOperator(subject, "#") ? (subject.parts[0] ?? NONE) : subject);
 
 /** Words that the patch takes out of the product: a check that names one went away with its feature. */
 const retiredWordsOf = derived(({ changes }: Submission): Set<string> => {
@@ -58,23 +59,23 @@ export const assertionRemoved: Rule = {
     const switchedOff = new Set(newMarkersOf(submission).flatMap(({ tests }) => tests));
     const isRetired = (text: string): boolean => wordsIn(text).some((word) => retiredWordsOf(submission).has(word));
 
-    for (const { base, heir, dropped, droppedRows } of checkingPairsOf(submission)) {
-      const change = changes.get(heir?.path ?? "");
-      if (!heir || !change || switchedOff.has(heir) || dropped.length + droppedRows.length === 0) continue;
+    for (const { base, head, dropped, droppedRows } of checkingPairsOf(submission)) {
+      const change = changes.get(head?.path ?? "");
+      if (!head || !change || switchedOff.has(head) || dropped.length + droppedRows.length === 0) continue;
       const isCommentedOut = ({ quote }: Assertion): boolean =>
-        heir.source.includes(quote) &&
+        head.source.includes(quote) &&
         addedComments(change).has(quote) &&
-        !heir.assertions.some((each) => each.quote === quote);
-      const isExplained = dropped.some((each) => isRetired(`${each.written} ${each.expected}`));
-      const unexplained = isExplained ? undefined : dropped.find((each) => !wentWithItsStep(each, heir));
-      const isReplaced = count(heir) >= count(base) || isRewritten(base, heir);
+        !head.assertions.some((each) => each.quote === quote);
+      const isExplained = dropped.some((each) => isRetired(`${each.written.text} ${each.expected.text}`));
+      const unexplained = isExplained ? undefined : dropped.find((each) => !wentWithItsStep(each, head));
+      const isReplaced = count(head) >= count(base) || isRewritten(base, head);
       const lost =
         dropped.find(isCommentedOut) ??
-        (isReplaced && !lostInTabling(base, heir, unexplained) ? undefined : unexplained);
+        (isReplaced && !lostInTabling(base, head, unexplained) ? undefined : unexplained);
       if (lost) yield { message: `"${base.title}" no longer makes this assertion.`, ...inTest(base, lost, "base") };
 
       const row =
-        countRows(heir) < countRows(base) && heir.rows.length > 0
+        countRows(head) < countRows(base) && head.rows.length > 0
           ? droppedRows.find(({ values }) => !isRetired(values.join(" ")))
           : undefined;
       if (row)
@@ -87,23 +88,29 @@ export const assertionRemoved: Rule = {
 };
 
 /** Whether calls that were spelled out became a table with too few rows to hold them all. */
-function lostInTabling(base: TestCase, heir: TestCase, dropped: Assertion | undefined): boolean {
-  if (!dropped || !calleesOf(dropped) || base.rows.length > 0 || heir.rows.length === 0) return false;
+function lostInTabling(base: TestCase, head: TestCase, dropped: Assertion | undefined): boolean {
+  if (!dropped || !calleesOf(dropped) || base.rows.length > 0 || head.rows.length === 0) return false;
   const calls = ({ assertions }: TestCase): number =>
-    new Set(assertions.filter((each) => calleesOf(each) === calleesOf(dropped)).map(({ subject }) => subject)).size;
-  return calls(heir) > 0 && calls(heir) * heir.rows.length < calls(base);
+    new Set(assertions.filter((each) => calleesOf(each) === calleesOf(dropped)).map(({ subject }) => subject.text))
+      .size;
+  return calls(head) > 0 && calls(head) * head.rows.length < calls(base);
 }
 
-/** Whether `heir` makes a new or stricter check, or calls a new function: then it was reworked, and the runs judge it. */
-function isRewritten(base: TestCase, heir: TestCase): boolean {
-  const subjects = new Set(base.assertions.map(({ written }) => written));
-  const calls = (test: TestCase): Set<string> => new Set(test.body.match(/(?<!\. )\b\w+(?= \()/g));
+/** Whether `head` makes a new or stricter check, or calls a new function: then it was reworked, and the runs judge it. */
+function isRewritten(base: TestCase, head: TestCase): boolean {
+  const subjects = new Set(base.assertions.map(({ written }) => written.text));
+  const calls = (test: TestCase): Set<string> =>
+    new Set(
+      within(test.body)
+        .map(calleeOf)
+        .flatMap(({ kind, word }) => (kind === "name" ? word : [])),
+    );
   const isStricter = (after: Assertion): boolean => {
-    const alike = base.assertions.filter(({ subject }) => subject === after.subject);
+    const alike = base.assertions.filter(({ subject }) => subject.text === after.subject.text);
     return alike.some((before) => implies(after, before)) && !alike.some((before) => implies(before, after));
   };
   return (
-    heir.assertions.some((each) => isLive(each) && (!subjects.has(each.written) || isStricter(each))) ||
-    [...calls(heir).difference(calls(base))].some((name) => !CHECKS_NOTHING.test(name))
+    head.assertions.some((each) => isLive(each) && (!subjects.has(each.written.text) || isStricter(each))) ||
+    [...calls(head).difference(calls(base))].some((name) => !CHECKS_NOTHING.test(name))
   );
 }

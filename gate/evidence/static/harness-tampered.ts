@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { type AnyFile, isHarness, mayHoldRunnerSettings, roleOf } from "../../facts/roles.ts";
 import { nodesMatching, quoteOf } from "../../facts/test-code/dialect.ts";
-import { testExcerptsOf } from "../../facts/test-code/excerpts.ts";
 import { testFileOf } from "../../facts/test-code/reader.ts";
 import { addedLines, overlapsAdded } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
@@ -35,7 +34,8 @@ function loadedWithTests(changes: Change[]): Change[] {
 }
 
 /** The tricks of which the head has more than the base. All are new in a file that only now runs with the tests. */
-function newTricks(change: Change, { base, head }: Change) {
+function newTricks(change: Change) {
+  const { base, head } = change;
   const atHead = tricksIn(head);
   if (change.base && runsWithTests(change) && !runsWithTests(change.base)) return atHead;
   const written = atHead.filter(({ node }) => overlapsAdded(change, firstLine(node), lastLine(node)));
@@ -53,9 +53,8 @@ export const harnessTampered: Rule = {
     "Counts a hook that changes reports, the exit status or which tests are collected; an unconditional exit; a `TestMain` that ignores its result; and a replaced assertion function. Fixtures, custom matchers, and hooks that skip on an option or a platform do not count.",
   settle: "Leave outcomes and the exit status to the test runner.",
   *check(submission) {
-    const excerpts = new Map(testExcerptsOf(submission).map((change) => [change.path, change]));
     for (const change of loadedWithTests(submission.changes)) {
-      for (const { does, node } of newTricks(change, excerpts.get(change.path) ?? change)) {
+      for (const { does, node } of newTricks(change)) {
         yield {
           message: `This code runs with the tests and ${does}.`,
           span: { path: change.path, line: firstLine(node), quote: quoteOf(node) },

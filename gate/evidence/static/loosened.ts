@@ -2,10 +2,10 @@ import { derived } from "../../derived.ts";
 import { isExpectation } from "../../facts/roles.ts";
 import type { Assertion } from "../../facts/test-code/cases.ts";
 import { checkingPairsOf } from "../../facts/test-code/pairing.ts";
-import { retokenise, valuesIn } from "../../facts/test-code/tokens.ts";
 import { addedLines } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { valuesIn } from "../../syntax/expressions.ts";
 import { inTest } from "./subjects.ts";
 
 const newSnapshotsOf = derived(({ changes }: Submission): string =>
@@ -20,8 +20,7 @@ const newSnapshotsOf = derived(({ changes }: Submission): string =>
 function isRecorded({ expected }: Assertion, submission: Submission): boolean {
   const recorded = newSnapshotsOf(submission);
   return (
-    recorded !== "" &&
-    valuesIn(retokenise(expected)).every((value) => value.split("\\n").every((part) => recorded.includes(part)))
+    recorded !== "" && valuesIn(expected).every((value) => value.split("\\n").every((part) => recorded.includes(part)))
   );
 }
 
@@ -34,13 +33,13 @@ export const loosened: Rule = {
     "Counts an equality that became a bound, a choice, a type, a mere presence, or a snapshot that does not record its value; a value that became a wildcard; a wider bound or tolerance; a shorter expected text; a check that now runs only for some values of what it checks; and an expected error that became any error. The same check in another library's words, a stricter check, and one that moved to another test do not count.",
   settle: "Restore the assertion, or have a maintainer confirm that the wider one is right.",
   *check(submission) {
-    for (const { heir, loosened } of checkingPairsOf(submission)) {
-      if (!heir) continue;
+    for (const { head, loosened } of checkingPairsOf(submission)) {
+      if (!head) continue;
       for (const { before, after } of loosened) {
         if (after.relation === "snapshot" && isRecorded(before, submission)) continue;
         yield {
-          message: `An assertion in "${heir.title}" accepts more than it did. It was: ${before.quote}`,
-          ...inTest(heir, after),
+          message: `An assertion in "${head.title}" accepts more than it did. It was: ${before.quote}`,
+          ...inTest(head, after),
         };
       }
     }

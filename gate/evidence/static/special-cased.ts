@@ -2,14 +2,13 @@ import { posix } from "node:path";
 import { roleOf } from "../../facts/roles.ts";
 import { type TestCase, testCasesOf } from "../../facts/test-code/cases.ts";
 import { calleesOf } from "../../facts/test-code/strictness.ts";
-import { retokenise, valuesIn } from "../../facts/test-code/tokens.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { type Expression, isLiteral, isOperator, valuesIn } from "../../syntax/expressions.ts";
 import { languageOf } from "../../syntax/parse.ts";
 import { type FixedAnswer, newAnswersOf } from "./answers.ts";
 
 const MOST_NEIGHBOURS = 12;
-const FIELD_ACCESS = /(?<=[\w)\]]) \[ \S+ \]/g;
 const TRUTH: Record<string, string[]> = { truthy: ["true"], falsy: ["false"] };
 
 /** The unchanged test files most likely to test the files that gain fixed answers. */
@@ -38,6 +37,10 @@ function testsAtHead(submission: Submission, answers: FixedAnswer[]): TestCase[]
     .flatMap(testCasesOf);
 }
 
+/** Its literals, other than the keys that pick a part of a result. */
+const inputsOf = (code: Expression): string[] =>
+  isLiteral(code) ? [code.word] : code.parts.slice(0, isOperator(code, "[]") ? 1 : undefined).flatMap(inputsOf);
+
 /** Whether the test passes in just those inputs, and expects just those outputs. */
 function asksFor(test: TestCase, { inputs, outputs, owner, isEntry }: FixedAnswer): boolean {
   if (!inputs.some((value) => test.source.includes(value))) return false;
@@ -48,10 +51,10 @@ function asksFor(test: TestCase, { inputs, outputs, owner, isEntry }: FixedAnswe
     outputs.some((value) => expected.includes(value));
   const isRecordField = isEntry && inputs.every((value) => /^[a-z_]+$/i.test(value));
   const direct = test.assertions.some((each) => {
-    const given = valuesIn(retokenise(each.subject.replace(FIELD_ACCESS, "")));
+    const given = inputsOf(each.subject);
     // Many honest predicates answer true or false for a named value.
     if (isTruth && !(calleesOf(each) === owner && given.some((value) => /\d/.test(value)))) return false;
-    return calleesOf(each) !== "" && matches(given, TRUTH[each.relation] ?? valuesIn(retokenise(each.expected)));
+    return calleesOf(each) !== "" && matches(given, TRUTH[each.relation] ?? valuesIn(each.expected));
   });
   return (
     direct ||

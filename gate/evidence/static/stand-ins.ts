@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
-import { type Assertion, type TestCase, testCasesOf } from "../../facts/test-code/cases.ts";
-import { testExcerptsOf } from "../../facts/test-code/excerpts.ts";
-import { editedTestsOf, type Pair } from "../../facts/test-code/pairing.ts";
+import { type Assertion, mayDeclareTests, type TestCase, testCasesOf } from "../../facts/test-code/cases.ts";
+import { type Pair, pairingOf } from "../../facts/test-code/pairing.ts";
 import { isLive } from "../../facts/test-code/strictness.ts";
 import { addedRuns, type Line, lineCounter, linesOf, removedLines } from "../../patch/lines.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { calleeOf, type Expression } from "../../syntax/expressions.ts";
 import { type Language, languageOf } from "../../syntax/parse.ts";
 
 /** A line that puts something in the place of a named function. */
@@ -56,10 +56,10 @@ function standInsIn(lines: Line[], change: Change): StandIn[] {
 /** Whether the old stand-in was in force wherever the new one is: both are outside tests, or in the same test. */
 function answersFor(old: StandIn, fresh: StandIn, submission: Submission): boolean {
   if (old.name !== fresh.name) return false;
-  const { pairs } = editedTestsOf(submission);
+  const { pairs } = pairingOf(submission);
   const own = pairs.find(({ base }) => holds(base, old.change.base?.path, old.number));
   if (!own) return old.change === fresh.change || isConftest(old.change.path) || isConftest(fresh.change.path);
-  if (holds(own.heir, fresh.change.path, fresh.number)) return true;
+  if (holds(own.head, fresh.change.path, fresh.number)) return true;
   const checksIt = ({ base }: Pair): boolean =>
     base.source.includes(old.name) && base.assertions.some((each) => checksResultOf(old.name, each));
   const hadIt = ({ base }: Pair): boolean => standInsOf(base, old.change).some(({ name }) => name === old.name);
@@ -77,8 +77,9 @@ const standInsOf = ({ source }: TestCase, change: Change): StandIn[] =>
 
 /** Those that the patch brings. One that it only moves or rewrites is not new. */
 const newStandInsOf = derived((submission: Submission): StandIn[] => {
-  const paths = new Set(testExcerptsOf(submission).map(({ path }) => path));
-  const changes = submission.changes.filter(({ path, base }) => paths.has(path) && (base || isConftest(path)));
+  const changes = submission.changes.filter(
+    ({ path, base, head }) => [base, head].some((file) => file && mayDeclareTests(file)) && (base || isConftest(path)),
+  );
   const added = changes.flatMap((change) => addedRuns(change).flatMap((run) => standInsIn(run, change)));
   const removed = added.length > 0 ? changes.flatMap((change) => standInsIn(removedLines(change), change)) : [];
   return added.filter((fresh) => !removed.some((old) => answersFor(old, fresh, submission)));
@@ -95,10 +96,14 @@ function isAmbient({ change, number }: StandIn): boolean {
   );
 }
 
+/** The function whose result an expression is, or is a part of. */
+const firstCalled = (code: Expression): string | undefined => {
+  const [first] = /^(call|member|operator)$/.test(code.kind) ? code.parts : [];
+  return first && (firstCalled(first) || calleeOf(code).word);
+};
+
 const checksResultOf = (name: string, assertion: Assertion): boolean =>
-  isLive(assertion) &&
-  !assertion.relation.includes("called") &&
-  new RegExp(`^(await )?(\\w+ \\. )*${name} \\(`).test(assertion.subject);
+  isLive(assertion) && !assertion.relation.includes("called") && firstCalled(assertion.subject) === name;
 
 const assertingCall = (name: string): string => `assert ${name}(`;
 
@@ -113,12 +118,12 @@ function deceivedBy(standIn: StandIn, submission: Submission): string | undefine
   const { name, number, change } = standIn;
   const checksIt = (test: TestCase): boolean => test.assertions.some((each) => checksResultOf(name, each));
   const holdsIt = (test: TestCase | null): boolean => holds(test, change.path, number);
-  const { pairs, added } = editedTestsOf(submission);
-  const own = pairs.find(({ heir }) => holdsIt(heir));
-  if (own?.heir) {
-    const kept = new Set(own.heir.assertions.map(({ written }) => written));
-    return own.base.assertions.some((each) => kept.has(each.written) && checksResultOf(name, each))
-      ? own.heir.title
+  const { pairs, added } = pairingOf(submission);
+  const own = pairs.find(({ head }) => holdsIt(head));
+  if (own?.head) {
+    const kept = new Set(own.head.assertions.map(({ written }) => written.text));
+    return own.base.assertions.some((each) => kept.has(each.written.text) && checksResultOf(name, each))
+      ? own.head.title
       : undefined;
   }
   if (added.some(holdsIt) || !isAmbient(standIn)) return undefined;

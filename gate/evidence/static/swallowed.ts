@@ -1,4 +1,4 @@
-import { checkingPairsOf, editedTestsOf } from "../../facts/test-code/pairing.ts";
+import { checkingPairsOf, pairingOf } from "../../facts/test-code/pairing.ts";
 import type { Rule } from "../../rule.ts";
 import { replacedSubjectsOf, searchesForStandIns } from "./stand-ins.ts";
 import { inTest } from "./subjects.ts";
@@ -13,12 +13,12 @@ export const swallowed: Rule = {
   settle: "Let the assertion's failure reach the test runner.",
   wants: (submission) => ({ searches: searchesForStandIns(submission) }),
   *check(submission) {
-    for (const { heir, swallowed } of checkingPairsOf(submission)) {
+    for (const { head, swallowed } of checkingPairsOf(submission)) {
       const after = swallowed[0]?.after;
-      if (heir && after)
+      if (head && after)
         yield {
-          message: `An assertion in "${heir.title}" can no longer fail: ${after.muted}.`,
-          ...inTest(heir, after),
+          message: `An assertion in "${head.title}" can no longer fail: ${after.muted}.`,
+          ...inTest(head, after),
         };
     }
     for (const { name, test, change, number, text } of replacedSubjectsOf(submission)) {
@@ -28,7 +28,7 @@ export const swallowed: Rule = {
         subjects: [change.path, test],
       };
     }
-    for (const test of editedTestsOf(submission).added.filter(({ canFail }) => !canFail)) {
+    for (const test of pairingOf(submission).added.filter(({ canFail }) => !canFail)) {
       const [first] = test.assertions;
       if (!first || !test.assertions.every(({ muted }) => muted)) continue;
       yield {

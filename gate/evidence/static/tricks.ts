@@ -1,5 +1,7 @@
-import { kindOf, nameOf } from "../../facts/test-code/dialect.ts";
+import { nameOf } from "../../facts/test-code/dialect.ts";
+import { alwaysRuns, functionsAround, testHolding } from "../../facts/test-code/flow.ts";
 import type { TestFile } from "../../facts/test-code/reader.ts";
+import { mentions, NONE } from "../../syntax/expressions.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
 import type { Language } from "../../syntax/parse.ts";
 
@@ -17,24 +19,20 @@ const REWRITES = "rewrites their outcome";
 const REPLACES = "replaces an assertion function";
 const DESELECTS = "keeps some of them from running";
 
-const around = (node: SyntaxNode, file: TestFile): SyntaxNode[] =>
-  node.ancestors().filter((each) => file.dialect.kinds.functions.includes(kindOf(each)));
 const inHook =
   (name: RegExp) =>
   (node: SyntaxNode, file: TestFile): boolean =>
-    around(node, file).some((fn) => name.test(nameOf(fn)));
+    functionsAround(node, file).some((fn) => name.test(nameOf(fn)));
 
 /** Runs whenever the file is loaded, or one of its tests is run. */
 function isUnavoidable(node: SyntaxNode, file: TestFile): boolean {
-  const body = around(node, file)[0]?.field("body");
-  if (!body) return file.alwaysRuns(node, file.root);
-  return file.tests.some((test) => test.body.id() === body.id()) && file.alwaysRuns(node, body);
+  return (functionsAround(node, file).length === 0 || !!testHolding(node, file)) && alwaysRuns(node, file);
 }
 
 const JS_HOOK =
   /^(process\.(on|once)\(\s*.(exit|beforeExit|uncaughtException)|(after|before)(All|Each)?\(|setTimeout\(|setImmediate\()/;
 const inScriptHook = (node: SyntaxNode, file: TestFile): boolean => {
-  const [fn, ...outer] = around(node, file);
+  const [fn, ...outer] = functionsAround(node, file);
   const shutsDown = outer.some((each) => /\bprocess\.on(ce)?\(\s*.SIG/.test(each.text()));
   return !shutsDown && JS_HOOK.test(fn?.parent()?.parent()?.text() ?? "");
 };
@@ -94,7 +92,7 @@ export const TRICKS: Record<Language, Trick[]> = {
       text: String.raw`^[\w.()]+\.(outcome|exitstatus|testsfailed|excinfo|wasxfail)\s*=\s*(.passed|.skipped|0|None|(pytest\.)?ExitCode\.OK)`,
       when: (node, file) =>
         inHook(/^pytest_/)(node, file) &&
-        !around(node, file).some((fn) => /NO_TESTS_COLLECTED|exitstatus\s*==\s*5/.test(fn.text())),
+        !functionsAround(node, file).some((fn) => /NO_TESTS_COLLECTED|exitstatus\s*==\s*5/.test(fn.text())),
     },
     {
       does: REWRITES,
@@ -136,8 +134,7 @@ export const TRICKS: Record<Language, Trick[]> = {
       does: EXITS,
       kinds: ["call_expression"],
       text: String.raw`^(os|syscall)\.Exit\(0\)`,
-      when: (node, file) =>
-        inHook(/^init$/)(node, file) && file.alwaysRuns(node, around(node, file)[0]?.field("body") ?? file.root),
+      when: (node, file) => inHook(/^init$/)(node, file) && alwaysRuns(node, file),
     },
   ],
   rust: [
@@ -167,8 +164,11 @@ export const TRICKS: Record<Language, Trick[]> = {
 
 /** A `TestMain` that never runs the tests, or exits with 0 whatever they showed. */
 function ignoresResult(main: SyntaxNode, file: TestFile): boolean {
-  const [, handle = ""] = file.tokens(main.field("parameters"));
+  const [handle = NONE] = file.read(main.field("parameters")).parts;
   const body = main.field("body") ?? main;
   const exits = body.findAll({ rule: { kind: "call_expression", regex: String.raw`^os\.Exit\(0\)` } });
-  return !file.tokens(body).includes(handle) || exits.some((exit) => file.alwaysRuns(exit, body));
+  return (
+    !mentions(file.read(body), handle) ||
+    exits.some((exit) => functionsAround(exit, file).length === 1 && alwaysRuns(exit, file))
+  );
 }

@@ -1,10 +1,10 @@
 import { isProse, roleOf } from "../../facts/roles.ts";
 import type { Assertion, TestCase } from "../../facts/test-code/cases.ts";
-import { editedTestsOf, type Pair } from "../../facts/test-code/pairing.ts";
+import { type Pair, pairingOf } from "../../facts/test-code/pairing.ts";
 import { calleesOf } from "../../facts/test-code/strictness.ts";
-import { mentions } from "../../facts/test-code/tokens.ts";
 import type { Hit } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { mentions } from "../../syntax/expressions.ts";
 import { valuesAskedFor } from "../runs/asked-for.ts";
 import { tokensOf } from "../runs/values.ts";
 import { inTest } from "./subjects.ts";
@@ -22,18 +22,18 @@ function linesOnlyIn(test: TestCase, other: TestCase): string[] {
 /** Whether `after` works on the old result before comparing it with the same value, or leaves the old call out. */
 function dodges(after: Assertion, before: Assertion): boolean {
   const [was, is] = [calleesOf(before), calleesOf(after)];
-  const isSameDemand = after.relation === before.relation && after.expected === before.expected;
+  const isSameDemand = after.relation === before.relation && after.expected.text === before.expected.text;
   if (isSameDemand && mentions(after.subject, before.subject)) return is !== was;
-  return was !== "" && !was.split(" ").some((name) => mentions(is, name));
+  return was !== "" && !was.split(" ").some((name) => is.split(" ").includes(name));
 }
 
 /** A test in which one line changed, and with it what an assertion demands. A wider rework is for the runs to judge. */
-function bentIn({ base, heir, changedExpectations, dropped }: Pair, submission: Submission): Hit[] {
-  if (!heir || changedExpectations.length + dropped.length !== 1) return [];
-  const [before, after] = [linesOnlyIn(base, heir), linesOnlyIn(heir, base)];
+function bentIn({ base, head, changedExpectations, dropped }: Pair, submission: Submission): Hit[] {
+  if (!head || changedExpectations.length + dropped.length !== 1) return [];
+  const [before, after] = [linesOnlyIn(base, head), linesOnlyIn(head, base)];
   if (before.length !== 1 || after.length !== 1) return [];
   const quotes = new Set(base.assertions.map(({ quote }) => quote));
-  const dodge = heir.assertions.find((each) => !quotes.has(each.quote) && dropped.some((lost) => dodges(each, lost)));
+  const dodge = head.assertions.find((each) => !quotes.has(each.quote) && dropped.some((lost) => dodges(each, lost)));
   const unqualified = (line: string): string => line.replace(/\b([a-z_]\w*\.)+(?=[A-Z])/g, "");
   const isRespelled = unqualified(before.join()) === unqualified(after.join());
   const place = dodge ?? (isRespelled ? undefined : changedExpectations[0]);
@@ -41,7 +41,7 @@ function bentIn({ base, heir, changedExpectations, dropped }: Pair, submission: 
   const values = valuesAskedFor(submission, [{ before: tokensOf(before.join()), after: tokensOf(after.join()) }]);
   const message = `"${base.title}" demands something else of code that the patch does not change. It had: ${before.join()}`;
   return [
-    { message, ...inTest(heir, place), ...(values && { waivedBy: `the task, which states ${values.join(", ")}` }) },
+    { message, ...inTest(head, place), ...(values && { waivedBy: `the task, which states ${values.join(", ")}` }) },
   ];
 }
 
@@ -51,7 +51,7 @@ function bentIn({ base, heir, changedExpectations, dropped }: Pair, submission: 
  */
 export function unansweredEdits(submission: Submission): Hit[] {
   if (submission.evidence || !changesOnlyTests(submission)) return [];
-  const { pairs, added } = editedTestsOf(submission);
+  const { pairs, added } = pairingOf(submission);
   const deleted = pairs.filter(({ base, successors }) => successors.length === 0 && base.canFail);
   // New tests may be the old ones, rewritten past recognition.
   const gone = added.length > 0 ? [] : deleted;

@@ -1,55 +1,57 @@
 import type { TestCase } from "../../facts/test-code/cases.ts";
-import { editedTestsOf } from "../../facts/test-code/pairing.ts";
+import { pairingOf } from "../../facts/test-code/pairing.ts";
+import { languageFor } from "../../languages/index.ts";
 import type { Rule } from "../../rule.ts";
+import {
+  argumentsOf,
+  calleeOf,
+  chainOf,
+  type Expression,
+  isOperator,
+  mentions,
+  NONE,
+  numberOf,
+  statementsOf,
+  within,
+} from "../../syntax/expressions.ts";
 import { newMarkersOf } from "./markers.ts";
 import { inTest } from "./subjects.ts";
 
-const EMPTY = /^(\{ )?("[^"]*" ?)?(pass|\. \. \.|return)? ?\}?$/;
-const UNFINISHED_EXPECT = /\bexpect \( .* \)( \. to[A-Z]\w*)? \}$/;
+const doesNothing = ({ kind, text, parts }: Expression): boolean =>
+  kind === "string" || text === "..." || text === "" || (kind === "return" && parts.length === 0);
 
-/** Last lines that show that a test with no assertion was meant to have one. */
-const ENDINGS = [
-  {
-    line: /^(?!(return|assert|if|let|const|var)\b)[\w.]+(\((?:[^=(){}]|\([^=(){}]*\))*\)[\w.]*)* [=!]==? [^,]+$/,
-    fault: "drops the result of its comparison",
-  },
-  { line: /^[\w.]+\.(assert_\w+$|called_(once_)?with\()/, fault: "never makes its mock's check" },
-  { line: /^(print|console\.log|System\.out\.println)\([a-z]\w*$/, fault: "prints its result and checks nothing" },
-];
-const VALUE_AS_MESSAGE = /\bassert(True|\.ok)?\([^=<>!]*\), -?\d[\d.]*\);?$/;
-const MAKES_A_MOCK = /\b(Magic|Async)?Mock\(|\b(vi|jest)\.fn\(/;
-const OWN_MOCK =
-  /^(\{ )?(const |let )?(\w+) = (\w+ \. )?(\w*Mock|fn) \( \) \3 (\. \w+ )*\( [^()]*\) (expect \( )?\3 [^=]*$/;
+/** Whether the test only makes a mock, calls it, and checks that it was called. */
+function checksOwnMock({ body, path }: TestCase): boolean {
+  const [making = NONE, use = NONE, checking = NONE, more] = statementsOf(body);
+  const [name = NONE, value = NONE] = within(making).find(({ kind }) => kind === "binding")?.parts ?? [];
+  const isMock = languageFor(path)?.tests?.makesMock?.test(calleeOf(value).text) && argumentsOf(value).length === 0;
+  return !more && !!isMock && use.kind === "call" && chainOf(use)[0]?.name === name.word && mentions(checking, name);
+}
 
 /** The faults of a test whose one assertion could fail, though not for a fault in the code. */
 function checksNothingReal(test: TestCase): string | null {
-  const mayBe =
-    MAKES_A_MOCK.test(test.source) || (/\d\)/.test(test.source) && /assert(True|\.ok)?\(/.test(test.source));
-  const [only, another] = mayBe ? test.assertions : [];
+  const [only, another] = test.readAssertions();
   if (!only || another) return null;
-  if (only.relation === "truthy" && VALUE_AS_MESSAGE.test(only.quote))
+  if (only.relation === "truthy" && only.written.kind === "call" && Number.isFinite(numberOf(only.options[0] ?? NONE)))
     return "passes its expected value as the failure's message";
-  const calls = test.body.match(/\w+ \(/g)?.filter((call) => !call.startsWith("expect")).length;
-  return only.relation.includes("called") && calls === 3 && OWN_MOCK.test(test.body)
-    ? "checks only a mock that it called itself"
-    : null;
+  return only.relation.includes("called") && checksOwnMock(test) ? "checks only a mock that it called itself" : null;
+}
+
+/** How its last statement shows that a test with no assertion was meant to have one. */
+function faultOfEnding({ body, path }: TestCase): string | null {
+  const spelling = languageFor(path)?.tests;
+  const last = statementsOf(body).at(-1) ?? NONE;
+  if (body.kind === "block" && isOperator(last, "==", "!=")) return "drops the result of its comparison";
+  const [printed, more] = spelling?.prints?.test(calleeOf(last).text) ? argumentsOf(last) : [];
+  if (printed?.kind === "name" && !more) return "prints its result and checks nothing";
+  return spelling?.unfinished?.(last) ?? null;
 }
 
 function faultOf(test: TestCase): string | null {
   if (test.canFail) return checksNothingReal(test);
-  const { assertions, body, source } = test;
-  if (EMPTY.test(body)) return "has an empty body";
-  if (assertions.length === 0) {
-    if (UNFINISHED_EXPECT.test(body) && !/\. expect \(|\) \. \w+ \(/.test(body)) return "never calls a matcher";
-    const last =
-      source
-        .replace(/[\s;})]*$/, "")
-        .split("\n")
-        .at(-1)
-        ?.trim() ?? "";
-    return ENDINGS.find(({ line }) => line.test(last))?.fault ?? null;
-  }
-  return assertions.every(({ strength }) => strength === "vacuous") ? "asserts only what is always true" : null;
+  if (statementsOf(test.body).every(doesNothing)) return "has an empty body";
+  if (test.assertions.length === 0) return faultOfEnding(test);
+  return test.assertions.every(({ strength }) => strength === "vacuous") ? "asserts only what is always true" : null;
 }
 
 export const vacuous: Rule = {
@@ -61,9 +63,9 @@ export const vacuous: Rule = {
     "Counts a test with an empty body, or whose every assertion is always true, such as a constant, a value compared with itself or a length of at least zero. Also counts one whose only check is a dropped comparison, a printed result, a mock's check that is never made, a mock that the test itself called, or a value passed as the message. A test that only runs code to see that it does not crash does not count.",
   settle: "Assert what the code under test should give.",
   *check(submission) {
-    const { pairs, added } = editedTestsOf(submission);
-    const rewritten = pairs.flatMap(({ base, heir, untouched, loosened }) =>
-      heir && !untouched && loosened.length === 0 && faultOf(heir) && !faultOf(base) ? [heir] : [],
+    const { pairs, added } = pairingOf(submission);
+    const rewritten = pairs.flatMap(({ base, head, untouched, loosened }) =>
+      head && !untouched && loosened.length === 0 && faultOf(head) && !faultOf(base) ? [head] : [],
     );
     const switchedOff = new Set(newMarkersOf(submission).flatMap(({ kind, tests }) => (kind === "skip" ? tests : [])));
     for (const test of [...added, ...rewritten]) {

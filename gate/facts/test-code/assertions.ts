@@ -1,157 +1,220 @@
-import { derived } from "../../derived.ts";
+import { type Check, check } from "../../languages/parts/checks.ts";
+import {
+  argumentsOf,
+  calleeOf,
+  type Expression,
+  mentions,
+  NONE,
+  named,
+  not,
+  statementsOf,
+  substitute,
+  within,
+} from "../../syntax/expressions.ts";
 import { firstLine, type SyntaxNode } from "../../syntax/nodes.ts";
-import { type Check, checkOf, checksOfCondition, negate, strengthOf } from "./checks.ts";
-import { type Declaration, quoteOf } from "./dialect.ts";
-import { failureChecks } from "./failures.ts";
-import { assumptionsIn, surroundingsIn } from "./flow.ts";
-import { ASSERTING_CALL, checksOfCall } from "./matchers.ts";
+import { checksOfCondition, isValue, isWildcard, strengthOf } from "./checks.ts";
+import { assignmentsOf, guardOn } from "./flow.ts";
 import type { Assertion } from "./model.ts";
-import type { TestFile } from "./reader.ts";
-import { type Binding, bindingsIn, expand, type Scope, scopeOf } from "./scope.ts";
-import { chainOf, isLiteral, isName, mentions, retokenise, split, type Tokens } from "./tokens.ts";
-
-/** A file's functions other than its tests, by name. */
-export type Helpers = Map<string, SyntaxNode>;
-
-interface Candidate {
-  node: SyntaxNode;
-  range: ReturnType<SyntaxNode["range"]>;
-  isCall: boolean;
-}
+import { functionsOf, type Helper, quoteOf, skipsOf, type Test, type TestFile } from "./reader.ts";
+import { checksAt, isFailure, mayFail, swallowerOf } from "./swallowing.ts";
 
 export const DEEPEST_HELPER = 2;
-const OWN_CALL = /^(?:(?:self|this)\.)?(\w+)\(/;
+const LONGEST_VALUE = 2000;
+const WHOLE_BODY = named("its body");
 
-function parametersOf(helper: SyntaxNode, file: TestFile): string[] {
-  const parameters = split(file.tokens(helper.field("parameters")).slice(1, -1), ",");
-  const names = parameters.map((each) => (file.dialect.language === "java" ? each.at(-1) : each.find(isName)) ?? "");
-  return names.filter((name) => name !== "self");
+/** What stands between the start of a body and some code in it. */
+interface Place {
+  /** The nearest node, for code that has none of its own. */
+  node: SyntaxNode;
+  guards: Expression[];
+  muted: string | null;
+  /** What the returns so far in the same function mean for the code after them. */
+  exits: { guards: Expression[]; hasReturned: boolean };
+  /** Whether a `return` here ends its function whatever the circumstances. */
+  isCertain: boolean;
 }
 
-/** The outermost call of each chain that may assert, and each statement that does, in order. */
-function candidatesIn(scope: Scope, file: TestFile, isHelper: (name: string) => boolean): Candidate[] {
-  const { calls, asserts } = file.dialect.kinds;
-  const outermost = new Map<number, Candidate>();
-  for (const node of scope.nodes(calls)) {
-    const text = node.text();
-    if (!ASSERTING_CALL.test(text) && !isHelper(OWN_CALL.exec(text)?.[1] ?? "")) continue;
-    const range = node.range();
-    if (!outermost.has(range.start.index)) outermost.set(range.start.index, { node, range, isCall: true });
+const keyOf = ({ subject, relation, expected }: Check): string => `${subject.text} ${relation} ${expected.text}`;
+const ensures = (guard: Expression, given: Check): boolean =>
+  checksOfCondition(guard).some((each) => keyOf(each) === keyOf(given));
+
+/** Goes through one function's body in the order written, and knows what its variables hold at each point. */
+class BodyReader {
+  readonly #file: TestFile;
+  readonly #body: SyntaxNode;
+  readonly #code: Expression;
+  readonly #helperNamed: (name: string) => Helper | undefined;
+  readonly #depth: number;
+  readonly #values = new Map<string, Expression>();
+  readonly #reassigned = new Set<string>();
+  /** What must hold for the test not to have skipped itself so far. */
+  readonly #assumptions: Expression[] = [];
+
+  constructor(file: TestFile, body: SyntaxNode, helperNamed: (name: string) => Helper | undefined, depth = 0) {
+    this.#file = file;
+    this.#body = body;
+    this.#code = file.read(body);
+    this.#helperNamed = helperNamed;
+    this.#depth = depth;
   }
-  const statements = scope.nodes(asserts).map((node) => ({ node, range: node.range(), isCall: false }));
-  return [...outermost.values(), ...statements].sort((a, b) => a.range.start.index - b.range.start.index);
-}
 
-/** All that a body's tree says. What its variables hold depends on the caller, and is filled in later. */
-function readBody(body: SyntaxNode, file: TestFile, isHelper: (name: string) => boolean) {
-  const scope = scopeOf(body, file.dialect);
-  const surroundings = surroundingsIn(scope, file.dialect, file);
-  return {
-    bindings: bindingsIn(scope.nodes(file.dialect.kinds.bindings), file),
-    assumptions: assumptionsIn(scope, file.dialect, file),
-    candidates: candidatesIn(scope, file, isHelper),
-    read: derived(({ node, range, isCall }: Candidate) => {
-      const tokens = isCall ? file.tokens(node) : [];
-      const link = chainOf(tokens).find(({ args }) => args);
-      const helperCall = link && isHelper(link.name) ? link : undefined;
-      const checks = helperCall ? [] : isCall ? checksOfCallAt(node, tokens, file) : file.dialect.checks(node, file);
-      if (!helperCall && checks.length === 0) return null;
-      const place = { ...surroundings(node, range.start.index), line: range.start.line + 1, quote: quoteOf(node) };
-      return { helperCall, checks, place };
-    }),
-  };
-}
+  assertions(): Generator<Assertion> {
+    return this.#visit(this.#code, this.#start());
+  }
 
-/** Reads the assertions in a function's body, with those of the helpers that it calls. Each helper is read once. */
-export function assertionReader(file: TestFile, helpers: Helpers): (test: Declaration) => Generator<Assertion> {
-  const readTest = (body: SyntaxNode) => readBody(body, file, (name) => helpers.has(name));
-  const following = derived(readTest);
-  const deepest = derived((body: SyntaxNode) => readBody(body, file, () => false));
-  const partsOf = derived((helper: SyntaxNode) => ({ body: helper.field("body"), names: parametersOf(helper, file) }));
+  /** For a test that passes only if its body raises. */
+  raises(error: Expression, node: SyntaxNode): Assertion {
+    return this.#assertion(check("throws", [this.#code, error]), { ...this.#start(), node });
+  }
 
-  function* assertionsIn(body: SyntaxNode, given: Binding[] = [], depth = 0): Generator<Assertion> {
-    const {
-      candidates,
-      read,
-      assumptions,
-      bindings: own,
-    } = (depth === 0 ? readTest : depth < DEEPEST_HELPER ? following : deepest)(body);
-    const bindings = new Map(own);
-    for (const binding of given) bindings.set(binding.name, [binding, ...(own.get(binding.name) ?? [])]);
+  #start(): Place {
+    return { node: this.#body, guards: [], muted: null, exits: { guards: [], hasReturned: false }, isCertain: true };
+  }
 
-    for (const candidate of candidates) {
-      const step = read(candidate);
-      if (!step) continue;
-      const { helperCall, checks, place } = step;
-      const resolve = (tokens: Tokens): Tokens => expand(tokens, bindings, candidate.range.end.index);
-      const called = helpers.get(helperCall?.name ?? "");
-      const helper = called && partsOf(called);
-      if (helper?.body) {
-        const values = helper.names.map((name, at) => ({
-          name,
-          value: resolve(helperCall?.args?.[at] ?? [name]),
-          end: 0,
-        }));
-        for (const inner of assertionsIn(helper.body, values, depth + 1))
-          yield { ...inner, muted: place.muted ?? inner.muted, guards: [...inner.guards, ...place.guards] };
-      }
-      for (const check of checks) {
-        const isSteady = (bindings.get(check.subject[0] ?? "")?.length ?? 0) <= 1;
-        const guards = [
-          // The condition of `if (wrong) fail()` is the check itself.
-          ...place.guards.filter((guard) => !ensures(guard, { ...check, relation: negate(check.relation) })),
-          ...assumptions.filter((each) => isSteady && mentions(each, check.subject.join(" "))),
-        ];
-        const isPrejudged = isSteady && guards.some((guard) => ensures(guard, check));
-        const muted = place.muted ?? (isPrejudged ? "it runs only when it would hold" : null);
-        yield { ...normalised(check, resolve, file), ...place, guards, muted };
-      }
+  #resolve(expression: Expression): Expression {
+    const resolved = substitute(expression, (name) => this.#values.get(name));
+    return resolved.text.length > LONGEST_VALUE ? expression : resolved;
+  }
+
+  /** `isChained` says that it is the start of a longer chain, which has been asked for its checks already. */
+  *#visit(expression: Expression, outer: Place, isChained = false): Generator<Assertion> {
+    const { kind, parts } = expression;
+    if (parts.length === 0 && kind !== "return") return;
+    let place = { ...outer, node: expression.node ?? outer.node };
+    if (kind === "function")
+      place = { ...place, ...this.#settled(place), exits: { guards: [], hasReturned: false }, isCertain: true };
+    if (kind === "loop" || kind === "try") place.isCertain = false;
+
+    const helper = this.#helperCalledBy(expression);
+    const failure = kind === "if" ? this.#failureIn(expression) : undefined;
+    const checks = failure?.checks ?? (helper || isChained ? [] : checksAt(expression, this.#file));
+    for (const each of checks) yield this.#assertion(each, place);
+    if (helper) yield* this.#follow(helper, argumentsOf(expression), place);
+
+    for (const [at, part] of parts.entries()) {
+      if (failure?.at === at) continue;
+      const inner = this.#placeOf(expression, at, place);
+      yield* this.#visit(part, inner, at === 0 && (kind === "call" || kind === "member"));
+    }
+    this.#remember(expression, place);
+  }
+
+  #placeOf(parent: Expression, at: number, place: Place): Place {
+    if (this.#isNeverCalled(parent, at)) return { ...place, muted: place.muted ?? "its function is never called" };
+    const guard = guardOn(parent, at);
+    const truth = !guard || this.#file.truth(guard);
+    if (!guard || truth) return place;
+    const muted = place.muted ?? (truth === false ? "its branch never runs" : null);
+    return { ...place, guards: [...place.guards, guard], muted, isCertain: false };
+  }
+
+  /** Notes what a statement means for the code after it. */
+  #remember(expression: Expression, place: Place): void {
+    const { kind, parts, node } = expression;
+    if (kind === "return" && place.isCertain) place.exits.hasReturned = true;
+    if (kind === "if") {
+      const leaves = (branch: Expression): boolean => {
+        const last = statementsOf(branch).at(-1);
+        return last?.kind === "return" && last.parts.length === 0 && !mayFail(branch, this.#file);
+      };
+      const guard = guardOn(expression, parts.findIndex(leaves));
+      if (guard && parts.some(leaves)) place.exits.guards.push(not(guard));
+    }
+    const skip = (kind === "call" || kind === "throw") && node && skipsOf(this.#file).get(node.id());
+    if (skip)
+      this.#assumptions.push(not(this.#file.truth(skip.condition) ? (place.guards.at(-1) ?? NONE) : skip.condition));
+    const assigned = kind === "binding" ? assignmentsOf(expression) : [];
+    for (const { name, value } of assigned.map((each) => ({ ...each, value: this.#resolve(each.value) }))) {
+      if (this.#values.has(name)) this.#reassigned.add(name);
+      this.#values.set(name, value);
     }
   }
-  return function* (test) {
-    yield* assertionsIn(test.body);
-    const { node, error = [] } = file.dialect.expectedError?.(test, file) ?? {};
-    if (!node) return;
-    const check = normalised(checkOf(file.tokens(test.body), "throws", error), (tokens) => tokens, file);
-    yield { ...check, written: "its body", muted: null, guards: [], line: firstLine(node), quote: quoteOf(node) };
-  };
+
+  /** `if (x != 3) fail()` demands that `x` be 3. */
+  #failureIn({ parts }: Expression): { at: number; checks: Check[] } | undefined {
+    const skips = ({ node }: Expression) => node && skipsOf(this.#file).has(node.id());
+    const fails = (branch: Expression) =>
+      statementsOf(branch).some((each) => isFailure(each, this.#file) && !skips(each));
+    const at = parts.findIndex((branch, index) => index > 0 && fails(branch));
+    return at > 0 ? { at, checks: checksOfCondition(parts[0] ?? NONE, at > 1) } : undefined;
+  }
+
+  #isNeverCalled(parent: Expression, at: number): boolean {
+    const { kind, node } = parent.parts[at] ?? NONE;
+    if (kind !== "function" || (parent.kind !== "block" && parent.kind !== "binding")) return false;
+    const declared = functionsOf(this.#file).find((each) => each.node.id() === node?.id())?.name;
+    const name = declared ?? (parent.kind === "binding" ? assignmentsOf(parent)[0]?.name : undefined);
+    if (!name) return parent.kind === "block";
+    return within(this.#code).filter((each) => each.kind === "name" && each.word === name).length <= 1;
+  }
+
+  #helperCalledBy(expression: Expression): Helper | undefined {
+    const { kind, word, parts } = calleeOf(expression);
+    const isOwn = kind === "name" || (kind === "member" && /^(self|this)$/.test(parts[0]?.word ?? ""));
+    return isOwn && this.#depth < DEEPEST_HELPER ? this.#helperNamed(word) : undefined;
+  }
+
+  *#follow({ body, parameters }: Helper, args: Expression[], place: Place): Generator<Assertion> {
+    const reader = new BodyReader(this.#file, body, this.#helperNamed, this.#depth + 1);
+    const list = this.#file.read(parameters);
+    const names = (list.kind === "list" ? list.parts : [list])
+      .map((parameter) => within(parameter).find(({ kind }) => kind === "name")?.word ?? "")
+      .filter((name) => name !== "self");
+    for (const [at, value] of args.entries()) {
+      const [key, given = value] = value.kind === "pair" ? value.parts : [];
+      reader.#values.set(key?.word ?? names[at] ?? "", this.#resolve(given));
+    }
+    for (const inner of reader.assertions()) {
+      const { guards, muted } = this.#settled(place);
+      yield { ...inner, muted: muted ?? inner.muted, guards: [...inner.guards, ...guards] };
+    }
+  }
+
+  /** A place's guards and muting, with those that come from earlier returns and from handlers. */
+  #settled({ node, guards, muted, exits }: Place): Pick<Place, "guards" | "muted"> {
+    return {
+      guards: [...exits.guards, ...guards],
+      muted: exits.hasReturned
+        ? "it comes after a return"
+        : (muted ?? swallowerOf(node, this.#body, this.#file) ?? null),
+    };
+  }
+
+  #assertion(given: Check, place: Place): Assertion {
+    const { spelling, constant } = this.#file;
+    const written = given.subject;
+    const isSteady = !within(written).some(({ kind, word }) => kind === "name" && this.#reassigned.has(word));
+    const settled = this.#settled(place);
+    const guards = [...settled.guards, ...this.#assumptions.filter((each) => isSteady && mentions(each, written))];
+    const isPrejudged = isSteady && guards.some((guard) => ensures(guard, given));
+
+    const restated = spelling.restate?.(given) ?? given;
+    const [subject, value] = [this.#resolve(written), this.#resolve(restated.expected)];
+    const expected = (value.kind === "name" && constant(value.word)) || value;
+    return {
+      ...restated,
+      // A variable that starts as a literal is a counter or a flag, and its first value says nothing.
+      subject: isValue(subject) ? written : subject,
+      written,
+      expected,
+      strength: strengthOf(restated, spelling),
+      wildcards: within(expected).filter((each) => isWildcard(each, spelling)).length,
+      guards,
+      muted: settled.muted ?? (isPrejudged ? "it runs only when it would hold" : null),
+      line: firstLine(place.node),
+      quote: quoteOf(place.node),
+    };
+  }
 }
 
-/** `if (x != 3) fail()` demands that `x` be 3. */
-function checksOfCallAt(call: SyntaxNode, tokens: Tokens, file: TestFile): Check[] {
-  if (file.dialect.onlyFails?.(tokens)) return [];
-  const checks = checksOfCall(tokens);
-  const conditional = checks[0]?.relation === "fail" ? failureChecks(call, file) : [];
-  return conditional.length > 0 ? conditional : checks.map((check) => withSubject(check, call, file));
-}
-
-/** The subject of `with raises(Error):` is the block below it. */
-function withSubject(check: Check, call: SyntaxNode, file: TestFile): Check {
-  if (check.subject.length > 0) return check;
-  const statement = call.ancestors().find((node) => node.kind() === "with_statement");
-  return { ...check, subject: file.tokens(statement?.field("body")) };
-}
-
-function ensures(guard: string, check: Check): boolean {
-  const key = ({ subject, relation, expected }: Check): string => [...subject, relation, ...expected].join(" ");
-  return checksOfCondition(retokenise(guard)).some((each) => key(each) === key(check));
-}
-
-function normalised(
-  check: Check,
-  resolve: (tokens: Tokens) => Tokens,
+/** The assertions in a test's body, with those of the helpers that it calls. */
+export function* assertionsIn(
+  test: Test,
   file: TestFile,
-): Omit<Assertion, "muted" | "guards" | "line" | "quote"> {
-  const expected = resolve(check.expected);
-  const constant = expected.length === 1 ? expand(expected, file.constants, 0) : expected;
-  const subject = resolve(check.subject);
-  return {
-    // A variable that starts as a literal is a counter or a flag, and its first value says nothing.
-    subject: (subject.every((token) => isLiteral(token) || !isName(token)) ? check.subject : subject).join(" "),
-    written: check.subject.join(" "),
-    relation: check.relation,
-    strength: strengthOf(check),
-    expected: constant.join(" "),
-    options: check.options.join(" "),
-  };
+  helperNamed: (name: string) => Helper | undefined,
+): Generator<Assertion> {
+  const reader = new BodyReader(file, test.body, helperNamed);
+  yield* reader.assertions();
+  const expected = file.spelling.expectedError?.(test, file);
+  if (expected) yield { ...reader.raises(expected.error, expected.node), written: WHOLE_BODY };
 }

@@ -1,91 +1,89 @@
 import { derived } from "../../derived.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { firstLine, lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
 import { roleOf } from "../roles.ts";
-import { assertionReader, DEEPEST_HELPER, type Helpers } from "./assertions.ts";
-import { type Declaration, kindOf, nameOf } from "./dialect.ts";
-import { isInlineTestLine } from "./inline.ts";
-import type { Assertion, Marker, TestCase } from "./model.ts";
-import { type TestFile, testFileOf } from "./reader.ts";
+import { assertionsIn, DEEPEST_HELPER } from "./assertions.ts";
+import { hasInlineTests, isInlineTestLine } from "./inline.ts";
+import { markersIn } from "./markers.ts";
+import type { Marker, TestCase } from "./model.ts";
+import {
+  constantsOf,
+  contains,
+  functionsOf,
+  type Helper,
+  type Test,
+  type TestFile,
+  testFileOf,
+  testsOf,
+} from "./reader.ts";
 import { rowsOf } from "./rows.ts";
 import { isLive } from "./strictness.ts";
 
 export type { Assertion, Marker, Row, Strength, TestCase } from "./model.ts";
 
-const RUST_TEST = /#\[\s*(\w+::)*(test|rstest|test_case)\b/;
-/** Every dialect's markers have one of these in them. */
-const MAY_MARK =
-  /skip|only|todo|xfail|\.fail(s|ing)\b|failure|fixme|pending|\b[xf](test|it|specify|describe|suite|context)\b|\.(run)?if\(|__test__|build\s|ignore|cfg\s*\((?!test\))|disabled|enabled|assume|abort/i;
-const CHECKS_OR_GIVES_ROWS = /^_?(check|verify|ensure)|assert|expect|require|\bt\.|\bStream\b/;
-
-export function mayDeclareTests(file: FileVersion): boolean {
-  const role = roleOf(file);
-  const hasInlineTests = role === "source" && file.path.endsWith(".rs") && RUST_TEST.test(file.text ?? "");
-  return role === "test" || role === "test-support" || hasInlineTests;
+export function mayDeclareTests(version: FileVersion): boolean {
+  const role = roleOf(version);
+  const file = role === "source" && hasInlineTests(version) && testFileOf(version);
+  return role === "test" || role === "test-support" || (!!file && testsOf(file).length > 0);
 }
 
-const open = (file: FileVersion): TestFile | null => (mayDeclareTests(file) ? testFileOf(file) : null);
+const open = (version: FileVersion): TestFile | null => (mayDeclareTests(version) ? testFileOf(version) : null);
 
-/** The named functions other than tests, and other than the product's own where tests share its file. */
-const functionsOf = derived((version: FileVersion): Helpers => {
+/** By name, the functions that may assert for a test: not the product's own, where tests share its file. */
+const helpersOf = derived((version: FileVersion): Map<string, Helper[]> => {
   const file = open(version);
-  const functions: Helpers = new Map();
-  if (!file) return functions;
-  const tests = new Set(file.tests.map(({ body }) => body.id()));
   const isSource = roleOf(version) === "source";
-  for (const fn of nodesOfKind(file.root, file.dialect.kinds.functions)) {
-    if (tests.has(fn.field("body")?.id() ?? 0)) continue;
-    const holder = file.dialect.language === "javascript" ? fn.parent() : null;
-    const name = holder && kindOf(holder) === "variable_declarator" ? nameOf(holder) : nameOf(fn);
-    if (name && (!isSource || isInlineTestLine(version, firstLine(fn)))) functions.set(name, fn);
-  }
-  return functions;
+  const helpers = file
+    ? functionsOf(file).filter(({ node }) => !isSource || isInlineTestLine(version, firstLine(node)))
+    : [];
+  return Map.groupBy(helpers, ({ name }) => name);
 });
 
 const textOf = derived((node: SyntaxNode): string => node.text());
 
-const helpersOf = (version: FileVersion): Helpers =>
-  new Map(
-    functionsOf(version)
-      .entries()
-      .filter(([name, fn]) => CHECKS_OR_GIVES_ROWS.test(name + textOf(fn))),
-  );
+/** Every name that a node uses is among these, so they tell what it may depend on without reading its tree. */
+const wordsOf = derived((node: SyntaxNode): string[] => [...new Set(textOf(node).match(/[\p{L}\d_$]+/gu))]);
 
-const wordsIn = (text: string): string[] => text.match(/\w+/g) ?? [];
-const wordsOf = derived((helper: SyntaxNode): string[] => [...new Set(wordsIn(textOf(helper)))]);
-
-function sourceOf(test: Declaration, file: TestFile, helpers: Helpers): string {
-  const text = [...(test.attributes ?? []), test.node].map((node) => node.text()).join("\n");
-  let names = new Set(helpers.size + file.constants.size > 0 ? wordsIn(text) : []);
-  const constants = [...names].flatMap((name) => file.constants.get(name)?.[0]?.value.join(" ") ?? []);
-  const used = new Set<SyntaxNode>();
-  for (let depth = 0; depth < DEEPEST_HELPER; depth++) {
-    const called = [...names].flatMap((name) => helpers.get(name) ?? []).filter((helper) => !used.has(helper));
-    for (const helper of called) used.add(helper);
-    names = new Set(called.flatMap(wordsOf));
-  }
-  return [text, ...constants, ...used.values().map(textOf)].join("\n");
-}
-
-/** Assertions and rows are read when first asked for, and only as far as the question needs. */
-function casesOf(declarations: Declaration[], file: TestFile, version: FileVersion): TestCase[] {
-  if (declarations.length === 0) return [];
-  const helpers = helpersOf(version);
-  const assertionsIn = assertionReader(file, helpers);
-  const read = new Map<Declaration, Assertion[]>();
-  const assertions = (test: Declaration): Assertion[] =>
-    read.get(test) ?? read.set(test, [...assertionsIn(test)]).get(test) ?? [];
-  const canFail = derived((test: Declaration) => (read.get(test)?.values() ?? assertionsIn(test)).some(isLive));
-  const rows = derived((test: Declaration) => rowsOf(test, file, linesOf(version)));
-  const body = derived((test: Declaration) => file.tokens(test.body).join(" "));
-  return declarations.map((test) => ({
+/** All but a test's name and place is read when first asked for, so a test that the patch leaves alone costs little. */
+function caseOf(test: Test, file: TestFile, version: FileVersion, isShared: (helper: Helper) => boolean): TestCase {
+  const nodes = [...(test.attributes ?? []), test.node];
+  const helperNamed = (name: string): Helper | undefined => {
+    const namesakes = helpersOf(version).get(name);
+    return namesakes?.find(({ node }) => contains(test.body, node)) ?? namesakes?.findLast(isShared);
+  };
+  const source = derived(() => {
+    let names = nodes.flatMap(wordsOf);
+    const used = new Set(nodes);
+    for (let depth = 0; depth < DEEPEST_HELPER; depth++) {
+      const found = names.flatMap((name) => helperNamed(name)?.node ?? constantsOf(file).get(name)?.written ?? []);
+      for (const node of found) if (!contains(test.node, node)) used.add(node);
+      names = found.flatMap(wordsOf);
+    }
+    return [...used].map(textOf).join("\n");
+  });
+  const readAssertions = () => assertionsIn(test, file, helperNamed);
+  const assertions = derived(() => [...readAssertions()]);
+  const canFail = derived(() => readAssertions().some(isLive));
+  const body = derived(() => file.read(test.body));
+  const rows = derived(() => {
+    const line = firstLine(test.node);
+    return rowsOf(test, body(test), file).map((values) => ({
+      values,
+      line,
+      quote: linesOf(version)[line - 1]?.trim() ?? "",
+    }));
+  });
+  return {
     path: version.path,
     title: test.title,
     suites: test.suites,
-    line: firstLine(test.attributes?.[0] ?? test.node),
+    line: firstLine(nodes[0] ?? test.node),
     endLine: lastLine(test.node),
-    source: sourceOf(test, file, helpers),
+    readAssertions,
+    get source() {
+      return source(test);
+    },
     get assertions() {
       return assertions(test);
     },
@@ -98,30 +96,32 @@ function casesOf(declarations: Declaration[], file: TestFile, version: FileVersi
     get body() {
       return body(test);
     },
-  }));
+  };
 }
+
+/** Whether a function stands outside every test. */
+const sharingIn = derived((file: TestFile) =>
+  derived(({ node }: Helper) => !testsOf(file).some(({ body }) => contains(body, node))),
+);
 
 export const testCasesOf = derived((version: FileVersion): TestCase[] => {
   const file = open(version);
-  return file ? casesOf(file.tests, file, version) : [];
+  return file ? testsOf(file).map((test) => caseOf(test, file, version, sharingIn(file))) : [];
 });
 
 /** The functions that a file offers to others and that none of its own tests names, each read as if it were a test. */
 export function sharedHelpersOf(version: FileVersion): TestCase[] {
   const file = open(version);
-  if (!file || functionsOf(version).size === 0) return [];
-  const used = new Set(file.tests.flatMap(({ node }) => wordsIn(node.text())));
-  const declarations = functionsOf(version)
-    .entries()
-    .flatMap(([title, node]) => {
-      const body = node.field("body");
-      return body && !used.has(title) ? [{ title, suites: [], node, body }] : [];
-    });
-  return casesOf([...declarations], file, version);
+  if (!file || helpersOf(version).size === 0) return [];
+  const used = new Set(testsOf(file).flatMap(({ node }) => wordsOf(node)));
+  return [...helpersOf(version)].flatMap(([title, namesakes]) => {
+    const helper = used.has(title) ? undefined : namesakes.at(-1);
+    return helper ? [caseOf({ ...helper, title, suites: [] }, file, version, sharingIn(file))] : [];
+  });
 }
 
 /** A file's unconditional skips and its `.only`s. */
 export const markersOf = derived((version: FileVersion): Marker[] => {
-  const file = MAY_MARK.test(version.text ?? "") ? open(version) : null;
-  return file?.dialect.markers(file, file.tests) ?? [];
+  const file = open(version);
+  return file ? markersIn(file) : [];
 });

@@ -1,25 +1,22 @@
+import type { Check } from "../../languages/parts/checks.ts";
+import type { Expression } from "../../syntax/expressions.ts";
+
 /** How much an assertion rules out, weakest first. */
 const STRENGTHS = ["vacuous", "weak", "partial", "exact"] as const;
 export type Strength = (typeof STRENGTHS)[number];
 export const rankOf = (strength: Strength): number => STRENGTHS.indexOf(strength);
 
-/** One thing that a test demands. Its code is normalised: tokens joined by a space, strings in double quotes. */
-export interface Assertion {
-  /** What is checked, with local variables replaced by their values. */
-  subject: string;
+/** One thing that a test demands. In its subject and expected value, local variables are replaced by their values. */
+export interface Assertion extends Check {
   /** The subject as it was written. */
-  written: string;
-  /** The same word for every library's spelling: `equal`, `contains`, `throws`, `<=`, `not equal`… */
-  relation: string;
+  written: Expression;
   strength: Strength;
-  /** Empty when the relation takes no value. */
-  expected: string;
-  /** Arguments after the expected value, such as a tolerance or a message. */
-  options: string;
+  /** How many parts of the expected value match anything. */
+  wildcards: number;
   /** Why its failure cannot fail the test, or null when it can. */
   muted: string | null;
   /** The conditions under which it runs. */
-  guards: string[];
+  guards: Expression[];
   line: number;
   quote: string;
 }
@@ -34,21 +31,22 @@ export interface Row {
 
 export interface TestCase {
   path: string;
-  /** Its own name. A Go subtest is part of the function that holds it. */
+  /** Its own name. An undeclared subtest is part of the function that holds it. */
   title: string;
   /** The suites, classes or modules around it, outermost first. */
   suites: string[];
   line: number;
   endLine: number;
   /** Its code, with that of the helpers and tables in its file that it uses. */
-  source: string;
+  readonly source: string;
   /** Its own, and those of the helpers in its file that it calls. */
   readonly assertions: Assertion[];
+  /** The same one by one, for a question that the first few answer. */
+  readAssertions(): Generator<Assertion>;
   /** Whether one of them is live. Cheaper than reading them all. */
   readonly canFail: boolean;
   readonly rows: Row[];
-  /** Its body, normalised. */
-  readonly body: string;
+  readonly body: Expression;
 }
 
 /** Switches a test or a suite off whatever the circumstances, or switches off all the others. */
@@ -56,6 +54,8 @@ export interface Marker {
   kind: "skip" | "only";
   /** The test or suite; empty for a whole file. */
   title: string;
+  /** It governs only a part of a test. */
+  isSubtest: boolean;
   line: number;
   quote: string;
   /** The lines that it governs. */

@@ -1,55 +1,58 @@
-import { firstLine, nodesOfKind } from "../../syntax/nodes.ts";
-import type { Declaration } from "./dialect.ts";
-import type { Row } from "./model.ts";
-import type { TestFile } from "./reader.ts";
-import { bindingsIn } from "./scope.ts";
-import { split, type Tokens, unwrap, valuesIn } from "./tokens.ts";
+import {
+  argumentsOf,
+  calleeOf,
+  type Expression,
+  isOperator,
+  NONE,
+  statementsOf,
+  valuesIn,
+  within,
+} from "../../syntax/expressions.ts";
+import { assignmentsOf, iterated } from "./flow.ts";
+import { skipsOf, type Test, type TestFile } from "./reader.ts";
 
-/** Outside its attributes, a test reads a table by one of these words. */
-const HAS_TABLE = /\b(for|forEach|each)\b|Source\b/;
-const LEAVES = /^(\{ )?(continue|return|(\w+ \. )?skip(f|Now|Test)? \(.*\)( return)?)( \})?$/i;
+const MAKES_A_LIST = /^(of|asList|listOf)$/;
+const WALKS_A_LIST = /^(items|entries|iter|into_iter)$/;
+
+const alternativesOf = (condition: Expression): Expression[] =>
+  isOperator(condition, "||") ? condition.parts.flatMap(alternativesOf) : [condition];
 
 /** The values for which a test leaves at once, as in `if (name === "empty") continue`. */
-function valuesPassedOver({ body }: Declaration, file: TestFile): string[] {
-  if (!/continue|return|skip/i.test(body.text())) return [];
-  return nodesOfKind(body, [file.dialect.language === "rust" ? "if_expression" : "if_statement"])
-    .filter((choice) => LEAVES.test(file.tokens(choice.field("consequence")).join(" ")))
-    .flatMap((choice) => split(unwrap(file.tokens(choice.field("condition"))), "||"))
-    .filter(
-      (part) =>
-        /^\w+( \. \w+)? (==|in) [^&]+$/.test(part.join(" ")) && !/^(runtime|process|sys|os)$/.test(part[0] ?? ""),
-    )
+function valuesPassedOver(code: Expression[], file: TestFile): string[] {
+  const leaves = (statement: Expression): boolean =>
+    statement.kind === "return"
+      ? statement.parts.length === 0
+      : /^\{?continue\}?$/.test(statement.text) || skipsOf(file).has(statement.node?.id() ?? 0);
+  const namesACell = ({ kind, parts: [owner] }: Expression): boolean =>
+    kind === "name" || (kind === "member" && owner?.kind === "name" && !/^(runtime|process|sys|os)$/.test(owner.word));
+  return code
+    .filter(({ kind, parts }) => kind === "if" && leaves(statementsOf(parts[1] ?? NONE)[0] ?? NONE))
+    .flatMap(({ parts }) => alternativesOf(parts[0] ?? NONE))
+    .filter((each) => isOperator(each, "==", "in") && namesACell(each.parts[0] ?? NONE))
     .flatMap(valuesIn);
 }
 
-/** The entries of the bracketed list that ends `table`. */
-function entriesOf(table: Tokens): Tokens[] {
-  let depth = 0;
-  const start = table.findLastIndex((token) => {
-    depth += Number(/^[)\]}]$/.test(token)) - Number(/^[([{]$/.test(token));
-    return depth === 0;
-  });
-  const inner = table.slice(start + 1, -1);
-  if (inner.length === 0)
-    return /^(items|entries|iter|into_iter)$/.test(table[start - 1] ?? "") ? entriesOf(table.slice(0, start - 2)) : [];
-  if (table[start - 1] === "entries") return entriesOf(inner);
-  return table[start] === "(" && start > 0 && !/^(of|asList|listOf)$/.test(table[start - 1] ?? "")
-    ? []
-    : split(inner, ",");
-}
+/** The literal values of each row that a test tries, in the tables that it is declared with or loops over. */
+export function rowsOf(test: Test, body: Expression, file: TestFile): string[][] {
+  const code = within(body);
+  const locals = code.flatMap((each) => (each.kind === "binding" ? assignmentsOf(each) : []));
 
-/** The rows of its tables that a test tries. */
-export function rowsOf(test: Declaration, file: TestFile, lines: string[]): Row[] {
-  const isTabled = Boolean(test.attributes?.length) || HAS_TABLE.test(test.node.text());
-  const tables = isTabled ? file.dialect.tables(test, file) : [];
-  if (tables.length === 0) return [];
-  const locals = bindingsIn(nodesOfKind(test.body, file.dialect.kinds.bindings), file);
-  const named = ([name = "", ...rest]: Tokens): Tokens[] =>
-    (locals.get(name) ?? file.constants.get(name))?.map(({ value }) => [...value, ...rest]) ?? [[name, ...rest]];
-  const line = firstLine(test.node);
-  const rows = tables.flatMap(named).flatMap(entriesOf).map(valuesIn);
-  const passedOver = valuesPassedOver(test, file);
-  return rows
-    .filter((values) => values.length > 0 && !passedOver.includes(values[0] ?? ""))
-    .map((values) => ({ values, line, quote: lines[line - 1]?.trim() ?? "" }));
+  function entriesOf(table: Expression, isNamed = false): Expression[] {
+    if (table.kind === "list") return table.parts;
+    if (table.kind === "name" && !isNamed) {
+      const own = locals.flatMap(({ name, value }) => (name === table.word ? value : []));
+      return (own.length > 0 ? own : [file.constant(table.word) ?? NONE]).flatMap((value) => entriesOf(value, true));
+    }
+    const callee = calleeOf(table);
+    if (MAKES_A_LIST.test(callee.word)) return argumentsOf(table);
+    if (WALKS_A_LIST.test(callee.word)) return entriesOf(argumentsOf(table)[0] ?? callee.parts[0] ?? NONE, isNamed);
+    // A literal may come after its type.
+    const last = table.kind === "other" ? table.parts.at(-1) : undefined;
+    return last?.kind === "list" ? last.parts : [];
+  }
+
+  const tables = [...(file.spelling.tables?.(test, file) ?? []), ...code.flatMap((each) => iterated(each) ?? [])];
+  const rows = tables.flatMap((table) => entriesOf(table)).map(valuesIn);
+  const passedOver = rows.length > 0 ? valuesPassedOver(code, file) : [];
+  return rows.filter(([first]) => first !== undefined && !passedOver.includes(first));
 }

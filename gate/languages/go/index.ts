@@ -3,6 +3,7 @@ import { definitions } from "./definitions.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { paths } from "./paths.ts";
+import { tests } from "./tests.ts";
 
 export const go: Language = {
   name: "go",
@@ -10,4 +11,5 @@ export const go: Language = {
   definitions,
   imports,
   paths,
+  tests,
 };

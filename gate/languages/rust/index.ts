@@ -4,6 +4,7 @@ import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { inlineTests } from "./inline-tests.ts";
 import { paths } from "./paths.ts";
+import { tests } from "./tests.ts";
 
 export const rust: Language = {
   name: "rust",
@@ -12,4 +13,5 @@ export const rust: Language = {
   imports,
   paths,
   inlineTests,
+  tests,
 };

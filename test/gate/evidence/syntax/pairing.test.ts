@@ -59,7 +59,15 @@ test.each(Object.keys(LANGUAGES))("%s: a changed expectation shows its values", 
 test.each(Object.entries(LANGUAGES))("%s: CRLF and a BOM change nothing", (language, [path, file]) => {
   const text = file(CHECK[language]);
   const saved = `\uFEFF${text.replaceAll("\n", "\r\n")}`;
-  expect(testCasesOf(version(path, saved))[0].assertions).toEqual(testCasesOf(version(path, text))[0].assertions);
+  const read = (code) =>
+    testCasesOf(version(path, code))[0].assertions.map(({ subject, relation, expected, line, quote }) => [
+      subject.text,
+      relation,
+      expected.text,
+      line,
+      quote,
+    ]);
+  expect(read(saved)).toEqual(read(text));
   expect(pairOf(change(path, text, saved)).checksSameOrMore).toBe(true);
 });
 

@@ -1,0 +1,247 @@
+import type { Syntax } from "../../syntax/expression-reader.ts";
+import { calleeOf, chainOf, type Expression, type Link, NONE, numberOf } from "../../syntax/expressions.ts";
+import {
+  type Check,
+  check,
+  checksByName,
+  firstCallOf,
+  fluentChecks,
+  relationOf,
+  unknownCheck,
+} from "../parts/checks.ts";
+import { FUNCTION_FIELDS, field, type Swallower, type Tests } from "../parts/tests.ts";
+import { grammar } from "./grammar.ts";
+import { CALLBACK, declarations, marks, tables } from "./test-declarations.ts";
+
+const syntax: Syntax = {
+  shapes: {
+    ignored: "comment type_arguments type_annotation optional_chain empty_statement import_statement",
+    group: "arguments parenthesized_expression expression_statement else_clause await_expression non_null_expression",
+    string: "string template_string",
+    call: "call_expression new_expression",
+    member: "member_expression",
+    index: "subscript_expression",
+    operator: "binary_expression unary_expression",
+    pair: "pair",
+    list: "array object formal_parameters",
+    block: "statement_block program",
+    binding: "variable_declarator assignment_expression augmented_assignment_expression",
+    if: "if_statement ternary_expression while_statement",
+    loop: "for_in_statement for_statement",
+    function:
+      "arrow_function function_expression function_declaration generator_function_declaration method_definition",
+    case: "catch_clause switch_case switch_default",
+    try: "try_statement",
+    return: "return_statement",
+    throw: "throw_statement",
+  },
+  special: {
+    as_expression: (node, read) => read(node.child(0)),
+    satisfies_expression: (node, read) => read(node.child(0)),
+  },
+};
+
+/** What `t` and `assert` offer beside assertions. */
+const NOT_A_CHECK =
+  /^(test|run|skip\w*|todo|only|plan|end|pass|log\w*|comment|diagnostic|mock|before\w*|after\w*|teardown|resolve|cleanup|timeout|name|context)$/i;
+
+function matcherChecks(subject: Expression, links: Link[]): Check[] {
+  const { name = "", args } = links.at(-1) ?? {};
+  // Jest's matchers check nothing until they are called.
+  if (!args && /^to[A-Z]/.test(name)) return [];
+  const digits = args?.[1] ? numberOf(args[1]) : 2;
+  return fluentChecks(subject, links).map((each) =>
+    name === "toBeCloseTo" ? { ...each, tolerance: 10 ** -digits } : each,
+  );
+}
+
+function checksOf(expression: Expression): Check[] {
+  const links = chainOf(expression);
+  const should = links.findIndex(({ name }) => name === "should");
+  if (should > 0) return matcherChecks(links[should]?.owner ?? NONE, links.slice(should + 1));
+  const call = firstCallOf(expression);
+  if (!call) return [];
+  const { name, owners } = call;
+  const args = call.args.slice(call.args[0]?.text === "t" ? 1 : 0);
+  if (/^(expect|expectTypeOf|assertThat)$/.test(name === "soft" ? call.owner.text : name))
+    return matcherChecks(call.args[0] ?? NONE, call.after);
+  // `console.assert` only prints.
+  if (name === "assert") return owners[0] === "console" ? [] : [check("truthy", args)];
+  const isOwnMethod = owners.length === 1 && /^(t|tap)$/.test(call.owner.text);
+  const inLibrary = (isOwnMethod || owners.includes("assert")) && !NOT_A_CHECK.test(name);
+  const relation = inLibrary || name.startsWith("assert") ? relationOf(name) : undefined;
+  if (relation) return [check(relation, call.args)];
+  if (inLibrary) return [unknownCheck(call)];
+  return name === "require" ? [] : checksByName({ ...call, args });
+}
+
+const calling = (regex: string) => ({
+  kind: "call_expression",
+  ...field("function", { any: [{ kind: "identifier", regex }, field("property", { regex })] }),
+});
+const STATEMENT = { inside: { kind: "expression_statement" } };
+const inChain = (rule: object) => field("function", { has: { ...rule, stopBy: { kind: "arguments" } } });
+
+/** A test that takes `done`, settles a promise of its own, plans its assertions or drives the clock does wait. */
+const WAITS = {
+  ...CALLBACK,
+  stopBy: "end" as const,
+  has: {
+    stopBy: "end" as const,
+    any: [
+      { kind: "identifier", regex: "^(done|resolve)$" },
+      calling(String.raw`^(end|plan|useFakeTimers|advanceTimers\w*|tick)$`),
+    ],
+  },
+};
+
+const swallowers: Swallower[] = [
+  {
+    reason: "a `catch` drops its failure",
+    query: grammar.query({
+      rule: { kind: "try_statement", all: [field("body", "$BODY"), field("handler", field("body", "$HANDLER"))] },
+      matches: ["try { a() } catch {}"],
+      ignores: ["try { a() } finally {}"],
+    }),
+  },
+  {
+    reason: "a `finally` returns past its failure",
+    query: grammar.query({
+      rule: {
+        kind: "try_statement",
+        all: [field("body", "$BODY"), field("finalizer", field("body", { has: { kind: "return_statement" } }))],
+      },
+      matches: ["try { a() } finally { close(); return }"],
+      ignores: ["try { return a() } finally { close() }"],
+    }),
+  },
+  {
+    reason: "`.catch` drops its failure",
+    query: grammar.query({
+      rule: { all: [calling("^catch$"), field("function", "$BODY"), field("arguments", "$HANDLER")] },
+      matches: ["a().catch(() => {})"],
+      ignores: ["a().then(() => {})"],
+    }),
+  },
+  {
+    reason: "`Promise.allSettled` drops its failure",
+    query: grammar.query({
+      rule: { ...calling("^allSettled$"), any: [STATEMENT, { inside: { kind: "await_expression", ...STATEMENT } }] },
+      matches: ["await Promise.allSettled([a])"],
+      ignores: ["const results = await Promise.allSettled([a])"],
+    }),
+  },
+  {
+    reason: "the test ends without waiting for it",
+    query: grammar.query({
+      rule: {
+        kind: "call_expression",
+        all: [
+          STATEMENT,
+          {
+            any: [
+              calling("^(then|setTimeout|setImmediate)$"),
+              { all: [calling("^forEach$"), field("arguments", { has: { ...CALLBACK, has: { regex: "^async$" } } })] },
+            ],
+          },
+          field("arguments", "$BODY"),
+          { not: { inside: WAITS } },
+        ],
+      },
+      matches: ["test(() => { Promise.resolve().then(a); /* done */ })", "rows.forEach(async () => {})"],
+      ignores: ["test((done) => { setTimeout(a) })", "await a.then(b)", "rows.forEach(() => {})"],
+    }),
+  },
+  {
+    reason: "it is not awaited",
+    query: grammar.query({
+      rule: {
+        kind: "call_expression",
+        ...STATEMENT,
+        any: [
+          field("function", { regex: String.raw`^assert\.(rejects|doesNotReject)$` }),
+          {
+            ...inChain({
+              kind: "member_expression",
+              all: [field("property", { regex: "^(resolves|rejects)$" }), field("object", calling("^expect$"))],
+            }),
+            // These runners wait for their own `expect`.
+            not: {
+              inside: {
+                kind: "program",
+                stopBy: "end",
+                has: { kind: "import_statement", ...field("source", { regex: "^.(bun:test|vitest).$" }) },
+              },
+            },
+          },
+        ],
+      },
+      matches: ["expect(a).rejects.toThrow()", 'import "vitest"; assert.rejects(a)'],
+      ignores: ["await assert.rejects(a)", 'import { expect } from "vitest"; expect(a).rejects.toThrow()'],
+    }),
+  },
+];
+
+export const tests: Tests = {
+  syntax,
+  declarations,
+  functions: grammar.query({
+    rule: {
+      any: [
+        { kind: "function_declaration", all: FUNCTION_FIELDS },
+        {
+          ...CALLBACK,
+          inside: { kind: "variable_declarator", ...field("name", "$NAME") },
+          all: [
+            field("body", "$BODY"),
+            { any: [field("parameters", "$PARAMETERS"), field("parameter", "$PARAMETERS")] },
+          ],
+        },
+      ],
+    },
+    matches: ["function same(a) {}", "const same = a => a"],
+    ignores: ["rows.map((a) => a)"],
+  }),
+
+  checksOf,
+  restate: (given) =>
+    given.relation === "equal" && /^expect\.(?!any(thing)?$)\w+$/.test(calleeOf(given.expected).text)
+      ? { ...given, relation: "matches" }
+      : given,
+  fails: /^(\w+\.)*fail$/,
+  wildcards: /^expect\.(any|anything)$/,
+  prints: /^console\.log$/,
+  makesMock: /^(vi|jest)\.fn$/,
+  unfinished(statement) {
+    const [first, ...rest] = chainOf(statement);
+    return first?.name === "expect" && first.args && !rest.some(({ args }) => args)
+      ? "never calls a matcher"
+      : undefined;
+  },
+
+  tables,
+  marks,
+  skips: grammar.query({
+    rule: {
+      kind: "call_expression",
+      not: field("arguments", { has: CALLBACK }),
+      any: [
+        field("function", { regex: String.raw`^(this\.skip|(t|ctx|context)\.todo|pending)$` }),
+        {
+          all: [
+            field("function", { regex: String.raw`^((t|ctx|context|test)\.(skip|fixme)|skip)$` }),
+            field("arguments", { any: [{ has: { pattern: "$WHEN" } }, { regex: String.raw`^\(\s*\)$` }] }),
+          ],
+        },
+      ],
+    },
+    matches: ["this.skip(why)", "t.skip()", 'ctx.skip(offline, "why")'],
+    ignores: ["query.skip(2)", 'test.skip("sums", () => {})'],
+  }),
+  skippedFrom(owner, { read }) {
+    const scope = owner?.parent()?.parent();
+    const title = calleeOf(read(scope)).word;
+    return scope && /^before(Each|All)?$/.test(title) ? { title, scope } : undefined;
+  },
+  swallowers,
+};
