@@ -12,7 +12,7 @@ import { branchFor } from "./names.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { TaskState } from "./state.ts";
 import type { Step, StepInput } from "./step.ts";
-import { storeSubmission } from "./stored-submission.ts";
+import { storeSubmission } from "../trail/stored-submission.ts";
 
 const AWAITS_CONSENT: Finding = {
   rule: "tests/unchecked",

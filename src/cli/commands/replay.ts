@@ -1,7 +1,7 @@
 import { decide } from "../../../gate/decide.ts";
 import { holdsBeyond } from "../../../gate/permit.ts";
 import { InputError } from "../../../gate/schema/errors.ts";
-import { readSubmission } from "../../supervisor/stored-submission.ts";
+import { readSubmission } from "../../trail/stored-submission.ts";
 import type { CommonOptions } from "../options.ts";
 import type { Result } from "../result.ts";
 import { taskIn, withTrail } from "../with-trail.ts";

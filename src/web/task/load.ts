@@ -1,7 +1,7 @@
 import { InputError } from "../../../gate/schema/errors.ts";
 import type { Submission } from "../../../gate/schema/submission.ts";
 import type { TaskState } from "../../supervisor/state.ts";
-import { readSubmission } from "../../supervisor/stored-submission.ts";
+import { readSubmission } from "../../trail/stored-submission.ts";
 import type { EventOf } from "../../trail/events.ts";
 import type { Trail } from "../../trail/trail.ts";
 import { Secrets } from "./secrets.ts";

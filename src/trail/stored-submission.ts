@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Submission } from "../../gate/schema/submission.ts";
-import type { EventOf } from "../trail/events.ts";
-import type { Trail } from "../trail/trail.ts";
+import type { EventOf } from "./events.ts";
+import type { Trail } from "./trail.ts";
 
 type Stored = Pick<EventOf<"decided">, "submission" | "parts">;
 
