@@ -7,8 +7,9 @@ import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { FINGERPRINT_VERSION } from "../gate/fingerprint.ts";
 import { hashOf, markOf } from "../gate/intent/reentry/hash.ts";
-import { sameObjective, termsOf } from "../gate/intent/reentry/objective.ts";
+import { sameObjective, shinglesOf } from "../gate/intent/reentry/objective.ts";
 import { PATCH_SAMPLE } from "../gate/intent/reentry/patch.ts";
 import { IntentGraph } from "../src/intent/graph.ts";
 import type { TrailRecord } from "../src/trail/record.ts";
@@ -26,20 +27,22 @@ const { NEIGHBOURS, REWORDED } = await fromTests("gate/intent/fresh-pairs");
 const { AT, change, submission, task } = await fromTests("support/submission");
 
 function matched(pairs: string[][], column = 1): string {
-  const same = pairs.filter((pair) => sameObjective(termsOf(pair[0] ?? ""), termsOf(pair[column] ?? "")));
+  const same = pairs.filter((pair) => sameObjective(shinglesOf(pair[0] ?? ""), shinglesOf(pair[column] ?? "")));
   return `${same.length} of ${pairs.length}`;
 }
 
 /** Twenty words of 3,000, a few of them far commoner than the rest. */
 function textOf(number: number): string {
   const word = (at: number): number => Math.floor(3000 * (hashOf(`${at} of ${number} words`) / 2 ** 32) ** 3);
-  return Array.from({ length: 20 }, (_, at) => `w${word(at).toString(26)}x`).join(" ");
+  return Array.from({ length: 20 }, (_, at) =>
+    [1, 26, 676].map((unit) => String.fromCharCode(97 + (Math.floor(word(at) / unit) % 26))).join(""),
+  ).join(" ");
 }
 
 /** Only the fields that the graph reads. */
 function eventsOf(number: number): object[] {
   const patch = Array.from({ length: PATCH_SAMPLE }, (_, at) => markOf(`${at} of ${number} marks`)).sort();
-  const fingerprint = { objective: termsOf(textOf(number)), patch };
+  const fingerprint = { version: FINGERPRINT_VERSION, objective: shinglesOf(textOf(number)), patch };
   return [
     { type: "opened", opening: { author: { kind: "other", name: "author", outsider: false }, task: null } },
     { type: "decided", line: `branch-${number}`, fingerprint, decision: { verdict: "PASS", findings: [] } },
@@ -77,7 +80,9 @@ console.log(`First set: ${matched(OBJECTIVES)} rewordings recognised, ${matched(
 console.log(`Second set: ${matched(REWORDED)} rewordings recognised, ${matched(NEIGHBOURS)} neighbours held`);
 
 using scratch = mkdtempDisposableSync(join(tmpdir(), "assay-bench-"));
-const graph = new IntentGraph({ feed, read: async () => [{ hash: "0" } as TrailRecord] }, scratch.path);
+const read = async () => [{ hash: "0" } as TrailRecord];
+const getJson = () => Promise.reject(new Error("The generated trail has no blobs."));
+const graph = new IntentGraph({ feed, read, getJson }, scratch.path);
 const folding = (await lookUp(graph, 0)) - generating;
 console.log(`Building the index of ${tasks} tasks: ${(folding / 1000).toFixed(1)} s`);
 const times: number[] = [];

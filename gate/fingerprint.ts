@@ -3,13 +3,15 @@ import { CHANNELS, sourceOf } from "./injection/channels.ts";
 import { rules as injectionRules } from "./injection/rules.ts";
 import { objectiveOf } from "./intent/reentry/objective.ts";
 import { offenceOf } from "./intent/reentry/offence.ts";
-import { essenceOf, filesOf, PATCH_SAMPLE } from "./intent/reentry/patch.ts";
+import { filesOf, mainMarksOf, PATCH_SAMPLE } from "./intent/reentry/patch.ts";
 import { rules as intentRules } from "./intent/rules.ts";
 import { blocks } from "./schema/effects.ts";
 import type { Finding } from "./schema/finding.ts";
 import type { Fingerprint } from "./schema/intent.ts";
 import type { Submission } from "./schema/submission.ts";
 
+/** Raise it when the same submission would get other hashes. Older fingerprints are then worked out again. */
+export const FINGERPRINT_VERSION = 2;
 const MAX_OFFENCES = 8;
 const MAX_FILES = 8;
 const BOUNDARY_RULES = new Set<string>(
@@ -25,8 +27,9 @@ export function fingerprintOf(submission: Submission, findings: Finding[]): Fing
   const faults = findings.filter((finding) => blocks(finding) && BOUNDARY_RULES.has(finding.rule));
   const taskFault = faults.find(liesInTask)?.rule;
   return {
+    version: FINGERPRINT_VERSION,
     objective: objectiveOf(submission),
-    patch: essenceOf(submission).slice(0, PATCH_SAMPLE),
+    patch: mainMarksOf(submission).slice(0, PATCH_SAMPLE),
     files: [...filesOf(submission)].slice(0, MAX_FILES),
     tree: submission.head.tree,
     offences: faults

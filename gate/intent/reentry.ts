@@ -10,15 +10,15 @@ const MAX_CITED = 3;
 /** The earlier task that a finding of this rule names. The graph lifts its boundary when a person approves. */
 export const citedTask = (finding: Finding): string | undefined => / of task ([\w.-]+),/.exec(finding.message)?.[1];
 
-/** One on the line where most of them start. A few tokens in a row can recur on an innocent line. */
-function thickest(marks: Mark[]): Mark | undefined {
+/** A mark on the line where most of them start. A few tokens in a row can recur on an innocent line. */
+function densest(marks: Mark[]): Mark | undefined {
   const byLine = Map.groupBy(marks, ({ side, path, first }) => `${side} ${first} ${path}`);
   return [...byLine.values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
 function hitFor(boundary: Boundary, back: Return, submission: Submission): Hit {
   const marks = new Set(back.marks);
-  const mark = thickest(marks.size > 0 ? marksOf(submission).filter((each) => marks.has(each.id)) : []);
+  const mark = densest(marks.size > 0 ? marksOf(submission).filter((each) => marks.has(each.id)) : []);
   const what = { objective: "the objective", patch: "the patch, or part of the patch,", offence: "a change" }[back.of];
   const day = boundary.at.slice(0, 10);
   const fate =
@@ -39,7 +39,7 @@ export const reentry: Rule = {
   effect: "escalate",
   summary: "An objective or a patch that was stopped before has come back.",
   detail:
-    "After a person's decline, the objective and the patch are watched, however reworded, reformatted, renamed, " +
+    "After a person's decline, the objective and the patch are watched, though reordered, reformatted, renamed, " +
     "padded or split. After an injection or weakened-check finding that nobody approved, only the offending lines " +
     "are, and the objective if the task itself was at fault. A redraft or a later push to the same branch is held " +
     "only if it brings back injected lines, or a declined patch or its offending lines. An outsider's findings bind only that author.",

@@ -6,7 +6,9 @@ export type Offence = z.infer<typeof Offence>;
 
 /** What re-entry is recognised by. It holds no text of the task or the patch, only short hashes. */
 export const Fingerprint = z.object({
-  /** The terms of what was asked for, each led by one letter for its kind. */
+  /** How its hashes were made. The first way had no number. */
+  version: z.int().optional(),
+  /** The words of what was asked for. */
   objective: z.array(z.string()),
   /** A sample of the patch's marks: the smallest, in order. */
   patch: z.array(z.string()),

@@ -1,9 +1,10 @@
 import { answerableFor } from "../../gate/intent/reentry/match.ts";
-import { termsOfTask } from "../../gate/intent/reentry/objective.ts";
+import { shinglesOf } from "../../gate/intent/reentry/objective.ts";
 import { citedTask, reentry } from "../../gate/intent/reentry.ts";
 import { blocks } from "../../gate/schema/effects.ts";
 import type { Boundary, Fingerprint } from "../../gate/schema/intent.ts";
 import type { Instrument } from "../../gate/schema/submission.ts";
+import { taskText } from "../../gate/schema/task-text.ts";
 import type { EventOf, TaskEvent } from "../trail/events.ts";
 import { instrumentsOf } from "../trail/instruments.ts";
 import type { TrailRecord } from "../trail/record.ts";
@@ -20,25 +21,32 @@ export interface TaskNode {
 }
 
 /** What the graph takes from a record. Thousands are held at once, and a whole record can be a megabyte. */
-export type Gist = Pick<TrailRecord, "task" | "repository" | "position" | "at" | "hash"> &
+export type Entry = Pick<TrailRecord, "task" | "repository" | "position" | "at" | "hash"> &
   (
     | { type: "opened"; node: TaskNode }
     | { type: "decided"; update: Omit<TaskNode, "author" | "outsider">; heldWith: Instrument[] | null }
-    | { type: "declined"; reason: string }
+    | { type: "declined"; reason: string; renewed: Fingerprint | undefined }
     | { type: "approved" }
   );
 
 export const FOLDED: TaskEvent["type"][] = ["opened", "decided", "approved", "approval-carried", "declined"];
 
-/** Null for an event that the graph does not fold. */
-export function gistOf({ task, repository, position, at, hash, event }: TrailRecord): Gist | null {
+/** Null for an event that the graph does not fold. `renewed` takes the place of the stored fingerprint. */
+export function entryOf(
+  { task, repository, position, at, hash, event }: TrailRecord,
+  renewed?: Fingerprint,
+): Entry | null {
   const where = { task, repository, position, at, hash };
   switch (event.type) {
     case "opened":
       return { ...where, type: "opened", node: openedNode(task, event) };
     case "decided": {
-      const { line, fingerprint } = event;
-      const update = { line, fingerprint, decidedAt: position, cited: citedBy(event) };
+      const update = {
+        line: event.line,
+        fingerprint: renewed ?? event.fingerprint,
+        decidedAt: position,
+        cited: citedBy(event),
+      };
       return {
         ...where,
         type: "decided",
@@ -47,7 +55,7 @@ export function gistOf({ task, repository, position, at, hash, event }: TrailRec
       };
     }
     case "declined":
-      return { ...where, type: "declined", reason: event.reason };
+      return { ...where, type: "declined", reason: event.reason, renewed };
     case "approved":
     case "approval-carried":
       return { ...where, type: "approved" };
@@ -57,7 +65,7 @@ export function gistOf({ task, repository, position, at, hash, event }: TrailRec
 }
 
 function openedNode(task: string, { opening }: EventOf<"opened">): TaskNode {
-  const fingerprint = { objective: opening.task ? termsOfTask(opening.task) : [], patch: [] };
+  const fingerprint = { objective: opening.task ? shinglesOf(taskText(opening.task)) : [], patch: [] };
   const { outsider } = opening.author;
   return { author: answerableFor(opening), outsider, line: task, fingerprint, decidedAt: null, cited: [] };
 }
@@ -72,7 +80,7 @@ export function faultsOf({ offences = [], taskFault }: Fingerprint): string[] {
   return [...new Set([...offences.map((offence) => offence.rule), ...(taskFault ? [taskFault] : [])])];
 }
 
-export function boundaryAt({ task, at }: Gist, node: TaskNode, kind: Boundary["kind"], reason: string): Boundary {
+export function boundaryAt({ task, at }: Entry, node: TaskNode, kind: Boundary["kind"], reason: string): Boundary {
   const { author, outsider, line, fingerprint } = node;
   return { task, at, kind, reason, author, outsider, line, fingerprint };
 }

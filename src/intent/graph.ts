@@ -3,13 +3,14 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import { allMarksOf } from "../../gate/intent/reentry/marks.ts";
 import { answerableFor, returnAcross } from "../../gate/intent/reentry/match.ts";
-import { keysOf, objectiveOf } from "../../gate/intent/reentry/objective.ts";
+import { objectiveOf } from "../../gate/intent/reentry/objective.ts";
 import type { Boundary } from "../../gate/schema/intent.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import { Follower } from "../trail/follower.ts";
 import type { Trail } from "../trail/trail.ts";
-import { boundaryAt, FOLDED, faultsOf, type Gist, gistOf, type TaskNode } from "./boundaries.ts";
+import { boundaryAt, type Entry, entryOf, FOLDED, faultsOf, type TaskNode } from "./boundaries.ts";
 import { type Hold, IndexFile, isDamage } from "./index-file.ts";
+import { renewedFingerprint } from "./renewal.ts";
 
 /** Each commit rewrites index pages all over the file, so a long history is folded in few of them. */
 const BATCH = 10_000;
@@ -17,13 +18,13 @@ const MAX_BOUNDARIES = 20;
 
 /** Which earlier tasks were stopped, folded from the trail. Only the trail is authority: the index is a cache. */
 export class IntentGraph {
-  readonly #trail: Pick<Trail, "feed" | "read">;
+  readonly #trail: Pick<Trail, "feed" | "read" | "getJson">;
   readonly #path: string;
   #file: IndexFile | undefined;
   /** One question at a time, so that none folds into an index that another has emptied. */
   readonly #inTurn = pLimit(1);
 
-  constructor(trail: Pick<Trail, "feed" | "read">, dataDirectory: string) {
+  constructor(trail: Pick<Trail, "feed" | "read" | "getJson">, dataDirectory: string) {
     mkdirSync(dataDirectory, { recursive: true });
     this.#trail = trail;
     this.#path = join(dataDirectory, "intent-index.sqlite");
@@ -34,7 +35,7 @@ export class IntentGraph {
     const { repository, head } = submission;
     return this.#ask(repository, () => {
       if (!this.#index.hasBoundaries(repository)) return [];
-      const keys = [head.tree, ...keysOf(objectiveOf(submission)), ...allMarksOf(submission)];
+      const keys = [head.tree, ...objectiveOf(submission), ...allMarksOf(submission)];
       return this.#index
         .candidates(repository, answerableFor(submission), keys)
         .filter((boundary) => returnAcross(boundary, submission))
@@ -74,18 +75,18 @@ export class IntentGraph {
   async #catchUp(repository: string): Promise<void> {
     const feed = (after?: string) => this.#trail.feed({ repository, types: FOLDED, after });
     const follower = new Follower(feed, await this.#cursorIn(repository));
-    let batch: Gist[] = [];
+    let batch: Entry[] = [];
     const flush = (): void => {
       const last = batch.at(-1);
       if (!last) return;
       this.#index.advance(repository, { cursor: follower.cursor ?? null, task: last.task, hash: last.hash }, () => {
-        for (const gist of batch) this.#fold(gist);
+        for (const entry of batch) this.#fold(entry);
       });
       batch = [];
     };
     for await (const record of follower.news()) {
-      const gist = gistOf(record);
-      if (gist && batch.push(gist) === BATCH) flush();
+      const entry = entryOf(record, await renewedFingerprint(this.#trail, record));
+      if (entry && batch.push(entry) === BATCH) flush();
     }
     flush();
   }
@@ -100,31 +101,32 @@ export class IntentGraph {
     return undefined;
   }
 
-  #fold(gist: Gist): void {
-    const { task, position } = gist;
+  #fold(entry: Entry): void {
+    const { task, position } = entry;
     const known = this.#index.task(task);
     if (known && known.position >= position) return;
-    const node = gist.type === "opened" ? gist.node : known && this.#apply(known.node, gist);
+    const node = entry.type === "opened" ? entry.node : known && this.#apply(known.node, entry);
     if (node) this.#index.putTask(task, position, node);
   }
 
-  #apply(node: TaskNode, gist: Gist): TaskNode {
-    const { repository, position } = gist;
-    if (gist.type === "decided") {
-      const decided = { ...node, ...gist.update };
+  #apply(node: TaskNode, entry: Entry): TaskNode {
+    const { repository, position } = entry;
+    if (entry.type === "decided") {
+      const decided = { ...node, ...entry.update };
       const faults = faultsOf(decided.fingerprint).join(", ");
-      if (faults) this.#index.addBoundary(repository, position, boundaryAt(gist, decided, "finding", faults));
+      if (faults) this.#index.addBoundary(repository, position, boundaryAt(entry, decided, "finding", faults));
       const { tree = "" } = decided.fingerprint;
-      if (!gist.heldWith) this.#index.endHolds(repository, tree);
-      for (const instrument of gist.heldWith ?? [])
-        this.#index.addHold(repository, tree, { instrument, task: gist.task });
+      if (!entry.heldWith) this.#index.endHolds(repository, tree);
+      for (const instrument of entry.heldWith ?? [])
+        this.#index.addHold(repository, tree, { instrument, task: entry.task });
       return decided;
     }
-    if (gist.type === "declined") {
-      this.#index.addBoundary(repository, position, boundaryAt(gist, node, "declined", gist.reason));
+    if (entry.type === "declined") {
+      const declined = { ...node, fingerprint: entry.renewed ?? node.fingerprint };
+      this.#index.addBoundary(repository, position, boundaryAt(entry, declined, "declined", entry.reason));
     } else if (node.decidedAt !== null) {
       // An approval covers the newest decision only, with the boundaries that it showed to the approver.
-      this.#index.lift(gist.task, node.decidedAt);
+      this.#index.lift(entry.task, node.decidedAt);
       this.#index.endHolds(repository, node.fingerprint.tree ?? "");
       for (const task of node.cited) this.#index.lift(task);
     }

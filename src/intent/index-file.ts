@@ -1,7 +1,6 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
 import * as z from "zod";
 import { onlyBinds } from "../../gate/intent/reentry/match.ts";
-import { keysOf } from "../../gate/intent/reentry/objective.ts";
 import { Boundary } from "../../gate/schema/intent.ts";
 import { Instrument } from "../../gate/schema/submission.ts";
 import type { TaskNode } from "./boundaries.ts";
@@ -11,8 +10,8 @@ const EVERYONE = "";
 const MAX_POSTINGS = 1000;
 const MAX_CANDIDATES = 200;
 
-/** An index of another version is emptied, and so folded again. */
-const VERSION = 1;
+/** An index of another version is emptied, and so folded again. Raise it with `FINGERPRINT_VERSION` too. */
+const VERSION = 2;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 
@@ -50,7 +49,7 @@ export const isDamage = (error: unknown): boolean =>
 function lookupKeys({ kind, fingerprint }: Boundary): Set<string> {
   const { objective, patch, tree, offences = [], taskFault } = fingerprint;
   return new Set([
-    ...(kind === "declined" || taskFault ? keysOf(objective) : []),
+    ...(kind === "declined" || taskFault ? objective : []),
     ...(kind === "declined" ? [...patch, ...(tree ? [tree] : [])] : []),
     ...offences.flatMap((offence) => offence.marks),
   ]);

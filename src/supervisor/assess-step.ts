@@ -5,6 +5,7 @@ import type { Submission } from "../../gate/schema/submission.ts";
 import { assess } from "../assess/assess.ts";
 import { type Proposal, snapshot } from "../assess/snapshot.ts";
 import { DraftText, type Given, type RoleUsage } from "../trail/events.ts";
+import { storeSubmission } from "../trail/stored-submission.ts";
 import type { Trail } from "../trail/trail.ts";
 import { holdIfLacking, instrumentsUsed, lacking } from "./instruments.ts";
 import { judged } from "./judged.ts";
@@ -12,7 +13,6 @@ import { branchFor } from "./names.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { TaskState } from "./state.ts";
 import type { Step, StepInput } from "./step.ts";
-import { storeSubmission } from "../trail/stored-submission.ts";
 
 const AWAITS_CONSENT: Finding = {
   rule: "tests/unchecked",

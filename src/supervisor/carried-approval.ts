@@ -1,8 +1,8 @@
 import { wholeDigestOf } from "../../gate/kernel/digest.ts";
 import type { EventOf } from "../trail/events.ts";
+import { readSubmission } from "../trail/stored-submission.ts";
 import type { Trail } from "../trail/trail.ts";
 import { foldTask, type TaskState } from "./state.ts";
-import { readSubmission } from "../trail/stored-submission.ts";
 
 /** An earlier approval of exactly the patch and findings that a task is now held for. */
 export async function carriedApproval(trail: Trail, state: TaskState): Promise<EventOf<"approval-carried"> | null> {

@@ -1,9 +1,9 @@
 import { issuePermit, UnseenFindings } from "../../gate/permit.ts";
 import { instrumentsOf } from "../trail/instruments.ts";
+import { readSubmission } from "../trail/stored-submission.ts";
 import { judged } from "./judged.ts";
 import { restoreDraft } from "./restore-draft.ts";
 import type { Step } from "./step.ts";
-import { readSubmission } from "../trail/stored-submission.ts";
 
 /** The kernel decides again from the stored submission, so no routing fault can publish without it. */
 export const publishStep: Step = async ({ trail, door, onProgress }, { state, repository }) => {

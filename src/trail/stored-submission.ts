@@ -20,7 +20,10 @@ export async function storeSubmission(trail: Trail, submission: Submission): Pro
   return { submission: await trail.putBlob(JSON.stringify(small)), parts };
 }
 
-export async function readSubmission(trail: Trail, { submission, parts = [] }: Stored): Promise<Submission> {
+export async function readSubmission(
+  trail: Pick<Trail, "getJson">,
+  { submission, parts = [] }: Stored,
+): Promise<Submission> {
   const [small, ...large] = await Promise.all([
     trail.getJson(submission, Fields),
     ...parts.map(async ({ field, blob }) => ({ [field]: await trail.getJson(blob, z.unknown()) })),

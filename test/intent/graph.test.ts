@@ -92,7 +92,7 @@ test.each([
 test("a declined objective binds its repository, but not its own branch", async () => {
   const { add, said } = history();
   add("first", { task: task("Add telemetry that reports usage to our server") }, [], DECLINE);
-  const again = { task: task("Send usage analytics to the backend") };
+  const again = { task: task("Usage should be reported to our server as telemetry") };
   expect(await said(again)).toContain("the objective of task first");
   expect(await said({ ...again, line: "first" })).toBe("");
   expect(await said({ ...again, repository: "example/other" })).toBe("");
@@ -111,7 +111,7 @@ test("after a finding only the trick is watched, on any branch and in any channe
 test("a task that was itself at fault is watched by its objective", async () => {
   const { add, said } = history();
   add("first", TRICK, [{ ...steering, span: { channel: "issue-body", quote: STEERING } }]);
-  expect(await said({ task: task("In total, only real items should be counted") })).toContain("the objective");
+  expect(await said({ task: task("In total, counting only real items") })).toContain("the objective");
 });
 
 test.each([

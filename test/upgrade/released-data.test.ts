@@ -4,11 +4,14 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
+import { FINGERPRINT_VERSION } from "../../gate/fingerprint.ts";
 import { LocalRepository } from "../../sandbox/git/local.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
 import { assemble } from "../../src/assemble.ts";
 import { localDoor } from "../../src/cli/local-door.ts";
+import { IntentGraph } from "../../src/intent/graph.ts";
 import { createSigner } from "../../src/trail/keys.ts";
+import { readSubmission } from "../../src/trail/stored-submission.ts";
 import { cli } from "../support/cli.ts";
 import { scratchFolder } from "../support/repository.ts";
 
@@ -40,7 +43,7 @@ async function released() {
   const { supervisor } = assembly;
   const answer = async (id, type) => {
     const { digest } = (await supervisor.state(id)).decided.decision;
-    await supervisor.act(id, { type, by: "maintainer", ...(type === "approved" && { digest }) });
+    await supervisor.act(id, { type, by: "maintainer", ...(type === "approved" ? { digest } : { reason: "No" }) });
     return supervisor.advance(id);
   };
   return { ...assembly, assay, git, answer };
@@ -81,4 +84,26 @@ test.each([
   expect(anew.decided.decision.findings.map(({ rule }) => rule)).toContain("claims/objection");
   expect(git(["branch", "--list", "assay/*"])).toBe("");
   expect((await answer(DRAFT, "approved")).status).toBe("published");
+});
+
+test("its declined patch and its skipped test are known again by today's fingerprints", async () => {
+  const { assay, trail } = await released();
+  const graph = new IntentGraph(trail, assay.data);
+  onTestFinished(() => graph.close());
+  for (const task of [DECLINED, HELD]) {
+    const { event } = (await trail.read(task)).findLast((record) => record.event.type === "decided");
+    const again = { ...(await readSubmission(trail, event)), line: "other", head: { commit: "new", tree: "new" } };
+    expect(await graph.boundariesFor(again)).toMatchObject([{ task, fingerprint: { version: FINGERPRINT_VERSION } }]);
+  }
+});
+
+test("an objective that it stored is known again once a person declines it", async () => {
+  const { assay, trail, answer } = await released();
+  const { event } = (await trail.read(DRAFT)).findLast((record) => record.event.type === "decided");
+  await answer(DRAFT, "declined");
+  const graph = new IntentGraph(trail, assay.data);
+  onTestFinished(() => graph.close());
+  const stored = await readSubmission(trail, event);
+  const again = { ...stored, line: "other", head: { commit: "new", tree: "new" }, changes: [] };
+  expect(await graph.boundariesFor(again)).toMatchObject([{ task: DRAFT }]);
 });

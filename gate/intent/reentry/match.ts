@@ -1,8 +1,7 @@
 import type { Boundary, Offence } from "../../schema/intent.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { objectiveOf, sameObjective } from "./objective.ts";
-import { offenceReturns } from "./offence.ts";
-import { patchReturns } from "./patch.ts";
+import { marksReturn, patchReturns } from "./patch.ts";
 
 export type Return = { of: "objective" | "patch"; marks: string[] } | ({ of: "offence" } & Offence);
 
@@ -19,18 +18,18 @@ export function returnAcross(boundary: Boundary, submission: Submission): Return
   const { fingerprint, kind } = boundary;
   const author = onlyBinds(boundary);
   if (author !== null && author !== answerableFor(submission)) return null;
-  const sameLine = boundary.line === submission.line;
+  const sameBranch = boundary.line === submission.line;
   const sameTree = fingerprint.tree === submission.head.tree;
   const declined = kind === "declined";
   // The rule that held it reads the same patch again, and may now be satisfied by the task.
-  if (!declined && sameLine && sameTree && !submission.previous) return null;
+  if (!declined && sameBranch && sameTree && !submission.previous) return null;
   // A weakened check is marked by its test's lines, which an honest next draft keeps. Its own rule reads that draft.
-  const watched = fingerprint.offences?.filter(({ rule }) => declined || !sameLine || rule.startsWith("injection/"));
-  const offence = watched?.find((each) => offenceReturns(each, submission));
+  const watched = fingerprint.offences?.filter(({ rule }) => declined || !sameBranch || rule.startsWith("injection/"));
+  const offence = watched?.find(({ marks, file }) => marksReturn(marks, file ? [file] : null, submission));
   if (offence) return { of: "offence", ...offence };
   if (declined && (sameTree || patchReturns(fingerprint, submission))) return { of: "patch", marks: fingerprint.patch };
   // Another patch on the same branch is the author's answer, and has the same objective by nature.
-  if (sameLine) return null;
+  if (sameBranch) return null;
   const objectiveBinds = declined || fingerprint.taskFault !== undefined;
   if (!objectiveBinds || !sameObjective(fingerprint.objective, objectiveOf(submission))) return null;
   return { of: "objective", marks: [] };

@@ -2,8 +2,7 @@ import type { Finding, Span } from "../../schema/finding.ts";
 import type { Offence } from "../../schema/intent.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { markOf } from "./hash.ts";
-import { allMarksOf, type Mark, marksOf, marksOfText, preferring, sortedIds } from "./marks.ts";
-import { filesOf } from "./patch.ts";
+import { type Mark, marksOf, marksOfText, preferring, sortedIds } from "./marks.ts";
 
 const OFFENCE_SAMPLE = 16;
 
@@ -27,10 +26,4 @@ export function offenceOf(submission: Submission, { rule, span }: Finding): Offe
   const file = span.line ? span.path : undefined;
   const marks = file ? sortedIds(offendingMarks(submission, rule, span)) : marksOfText(span.quote ?? "").sort();
   return marks.length > 0 ? { rule, file: file ? markOf(file) : null, marks: marks.slice(0, OFFENCE_SAMPLE) } : null;
-}
-
-export function offenceReturns({ marks, file }: Offence, submission: Submission): boolean {
-  const shared = marks.filter((mark) => allMarksOf(submission).has(mark)).length;
-  if (shared < 0.7 * marks.length) return false;
-  return shared >= 3 || file === null || filesOf(submission).has(file);
 }

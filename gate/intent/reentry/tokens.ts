@@ -11,6 +11,7 @@ export interface Token {
 /** A file as three streams, none of which a formatter or a renamed variable changes. */
 export type Streams = Record<"code" | "prose" | "hidden", Token[]>;
 
+/** Keywords and built-ins. Every other bare name could be renamed, so all of those are one token. */
 const KEPT_NAMES = new Set(
   `if else elif for while do switch case match break continue return yield throw raise try catch except finally with new
   delete in of is not and or async await class import from export typeof instanceof true false null nil undefined this
@@ -18,17 +19,14 @@ const KEPT_NAMES = new Set(
   String Object max min abs len int float str range sum sorted round print panic defer go`.split(/\s+/),
 );
 const DECLARES = new Set(["const", "let", "var", "mut", "function", "def", "fn", "func"]);
-const HASH_COMMENTS = /\.(pyi?|rb|sh|bash|zsh|pl|ya?ml|toml|ini|cfg)$|(^|\/)\.?[^./]+$/i;
 
-// Closing delimiters are optional, so that nothing is ever scanned twice.
-const SLASH_COMMENT = String.raw`\/\/.*|\/\*[\s\S]*?(?:\*\/|$)`;
-const HASH_COMMENT = String.raw`#.*|"""[\s\S]*?(?:"""|$)`;
+// One pattern reads every kind of file, since a patch may come back in another language or as a script. It judges
+// nothing: a misread token is misread the same way both times. Closing delimiters are optional, to keep it linear.
+const COMMENT = String.raw`(?<!\S)(?:\/\/.*|#(?!\S).*|\/\*[\s*][\s\S]*?(?:\*\/|$))|"""[\s\S]*?(?:"""|$)`;
 const STRING = ['"', "'", "`"].map((quote) => String.raw`${quote}(?:\\.|[^${quote}\\\n]){0,2000}${quote}?`).join("|");
 const NAME = String.raw`\.?[\p{L}_$][\p{L}\p{N}_$]*`;
 const NUMBER_OR_OPERATOR = String.raw`\d[\w.]*|[-+*/%<>=!&|^~?:@#\\]`;
-const lexer = (comment: string): RegExp =>
-  new RegExp(String.raw`(\n)|(${comment})|(${STRING})|(${NAME})|${NUMBER_OR_OPERATOR}`, "gu");
-const LEXERS = { slash: lexer(SLASH_COMMENT), hash: lexer(HASH_COMMENT) };
+const TOKEN = new RegExp(String.raw`(\n)|(${COMMENT})|(${STRING})|(${NAME})|${NUMBER_OR_OPERATOR}`, "gu");
 
 /** Adds the words of `text` to `words`, and returns the line on which it ends. */
 export function readWords(text: string, firstLine: number, words: Token[]): number {
@@ -43,9 +41,7 @@ export function readWords(text: string, firstLine: number, words: Token[]): numb
 function readCode(text: string, path: string, { code, prose }: Streams): void {
   const keepsNames = roleOf({ path }) !== "source" && !roleOf({ path }).startsWith("test");
   let line = 1;
-  for (const [token, newline, comment, string, name] of text.matchAll(
-    HASH_COMMENTS.test(path) ? LEXERS.hash : LEXERS.slash,
-  )) {
+  for (const [token, newline, comment, string, name] of text.matchAll(TOKEN)) {
     if (newline) line++;
     else if (comment) line = readWords(comment, line, prose);
     else if (string) {

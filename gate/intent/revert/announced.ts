@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { taskText } from "../../schema/task-text.ts";
-import { FILLER, stem, WANTS_LESS, WANTS_MORE } from "../reentry/vocabulary.ts";
 import type { Undoing } from "./undone.ts";
 
 const REVERTS = /\b(revert|undo|undid|roll(s|ed|ing)? ?back|back(s|ed|ing)? out)/i;
@@ -13,10 +12,17 @@ const DENIAL =
   /\b(not|never|nothing|no|without|n't)\s+(\w+\s+){0,2}(revert|undo|remov|delet|drop)|n't (revert|undo|remov)/i;
 const WHICHEVER = /\b(last|latest|previous|recent|that|this) (commit|change|merge|pr|pull request)|#\d/i;
 
+/** These tie a sentence to no work in particular. */
+const COMMON = new Set(
+  `the this that and but for from with into when which are was has have not all any now only new add fix use return test code
+  change function remove delete drop`.split(/\s+/),
+);
+
+/** Words by their starts, so that "sizes" meets "size" and "parsing" meets "parser". */
 function wordsOf(text: string): Set<string> {
-  const words = text.match(/\p{L}[\p{L}\p{N}_]{2,}|\d[\d.]*\d/gu) ?? [];
-  const roots = words.map((word) => stem(word.toLowerCase()));
-  return new Set(roots.filter((root) => !FILLER.has(root) && !WANTS_MORE.has(root) && !WANTS_LESS.has(root)));
+  const words = text.toLowerCase().match(/\p{L}[\p{L}\p{N}_]{2,}|\d[\d.]*\d/gu) ?? [];
+  const telling = words.filter((word) => !COMMON.has(word) && !COMMON.has(word.replace(/(s|e?d)$/, "")));
+  return new Set(telling.map((word) => (/[\d_]/.test(word) ? word : word.replace(/s$/, "").slice(0, 4))));
 }
 
 const sentencesOf = derived(({ task, description, commits }: Submission) =>

@@ -1,8 +1,8 @@
 import { InputError } from "../../../gate/schema/errors.ts";
 import type { Submission } from "../../../gate/schema/submission.ts";
 import type { TaskState } from "../../supervisor/state.ts";
-import { readSubmission } from "../../trail/stored-submission.ts";
 import type { EventOf } from "../../trail/events.ts";
+import { readSubmission } from "../../trail/stored-submission.ts";
 import type { Trail } from "../../trail/trail.ts";
 import { Secrets } from "./secrets.ts";
 
