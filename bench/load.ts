@@ -1,6 +1,6 @@
 /**
  * Sends signed deliveries, with duplicates, to a web process and two workers on Valkey and the Firestore emulator,
- * kills one worker, and counts what was lost or doubled. Everything is on loopback. See docs/measurements/load.md.
+ * kills one worker, and counts what was lost or doubled. Everything is on loopback. See docs/measurements/speed.md.
  */
 import { generateKeyPairSync } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
