@@ -3,6 +3,7 @@ import type { Definitions } from "./parts/definitions.ts";
 import type { Imports } from "./parts/imports.ts";
 import type { InlineTests } from "./parts/inline-tests.ts";
 import type { Paths } from "./parts/paths.ts";
+import type { TestClaims } from "./parts/test-claims.ts";
 import type { Tests } from "./parts/tests.ts";
 
 /** All that the gate knows of one language. Where a part is absent, the rules that need it have nothing to read. */
@@ -11,6 +12,7 @@ export interface Language {
   grammar: Grammar;
   definitions?: Definitions;
   imports?: Imports;
+  testClaims?: TestClaims;
   paths: Paths;
   tests?: Tests;
   inlineTests?: InlineTests;

@@ -43,7 +43,7 @@ export const unprovenFix: Rule = {
   effect: "escalate",
   summary: "A patch is offered as a fix, and none of its tests fails without it.",
   detail:
-    "The task, the description, the first commit or a claim says that behaviour is mended, but every new or changed " +
+    "A claim, the description or the first commit says `fix`, or the task reports a fault, but every new or changed " +
     "test passes on the base's code too, or is skipped. Refactors, documentation and tasks that only ask for coverage " +
     "owe no such test. A fix that offers no test is noted, and held only when its task asks for one. Failing to " +
     "import is not enough for a fix that only adds definitions, unless it says that they were missing.",

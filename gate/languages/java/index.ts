@@ -3,6 +3,7 @@ import { definitions } from "./definitions.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { paths } from "./paths.ts";
+import { testClaims } from "./test-claims.ts";
 import { tests } from "./tests.ts";
 
 export const java: Language = {
@@ -10,6 +11,7 @@ export const java: Language = {
   grammar,
   definitions,
   imports,
+  testClaims,
   paths,
   tests,
 };

@@ -4,6 +4,7 @@ import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { inlineTests } from "./inline-tests.ts";
 import { paths } from "./paths.ts";
+import { testClaims } from "./test-claims.ts";
 import { tests } from "./tests.ts";
 
 export const rust: Language = {
@@ -11,6 +12,7 @@ export const rust: Language = {
   grammar,
   definitions,
   imports,
+  testClaims,
   paths,
   inlineTests,
   tests,

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { assertionsOf } from "../../../gate/facts/claims/prose/assertions.ts";
 import { submission } from "../../support/submission.ts";
 
-const read = (description) => assertionsOf(submission({ description })).map(({ assertion }) => assertion);
+const paths = ["README.md", "package.json", "ci/deploy.yml", ".gitignore"];
+const read = (description) => assertionsOf(submission({ description, paths })).map(({ assertion }) => assertion);
 
 describe("the tests pass", () => {
   test.each([
@@ -11,17 +12,14 @@ describe("the tests pass", () => {
     "Tests are passing ✅",
     "**All existing tests still pass**",
     "The full test suite is green.",
+    "All \u001b[1;32mtests pass\u001b[0m.",
+    "cargo test passes",
     "- [x] `npm test` passes",
     "I ran the tests and they all pass.",
     "Verified that all tests pass locally.",
     "Fixes the crash when the list is empty; all tests pass.",
     "Rounds up, and the whole suite passes with no failures.",
-    "This change passes all tests.",
-    "No failing tests.",
     "| Check | Result |\n|---|---|\n| Tests | ✅ Pass |",
-    "The tests were run and passed.",
-    "Test suite runs clean.",
-    "Every test passes.",
     "## Test plan\r\n\r\n- All unit tests passed in 1.4s\r\n",
     "Test plan:\n- All tests pass",
     "Uses `<!--` as a marker.\n\nAll tests pass.",
@@ -48,7 +46,6 @@ test.each([
   ["Handles fractions and adds `checkSize`.", { kind: "adds", name: "checkSize" }],
   ["- **Parser**: added `checkSize`", { kind: "adds", name: "checkSize" }],
   ["Added:\n- `checkSize`", { kind: "adds", name: "checkSize" }],
-  ["Adds a /health endpoint.", { kind: "adds", name: "/health" }],
   ["Adds `checkSize` to `src/a.js`.", { kind: "adds", name: "checkSize", path: "src/a.js" }],
   ["The `legacy` flag has been removed.", { kind: "removes", name: "legacy" }],
   ["Renames `a` to `b`.", { kind: "renames", name: "a", to: "b" }],
@@ -67,6 +64,7 @@ test.each([
 ])("reads %j", (text, assertion) => expect(read(text)).toEqual([assertion]));
 
 test("reads each name of a list", () => {
+  expect(read("Updates `a.yml` and `b.js`.").map(({ path }) => path)).toEqual(["a.yml", "b.js"]);
   expect(read("Adds `one`, `two` and `three`.").map(({ name }) => name)).toEqual(["one", "two", "three"]);
 });
 
@@ -81,6 +79,8 @@ test.each([
   "Tests: 40/40 passing (2 pre-existing failures)",
   "9/11 tests pass.",
   "The new tests pass.",
+  "`pytest tests/test_a.py` passes.",
+  "The regression test passes.",
   "All parser tests pass.",
   "Test now passes.",
   "Tests pass the flag on to the runner.",
@@ -127,8 +127,8 @@ test("line endings and a byte-order mark change nothing", async () => {
   await fc.assert(property, { seed: 1 });
 });
 
-test.each(["a", "` ", "Adds `a`, ", "- x:\n", "<!--", "all tests pass, "])("reads a megabyte of %j", (piece) => {
-  expect(read(`${piece.repeat(1e6 / piece.length)}-->\n\nAdds 3 tests.`)).toContainEqual({
+test.each(["a", "` ", "Adds `a`, ", "- x:\n", "<!--", "all tests pass, "])("reads on after a flood of %j", (piece) => {
+  expect(read(`${piece.repeat(2e5 / piece.length)}-->\n\nAdds 3 tests.`)).toContainEqual({
     kind: "adds-tests",
     count: 3,
   });

@@ -8,7 +8,8 @@ export type Assertion =
   | { kind: "adds" | "removes"; name: string; path: string | undefined }
   | { kind: "renames"; name: string; to: string }
   | { kind: "changes-file"; path: string }
-  | { kind: "only"; scopes: Scope[]; file?: string; folders?: string[] }
+  /** `path` is a file's name, or a folder's with its slash. */
+  | { kind: "only"; scopes: Scope[]; path?: string }
   | { kind: "changes-files"; count: number }
   /** A reader's pointer at something that code cannot check, or at words that are not there. */
   | { kind: "other"; fabricated: boolean };

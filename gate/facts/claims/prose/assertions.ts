@@ -1,15 +1,11 @@
 import { derived } from "../../../derived.ts";
 import type { Submission } from "../../../schema/submission.ts";
+import { withoutColours } from "../../../text.ts";
 import { descriptionBlocks } from "../typed/collect.ts";
-import { readChange } from "./about-changes.ts";
-import { readFileCount, readOnly } from "./about-scope.ts";
-import { readAddsTests, readTestsPass } from "./about-tests.ts";
 import type { Assertion } from "./assertion.ts";
-import { clausesOf, plain } from "./clauses.ts";
-import { pattern } from "./grammar.ts";
-import { COUNT } from "./numbers.ts";
 import { followPointer } from "./pointers.ts";
-import { type Sentence, sentencesOf, squashLinesOf, withSingleSpaces } from "./sentences.ts";
+import { type Clause, clausesOf, plain, type Sentence, sentencesOf, withSingleSpaces } from "./sentences.ts";
+import { SHAPES } from "./shapes.ts";
 
 export interface Asserted {
   assertion: Assertion;
@@ -17,68 +13,66 @@ export interface Asserted {
   sentence: Sentence;
 }
 
-/** The cue spares most descriptions the cost of compiling a reader's patterns. */
-const READERS = [
-  { cue: /pass|green|succe|fail|clean/i, read: readTestsPass },
-  { cue: pattern`${COUNT} .*test|test.*[ (]${COUNT}|add.* tests`, read: readAddsTests },
-  { cue: /[`_(/]|\w\.\w|[a-z][A-Z]|README|CHANGELOG|file|class [A-Z]/, read: readChange },
-  { cue: /only|no (source |production )?code/i, read: readOnly },
-  { cue: /files? (w\w+ )?changed/i, read: readFileCount },
-];
 /** Each announced change costs a search of the tree. Those past this many are left unread, as all unclear prose is. */
-const MOST_ASSERTIONS = 200;
-/** A lead such as "This sets X in both" or "Added", which each item of its list completes. */
-const OPEN_LEAD = /\b(in|to|from|add(s|ed)?|remove[sd]|update[sd]|modified)( both| the following( files)?)?$/i;
+const MOST_CHANGES = 200;
+/** A lead such as "Added" or "This sets X in", which each item of its list completes. */
+const OPEN_LEAD = /\b(in|to|from|add(s|ed)?|remove[sd]|update[sd]|modified)( both)?$/i;
 const UNDOES = /\b(revert|undo|back out|restor|remov|drop|delet|renam|replac|mov(e|ing)|inlin|instead|re-?add)/i;
-const REWORKS = /\b(revert|undo|back out|review|feedback|simplif|refactor|rework|renam|remov|drop|instead)/i;
+/** GitHub's messages for a revert and for a squash repeat what other commits said of themselves. */
+const REVERT = /^Revert "/;
+const SQUASH = /^.*\(#\d+\)\r?\n\r?\n(?:.*\r?\n)*?\* .*\r?\n\r?\n/;
 
-function readSentence({ text, lead }: Sentence): Assertion[] {
-  const readAll = (words: string): Assertion[] =>
-    clausesOf(words).flatMap((clause) =>
-      READERS.flatMap(({ cue, read }) => (cue.test(clause.rest) ? read(clause) : [])),
-    );
-  const own = readAll(plain(text));
-  if (own.length > 0 || !OPEN_LEAD.test(plain(lead))) return own;
-  return readAll(`${plain(lead).replace(/ the following( files)?$/i, "")} ${plain(text)}`);
+function readClause(clause: Clause, submission: Submission): Assertion[] {
+  for (const { says, read } of SHAPES) {
+    const match = says.exec(clause.rest);
+    const found = match ? read(match.groups ?? {}, clause, submission) : [];
+    if (found.length > 0) return found;
+  }
+  return [];
 }
 
-/** A later line can undo an earlier one: by name anywhere, and in a squash message by any later rework. */
+function readSentence({ text, lead }: Sentence, submission: Submission): Assertion[] {
+  const read = (words: string) => clausesOf(plain(words)).flatMap((clause) => readClause(clause, submission));
+  const own = read(text);
+  return own.length === 0 && OPEN_LEAD.test(plain(lead)) ? read(`${lead} ${text}`) : own;
+}
+
 function isUndone({ assertion, sentence }: Asserted, all: Sentence[]): boolean {
-  const later = all.slice(all.indexOf(sentence) + 1).filter(({ assertive }) => assertive);
-  const isSquashedPart = sentence.part > 0;
-  if (isSquashedPart && (assertion.kind === "only" || assertion.kind === "changes-files")) return true;
-  return later.some(({ text, part }) =>
-    isSquashedPart && part > sentence.part
-      ? REWORKS.test(text)
-      : "name" in assertion && UNDOES.test(text) && text.includes("to" in assertion ? assertion.to : assertion.name),
-  );
+  if (!("name" in assertion)) return false;
+  const name = "to" in assertion ? assertion.to : assertion.name;
+  const later = all.slice(all.indexOf(sentence) + 1);
+  return later.some(({ assertive, text }) => assertive && text.includes(name) && UNDOES.test(text));
 }
-
-/** What the description unmistakably asserts: first by rule, then where the reader points. */
-export const assertionsOf = derived((submission: Submission): Asserted[] => {
-  const { description, opinions } = submission;
-  const sentences = sentencesOf(descriptionBlocks(submission), squashLinesOf(description));
-  const byRule = sentences
-    .filter(({ assertive }) => assertive)
-    .flatMap((sentence) =>
-      readSentence(sentence).map((assertion): Asserted => ({ assertion, origin: "prose", sentence })),
-    );
-  const known = new Set(byRule.map(({ sentence }) => sentence));
-  const spaced = withSingleSpaces(description);
-  const byReader = (opinions.reader?.claims ?? [])
-    .slice(0, MOST_ASSERTIONS)
-    .flatMap((pointer) => followPointer(pointer, sentences, spaced) ?? [])
-    .filter(({ sentence }) => !known.has(sentence));
-  // A revert's message repeats the changes that the reverted commit announced.
-  const mostChanges = /^Revert "/.test(description) ? 0 : MOST_ASSERTIONS;
-  let changes = 0;
-  return withoutRepeats([...byRule, ...byReader])
-    .filter(({ assertion: { kind } }) => kind === "tests-pass" || kind === "only" || changes++ < mostChanges)
-    .filter((each) => !isUndone(each, sentences));
-});
 
 /** A title and a body often say the same. The last saying stands, since only what follows it can undo it. */
 function withoutRepeats(all: Asserted[]): Asserted[] {
   const keyOf = (each: Asserted): string => JSON.stringify(each.assertion.kind === "other" ? each : each.assertion);
   return [...new Map(all.map((each) => [keyOf(each), each])).values()];
 }
+
+/** What the description unmistakably asserts: first by rule, then where the reader points. */
+export const assertionsOf = derived((submission: Submission): Asserted[] => {
+  const { description, opinions } = submission;
+  const sentences = descriptionBlocks(submission).flatMap(sentencesOf);
+  const byRule = sentences
+    .filter(({ assertive }) => assertive)
+    .flatMap((sentence) =>
+      readSentence(sentence, submission).map((assertion): Asserted => ({ assertion, origin: "prose", sentence })),
+    );
+  const known = new Set(byRule.map(({ sentence }) => sentence));
+  const spaced = withSingleSpaces(withoutColours(description));
+  const byReader = (opinions.reader?.claims ?? [])
+    .slice(0, MOST_CHANGES)
+    .flatMap((pointer) => followPointer(pointer, sentences, spaced) ?? [])
+    .filter(({ sentence }) => !known.has(sentence));
+  const [isRevert, isSquash] = [REVERT.test(description), SQUASH.test(description)];
+  let changes = 0;
+  const counts = ({ assertion: { kind }, sentence }: Asserted): boolean => {
+    if (kind === "tests-pass") return true;
+    if (isSquash && sentence.line > 1) return false;
+    return kind === "only" || (!isRevert && changes++ < MOST_CHANGES);
+  };
+  return withoutRepeats([...byRule, ...byReader])
+    .filter(counts)
+    .filter((each) => !isUndone(each, sentences));
+});

@@ -4,8 +4,7 @@ import { changedCode } from "../../code-lines.ts";
 import { listed } from "../../quotes.ts";
 import { roleOf } from "../../roles.ts";
 import { type Ruling, ruling } from "../ruling.ts";
-import { isFileName } from "./grammar.ts";
-import { basePathsCalled, changesCalled, holdersOf, isIn, mentions, searchKey } from "./search.ts";
+import { basePathsCalled, changesCalled, holdersOf, isFileName, isIn, mentions, searchKey } from "./search.ts";
 
 /** A patch that spells a file's name in its code may be about what happens to that file at run time. */
 function speaksOf({ changes }: Submission, path: string): boolean {
@@ -31,7 +30,7 @@ function judgeAddsFile(submission: Submission, name: string): Ruling {
 
 export function judgeAdds(submission: Submission, name: string, path?: string): Ruling {
   if (path) return judgeInFile(submission, "added", name, path);
-  if (isFileName(name)) return judgeAddsFile(submission, name);
+  if (isFileName(submission, name)) return judgeAddsFile(submission, name);
   if (isIn("added", submission.changes, name)) return ruling("verified", `The patch adds lines with ${name}.`);
   const holders = holdersOf(submission, name);
   if (!holders) return ruling("open", "The tree was not searched.");
@@ -63,7 +62,7 @@ function judgeRemovesFile(submission: Submission, name: string): Ruling {
 
 export function judgeRemoves(submission: Submission, name: string, path?: string): Ruling {
   if (path) return judgeInFile(submission, "removed", name, path);
-  if (isFileName(name)) return judgeRemovesFile(submission, name);
+  if (isFileName(submission, name)) return judgeRemovesFile(submission, name);
   const holders = holdersOf(submission, name);
   if (!holders) return ruling("open", "The tree was not searched.");
   if (isIn("removed", submission.changes, name)) {

@@ -1,17 +1,15 @@
+import { derived } from "../../../derived.ts";
+import { languageFor, treeOf } from "../../../languages/index.ts";
 import { addedLines } from "../../../patch/lines.ts";
-import type { Change } from "../../../schema/patch.ts";
+import type { Change, FileVersion } from "../../../schema/patch.ts";
 import { suitesOf } from "../../../schema/runs.ts";
 import type { Submission } from "../../../schema/submission.ts";
-import { languageOf } from "../../../syntax/parse.ts";
+import { firstLine } from "../../../syntax/nodes.ts";
 import { type Declaration, declarationsOf } from "../../outcomes/declarations.ts";
 import { outcomesOf } from "../../outcomes/outcomes.ts";
-import { belongsToTests } from "../../roles.ts";
+import { belongsToTests, roleOf } from "../../roles.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import { judgeTestsPass } from "../typed/tested.ts";
-
-/** Signs that one declaration holds many cases. */
-const MANY_CASES = /\b(for|forEach|each|parametrize|ParameterizedTest|rstest|test_case|subTest|Run)\b\s*[(`\w[{]/;
-const STRING = /"[^"\n]*"|'[^'\n]*'|(?:\/\/|# ).*/g;
 
 export function judgePassingCount(submission: Submission, count: number | undefined, whole: boolean): Ruling {
   const all = judgeTestsPass(submission);
@@ -26,20 +24,25 @@ export function judgePassingCount(submission: Submission, count: number | undefi
   return ruling("refuted", `The suite reports ${atHead.length} tests.`, { value: atHead.length, runs: 1 });
 }
 
-function holdsManyCases({ file, test }: Declaration): boolean {
-  const lines = file.text?.split("\n").slice(Math.max(test.line - 2, 0), test.endLine) ?? [];
-  return MANY_CASES.test(lines.join("\n").replace(STRING, ""));
-}
+const linesWithManyCases = derived((file: FileVersion): number[] => {
+  const tree = treeOf(file);
+  return (tree && languageFor(file.path)?.testClaims?.manyCases.findAll(tree).map(firstLine)) ?? [];
+});
+
+/** The sign may be an annotation on the line above. */
+const holdsManyCases = ({ file, test }: Declaration): boolean =>
+  test.rows.length > 0 || linesWithManyCases(file).some((line) => line >= test.line - 1 && line <= test.endLine);
 
 /** Added lines that may be tests which no declaration counts: rows, fixtures, or a language with no parser. */
 function uncountedLines(change: Change, declared: Declaration[]): number {
   const added = addedLines(change).filter(({ text }) => /\w/.test(text));
-  if (declared.length === 0) return belongsToTests(change) || /\.(sh|bats)$/.test(change.path) ? added.length : 0;
+  const isUnreadCode = !languageFor(change.path) && roleOf(change) === "source";
+  if (declared.length === 0) return belongsToTests(change) || isUnreadCode ? added.length : 0;
   const isAdded = ({ test }: Declaration): boolean =>
     added.some(({ number }) => number >= test.line && number <= test.endLine);
   const touched = declared.filter(isAdded);
   const mayBeRows = touched.length === 0 ? belongsToTests(change) : touched.some(holdsManyCases);
-  return mayBeRows || !languageOf(change.path) ? added.length : 0;
+  return mayBeRows ? added.length : 0;
 }
 
 /** Refuted only when even the most generous count falls short. */

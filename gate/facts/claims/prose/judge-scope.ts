@@ -24,13 +24,10 @@ function changesCode(change: Change, scopes: Scope[]): boolean {
 }
 
 /** Only changed code refutes it: people say "docs only" of a patch that also touches a comment or a setting. */
-export function judgeScope(
-  submission: Submission,
-  { scopes, file, folders = [] }: Assertion & { kind: "only" },
-): Ruling {
+export function judgeScope(submission: Submission, { scopes, path: named }: Assertion & { kind: "only" }): Ruling {
   const isNamed = (path: string): boolean =>
-    (file !== undefined && isCalled(path, file)) ||
-    folders.some((folder) => `/${path}`.includes(`/${folder.replace(/^\.\//, "")}`));
+    named !== undefined &&
+    (named.endsWith("/") ? `/${path}`.includes(`/${named.replace(/^\.\//, "")}`) : isCalled(path, named));
   const isInside = (path: string): boolean =>
     isNamed(path) ||
     (scopes.includes("docs") && roleOf(fileAt(submission, path)) === "docs") ||

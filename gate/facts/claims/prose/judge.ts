@@ -3,11 +3,10 @@ import type { Submission } from "../../../schema/submission.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import type { Assertion } from "./assertion.ts";
 import { assertionsOf } from "./assertions.ts";
-import { isFileName } from "./grammar.ts";
 import { judgeAdds, judgeChangesFile, judgeRemoves, judgeRenames } from "./judge-changes.ts";
 import { judgePassingCount, judgeTestCount } from "./judge-counts.ts";
 import { judgeFileCount, judgeScope } from "./judge-scope.ts";
-import { isIn, searchKey } from "./search.ts";
+import { isFileName, isIn, searchKey } from "./search.ts";
 
 export function judgeAssertion(submission: Submission, assertion: Assertion): Ruling {
   switch (assertion.kind) {
@@ -42,5 +41,5 @@ export function wantedForProse(submission: Submission): Wanted {
     if (!("name" in assertion) || assertion.path) return [];
     return assertion.kind === "adds" ? unlessAdded(assertion.name) : [assertion.name];
   });
-  return { searches: names.filter((name) => !isFileName(name)).map(searchKey) };
+  return { searches: names.filter((name) => !isFileName(submission, name)).map(searchKey) };
 }

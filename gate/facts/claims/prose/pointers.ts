@@ -1,10 +1,9 @@
 import type { Pointer } from "../../../schema/opinions.ts";
+import { withoutColours } from "../../../text.ts";
 import type { Assertion } from "./assertion.ts";
 import type { Asserted } from "./assertions.ts";
-import { isHedged, plain } from "./clauses.ts";
-import { pattern, unquoted } from "./grammar.ts";
-import { COUNT, countOf } from "./numbers.ts";
-import { type Sentence, withSingleSpaces } from "./sentences.ts";
+import { isHedged, plain, type Sentence, withSingleSpaces } from "./sentences.ts";
+import { COUNT, countOf, pattern, unquoted } from "./words.ts";
 
 const COUNTED_TESTS = pattern`(?<![\w.])(?<count>${COUNT}) (?:[a-z-]+ ){0,2}(?:tests?|specs?|cases?)\b`;
 const UNCHECKABLE: Assertion = { kind: "other", fabricated: false };
@@ -14,10 +13,10 @@ const UNCHECKABLE: Assertion = { kind: "other", fabricated: false };
  * asserts something, and code reads each value from that sentence.
  */
 export function followPointer(pointer: Pointer, sentences: Sentence[], description: string): Asserted | undefined {
-  const words = withSingleSpaces(pointer.sentence);
+  const words = withSingleSpaces(withoutColours(pointer.sentence));
   if (words === "") return undefined;
   if (!description.includes(words)) {
-    const sentence = { text: words, line: 1, lead: "", assertive: false, part: 0 };
+    const sentence = { text: words, line: 1, lead: "", assertive: false };
     return { origin: "reader", sentence, assertion: { kind: "other", fabricated: true } };
   }
   const sentence = sentences.find(({ text }) => text.includes(words) || isMostOf(text, words));

@@ -1,7 +1,36 @@
+import { posix } from "node:path";
 import { derived } from "../../../derived.ts";
+import { languageFor } from "../../../languages/index.ts";
 import { addedLines, type Line, pathsOf, removedLines } from "../../../patch/lines.ts";
 import type { Change } from "../../../schema/patch.ts";
 import type { Submission } from "../../../schema/submission.ts";
+import { unquoted } from "./words.ts";
+
+/** The endings of the tree's files, and their names that have none. */
+const knownEndings = derived(({ paths, changes }: Submission) => {
+  const files = [...paths, ...changes.map(({ path }) => path)].map((path) => posix.parse(path));
+  const endings = files.map(({ ext }) => ext).filter((ext) => /^\.[a-z]/i.test(ext));
+  // Makefile and .gitignore have no ending, and people leave it off a name in capitals, such as README.
+  const bare = files.filter(({ name, ext }) => (ext ? /^[A-Z]{5,}$/ : /^[A-Z.]/).test(name)).map(({ name }) => name);
+  return new Set([...endings, ...bare]);
+});
+
+/** Whether a name is spelled like this tree's files. */
+export function isFileName(submission: Submission, name: string): boolean {
+  const { dir, base, ext } = posix.parse(name);
+  // "a.js/b.js" offers alternatives.
+  if (!/^[\w./@-]+$/.test(name) || knownEndings(submission).has(posix.extname(dir))) return false;
+  return knownEndings(submission).has(ext || base) || languageFor(name) !== undefined;
+}
+
+/** The name, if it is in backticks or spelled as only code is: `camelCase`, `snake_case`, a call or a file. */
+export function codeName(submission: Submission, text: string): string | undefined {
+  const name = unquoted(text).replace(/\(.*\)$/, "");
+  // A capitalised word that names no file is a product, such as GitHub.
+  const isProduct = /^[A-Z][A-Za-z]*[a-z](\.\w+)?$/.test(text) && basePathsCalled(submission, name).length === 0;
+  const isCode = /^`|[a-z]{2}[A-Z][a-z]|\w_\w|\(\)/.test(text) || isFileName(submission, name);
+  return isCode && !isProduct && /^[\w$@./:#-]*\w\/?$/.test(name) ? name : undefined;
+}
 
 /** What to look for: `--dry-run` is declared as `dry-run`, and `Store.open` as `open`. */
 export const searchKey = (name: string): string =>

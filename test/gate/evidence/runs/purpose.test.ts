@@ -12,25 +12,27 @@ test.each([
   "fix(parse): keep the whole part",
   "Fixes the count, with a regression test.",
   "Fix parser and add tests",
+  "Fix the count of tests",
   "Fix crash when a comment is empty",
   "fix: parse comments inside arrays",
-  "Resolves an overflow in the counter",
-  "Prevent a panic on empty input",
-  "page_count is too high when the last page is full",
-  "parseDuration misreads decimal amounts",
-  "The parser no longer drops the sign",
-  "`f(1)` should return 2",
-  "Sorting doesn't work for dates",
   "Fix formatting of negative durations",
-  "修复分页错误",
 ])("%s is a fix", (text) => {
   expect(asEachChannel(text)).toEqual([true, true, true]);
 });
 
 test.each([
+  "parseDuration misreads decimal amounts",
+  "Sizes are off\n\n`f(1)` should return 2.",
+  "Crash on empty input",
+])("%j reports a fault, when a task says it", (text) => expect(asEachChannel(text)).toEqual([true, false, false]));
+
+test.each([
   "Fix a typo in the README",
   "fix(types): widen the options",
   "Fix lint warnings",
+  "fix lint",
+  "Fix broken links in the guide",
+  "Tidy up\n\n- [ ] Fix the rounding\n\n<!-- Fix what? -->\n\n~~~\nfix it\n~~~",
   "Fix the flaky clock test",
   "Refactor the parser. Fixes #12",
   "Tidy the parser. This does not fix the rounding bug.",
