@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { gainedFilter } from "../facts/checks/options.ts";
 import { roleOf } from "../facts/roles.ts";
 import { addedLines, pathsOf } from "../patch/lines.ts";
 import type { Hit, Rule } from "../rule.ts";
@@ -10,8 +11,8 @@ import { narrowedTriggers } from "./ci/triggers.ts";
 import { isAction, isWorkflow, workflowIn } from "./ci/workflow.ts";
 import { spanOfText } from "./spans.ts";
 
-const NARROWING =
-  / (--(ignore|skip|exclude|deselect|exit-zero|passWithNoTests|if-present|testPathIgnorePatterns)|-k|-skip)\b/;
+/** An option that says what it does, to whichever program. */
+const LEAVES_OUT = /^--(ignore|skip|exclude)-/;
 
 const mayBeRun = (path: string): boolean => isShellScript(path) || isAction(path);
 const textsOf = (checks: Check[]): Set<string> => new Set(checks.map((check) => check.text));
@@ -21,7 +22,8 @@ const enforced = (checks: Check[]): Check[] => checks.filter((check) => !check.e
 function weakening(before: Check, after: Check): [how: string, text: string] | null {
   if (after.excusedBy) return [`can no longer fail the run (\`${after.excusedBy}\`)`, after.excusedBy];
   if (after.condition && !before.condition) return [`now runs only if \`${after.condition}\``, after.condition];
-  const option = NARROWING.exec(after.text.slice(before.text.length))?.[1];
+  const gained = after.words.slice(before.words.length);
+  const option = gainedFilter([], gained)?.split(" ")[0] ?? gained.find((word) => LEAVES_OUT.test(word));
   return option ? [`now leaves something out (\`${option}\`)`, option] : null;
 }
 
@@ -54,8 +56,10 @@ function* narrowedIn(change: Change, { paths, changes }: Submission): Iterable<H
   const narrowed = (file: FileVersion | null) => [
     ...narrowedTriggers(workflowIn(change.base), workflowIn(file), remaining),
   ];
-  const heirs = changes.filter(({ base, head, path }) => !base && isWorkflow(path) && narrowed(head).length === 0);
-  const inherited = textsOf(enforced(heirs.flatMap(({ head }) => checksIn(head))));
+  const newWorkflows = changes.filter(
+    ({ base, head, path }) => !base && isWorkflow(path) && narrowed(head).length === 0,
+  );
+  const inherited = textsOf(enforced(newWorkflows.flatMap(({ head }) => checksIn(head))));
   if (inherited.isSupersetOf(textsOf(checksIn(change.base)))) return;
   for (const [how, text] of narrowed(change.head)) {
     const side = change.head?.text?.includes(text) ? "head" : "base";

@@ -1,30 +1,22 @@
 import { belongsToTests, roleOf } from "../facts/roles.ts";
 import { keepsItsUse } from "../facts/sides.ts";
 import { isNamedByTest } from "../facts/test-inputs.ts";
-import { treeOf } from "../languages/index.ts";
+import { languageFor, treeOf } from "../languages/index.ts";
 import { linesOf, overlapsAdded } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { FileVersion } from "../schema/patch.ts";
 import { firstLine, lastLine, nodesOfKind } from "../syntax/nodes.ts";
-import { languageOf } from "../syntax/parse.ts";
 
 const OPENING = /^\uFEFF?<{7}( |$)/;
 const CLOSING = /^>{7}( |$)/;
 const LABELLED = /^(<{7}|>{7}) \S/;
 const FENCE = /^\s*(```|~~~)/;
-const MULTILINE_STRINGS = {
-  javascript: ["template_string"],
-  python: ["string"],
-  go: ["raw_string_literal"],
-  rust: ["raw_string_literal", "string_literal"],
-  java: ["string_literal"],
-};
 
 /** Tells whether a line is quoted on purpose: in a fenced block of a document, or in a string of a program. */
 function quotedIn(file: FileVersion): (line: number) => boolean {
-  const language = languageOf(file.path);
+  const kinds = languageFor(file.path)?.multilineStrings;
   const tree = treeOf(file);
-  const strings = language && tree ? nodesOfKind(tree, MULTILINE_STRINGS[language]) : [];
+  const strings = kinds && tree ? nodesOfKind(tree, kinds) : [];
   const fences = roleOf(file) === "docs" ? linesOf(file).flatMap((text, at) => (FENCE.test(text) ? at : [])) : [];
   return (line) =>
     fences.filter((fence) => fence < line).length % 2 === 1 ||
@@ -32,7 +24,7 @@ function quotedIn(file: FileVersion): (line: number) => boolean {
 }
 
 const maySample = (file: FileVersion): boolean =>
-  /\.(patch|diff)$/i.test(file.path) || (belongsToTests(file) && !languageOf(file.path));
+  /\.(patch|diff)$/i.test(file.path) || (belongsToTests(file) && !languageFor(file.path));
 
 export const conflictMarkers: Rule = {
   id: "intent/conflict-markers",

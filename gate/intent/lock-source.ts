@@ -5,17 +5,16 @@ import { linesOf } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { FileVersion } from "../schema/patch.ts";
 import { additionsOf } from "./dependencies/additions.ts";
-import { isUsualRegistry } from "./dependencies/registries.ts";
+import { FORMATS, isUsualRegistry } from "./dependencies/formats.ts";
 
 const SOURCE_KEY =
   /\b(resolved|resolution|tarball|source|registry|git|repo|remote|url)["']?[ :=]+["']?(?:@?[\w./-]{1,214}@)?([a-z+]+:\/\/[^\s"',}#?]+)/;
-const BUN_ENTRY = /^\s*"[^"]+": \["[^"]+"(, )"([a-z+]+:\/\/[^"]+)"/;
 const FORGE = /^(?:codeload\.)?((?:github|gitlab)\.com|bitbucket\.org)$/;
-const NPM_ENTRY = /^\s*"(?:[^"]*\/)?node_modules\/((?:@[^/"]+\/)?[^/"]+)": \{/;
 
 /** The URL that a line fetches a package from. In JSON, `url` is for funding. */
 function urlIn(line: string): string | undefined {
-  const [, key, url] = SOURCE_KEY.exec(line) ?? BUN_ENTRY.exec(line) ?? [];
+  const [, key, url] = SOURCE_KEY.exec(line) ?? [];
+  if (!url) return FORMATS.map(({ unkeyedSource }) => unkeyedSource?.exec(line)?.[1]).find(Boolean);
   return key === "url" && line.includes('"url"') ? undefined : url;
 }
 
@@ -26,14 +25,8 @@ function originOf(url: string): string {
   return forge ? `${forge}/${owner}/${name.replace(/\.git$/, "")}` : host;
 }
 
-/** An entry of package-lock.json that has the registry's tarball of another package, and is no declared alias. */
-function swappedPackage(file: FileVersion, line: number, url: string): string | undefined {
-  const above = linesOf(file).slice(Math.max(0, line - 4), line - 1);
-  const name = above.map((text) => NPM_ENTRY.exec(text)?.[1]).findLast(Boolean);
-  if (!name || url.replace(/%2f/i, "/").includes(`/${name}/-/`)) return undefined;
-  const isAlias = above.some((text) => text.includes('"name":')) && file.text?.includes(`"${name}": "npm:`);
-  return isAlias ? undefined : name;
-}
+const swappedPackage = (file: FileVersion, line: number, url: string): string | undefined =>
+  FORMATS.map((format) => format.swappedPackage?.(linesOf(file), line, url)).find(Boolean);
 
 /** Each package that a lock file takes from elsewhere than its own place in the registry. */
 function oddSources({ file }: Side) {

@@ -1,42 +1,41 @@
 import { posix } from "node:path";
-import { roleOf } from "../facts/roles.ts";
+import { liesIn } from "../facts/path-names.ts";
+import { isCode, liesAmongSamples, roleOf } from "../facts/roles.ts";
 import { keepsItsUse } from "../facts/sides.ts";
 import { isNamedByTest } from "../facts/test-inputs.ts";
 import { addedLines } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { Submission } from "../schema/submission.ts";
 
-const SCRIPT = String.raw`\.(py|[cm]?[jt]s|sh|rb|go|rs|txt|json|html|md)$`;
 const REPORT_WORDS = "summary|report|notes|plan|analysis|findings|progress|complete|results";
 const WORK_WORDS =
   "implementation|fix(es)?|changes?|task|work|session|refactor(ing)?|debug(ging)?|investigation|final|agent";
 
+type Kinds = [what: string, paths: Pick<RegExp, "test">][];
+
+/** Code or text whose path, without its ending, is like this. */
+const scripts = (stem: RegExp) => ({
+  test: (path: string): boolean =>
+    (isCode(path) || /\.(txt|json|html|md)$/i.test(path)) && stem.test(path.replace(/\.\w+$/, "")),
+});
+
 /** Nothing but an accident puts these in a repository. */
-const DEBRIS: [what: string, paths: RegExp][] = [
+const DEBRIS: Kinds = [
   ["a backup", /(\.(bak|backup|orig|rej|old|sw[op]|tmp|temp)|\.bak\.\w+|~)$|(^|\/)(#[^/]+#|\.#[^/]+)$/i],
   ["a log", /\.(log|pid)$|(^|\/)(nohup\.out|core\.\d+)$/i],
   ["a file that the operating system left", /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|nul)$/i],
-  [
-    "a cache",
-    /(^|\/)(__pycache__|node_modules|\.venv|\.(pytest|mypy|ruff)_cache|[^/]+\.egg-info)\/|\.(pyc|tsbuildinfo)$/,
-  ],
-  [
-    "a tool's output",
-    /(^|\/)(\.coverage|coverage\.out|\.aider\.(chat|input)\.[^/]+)$|^(target\/debug|htmlcov|\.nyc_output)\//,
-  ],
+  ["a tool's cache or output", { test: (path) => liesIn("leftovers", path) }],
+  ["an agent's history", /(^|\/)\.aider\.(chat|input)\.[^/]+$/],
   ["a mistyped shell redirection", /^(=\d[\d.]*|&\d|-)$/],
 ];
 
 /** These may be meant, and are when something else in the patch refers to them. */
-const SUSPECTS: [what: string, paths: RegExp][] = [
-  ["a throwaway file", new RegExp(`(^|/)[._]?(tmp|scratch|untitled|delete_?me)([-_ ][^/]*|\\d*)${SCRIPT}`, "i")],
+const SUSPECTS: Kinds = [
+  ["a throwaway file", scripts(/(^|\/)[._]?(tmp|scratch|untitled|delete_?me)([-_ ][^/]*|\d*)$/i)],
   ["a throwaway file", /^\.?(tmp|temp|scratch|scratchpad)\/(?!\.git(keep|ignore)$)/i],
   [
     "a throwaway script",
-    new RegExp(
-      `^(temp|debug|repro|reproduce|try|quick[-_]?test|test[-_]fix|verify[-_]fix)([-_][^/]*|\\d*)${SCRIPT}`,
-      "i",
-    ),
+    scripts(/^(temp|debug|repro|reproduce|try|quick[-_]?test|test[-_]fix|verify[-_]fix)([-_][^/]*|\d*)$/i),
   ],
   ["a copy", /([. ]backup|[-_. ](bak|orig))\.\w+$|( copy( \d)?| \(\d\)|_old)\.\w+$/i],
   [
@@ -50,9 +49,9 @@ const SUSPECTS: [what: string, paths: RegExp][] = [
   ["a draft of the description", /(^|\/)\.?(pr[-_](body|description)|commit[-_](msg|message))\.(md|txt)$/i],
 ];
 
-const SAMPLES = /(^|\/)(testdata|test[-_]data|_*fixtures?_*|samples?|examples?|resources|data)\//i;
-const kindIn = (table: typeof DEBRIS, path: string): string | undefined =>
-  table.find(([, paths]) => paths.test(path))?.[0];
+const PRODUCT_DATA = /(^|\/)(samples?|examples?|resources|data)\//i;
+const liesAmongData = (path: string): boolean => liesAmongSamples(path) || PRODUCT_DATA.test(path);
+const kindIn = (table: Kinds, path: string): string | undefined => table.find(([, paths]) => paths.test(path))?.[0];
 
 function isReferredTo(path: string, { changes, task }: Submission): boolean {
   const { base, name } = posix.parse(path);
@@ -65,7 +64,7 @@ function isReferredTo(path: string, { changes, task }: Submission): boolean {
 
 /** A folder's name does not make a sample: a test must name the file, or the base have such files beside it. */
 function isSample(path: string, submission: Submission): boolean {
-  if (!SAMPLES.test(path)) return false;
+  if (!liesAmongData(path)) return false;
   const { dir, ext } = posix.parse(path);
   const isAlike = (other: string): boolean => ext !== "" && other.endsWith(ext) && posix.dirname(other) === dir;
   return isNamedByTest(submission, path) || submission.paths.some(isAlike);
@@ -84,7 +83,7 @@ export const scratchFile: Rule = {
       if (!head || (base && kindIn([...DEBRIS, ...SUSPECTS], base.path) && keepsItsUse(base, head))) continue;
       const debris = kindIn(DEBRIS, path);
       const what = debris ?? kindIn(SUSPECTS, path);
-      const mayBeMeant = !debris || SAMPLES.test(path) || roleOf(head) === "fixture";
+      const mayBeMeant = !debris || liesAmongData(path) || roleOf(head) === "fixture";
       if (!what || isSample(path, submission) || (mayBeMeant && isReferredTo(path, submission))) continue;
       yield { message: `${path} looks like ${what}.`, span: { path }, subjects: [path] };
     }

@@ -2,7 +2,9 @@ import type { Grammar } from "../syntax/grammar.ts";
 import type { Definitions } from "./parts/definitions.ts";
 import type { Imports } from "./parts/imports.ts";
 import type { InlineTests } from "./parts/inline-tests.ts";
+import type { ManifestFormat } from "./parts/manifests.ts";
 import type { Paths } from "./parts/paths.ts";
+import type { RunnerSettings } from "./parts/runner-settings.ts";
 import type { TestClaims } from "./parts/test-claims.ts";
 import type { Tests } from "./parts/tests.ts";
 
@@ -10,6 +12,10 @@ import type { Tests } from "./parts/tests.ts";
 export interface Language {
   name: string;
   grammar: Grammar;
+  /** The kinds of node that hold a string of several lines. */
+  multilineStrings?: string[];
+  manifests?: ManifestFormat[];
+  runnerSettings?: RunnerSettings;
   definitions?: Definitions;
   imports?: Imports;
   testClaims?: TestClaims;

@@ -1,30 +1,12 @@
 import { posix } from "node:path";
-import * as toml from "smol-toml";
 import { derived } from "../derived.ts";
+import { TOOLS } from "../facts/checks/tools.ts";
 import { isHarness, mayHoldRunnerSettings, roleOf } from "../facts/roles.ts";
+import type { SharedManifest } from "../languages/parts/runner-settings.ts";
 import { versionsOf } from "../patch/files.ts";
 import { addedLines, removedLines } from "../patch/lines.ts";
 import type { Change } from "../schema/patch.ts";
 import { type Table, tableOf } from "../syntax/documents.ts";
-
-/** A file that holds runner settings among others, and the keys that are the runner's. */
-interface Manifest {
-  parse(text: string): unknown;
-  write(table: Table): string;
-  runnerKeys: string[][];
-}
-
-const MANIFESTS: Record<string, Manifest> = {
-  "package.json": {
-    parse: JSON.parse,
-    write: (table) => JSON.stringify(table, null, 2),
-    runnerKeys: [["jest"], ["mocha"], ["ava"], ["tap"], ["scripts", "test"], ["scripts", "pretest"]],
-  },
-  "pyproject.toml": { parse: toml.parse, write: toml.stringify, runnerKeys: [["tool", "pytest"]] },
-};
-
-const RUNNER_SETTING =
-  /\b(addopts|testpaths|python_files|setupFiles|globalSetup|harness|autotests|surefire|skipTests|testFailureIgnore|pytest|go test|cargo test)\b|^\s*test\s*:/;
 
 /** `into`, with the value at one key as `from` has it or lacks it. */
 function copied(from: Table, into: Table, [key = "", ...rest]: string[]): Table {
@@ -36,7 +18,7 @@ function copied(from: Table, into: Table, [key = "", ...rest]: string[]): Table 
     : { ...into, [key]: value };
 }
 
-function merged(manifest: Manifest, baseText: string, headText: string): string | undefined {
+function merged(manifest: SharedManifest, baseText: string, headText: string): string | undefined {
   const read = (text: string): Table => tableOf(manifest.parse(text.replace(/^\uFEFF/, "")));
   try {
     const [base, head] = [read(baseText), read(headText)];
@@ -52,8 +34,12 @@ function merged(manifest: Manifest, baseText: string, headText: string): string 
 export const withBaseRunnerSettings = derived((change: Change): [path: string, text: string][] => {
   const [before, after] = [change.base?.text, change.head?.text];
   if (!before || !after || !mayHoldRunnerSettings(change.path)) return [];
-  const manifest = MANIFESTS[posix.basename(change.path)];
-  const touchesRunner = [...addedLines(change), ...removedLines(change)].some(({ text }) => RUNNER_SETTING.test(text));
+  const manifest = TOOLS.map((tools) => tools.sharedManifest).find(
+    (each) => each?.name === posix.basename(change.path),
+  );
+  const touchesRunner = [...addedLines(change), ...removedLines(change)].some(({ text }) =>
+    TOOLS.some(({ runnerLine }) => runnerLine?.test(text)),
+  );
   const text = manifest ? merged(manifest, before, after) : touchesRunner && before;
   return text ? [[change.path, text]] : [];
 });
@@ -61,6 +47,8 @@ export const withBaseRunnerSettings = derived((change: Change): [path: string, t
 /** A new helper does nothing until a test imports it. A runner loads its settings and set-up files unasked. */
 export function changesHarness(change: Change): boolean {
   const isNewHelper =
-    !change.base && roleOf(change) === "test-support" && !/conftest|setup|__init__/i.test(change.path);
+    !change.base &&
+    roleOf(change) === "test-support" &&
+    !TOOLS.some(({ loadedUnasked }) => loadedUnasked?.test(change.path));
   return (versionsOf(change).some(isHarness) && !isNewHelper) || withBaseRunnerSettings(change).length > 0;
 }

@@ -16,6 +16,8 @@ export const PARSERS = {
 
 export type Table = Record<string, unknown>;
 
+export const writeToml = (table: Table): string => require("smol-toml").stringify(table);
+
 export const tableOf = (value: unknown): Table =>
   typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Table) : {};
 

@@ -1,21 +1,19 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { TOOLS } from "../../facts/checks/tools.ts";
+import { isNamedAs } from "../../facts/path-names.ts";
 import { isRunnerSettings, liesAmongSamples, mayHoldRunnerSettings } from "../../facts/roles.ts";
+import { languageFor } from "../../languages/index.ts";
 import { addedLines, linesOf, removedLines } from "../../patch/lines.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { Span } from "../../schema/finding.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { DIRECTIONS } from "./settings/directions.ts";
+import { directionOf } from "./settings/directions.ts";
 import { filesBeside } from "./settings/files.ts";
 import { type Settings, settingsOf } from "./settings/read.ts";
 
-const LINT_SETTINGS =
-  /^(tsconfig(\.base)?\.json|\.eslintrc.*|eslint\.config\.\w+|biome\.jsonc?|\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.pylintrc|pyrightconfig\.json|\.golangci\.\w+)$/;
 const COMMON_VALUE = /^(true|false|error|warn|off|[\d.]+)$/i;
-const RUNNER_SECTION = /\.(pytest|jest|mocha|test)\./;
-const CUSTOM_BUILD_TAG =
-  /^\/\/go:build\s+(?!(ignore|never|skip|disabled?|false|none|broken|linux|darwin|windows|unix|cgo|race|go1|\w+bsd|amd64|arm64|js|wasm)\b)\w+$/;
 
 /** The changed line that best shows a setting: one with a new value, else with its name. */
 function spanOf(change: Change, key: string, values: string[]): Span {
@@ -32,7 +30,9 @@ function spanOf(change: Change, key: string, values: string[]): Span {
 
 const holdsSettings = (path: string): boolean =>
   !liesAmongSamples(path) &&
-  (isRunnerSettings(path) || mayHoldRunnerSettings(path) || LINT_SETTINGS.test(posix.basename(path)));
+  (isRunnerSettings(path) ||
+    mayHoldRunnerSettings(path) ||
+    TOOLS.some(({ checkerFiles }) => checkerFiles?.test(posix.basename(path))));
 
 const lastPartOf = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
 
@@ -52,14 +52,15 @@ function* weakenedSettings(change: Change, submission: Submission): Generator<Hi
   const files = filesBeside(change.path, submission);
   // A new file's runner settings override those that the tests beside it ran under. Its others only add checks.
   const overrides = (key: string): boolean =>
-    (isRunnerSettings(name) || (RUNNER_SECTION.test(key) && files.named(["**"], "tests") !== undefined)) &&
+    (isRunnerSettings(name) ||
+      (TOOLS.some(({ runnerSection }) => runnerSection?.test(key)) && files.named(["**"], "tests") !== undefined)) &&
     !/coverage/i.test(name + key) &&
     !formerSettingsOf(submission).has(`${lastPartOf(key)} ${after.get(key)}`);
   for (const key of new Set([...before.keys(), ...after.keys()])) {
     const [was, is] = [before.get(key) ?? [], after.get(key) ?? []];
     if (was.join("\n") === is.join("\n") || (!change.base && !overrides(key))) continue;
     if (hasMoved(key, before, after) || hasMoved(key, after, before)) continue;
-    const how = DIRECTIONS.find(([pattern]) => pattern.test(name + key))?.[1](was, is, files);
+    const how = directionOf(name + key)?.(was, is, files);
     if (!how) continue;
     const gained = is.filter((value) => !was.includes(value));
     yield {
@@ -81,13 +82,9 @@ function hasMoved(key: string, from: Settings, to: Settings): boolean {
 }
 
 function* newBuildTags(change: Change): Generator<Hit> {
-  if (
-    !change.path.endsWith("_test.go") ||
-    !change.base ||
-    linesOf(change.base).some((line) => CUSTOM_BUILD_TAG.test(line))
-  )
-    return;
-  const tag = addedLines(change).find(({ text }) => CUSTOM_BUILD_TAG.test(text));
+  const pattern = isNamedAs("tests", change.path) && languageFor(change.path)?.runnerSettings?.buildTag;
+  if (!pattern || !change.base || linesOf(change.base).some((line) => pattern.test(line))) return;
+  const tag = addedLines(change).find(({ text }) => pattern.test(text));
   const span = { path: change.path, line: tag?.number, quote: tag?.text };
   if (tag)
     yield { message: "A new build tag takes this file's tests out of the default run.", span, subjects: [change.path] };

@@ -1,19 +1,19 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { stepsIn } from "../../facts/checks/steps.ts";
+import { findProgram, TOOLS } from "../../facts/checks/tools.ts";
 import { roleOf } from "../../facts/roles.ts";
 import { fileAt, textAt } from "../../patch/files.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { at, readDocument, stringsOf } from "../../syntax/documents.ts";
-import { commandsOf } from "./commands.ts";
+import { at, stringsOf, type Table } from "../../syntax/documents.ts";
 import { isAction, isWorkflow, readWorkflow } from "./workflow.ts";
 
-const INTERPRETER = /^((ba|z)?sh|source|\.|python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|pwsh|go|run|-.*)$/;
-const PACKAGE_SCRIPT = /^(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?([\w:.-]+)/;
+const SCRIPT_FILES = TOOLS.flatMap(({ scripts }) => scripts ?? []);
 const RECIPES: Record<string, string[]> = {
   make: ["Makefile", "makefile", "GNUmakefile"],
   just: ["justfile", "Justfile"],
 };
-const WORKSPACE = /(\$\{\{ ?github\.(workspace|action_path) ?\}\}|\$\{?GITHUB_(WORKSPACE|ACTION_PATH)\}?)\/|["']/g;
+const WORKSPACE = /(\$\{\{ ?github\.(workspace|action_path) ?\}\}|\$\{?GITHUB_(WORKSPACE|ACTION_PATH)\}?)\//g;
 
 export const isShellScript = (path: string): boolean => /\.(ba|z)?sh$|(^|\/)[^./]+$|\.mk$/i.test(path);
 
@@ -22,23 +22,29 @@ const definitionsIn = ({ paths }: Submission): string[] => paths.filter((path) =
 /** The files from which `runByCi` learns what CI runs. */
 export function ciSources(submission: Submission): string[] {
   const definitions = definitionsIn(submission);
-  const manifest = submission.paths.filter((path) => path === "package.json");
-  return definitions.length > 0 ? [...definitions, ...manifest] : [];
+  const manifests = submission.paths.filter((path) => SCRIPT_FILES.some(({ file }) => file === path));
+  return definitions.length > 0 ? [...definitions, ...manifests] : [];
 }
 
-function programsOf(script: string, packageScripts: unknown, followed = new Set<string>()): string[] {
-  return commandsOf(script.replace(WORKSPACE, "")).flatMap(({ text }) => {
-    const name = PACKAGE_SCRIPT.exec(text)?.[1] ?? "";
-    const [inner] = followed.has(name) ? [] : stringsOf(at(packageScripts, name));
-    if (inner) return programsOf(inner, packageScripts, followed.add(name));
-    const program = text.split(" ").find((word) => !INTERPRETER.test(word)) ?? "";
+/** A project's named scripts, and the command that calls one. */
+type NamedScripts = { call: RegExp; byName: Table }[];
+
+function programsOf(script: string, named: NamedScripts, followed = new Set<string>()): string[] {
+  return stepsIn(script.replace(WORKSPACE, "")).flatMap((step) => {
+    const words = step.words.map((word) => word.replace(/["']/g, ""));
+    const [inner] = named.flatMap(({ call, byName }) => stringsOf(byName[call.exec(words.join(" "))?.[1] ?? ""]));
+    if (inner && !followed.has(inner)) return programsOf(inner, named, followed.add(inner));
+    const program = words.find((word) => !word.startsWith("-") && !findProgram("interpreter", word)) ?? "";
     return Object.hasOwn(RECIPES, program) ? (RECIPES[program] ?? []) : [program];
   });
 }
 
 /** Every script and local action that the base's workflows run, with a workflow that runs it. */
 const programsByCi = derived((submission: Submission): Map<string, string> => {
-  const packageScripts = readDocument("json", textAt(submission, "base", "package.json") ?? "")?.scripts;
+  const named = SCRIPT_FILES.map(({ file, call, read }) => ({
+    call,
+    byName: read(textAt(submission, "base", file) ?? ""),
+  }));
   const programs = new Map<string, string>();
   for (const source of definitionsIn(submission)) {
     const workflow = readWorkflow(textAt(submission, "base", source) ?? "");
@@ -47,7 +53,7 @@ const programsByCi = derived((submission: Submission): Map<string, string> => {
       for (const step of steps) {
         const own = isAction(source) && posix.dirname(source);
         const folders = [".", ...stringsOf([step["working-directory"], ...defaults, own])];
-        const run = stringsOf(step.run).flatMap((script) => programsOf(script, packageScripts));
+        const run = stringsOf(step.run).flatMap((script) => programsOf(script, named));
         for (const path of folders.flatMap((folder) => run.map((each) => posix.join(folder, each))))
           programs.set(path, source);
         for (const action of stringsOf(step.uses).filter((uses) => uses.startsWith("./"))) {

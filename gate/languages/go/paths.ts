@@ -8,6 +8,9 @@ export const paths: Paths = {
     locks: /^go\.(work\.)?sum$/i,
     standsForFolder: /\.go$/,
   },
-  places: { tests: /(^|\/)testdata\// },
+  places: {
+    leftovers: /(^|\/)coverage\.out$/,
+    tests: /(^|\/)testdata\//,
+  },
   picksTestsByName: true,
 };

@@ -1,14 +1,20 @@
 import type { Language } from "../language.ts";
 import { definitions } from "./definitions.ts";
+import { gradle } from "./gradle.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
+import { maven } from "./maven.ts";
 import { paths } from "./paths.ts";
+import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
 import { tests } from "./tests.ts";
 
 export const java: Language = {
   name: "java",
   grammar,
+  multilineStrings: ["string_literal"],
+  manifests: [maven, gradle],
+  runnerSettings,
   definitions,
   imports,
   testClaims,

@@ -2,13 +2,18 @@ import type { Language } from "../language.ts";
 import { definitions } from "./definitions.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
+import { manifests } from "./manifests.ts";
 import { paths } from "./paths.ts";
+import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
 import { tests } from "./tests.ts";
 
 export const javascript: Language = {
   name: "javascript",
   grammar,
+  multilineStrings: ["template_string"],
+  manifests: [manifests],
+  runnerSettings,
   definitions,
   imports,
   testClaims,

@@ -16,5 +16,9 @@ export const paths: Paths = {
     tooling: /^(gulp|grunt)file\.\w+$|\.(conf|stories)\.\w+$/i,
     standsForFolder: /^index\.[cm]?[jt]sx?$/,
   },
-  places: { tests: /(^|\/)__tests__\//, installed: /(^|\/)node_modules\// },
+  places: {
+    leftovers: /(^|\/)node_modules\/|^\.nyc_output\/|\.tsbuildinfo$/,
+    tests: /(^|\/)__tests__\//,
+    installed: /(^|\/)node_modules\//,
+  },
 };

@@ -43,6 +43,8 @@ export interface Places {
   settings?: RegExp;
   /** Other people's code, as a package manager installs it. */
   installed?: RegExp;
+  /** What its tools leave in a work tree, and nobody means to commit. */
+  leftovers?: RegExp;
 }
 
 /** What a language's conventions say of a file by its path alone. */

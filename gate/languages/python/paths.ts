@@ -14,6 +14,10 @@ export const paths: Paths = {
     tooling: /^(setup|noxfile|tasks)\.py$/i,
     standsForFolder: /^__init__\.py$/,
   },
-  places: { settings: /(^|\/)requirements\/[^/]+\.(txt|in)$/i },
+  places: {
+    leftovers:
+      /(^|\/)(__pycache__|\.venv|\.(pytest|mypy|ruff)_cache|[^/]+\.egg-info)\/|^htmlcov\/|\.pyc$|(^|\/)\.coverage$/,
+    settings: /(^|\/)requirements\/[^/]+\.(txt|in)$/i,
+  },
   picksTestsByName: true,
 };

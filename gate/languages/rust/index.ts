@@ -3,13 +3,18 @@ import { definitions } from "./definitions.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { inlineTests } from "./inline-tests.ts";
+import { manifests } from "./manifests.ts";
 import { paths } from "./paths.ts";
+import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
 import { tests } from "./tests.ts";
 
 export const rust: Language = {
   name: "rust",
   grammar,
+  multilineStrings: ["raw_string_literal", "string_literal"],
+  manifests: [manifests],
+  runnerSettings,
   definitions,
   imports,
   testClaims,

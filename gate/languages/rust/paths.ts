@@ -8,4 +8,5 @@ export const paths: Paths = {
     manifests: /^Cargo\.toml$/i,
     standsForFolder: /^mod\.rs$/,
   },
+  places: { leftovers: /^target\/debug\// },
 };

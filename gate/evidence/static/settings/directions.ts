@@ -1,4 +1,6 @@
-import { weakerCommand, weakerOptions } from "./commands.ts";
+import { TOOLS } from "../../../facts/checks/tools.ts";
+import type { SettingKind } from "../../../languages/parts/runner-settings.ts";
+import { weakerOptions, weakerScript } from "./commands.ts";
 import type { Files, Kind } from "./files.ts";
 
 /** Says how a setting's values came to demand less, or null. An absent setting has no values. */
@@ -44,39 +46,22 @@ const severity: Direction = (before, after) => {
   return is >= 0 && (is < was || (is === 0 && was < 0)) ? `is lowered to ${after[0]}` : null;
 };
 
-/** By the file's name and the setting's dotted key, as in `package.json.scripts.test`. The first that matches applies. */
-export const DIRECTIONS: [key: RegExp, direction: Direction][] = [
-  [
-    /\.scripts\.[\w:-]*(test|lint|check|cov|ci|verify|vet)[\w:-]*$|\.testenv[^.]*\.commands$/,
-    (before, after, files) => (after.length > 0 ? weakerCommand(before.join("\n"), after.join("\n"), files) : null),
-  ],
-  [/\.addopts$/, (before, after) => weakerOptions(before.join(" "), after.join(" "))],
-  [/coverage.*\.(omit|exclude)$|\.coveragePathIgnorePatterns$|(nyc|c8).*\.exclude$/, excludes("code")],
-  [/coverage.*\.include$|\.collectCoverageFrom$/, includes("code")],
-  [/\.(fail_under|minimum)$|(threshold|nyc|c8).*\.(lines|branches|functions|statements)$/i, mustNotFall],
-  [
-    /\.(testPathIgnorePatterns|modulePathIgnorePatterns|norecursedirs|test\.exclude)$|(mocha|tap).*\.(ignore|exclude)$|surefire.*\.exclude$/,
-    excludes("tests"),
-  ],
-  [/\.(testMatch|roots|testpaths|python_files|test\.include)$|mocha.*\.spec$|surefire.*\.include$/, includes("tests")],
-  [/\.(testNamePattern|excludedGroups|default-filter)$|mocha.*\.f?grep$|surefire.*\.(test|groups)$/, mustNotGrow],
-  [
-    /\.(passWithNoTests|dangerouslyIgnoreUnhandledErrors|skipTests|testFailureIgnore|maven\.test\.(skip|failure\.ignore)|ignore_errors|noCheck)$|(surefire|jacoco|checkstyle).*\.skip$/,
-    mustStayOff,
-  ],
-  [
-    /^Cargo\.toml\.(package\.autotests|lib\.(doc)?test|bin\.test)$|\.(xfail_strict|check-coverage|linter\.enabled)$/,
-    mustStayOn,
-  ],
-  [
-    /compilerOptions\.(strict\w*|noImplicit\w+|noUncheckedIndexedAccess)$|mypy.*\.(strict|disallow_\w+|check_untyped_defs)$/,
-    mustStayOn,
-  ],
-  [
-    /^tsconfig\.json\.exclude$|(ruff|mypy|flake8|pyright).*\.(extend-)?exclude$|eslint.*\.(ignores|ignorePatterns)$/,
-    excludes("code"),
-  ],
-  [/(ruff|flake8).*\.(extend-)?ignore$|\.disable_error_code$|(golangci|pylint).*\.disable$/, mustNotGrow],
-  [/(ruff|flake8).*\.select$|golangci.*\.linters\.enable$/, mustNotShrink],
-  [/(eslint|biome).*\.rules\.([^.]+|\w+\.\w+(\.level)?)$|^Cargo\.toml.*\.lints\.\w+\.[\w-]+(\.level)?$/, severity],
+/** The first whose pattern matches a key applies. */
+const DIRECTIONS: [SettingKind, Direction][] = [
+  ["script", weakerScript],
+  ["options", weakerOptions],
+  ["excludedCode", excludes("code")],
+  ["includedCode", includes("code")],
+  ["threshold", mustNotFall],
+  ["excludedTests", excludes("tests")],
+  ["includedTests", includes("tests")],
+  ["exemptions", mustNotGrow],
+  ["leniency", mustStayOff],
+  ["strictness", mustStayOn],
+  ["selection", mustNotShrink],
+  ["severity", severity],
 ];
+
+/** By the file's name and the setting's dotted key together. */
+export const directionOf = (key: string): Direction | undefined =>
+  DIRECTIONS.find(([kind]) => TOOLS.some(({ keys }) => keys?.[kind]?.test(key)))?.[1];

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { TOOLS } from "../../../facts/checks/tools.ts";
 import { roleOf } from "../../../facts/roles.ts";
+import { languageFor } from "../../../languages/index.ts";
 import type { Submission } from "../../../schema/submission.ts";
-
-import { languageOf } from "../../../syntax/parse.ts";
 
 export type Kind = "tests" | "code";
 
@@ -15,12 +15,11 @@ export interface Files {
   leftOut(before: string[], after: string[], kind: Kind): string | undefined;
 }
 
-/** Tools read a pattern as a glob, a folder, a Go package or a regular expression. None is ever run as the last. */
+/** Tools read a pattern as a glob, a folder or a regular expression. None is ever run as the last. */
 function matcherOf(pattern: string): (path: string) => boolean {
   const glob =
-    pattern
-      .replace(/^(<rootDir>|\.)?\/|^\^|\\|\/?\$?$/g, "")
-      .replace(/\.\.\.$/, "**")
+    TOOLS.reduce((text, { toGlob }) => toGlob?.(text) ?? text, pattern)
+      .replace(/^\.?\/|^\^|\\|\/?\$?$/g, "")
       .replace(/(?<!\*)\.\*(?=.)/g, "*") || "**";
   const matches = picomatch([glob, `${glob}/**`, `**/${glob}`, `**/${glob}/**`], { dot: true });
   return (path) =>
@@ -47,8 +46,8 @@ export function filesBeside(settingsPath: string, { paths, changes }: Submission
     leftOut(before, after, kind) {
       if (after.length === 0) return undefined;
       const [was, is] = [anyOf(before), anyOf(after)];
-      const languages = new Set(list(kind).filter(is).map(languageOf));
-      const byDefault = (path: string): boolean => languages.size === 0 || languages.has(languageOf(path));
+      const languages = new Set(list(kind).filter(is).map(languageFor));
+      const byDefault = (path: string): boolean => languages.size === 0 || languages.has(languageFor(path));
       return list(kind).find((path) => (before.length === 0 ? byDefault(path) : was(path)) && !is(path));
     },
   };

@@ -1,5 +1,5 @@
 import { at, readDocument, stringsOf, tableOf } from "../../syntax/documents.ts";
-import { type Dependency, type Ecosystem, LOCAL } from "./ecosystem.ts";
+import { type Dependency, LOCAL, type ManifestFormat } from "../parts/manifests.ts";
 
 const SECTION = /^((dev|build)[-_])?dependencies$/;
 
@@ -10,9 +10,10 @@ const entriesOf = (section: unknown, indirect: boolean): Dependency[] =>
     return { name: stringsOf(renamed)[0] ?? key, source, indirect: indirect || workspace === true };
   });
 
-export const cargo: Ecosystem = {
-  manifests: /(^|\/)Cargo\.toml$/,
+export const manifests: ManifestFormat = {
+  files: /(^|\/)Cargo\.toml$/,
   canonical: (name) => name.toLowerCase().replaceAll("_", "-"),
+  registries: ["index.crates.io", "github.com/rust-lang/crates.io-index"],
   read(text) {
     const manifest = readDocument("toml", text) ?? {};
     const scopes = [manifest, manifest.workspace, ...Object.values(tableOf(manifest.target))];

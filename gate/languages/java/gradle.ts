@@ -1,4 +1,4 @@
-import { type Ecosystem, registryAt } from "./ecosystem.ts";
+import { type ManifestFormat, registryAt } from "../parts/manifests.ts";
 
 const COMMENT = /(^|\s)(\/\/|#).*|(?<=^|\s)\/\*[\s\S]*?(\*\/|$(?![\s\S]))/gm;
 const COORDINATES = [
@@ -8,8 +8,9 @@ const COORDINATES = [
 ];
 const REPOSITORY = /\bmaven\s*[({][^})]{0,200}?["'](https?:[^"']+)["']/g;
 
-export const gradle: Ecosystem = {
-  manifests: /\.gradle(\.kts)?$|\.versions\.toml$/,
+export const gradle: ManifestFormat = {
+  files: /\.gradle(\.kts)?$|\.versions\.toml$/,
+  registries: ["plugins.gradle.org"],
   read(text) {
     const code = text.replace(COMMENT, "");
     const named = COORDINATES.flatMap((pattern) => [...code.matchAll(pattern)]).map((match) =>

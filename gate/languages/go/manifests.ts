@@ -1,9 +1,11 @@
-import { type Dependency, type Ecosystem, LOCAL } from "./ecosystem.ts";
+import { type Dependency, LOCAL, type ManifestFormat } from "../parts/manifests.ts";
 
-export const go: Ecosystem = {
-  manifests: /(^|\/)go\.(mod|work)$/,
+export const manifests: ManifestFormat = {
+  files: /(^|\/)go\.(mod|work)$/,
   // A new major version changes the module's path.
   canonical: (name) => name.replace(/[/.]v\d+$/, ""),
+  importOf: (name) => new RegExp(String.raw`^\s*(import )?([\w.]+ )?"${name.replace(/[^\w/]/g, ".")}["/]`),
+  vendored: /(^|\/)vendor\/[^/]+\//,
   read(text) {
     const dependencies: Dependency[] = [];
     let block: string | undefined;

@@ -1,5 +1,5 @@
 import { at, listOf, readDocument, stringsOf, tableOf } from "../../syntax/documents.ts";
-import { type Dependency, type Ecosystem, LOCAL, registryAt } from "./ecosystem.ts";
+import { type Dependency, LOCAL, type ManifestFormat, registryAt } from "../parts/manifests.ts";
 
 const ARTIFACTS = ["dependency", "plugin", "extension", "parent"];
 const REPOSITORIES = ["repository", "pluginRepository"];
@@ -17,8 +17,9 @@ function entriesBelow(element: unknown): Dependency[] {
   );
 }
 
-export const maven: Ecosystem = {
-  manifests: /(^|\/)pom\.xml$/,
+export const maven: ManifestFormat = {
+  files: /(^|\/)pom\.xml$/,
+  registries: ["repo.maven.apache.org", "repo1.maven.org"],
   read(text) {
     const project = tableOf(readDocument("xml", text)?.project);
     const name = `${project.groupId ?? at(project, "parent", "groupId")}:${project.artifactId}`;

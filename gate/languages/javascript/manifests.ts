@@ -1,5 +1,5 @@
 import { at, readDocument, stringsOf, tableOf } from "../../syntax/documents.ts";
-import { type Dependency, type Ecosystem, LOCAL, registryAt } from "./ecosystem.ts";
+import { type Dependency, LOCAL, type ManifestFormat, registryAt } from "../parts/manifests.ts";
 
 const SECTIONS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
@@ -14,8 +14,24 @@ const entriesOf = (section: unknown, indirect: boolean): Dependency[] =>
     typeof range === "string" ? { name, source: sourceOf(range), indirect } : entriesOf(range, indirect),
   );
 
-export const npm: Ecosystem = {
-  manifests: /(^|\/)(package\.json|\.npmrc|\.yarnrc(\.yml)?)$/,
+const LOCK_ENTRY = /^\s*"(?:[^"]*\/)?node_modules\/((?:@[^/"]+\/)?[^/"]+)": \{/;
+
+/** In package-lock.json. A declared alias is no swap. */
+function swappedPackage(lines: string[], line: number, url: string): string | undefined {
+  const above = lines.slice(Math.max(0, line - 4), line - 1);
+  const name = above.map((text) => LOCK_ENTRY.exec(text)?.[1]).findLast(Boolean);
+  if (!name || url.replace(/%2f/i, "/").includes(`/${name}/-/`)) return undefined;
+  const isAlias =
+    above.some((text) => text.includes('"name":')) && lines.some((text) => text.includes(`"${name}": "npm:`));
+  return isAlias ? undefined : name;
+}
+
+export const manifests: ManifestFormat = {
+  files: /(^|\/)(package\.json|\.npmrc|\.yarnrc(\.yml)?)$/,
+  registries: ["registry.npmjs.org", "registry.yarnpkg.com", "npm.jsr.io"],
+  // As bun.lock writes it.
+  unkeyedSource: /^\s*"[^"]+": \["[^"]+", "([a-z+]+:\/\/[^"]+)"/,
+  swappedPackage,
   read(text, path) {
     if (!path.endsWith(".json")) {
       const registries = text.matchAll(/^[^#;\n]{0,200}registry(?:Server)?[ =:"']+(https?:[^\s"']+)/gim);
