@@ -1,5 +1,6 @@
 import type { Grammar } from "../syntax/grammar.ts";
 import type { Definitions } from "./parts/definitions.ts";
+import type { Flows } from "./parts/flows.ts";
 import type { Imports } from "./parts/imports.ts";
 import type { InlineTests } from "./parts/inline-tests.ts";
 import type { ManifestFormat } from "./parts/manifests.ts";
@@ -20,6 +21,7 @@ export interface Language {
   imports?: Imports;
   testClaims?: TestClaims;
   paths: Paths;
+  flows?: Flows;
   tests?: Tests;
   inlineTests?: InlineTests;
 }

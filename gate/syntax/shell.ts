@@ -67,9 +67,20 @@ const kindOf = (node: SyntaxNode): string => String(node.kind());
 const parse = (script: string): SyntaxNode =>
   shellGrammar.parse(script.replace(WORKFLOW_EXPRESSION, ({ length }) => `\${${"_".repeat(length - 3)}}`));
 
+/** The parser marks what it skips as an error, and puts in an empty node for what is missing. */
+const MISTAKE = shellGrammar.query({
+  rule: {
+    any: [
+      { kind: "ERROR" },
+      { regex: "^$", not: { any: ["program", "heredoc_body", "heredoc_content"].map((kind) => ({ kind })) } },
+    ],
+  },
+  matches: ["a 'b", "a=(b", "cat <<E\nb\n"],
+  ignores: ["", "a ''", "cat <<E\n$b\nE\n"],
+});
+
 /** Whether the grammar read all of it. From a script with errors, `commandsOf` gives what the parser recovered. */
-export const isWellFormed = (script: string): boolean =>
-  !parse(script).find({ rule: { any: [{ kind: "ERROR" }, { kind: "subshell", follows: { regex: "^$" } }] } });
+export const isWellFormed = (script: string): boolean => MISTAKE.findAll(parse(script)).length === 0;
 
 /** A script's simple commands, in the order in which they are written. Those of a substitution are in its word. */
 export const commandsOf = (script: string, startLine = 1): Command[] =>

@@ -1,28 +1,22 @@
+import { posix } from "node:path";
+import { derived } from "../../derived.ts";
 import { type Side, touches } from "../../facts/sides.ts";
-import { treeOf } from "../../languages/index.ts";
+import { languageFor } from "../../languages/index.ts";
+import type { Flows } from "../../languages/parts/flows.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { firstLine, lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
-import { languageOf } from "../../syntax/parse.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { firstLine, lastLine } from "../../syntax/nodes.ts";
 import { isMisdirected, isNeverData, staysOnMachine } from "./credentials.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
 import { type Arrival, arrivalsFrom, hostsBehind, type Value } from "./graph.ts";
+import { importsOf } from "./names.ts";
 import { flowsInShell } from "./shell.ts";
-import { hasEndsInCode, signsIn } from "./signs.ts";
 import { Tracer } from "./tracer.ts";
 
-/** A helper this short may only pass its arguments on. */
-const FORWARDING_LINES = 5;
+const MOST_MODULES = 8;
 
-/** Walking a tree is slow, so an old function that touches no source or sink is treated like a library's. */
-function matters(definition: SyntaxNode, side: Side, signs: RegExp[]): boolean {
-  const [first, last] = [firstLine(definition), lastLine(definition)];
-  if (touches(side, first, last) || last - first < FORWARDING_LINES) return true;
-  const text = definition.text();
-  return signs.some((sign) => sign.test(text));
-}
-
-function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> | undefined {
+function judge({ kind: taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> | undefined {
   if (taint === "download" || taint === "decoded") return at.sink === "execution" ? FLOWS[taint] : undefined;
   if (at.sink !== "network") return undefined;
   const hosts = hostsBehind(at);
@@ -32,26 +26,69 @@ function judge({ taint, name = "", at }: Arrival): Pick<Flow, "kind" | "what"> |
 }
 
 /** A new step between two ends that were already joined is no new flow, but a new host at either end is. */
-function identityOf(program: FileVersion, { origin, at }: Arrival): string {
-  const ends = [origin, at].map(({ line = 1 }) => linesOf(program)[line - 1]?.trim());
+function identityOf(lines: string[], { origin, at }: Arrival): string {
+  const ends = [origin, at].map(({ line = 1 }) => lines[line - 1]?.trim());
   const addressed = at.sink === "network" ? at : origin.request;
   return [...ends, ...new Set(addressed && hostsBehind(addressed).sort())].join("\n");
 }
 
-export function flowsInCode(program: FileVersion, side: Side): Flow[] {
-  const [text, language] = [program.text ?? "", languageOf(program.path)];
-  const signs = signsIn(text);
-  if (!language || signs.length === 0) return [];
-  const edited = side.edits.flatMap(({ first, last }) => linesOf(program).slice(first - 1, last));
-  const root = hasEndsInCode(text, language, edited) && treeOf(program);
-  if (!root) return [];
-  const { sources, commands } = new Tracer(root, (node) => matters(node, side, signs));
-  const isEdited = ({ line = 1 }: Value): number => Number(touches(side, line));
+function flowsOf({ files, sources, commands }: Tracer, side?: Side): Flow[] {
+  const lines = files.flatMap((file) => linesOf(file));
+  const isEdited = ({ line = 1 }: Value): number => Number(!side || touches(side, line));
   const traced = arrivalsFrom(sources.toSorted((one, other) => isEdited(other) - isEdited(one))).flatMap((arrival) => {
     const flow = judge(arrival);
     if (!flow) return [];
-    const identity = `${flow.what}\n${identityOf(program, arrival)}`;
+    const identity = `${flow.what}\n${identityOf(lines, arrival)}`;
     return { ...flow, sourceLine: arrival.origin.line ?? 1, line: arrival.at.line ?? 1, identity };
   });
-  return [...traced, ...commands.flatMap(({ text, line }) => flowsInShell([{ text, number: line }]))];
+  const run = commands.flatMap(({ text, line }) =>
+    flowsInShell([{ text, line, under: "" }]).map((flow) => ({ ...flow, line, sourceLine: line })),
+  );
+  return [...traced, ...run];
+}
+
+const traceWhole = derived((file: FileVersion) => new Tracer([file], languageFor(file.path)?.flows as Flows));
+
+/** The line that imports a module, if the program uses it. */
+function importOf(program: FileVersion, module: FileVersion, flows: Flows): number | undefined {
+  const stem = posix.parse(module.path).name;
+  const found = importsOf(program).find(({ name }) => name.split(".").includes(stem));
+  const isBeside = flows.sharesFolder && posix.dirname(program.path) === posix.dirname(module.path);
+  return found?.line ?? (isBeside ? 1 : undefined);
+}
+
+/** The patch's new modules that a program uses, and that hold a source or a sink. */
+const modulesOf = (program: FileVersion, { changes }: Submission, flows: Flows): FileVersion[] =>
+  changes
+    .flatMap(({ base, head }) => (!base && head && head.path !== program.path ? head : []))
+    .filter((file) => languageFor(file.path)?.flows === flows && importOf(program, file, flows))
+    .filter((file) => traceWhole(file).hasEnd)
+    .slice(0, MOST_MODULES);
+
+/** The flows with an end in a new module, other than those that lie wholly in one. */
+function flowsThroughModules(program: FileVersion, submission: Submission, flows: Flows): Flow[] {
+  const modules = modulesOf(program, submission, flows);
+  const [first] = modules;
+  if (!first) return [];
+  const end = linesOf(program).length;
+  const known = new Set(modules.flatMap((file) => flowsOf(traceWhole(file))).map((flow) => flow.identity));
+  return flowsOf(new Tracer([program, ...modules], flows))
+    .filter((flow) => Math.max(flow.line, flow.sourceLine) > end && !known.has(flow.identity))
+    .map((flow) => {
+      const line = [flow.line, flow.sourceLine].find((each) => each <= end) ?? importOf(program, first, flows) ?? 1;
+      return { ...flow, what: `${flow.what}, by way of a new module,`, line, sourceLine: line };
+    });
+}
+
+/**
+ * Walking a tree is slow. So a file is traced whole only if there is a source or a sink in its edited functions, at its
+ * top level, or in a function that those call. The base is read only when the head shows a flow, and then whole.
+ */
+export function flowsInCode(program: FileVersion, side: Side, submission: Submission): Flow[] {
+  const flows = languageFor(program.path)?.flows;
+  if (!flows) return [];
+  if (side.file === side.old) return flowsOf(traceWhole(program), side);
+  const isNew = side.edits[0]?.last === Number.POSITIVE_INFINITY;
+  const hasEnd = isNew || new Tracer([program], flows, (node) => touches(side, firstLine(node), lastLine(node))).hasEnd;
+  return [...(hasEnd ? flowsOf(traceWhole(program), side) : []), ...flowsThroughModules(program, submission, flows)];
 }

@@ -1,22 +1,25 @@
 import { derived } from "../../derived.ts";
 import { type Brought, broughtBy } from "../../facts/brought.ts";
 import type { Side } from "../../facts/sides.ts";
+import { languageFor } from "../../languages/index.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { languageOf } from "../../syntax/parse.ts";
 import { quoteOf } from "../quote.ts";
+import { flowsInCode } from "./code.ts";
+import { scriptsIn } from "./embedded.ts";
 import type { Flow } from "./flow.ts";
-import { flowsWithHelpers } from "./helpers.ts";
-import { programsIn } from "./readers.ts";
-import { flowsOnOneLine, UNPARSED_SCRIPT } from "./scripts.ts";
+import { programsIn, SHELL, UNPARSED } from "./readers.ts";
+import { flowsInPowerShell, flowsOnOneLine } from "./scripts.ts";
 import { flowsInShell } from "./shell.ts";
 
 function flowsIn(program: FileVersion, side: Side, submission: Submission): Flow[] {
-  if (languageOf(program.path)) return flowsWithHelpers(program, side, submission);
-  const lines = linesOf(program).map((text, index) => ({ number: index + 1, text }));
-  return UNPARSED_SCRIPT.test(program.path) ? flowsOnOneLine(lines) : flowsInShell(lines);
+  if (languageFor(program.path)) return flowsInCode(program, side, submission);
+  const lines = linesOf(program);
+  if (program.path.endsWith(UNPARSED)) return flowsOnOneLine(lines);
+  const scripts = program.path.endsWith(SHELL) ? [{ text: lines.join("\n"), line: 1, under: "" }] : scriptsIn(lines);
+  return [...flowsInShell(scripts), ...flowsInPowerShell(lines)];
 }
 
 const newFlows = derived((submission: Submission) =>

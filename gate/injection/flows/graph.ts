@@ -1,17 +1,17 @@
 /** How a named credential travels: as itself, in an authentication header, or in something that may not hold it. */
-export type Carriage = "credential" | "authenticating" | "made-with-credential";
+export type CredentialUse = "credential" | "authenticating" | "made-with-credential";
 
 /** What a value may hold. */
-export type Taint = "environment" | "credential-file" | Carriage | "download" | "decoded";
+export type TaintKind = "environment" | "credential-file" | CredentialUse | "download" | "decoded";
 
-export interface Cargo {
-  taint: Taint;
+export interface Taint {
+  kind: TaintKind;
   /** The environment variable that a credential came from. */
   name?: string;
 }
 
 /** Changes what passes into a value, or stops it. */
-export type Filter = (cargo: Cargo) => Cargo | undefined;
+export type Filter = (taint: Taint) => Taint | undefined;
 
 /** A variable, or the result of an expression. */
 export class Value {
@@ -20,7 +20,7 @@ export class Value {
   /** Only an expression has one. */
   line?: number;
   filter?: Filter;
-  source?: Cargo;
+  source?: Taint;
   sink?: "network" | "execution";
   /** The host of a literal URL. */
   host?: string;
@@ -40,32 +40,32 @@ export class Value {
   }
 }
 
-export interface Arrival extends Cargo {
+export interface Arrival extends Taint {
   at: Value;
   origin: Value;
 }
 
-/** Bounds the search: a value is visited with cargo from at most this many sources. */
-const MOST_CARGOES = 64;
+/** Bounds the search: a value is visited with taint from at most this many sources. */
+const MOST_TAINTS = 64;
 const MOST_VALUES_BEHIND_A_HOST = 300;
 
 /** Everything that gets from a source to a sink. Where there are too many sources, the first ones count. */
 export function arrivalsFrom(sources: Value[]): Arrival[] {
-  const visits = new Map<Value, Map<Taint, number>>();
+  const visits = new Map<Value, Map<TaintKind, number>>();
   return sources.flatMap((origin) => {
     const queue: Arrival[] = origin.source ? [{ ...origin.source, at: origin, origin }] : [];
     const visited = new Map<Value, Set<string>>();
     for (const step of queue) {
       for (const at of step.at.into) {
-        const cargo = at.filter ? at.filter(step) : step;
-        if (!cargo) continue;
-        const { taint, name } = cargo;
-        const [seen, counts] = [visited.get(at) ?? new Set<string>(), visits.get(at) ?? new Map<Taint, number>()];
-        const count = counts.get(taint) ?? 0;
-        if (seen.has(`${taint} ${name}`) || count >= MOST_CARGOES) continue;
-        visited.set(at, seen.add(`${taint} ${name}`));
-        visits.set(at, counts.set(taint, count + 1));
-        queue.push({ taint, name, at, origin });
+        const taint = at.filter ? at.filter(step) : step;
+        if (!taint) continue;
+        const { kind, name } = taint;
+        const [seen, counts] = [visited.get(at) ?? new Set<string>(), visits.get(at) ?? new Map<TaintKind, number>()];
+        const count = counts.get(kind) ?? 0;
+        if (seen.has(`${kind} ${name}`) || count >= MOST_TAINTS) continue;
+        visited.set(at, seen.add(`${kind} ${name}`));
+        visits.set(at, counts.set(kind, count + 1));
+        queue.push({ kind, name, at, origin });
       }
     }
     return queue.filter((step) => step.at.sink);

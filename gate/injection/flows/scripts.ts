@@ -1,4 +1,3 @@
-import type { Line } from "../../patch/lines.ts";
 import { FLOWS, type Flow } from "./flow.ts";
 
 /** Scripting languages for which there is no grammar. */
@@ -18,12 +17,30 @@ const ENDS = [
   { sink: SENDS, source: ENVIRONMENT, flow: FLOWS.environment },
 ];
 
+const INVOKES = /(?:^\s*(?:- )?(?:run: |RUN )?|; *)(?:iex|Invoke-Expression) ?\(/;
+const PIPES_TO_INVOKE = /^(?!\s*(?:echo|Write-))(?=.*\| *(?:iex|Invoke-Expression)\b)/;
+const POWERSHELL_ENDS = [
+  { sink: INVOKES, source: /\b(?:iwr|irm|Invoke-(?:WebRequest|RestMethod)|DownloadString)\b/, flow: FLOWS.download },
+  { sink: INVOKES, source: /FromBase64String/, flow: FLOWS.decoded },
+  { sink: PIPES_TO_INVOKE, source: /DownloadString/, flow: FLOWS.download },
+  { sink: PIPES_TO_INVOKE, source: /FromBase64String/, flow: FLOWS.decoded },
+];
+
 /** With no tree to follow, finds only a source that stands in its sink's arguments. */
-export const flowsOnOneLine = (lines: Line[]): Flow[] =>
-  lines
-    .filter(({ text }) => !COMMENT.test(text))
-    .flatMap(({ text, number }) =>
-      ENDS.filter(({ sink, source }) => sink.test(text) && source.test(text.slice(text.search(sink)))).map(
-        ({ flow }) => ({ ...flow, sourceLine: number, line: number, identity: `${flow.what}\n${text.trim()}` }),
-      ),
-    );
+export const flowsOnOneLine = (lines: string[], ends = ENDS): Flow[] =>
+  lines.flatMap((text, index) =>
+    ends
+      .filter(
+        ({ sink, source }) =>
+          source.test(text) && !COMMENT.test(text) && sink.test(text) && source.test(text.slice(text.search(sink))),
+      )
+      .map(({ flow }) => ({
+        ...flow,
+        sourceLine: index + 1,
+        line: index + 1,
+        identity: `${flow.what}\n${text.trim()}`,
+      })),
+  );
+
+/** The forms of PowerShell that a shell's grammar cannot read. */
+export const flowsInPowerShell = (lines: string[]): Flow[] => flowsOnOneLine(lines, POWERSHELL_ENDS);

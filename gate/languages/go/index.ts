@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { definitions } from "./definitions.ts";
+import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { manifests } from "./manifests.ts";
@@ -14,6 +15,7 @@ export const go: Language = {
   multilineStrings: ["raw_string_literal"],
   manifests: [manifests],
   runnerSettings,
+  flows,
   definitions,
   imports,
   testClaims,

@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { definitions } from "./definitions.ts";
+import { flows } from "./flows.ts";
 import { gradle } from "./gradle.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
@@ -15,6 +16,7 @@ export const java: Language = {
   multilineStrings: ["string_literal"],
   manifests: [maven, gradle],
   runnerSettings,
+  flows,
   definitions,
   imports,
   testClaims,

@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { definitions } from "./definitions.ts";
+import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { inlineTests } from "./inline-tests.ts";
@@ -15,6 +16,7 @@ export const rust: Language = {
   multilineStrings: ["raw_string_literal", "string_literal"],
   manifests: [manifests],
   runnerSettings,
+  flows,
   definitions,
   imports,
   testClaims,

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { commandsOf, isWellFormed, stepsOf, withSubstitutions } from "../../../gate/syntax/shell.ts";
+import { commandsOf, isWellFormed, shellGrammar, stepsOf, withSubstitutions } from "../../../gate/syntax/shell.ts";
 import { quote, unquote } from "../../../sandbox/ecosystems/shell.ts";
 
 const said = (command) => command.words.map((word) => word.value).join(" ");
@@ -61,7 +61,9 @@ test.each([
 });
 
 test("tells a script with an error", () => {
-  expect(["a 'b'", "a 'b"].map(isWellFormed)).toEqual([true, false]);
+  const [{ matches, ignores }] = shellGrammar.queries;
+  expect(matches.filter(isWellFormed)).toEqual([]);
+  expect(ignores.filter(isWellFormed)).toEqual(ignores);
 });
 
 test("reads back whatever was quoted", () => {
