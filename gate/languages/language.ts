@@ -7,6 +7,7 @@ import type { ManifestFormat } from "./parts/manifests.ts";
 import type { Paths } from "./parts/paths.ts";
 import type { RunnerSettings } from "./parts/runner-settings.ts";
 import type { TestClaims } from "./parts/test-claims.ts";
+import type { TestRuns } from "./parts/test-runs.ts";
 import type { Tests } from "./parts/tests.ts";
 
 /** All that the gate knows of one language. Where a part is absent, the rules that need it have nothing to read. */
@@ -17,6 +18,7 @@ export interface Language {
   multilineStrings?: string[];
   manifests?: ManifestFormat[];
   runnerSettings?: RunnerSettings;
+  testRuns?: TestRuns;
   definitions?: Definitions;
   imports?: Imports;
   testClaims?: TestClaims;

@@ -2,11 +2,13 @@ import { derived } from "../derived.ts";
 import { belongsToTests, isExpectation, isHarness, isManifest, liesAmongSamples, roleOf } from "../facts/roles.ts";
 import { testCasesOf } from "../facts/test-code/cases.ts";
 import { carryInlineTests } from "../facts/test-code/inline.ts";
+import { LANGUAGES, languageFor, treeOf } from "../languages/index.ts";
 import { versionsOf } from "../patch/files.ts";
-import { addedLines, linesOf, pathsOf, removedLines } from "../patch/lines.ts";
+import { addedLines, linesOf, overlapsAdded, pathsOf, removedLines } from "../patch/lines.ts";
 import type { Mix } from "../schema/evidence.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
+import { firstLine, lastLine } from "../syntax/nodes.ts";
 import { changesHarness, withBaseRunnerSettings } from "./runner-settings.ts";
 
 type Edited = Change & { base: FileVersion; head: FileVersion };
@@ -22,7 +24,8 @@ const testSide = (changes: Change[]): string[] =>
       .filter(travelsWithTests)
       .map(({ path }) => path),
   );
-const isRustSource = (change: Change): boolean => change.path.endsWith(".rs") && !isOfTests(change);
+/** Code whose file may hold tests too. */
+const mayHoldInlineTests = (change: Change): boolean => !!languageFor(change.path)?.inlineTests && !isOfTests(change);
 const onlyMoved = ({ base, head }: Change): boolean =>
   !!base && !!head && base.blob === head.blob && roleOf(base) === roleOf(head);
 const unique = (paths: string[]): string[] => [...new Set(paths)];
@@ -30,14 +33,14 @@ const unique = (paths: string[]): string[] => [...new Set(paths)];
 const inlineTestsDiffer = derived(({ base, head }: Change): boolean =>
   base && head ? carryInlineTests(base, head) !== carryInlineTests(base, base) : false,
 );
-const editsInlineTests = (change: Change): change is Edited => isRustSource(change) && inlineTestsDiffer(change);
+const editsInlineTests = (change: Change): change is Edited => mayHoldInlineTests(change) && inlineTestsDiffer(change);
 
 /** Test files at head that are new or changed. One that was only renamed is neither. */
 export const changedTestFiles = derived(({ changes }: Submission): string[] =>
   changes
     .filter((change) => {
       if (!change.head || onlyMoved(change)) return false;
-      if (!isRustSource(change)) return isTestFile(change.head);
+      if (!mayHoldInlineTests(change)) return isTestFile(change.head);
       return (!change.base || editsInlineTests(change)) && testCasesOf(change.head).length > 0;
     })
     .map((change) => change.path),
@@ -56,29 +59,31 @@ function onlyAppendsTests(change: Change): boolean {
   return addedLines(change).every(({ number, text }) => text.trim() === "" || inNewTests[number - 1]);
 }
 
-/** Go compiles a package's test files together, and a mock folder is loaded with no import. */
-const actsOnOtherTests = (change: Change): boolean =>
-  /(^|\/)__mocks__\//.test(change.path) ||
-  (change.path.endsWith("_test.go") && addedLines(change).some(({ text }) => /^func (init|TestMain)\(/.test(text)));
+/** It reaches tests that do not import it. */
+const actsOnOtherTests = derived((change: Change): boolean => {
+  if (LANGUAGES.some(({ testRuns }) => testRuns?.loadedUnasked?.test(change.path))) return true;
+  const sharedSetUp = languageFor(change.path)?.testRuns?.sharedSetUp;
+  const root = sharedSetUp && isTestFile(change.head) && treeOf(change.head);
+  return !!root && sharedSetUp.findAll(root).some((node) => overlapsAdded(change, firstLine(node), lastLine(node)));
+});
 
-/** The test file that a Jest or Vitest snapshot belongs to. */
-function snapshotOwner(path: string): string | undefined {
-  const owner = path.replace(/__snapshots__\/([^/]+)\.snap$|\.snapshot$/, "$1");
-  return owner !== path && roleOf({ path: owner }) === "test" ? owner : undefined;
-}
+const snapshotOwner = (path: string): string | undefined =>
+  LANGUAGES.map(({ testRuns }) => testRuns?.snapshotOwner?.(path)).find(
+    (owner) => owner && roleOf({ path: owner }) === "test",
+  );
 
 /** The test files that these changes bear on, or null when any test may depend on one of them. */
 function filesReachedBy(changes: Change[], side: "base" | "head"): string[] | null {
   const reached = changes.map((change) => {
     const file = change[side];
     if (!file || changesHarness(change) || actsOnOtherTests(change)) return undefined;
-    if (isRustSource(change)) return file.path;
+    if (mayHoldInlineTests(change)) return file.path;
     return isTestFile(file) && testCasesOf(file).length > 0 ? file.path : snapshotOwner(file.path);
   });
   return reached.every((path) => path !== undefined) ? unique(reached) : null;
 }
 
-/** Each Rust file with the code of one side and the inline tests of the other. */
+/** Each file with the code of one side and the inline tests of the other. */
 function carried(changes: Change[], code: "base" | "head"): Mix["write"] {
   const tests = code === "base" ? "head" : "base";
   const edited = changes.filter(editsInlineTests);
@@ -101,7 +106,7 @@ export function baseTestsOnHead(submission: Submission): Mix | null {
     belongsToTests(change) && !change.base && changedTestFiles(submission).length === 0;
   const altering = changes.filter((change) => altersOldTests(change) || isForOldTests(change));
   if (altering.length === 0) return null;
-  const renamed = new Map(changes.filter(isRustSource).map((change) => [change.base?.path, change.path]));
+  const renamed = new Map(changes.filter(mayHoldInlineTests).map((change) => [change.base?.path, change.path]));
   return {
     start: "head",
     take: unique([...testSide(changes), ...changes.filter(({ base }) => base && isExpectation(base)).flatMap(pathsOf)]),
@@ -114,8 +119,8 @@ export function baseTestsOnHead(submission: Submission): Mix | null {
 export function headTestsOnBase(submission: Submission): Mix | null {
   const { changes } = submission;
   const changed = new Set(changedTestFiles(submission));
-  const tests = changes.filter((change) => changed.has(change.path) && (change.base || !isRustSource(change)));
-  const files = tests.map((change) => (isRustSource(change) && change.base ? change.base.path : change.path));
+  const tests = changes.filter((change) => changed.has(change.path) && (change.base || !mayHoldInlineTests(change)));
+  const files = tests.map((change) => (mayHoldInlineTests(change) && change.base ? change.base.path : change.path));
   // Where no code changes, the data that a test reads is what it tests.
   const changesCode = changes.some((change) => roleOf(change) === "source");
   const isData = (change: Change): boolean => (changesCode ? isExpectation(change) : roleOf(change) === "fixture");

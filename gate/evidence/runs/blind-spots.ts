@@ -4,11 +4,11 @@ import { outcomesOf, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { isRed, standsFor } from "../../facts/outcomes/results.ts";
 import { ENCLOSING_STEPS } from "../../facts/reach/reach.ts";
 import { roleOf } from "../../facts/roles.ts";
+import { languageFor } from "../../languages/index.ts";
 import { changedTestFiles } from "../../plan/mixes.ts";
 import type { Hit } from "../../rule.ts";
 import type { Reach, Use } from "../../schema/reach.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { languageOf } from "../../syntax/parse.ts";
 import { because, titlesOf } from "./wording.ts";
 
 const SETTLE =
@@ -27,7 +27,7 @@ const isIn = (test: TestOutcome, file: string): boolean =>
 function isUser(test: TestOutcome, { file, title }: Use): boolean {
   if (test.file !== null && !isIn(test, file)) return false;
   if (title === null || test.wholeFile) return test.file !== null;
-  return mayBeDeclaredAs(test, title);
+  return mayBeDeclaredAs(test, title, file);
 }
 
 const stepsTo = (test: TestOutcome, uses: Use[]): number =>
@@ -55,7 +55,7 @@ function onlyLoaders(
   const uses = definitions.flatMap(({ usedBy }) => usedBy);
   if (seeing.some((test) => loads(test) || stepsTo(test, uses) < Infinity)) return [];
   const isUntraced = ({ file, head }: TestOutcome): boolean =>
-    isRed(head.status) && (file === null || (!languageOf(file) && posix.extname(file) === posix.extname(path)));
+    isRed(head.status) && (file === null || (!languageFor(file) && posix.extname(file) === posix.extname(path)));
   const mayBeAny = roleOf({ path }) === "source" && !seeing.some(isOwn);
   return blind.filter((test) => loads(test) || (mayBeAny && isUntraced(test)));
 }

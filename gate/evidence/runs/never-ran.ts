@@ -2,20 +2,15 @@ import { posix } from "node:path";
 import { type Declaration, declarationsOf } from "../../facts/outcomes/declarations.ts";
 import { isInWholeRun, outcomesOf, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { roleOf } from "../../facts/roles.ts";
-import { addedLines } from "../../patch/lines.ts";
+import { languageFor, treeOf } from "../../languages/index.ts";
+import { overlapsAdded } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change } from "../../schema/patch.ts";
 import { firstRun, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { bareCode } from "../../syntax/bare-code.ts";
-import { languageOf } from "../../syntax/parse.ts";
+import type { Query } from "../../syntax/grammar.ts";
+import { firstLine, lastLine } from "../../syntax/nodes.ts";
 import { listed, spanAt } from "./wording.ts";
-
-const BUILD_CONDITION = /^\/\/ ?(go:build|\+build) (?!ignore\b)|#!?\[cfg\((?!test\)|any\(\)|false\))/m;
-const RUN_CONDITION =
-  /\b(process\.(platform|arch|versions?)|sys\.(platform|version_info)|os\.name|skipIf|runIf|importorskip)\b/;
-const OTHER_RUNNER = /@playwright\/test|\bcy\.\w|\babstract class\b/;
-const OTHER_RUNNERS_FILE = /[.-]test-d\.ts$|IT\.java$|_(windows|darwin|freebsd|wasm|arm64)_test\.go$/;
 
 const endingOf = (path: string): string => posix.basename(path).replace(/^[^.]*/, "");
 
@@ -26,14 +21,16 @@ function isNamedToRun(submission: Submission, path: string): boolean {
 }
 
 function runsElsewhere(submission: Submission, { file, change }: Declaration): boolean {
-  const text = file.text ?? "";
-  const language = languageOf(file.path);
-  const hasCondition = RUN_CONDITION.test(language ? bareCode(text, language) : text);
-  // A Rust file has conditions on its code as well, so only the added lines speak for its new tests.
-  const lines = file.path.endsWith(".rs") ? addedLines(change).map((line) => line.text) : [text];
-  const isConditional =
-    lines.some((line) => BUILD_CONDITION.test(line)) || (hasCondition && isNamedToRun(submission, file.path));
-  return isConditional || OTHER_RUNNER.test(text) || OTHER_RUNNERS_FILE.test(file.path);
+  const [language, root] = [languageFor(file.path), treeOf(file)];
+  if (!language?.testRuns || !root) return false;
+  const { buildConditions, runConditions, runElsewhere, filesRunElsewhere } = language.testRuns;
+  const found = (query: Query | undefined) => query?.findAll(root) ?? [];
+  // Where tests share a file with code, that has conditions too, so only the added ones speak for the new tests.
+  const isBuiltElsewhere = found(buildConditions).some(
+    (node) => !language.inlineTests || overlapsAdded(change, firstLine(node), lastLine(node)),
+  );
+  const isConditional = found(runConditions).length > 0 && isNamedToRun(submission, file.path);
+  return isBuiltElsewhere || isConditional || found(runElsewhere).length > 0 || !!filesRunElsewhere?.test(file.path);
 }
 
 /** A red run may just have stopped early, unless the base's is red too. */
@@ -57,12 +54,9 @@ function unreported(submission: Submission): Map<Change, Declaration[]> {
   const inDoubt = new Set(
     untraced.filter((test) => test.file || test.wholeFile || !namesFiles(test)).map(({ file }) => file),
   );
-  // What failed to compile is named by its Go package's folder, or by its Rust target's root file.
   const unbuilt = outcomes.flatMap(({ wholeFile, file }) => (wholeFile && file ? file : []));
   const isUnbuilt = (path: string): boolean =>
-    unbuilt.some(
-      (name) => name === posix.dirname(path) || (name.endsWith(".rs") && path.startsWith(`${posix.dirname(name)}/`)),
-    );
+    unbuilt.some((unit) => unit === posix.dirname(path) || languageFor(path)?.testRuns?.isBuiltIn?.(unit, path));
   const missing = head.all.filter(({ file, test }) => {
     const isNew = base.titled(test.title).length === 0;
     const mayHaveRun = inDoubt.has(file.path) || inDoubt.has(null) || isUnbuilt(file.path);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { LANGUAGES, languageFor } from "../../languages/index.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { TestResult } from "../../schema/evidence.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
@@ -19,8 +20,7 @@ export interface Declaration {
 type Side = "base" | "head";
 type Named = Pick<TestResult, "id" | "title" | "file">;
 
-/** Rust keeps tests beside the code. */
-export const mayHoldTests = (file: AnyFile): boolean => roleOf(file) === "test" || file.path.endsWith(".rs");
+const mayHoldTests = (file: AnyFile): boolean => roleOf(file) === "test" || !!languageFor(file.path)?.inlineTests;
 
 function declaredIn(change: Change, side: Side): Declaration[] {
   const file = change[side];
@@ -31,29 +31,32 @@ function declaredIn(change: Change, side: Side): Declaration[] {
   });
 }
 
-const PLACEHOLDER = /\$\{[^}]*\}|%[sdifjop#$]|\$[\w.]+|\{\w*\}/;
+/** The fixed parts of a title, which are several where some are filled in at run time. */
+function fixedPartsOf(title: string, path: string): string[] {
+  const placeholder = languageFor(path)?.testRuns?.titlePlaceholder;
+  return placeholder ? title.split(placeholder) : [title];
+}
 
 /** Whether a title such as `reads ${unit}` or `reads %s` can give this one. */
-function fillsIn(template: string, title: string): boolean {
-  const [first = "", ...rest] = template.split(PLACEHOLDER);
+function fillsIn([first = "", ...rest]: string[], title: string): boolean {
   let position = title.startsWith(first) ? first.length : -1;
   for (const part of rest) {
     const found = position < 0 ? -1 : title.indexOf(part, position);
     position = found < 0 ? -1 : found + part.length;
   }
-  return position >= 0;
+  return rest.length > 0 && position >= 0;
 }
 
 /** The names under which a result may be declared: its title, less any parameters, then its enclosing tests'. */
 function namesOf({ id, title, file }: Named): string[] {
   const bare = title.replace(/[[(].*$/s, "").trim();
   const enclosing = (file ? id.replace(file, "") : id).split(/ > |::|#/).map((part) => part.trim());
-  const goTest = id.match(/(?:^|[\s.:])((?:Test|Fuzz|Example)\w*)(?:\/|$)/)?.[1] ?? [];
-  return [title, bare, bare.split(/::|\//).at(-1) ?? bare].concat(goTest, enclosing.reverse());
+  const inId = LANGUAGES.flatMap(({ testRuns }) => testRuns?.declaredNameIn?.(id) ?? []);
+  return [title, bare, bare.split(/::|\//).at(-1) ?? bare].concat(inId, enclosing.reverse());
 }
 
-export const mayBeDeclaredAs = (result: Named, title: string): boolean =>
-  namesOf(result).includes(title) || (PLACEHOLDER.test(title) && fillsIn(title, result.title));
+export const mayBeDeclaredAs = (result: Named, title: string, path: string): boolean =>
+  namesOf(result).includes(title) || fillsIn(fixedPartsOf(title, path), result.title);
 
 /** With no file in the report, two changed files can declare one name: the id says which is meant. */
 function nearest(candidates: Declaration[], result: Named): Declaration | undefined {
@@ -73,7 +76,7 @@ export class Declarations {
   constructor(changes: Change[], side: Side) {
     this.all = changes.flatMap((change) => declaredIn(change, side));
     this.#byTitle = Map.groupBy(this.all, ({ test }) => test.title);
-    this.#templates = this.all.filter(({ test }) => PLACEHOLDER.test(test.title));
+    this.#templates = this.all.filter(({ file, test }) => fixedPartsOf(test.title, file.path).length > 1);
     this.#codes = new Set(this.all.map(({ code }) => code));
   }
 
@@ -92,7 +95,9 @@ export class Declarations {
       if (found) return found;
     }
     if (!result.file) return undefined;
-    return this.#templates.find(({ file, test }) => file.path === result.file && fillsIn(test.title, result.title));
+    return this.#templates.find(
+      ({ file, test }) => file.path === result.file && fillsIn(fixedPartsOf(test.title, file.path), result.title),
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { languageFor } from "../../languages/index.ts";
-import type { Package, Reference } from "../../languages/parts/imports.ts";
+import type { Package } from "../../languages/parts/imports.ts";
 import { beginningsOf } from "../../languages/references.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { manifestAt, referencesOf } from "../references.ts";
@@ -21,24 +21,20 @@ function packagesAmong(files: FileVersion[]): HomeOf {
   };
 }
 
-/** Naming a file is how data is read and how a program is started. A relative path to code is followed exactly. */
-const namesAFile = ({ kind, text }: Reference, from: string): boolean =>
-  kind !== "name" &&
-  /\w\.\w+$/.test(text) &&
-  !(kind === "import" && text.startsWith(".") && languageFor(text) === languageFor(from));
-
 function keysAskedBy(file: FileVersion, homeOf: HomeOf): string[] {
   const { path } = file;
   const language = languageFor(path);
   const imports = language?.imports;
   if (!imports) return [];
-  const references = referencesOf(file);
-  const own = [
-    ...(imports.asksByPlace?.(path, homeOf(path)) ?? []),
-    ...references.flatMap((reference) => imports.asksFor(reference, path)),
-  ];
-  const named = references.filter((reference) => namesAFile(reference, path));
-  return [...own.map((key) => `${language.name} ${key}`), ...named.map(({ text }) => `file ${posix.basename(text)}`)];
+  const own = (key: string): string => `${language.name} ${key}`;
+  const referred = referencesOf(file).flatMap((reference) => {
+    const { kind, text } = reference;
+    const keys = imports.asksFor(reference, path).map(own);
+    const isExact = keys.length > 0 && text.startsWith(".") && languageFor(text) === language;
+    // Naming a file is how data is read and how a program is started.
+    return kind !== "name" && !isExact && /\w\.\w+$/.test(text) ? [...keys, `file ${posix.basename(text)}`] : keys;
+  });
+  return [...(imports.asksByPlace?.(path, homeOf(path)) ?? []).map(own), ...referred];
 }
 
 function keysAnsweredBy(path: string, homeOf: HomeOf): string[] {

@@ -31,7 +31,7 @@ export const imports: Imports = {
     const folder = posix.dirname(path);
     return [folder, ...(home ? [posix.join(home.name, posix.relative(home.folder, folder))] : [])];
   },
-  asksFor: ({ text }) => [text],
+  asksFor: ({ kind, text }) => (kind === "import" ? [text] : []),
   asksByPlace: (path) => [posix.dirname(path)],
   manifest: { name: "go.mod", packageIn: (text) => /^module\s+"?([^\s"]+)/m.exec(text)?.[1] },
 };

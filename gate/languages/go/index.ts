@@ -7,6 +7,7 @@ import { manifests } from "./manifests.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
+import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
 
 export const go: Language = {
@@ -16,6 +17,7 @@ export const go: Language = {
   manifests: [manifests],
   runnerSettings,
   flows,
+  testRuns,
   definitions,
   imports,
   testClaims,

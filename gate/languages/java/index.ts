@@ -8,6 +8,7 @@ import { maven } from "./maven.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
+import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
 
 export const java: Language = {
@@ -17,6 +18,7 @@ export const java: Language = {
   manifests: [maven, gradle],
   runnerSettings,
   flows,
+  testRuns,
   definitions,
   imports,
   testClaims,

@@ -7,17 +7,21 @@ import { grammar } from "./grammar.ts";
 
 const STRINGS = ["string", "template_string"];
 
-const imported = grammar.query({
+const source = (field: string) => ({ has: { field, pattern: "$SOURCE" } });
+
+const importers = grammar.query({
   rule: {
-    ...anyKind(...STRINGS),
-    inside: {
-      any: [
-        { kind: "import_statement" },
-        { kind: "export_statement", has: { field: "source", kind: "string" } },
-        { kind: "arguments", follows: { regex: "^(require|import)$" } },
-        { has: { regex: "^require$" }, inside: { kind: "import_statement" } },
-      ],
-    },
+    any: [
+      { ...anyKind("import_statement", "export_statement"), ...source("source") },
+      { kind: "import_statement", has: source("source") },
+      {
+        kind: "call_expression",
+        all: [
+          { has: { field: "function", ...anyKind("identifier", "import"), regex: "^(require|import)$" } },
+          { has: { field: "arguments", has: { ...anyKind(...STRINGS), pattern: "$SOURCE" } } },
+        ],
+      },
+    ],
   },
   matches: [
     'import a from "a";',
@@ -39,7 +43,11 @@ const stringsBelow = (value: unknown): string[] =>
   typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsBelow);
 
 export const imports: Imports = {
-  referencesIn: (root) => literals(nodesOfKind(root, STRINGS), imported.findAll(root)),
+  referencesIn: (root) =>
+    literals(
+      nodesOfKind(root, STRINGS),
+      importers.findAll(root).flatMap((node) => node.getMatch("SOURCE") ?? []),
+    ),
   answersTo: (path, home) => [
     `at ${unbuilt(moduleOf(path))}`,
     ...endingsOf(moduleOf(path)).map((ending) => `alias ${ending}`),

@@ -8,6 +8,7 @@ import { manifests } from "./manifests.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
+import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
 
 export const rust: Language = {
@@ -17,6 +18,7 @@ export const rust: Language = {
   manifests: [manifests],
   runnerSettings,
   flows,
+  testRuns,
   definitions,
   imports,
   testClaims,

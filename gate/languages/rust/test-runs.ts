@@ -1,0 +1,19 @@
+import { posix } from "node:path";
+import type { TestRuns } from "../parts/test-runs.ts";
+import { grammar } from "./grammar.ts";
+
+export const testRuns: TestRuns = {
+  buildConditions: grammar.query({
+    rule: {
+      kind: "attribute",
+      all: [
+        { has: { kind: "identifier", regex: "^cfg$" } },
+        { has: { field: "arguments", not: { regex: "^\\(\\s*(test|false|any\\(\\s*\\))\\s*\\)$" } } },
+      ],
+    },
+    matches: ["#[cfg(windows)] fn a() {}", '#![cfg(feature = "slow")]'],
+    ignores: ["#[cfg(test)] mod a {}", "#[cfg(any())] fn a() {}", "// #[cfg(windows)]"],
+  }),
+  // A target is named by its root file.
+  isBuiltIn: (unit, path) => unit.endsWith(".rs") && path.startsWith(`${posix.dirname(unit)}/`),
+};
