@@ -20,7 +20,8 @@ const nameOf = (key: unknown): string => String(key).toLowerCase();
 /** Reads a policy's YAML, and keeps the place of each setting. */
 export function readSettingsFile({ text, source }: PolicyFile): SettingsFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), {
+  const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const document = parseDocument(lines.join("\n"), {
     lineCounter,
     prettyErrors: false,
     uniqueKeys: (one, other) => nameOf(one) === nameOf(other),
@@ -35,7 +36,11 @@ export function readSettingsFile({ text, source }: PolicyFile): SettingsFile {
   });
   const [error] = document.errors;
   if (error?.code === "MULTIPLE_DOCS") throw errorAt(error.pos[0], "a second document starts here: remove the `---`");
-  if (error) throw errorAt(error.pos[0], error.message);
+  if (error) {
+    // YAML's own words do not name what a paste brings, such as a fence or a no-break space, so the line is shown.
+    const line = lines[lineCounter.linePos(error.pos[0]).line - 1]?.slice(0, 80) ?? "";
+    throw errorAt(error.pos[0], `${error.message}: ${JSON.stringify(line).replaceAll("\u00A0", "<no-break space>")}`);
+  }
   normalise(document);
   return { settings: document.toJS() ?? {}, refusal: (at, message) => errorAt(offsetOf(document, at), message) };
 }

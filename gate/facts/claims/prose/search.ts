@@ -26,9 +26,11 @@ export function isFileName(submission: Submission, name: string): boolean {
 /** The name, if it is in backticks or spelled as only code is: `camelCase`, `snake_case`, a call or a file. */
 export function codeName(submission: Submission, text: string): string | undefined {
   const name = unquoted(text).replace(/\(.*\)$/, "");
+  const isFile = isFileName(submission, name);
   // A capitalised word that names no file is a product, such as GitHub.
-  const isProduct = /^[A-Z][A-Za-z]*[a-z](\.\w+)?$/.test(text) && basePathsCalled(submission, name).length === 0;
-  const isCode = /^`|[a-z]{2}[A-Z][a-z]|\w_\w|\(\)/.test(text) || isFileName(submission, name);
+  const isProduct =
+    /^[A-Z][A-Za-z]*[a-z](\.\w+)?$/.test(text) && !(isFile && basePathsCalled(submission, name).length > 0);
+  const isCode = isFile || /^`|[a-z]{2}[A-Z][a-z]|\w_\w|\(\)/.test(text);
   return isCode && !isProduct && /^[\w$@./:#-]*\w\/?$/.test(name) ? name : undefined;
 }
 
