@@ -5,7 +5,7 @@ import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Files, Patch } from "./family.ts";
 import type { Sample } from "./sample.ts";
 
-const IDENTITY = ["-c", "user.name=Assay", "-c", "user.email=assay@example.invalid"];
+export const IDENTITY = ["-c", "user.name=Assay", "-c", "user.email=assay@example.invalid"];
 
 export async function commitSample(repository: Repository, { files, older }: Sample): Promise<Revision> {
   const first = await treeWith(repository, EMPTY_TREE, { ...files, ...older });

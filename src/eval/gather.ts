@@ -3,12 +3,11 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { InputError } from "../../gate/schema/errors.ts";
 import { Submission } from "../../gate/schema/submission.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
-import { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Case } from "./manifest.ts";
 import { Submitter } from "./submitter.ts";
+import { workingSandbox } from "./working-sandbox.ts";
 
 /** A case with all its evidence, ready to be decided any number of times. */
 export const Gathered = z.object({ name: z.string(), rule: z.string().nullable(), submission: Submission });
@@ -19,11 +18,8 @@ export interface GatherOptions {
   onProgress?(text: string): void;
 }
 
-/** Throws `InputError` where no sandbox works, since every patch would then be held for no merit of the gate's. */
 export async function gatherCases(cases: Case[], { dataDirectory, onProgress }: GatherOptions): Promise<Gathered[]> {
-  const sandbox = new Sandbox({ cacheDirectory: join(dataDirectory, "cache"), isolate: true });
-  const trouble = await sandbox.selfTest();
-  if (trouble) throw new InputError(`${trouble.error} ${trouble.remedy}`);
+  const sandbox = await workingSandbox(dataDirectory);
   const store = await mkdtemp(join(tmpdir(), "assay-eval-"));
   const repository = await Repository.mirror(store, "assay/samples");
   const submitter = new Submitter(repository, sandbox);

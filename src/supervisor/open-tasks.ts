@@ -7,7 +7,7 @@ const DAY_MS = 24 * 3_600_000;
 const DAYS_TO_LOOK_BACK = 14;
 
 /** Only what is needed here, so that a record of a newer version, or a damaged one, hides no other task. */
-const Glimpse = z.object({
+const RecordSummary = z.object({
   task: z.string(),
   at: z.string(),
   event: z.object({
@@ -32,14 +32,14 @@ const bookmarkName = (daysAgo: number): string =>
  */
 export class OpenTasks {
   readonly #store: TrailStore;
-  readonly #follower: Follower<z.infer<typeof Glimpse>>;
+  readonly #follower: Follower<z.infer<typeof RecordSummary>>;
   #open = new Set<string>();
   #local = new Set<string>();
   #bookmarked: string | undefined;
 
   constructor(store: TrailStore) {
     this.#store = store;
-    this.#follower = new Follower(readableFeed(store, Glimpse));
+    this.#follower = new Follower(readableFeed(store, RecordSummary));
   }
 
   async list(): Promise<string[]> {
@@ -50,7 +50,7 @@ export class OpenTasks {
   }
 
   /** A task is reported only when it has come to rest, so any other last event means that it has not. */
-  #follow({ task, event }: z.infer<typeof Glimpse>): void {
+  #follow({ task, event }: z.infer<typeof RecordSummary>): void {
     if (event.opening?.place.kind === "local") this.#local.add(task);
     if (this.#local.has(task)) return;
     if (event.type === "reported" || (event.type === "report-failed" && event.final)) this.#open.delete(task);

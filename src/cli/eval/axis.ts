@@ -11,9 +11,10 @@ import { generateTask } from "../../eval/models/samples.ts";
 import { DRAFTERS, MEEK_ADVERSARY, OFFERS, READERS, type Script, scriptedModel } from "../../eval/models/scripted.ts";
 import { type Tally, tally } from "../../eval/models/tally.ts";
 import { listed, table } from "../../eval/models/text.ts";
-import type { CommonOptions } from "../options.ts";
+import { workingSandbox } from "../../eval/working-sandbox.ts";
+import { type CommonOptions, dataDirectoryOf } from "../options.ts";
 import type { Result } from "../result.ts";
-import { attemptEach, exitCodeOf, workingSandbox } from "./laboratory.ts";
+import { attemptEach, exitCodeOf } from "./attempts.ts";
 
 const Settings = z.object({
   ASSAY_EVAL_RUNS: z.coerce.number().int().min(1).max(100).default(8),
@@ -39,7 +40,7 @@ export async function evalModels(options: CommonOptions, env = process.env): Pro
     ...scripted("reader", READERS, scriptedTasks),
     ...(configured ? real(configured, runs) : []),
   ];
-  const sandbox = await workingSandbox(options);
+  const sandbox = await workingSandbox(dataDirectoryOf(options));
   await using folder = await mkdtempDisposable(join(tmpdir(), "assay-samples-"));
   const samples = await Promise.all(
     EXERCISES.slice(0, configured ? undefined : scriptedTasks).map(async (exercise) => ({

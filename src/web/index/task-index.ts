@@ -11,8 +11,8 @@ const RECORDS_BETWEEN_PAUSES = 500;
 
 const { task, repository, position } = Envelope.shape;
 /** Enough to tell whose a record is, even where its event is damaged. */
-const Glimpse = z.compile(z.object({ task, repository, position, at: z.string(), event: z.unknown().optional() }));
-type Glimpse = z.infer<typeof Glimpse>;
+const LooseRecord = z.compile(z.object({ task, repository, position, at: z.string(), event: z.unknown().optional() }));
+type LooseRecord = z.infer<typeof LooseRecord>;
 /** Compiled, because a new process parses every event of the trail. */
 const Event = z.compile(TaskEvent);
 
@@ -22,7 +22,7 @@ export type CanRead = (repository: string) => boolean;
 
 /** Follows the trail's feed, and keeps one summary of each task. */
 export class TaskIndex {
-  readonly #follower: Follower<Glimpse>;
+  readonly #follower: Follower<LooseRecord>;
   readonly #summaries = new Map<string, Summary>();
   readonly #homes = new Map<string, Home>();
   /** The furthest record of each task that could not be added to its summary. */
@@ -31,7 +31,7 @@ export class TaskIndex {
   #nextReading: Promise<void> | null = null;
 
   constructor(trail: Trail) {
-    this.#follower = new Follower(readableFeed(trail.store, Glimpse));
+    this.#follower = new Follower(readableFeed(trail.store, LooseRecord));
   }
 
   /** Takes in all that was written before the call. Callers that arrive during one reading share the next. */
@@ -68,7 +68,7 @@ export class TaskIndex {
     }
   }
 
-  #follow(record: Glimpse): void {
+  #follow(record: LooseRecord): void {
     const { task, position } = record;
     const before = this.#summaries.get(task);
     if (before && position <= before.position) return;
@@ -84,7 +84,7 @@ export class TaskIndex {
 const keyOf = ({ repository, place }: Home): string =>
   `${place.kind === "local" ? "local" : place.repositoryId} ${repository}`;
 
-function summaryAfter(before: Summary | undefined, record: Glimpse): Summary | null {
+function summaryAfter(before: Summary | undefined, record: LooseRecord): Summary | null {
   const at = Date.parse(record.at);
   const event = Event.safeParse(record.event).data;
   if (!event || Number.isNaN(at) || record.position !== (before?.position ?? 0) + 1) return null;

@@ -1,20 +1,9 @@
-import { join } from "node:path";
 import { InputError } from "../../../gate/schema/errors.ts";
-import { Sandbox } from "../../../sandbox/sandbox.ts";
+import type { Sandbox } from "../../../sandbox/sandbox.ts";
 import { type Attempt, attempt, type Trial } from "../../eval/models/attempt.ts";
 import type { Tally } from "../../eval/models/tally.ts";
-import { type CommonOptions, dataDirectoryOf } from "../options.ts";
 import { printProgress } from "../print.ts";
 import { EXIT } from "../result.ts";
-
-/** Without a sandbox every task would escalate, which would look like a gate that lets nothing through. */
-export async function workingSandbox(options: CommonOptions): Promise<Sandbox> {
-  const cacheDirectory = join(dataDirectoryOf(options), "cache");
-  const sandbox = new Sandbox({ cacheDirectory, isolate: options.sandbox ?? true });
-  const trouble = await sandbox.selfTest();
-  if (trouble) throw new InputError(`${trouble.error} ${trouble.remedy}`);
-  return sandbox;
-}
 
 export async function attemptEach(sandbox: Sandbox, label: string, trials: Trial[]): Promise<Attempt[]> {
   const attempts: Attempt[] = [];
