@@ -33,7 +33,7 @@ const ORDERS = [
   ["gate", "sandbox", "worker", "src"],
   under("src", "trail intent assess supervisor report github operations web cli action"),
   under("src", "local eval cli"),
-  under("gate", "schema patch plan evidence"),
+  under("gate", "schema patch policy syntax languages facts plan evidence"),
 ];
 const STAGES = under("gate", "injection intent evidence claims kernel");
 
@@ -45,6 +45,8 @@ const FORBIDDEN = [
   importing("gate/kernel/rules", "gate/decide.ts"),
   importing("gate/intent", "gate/languages/go/index.ts"),
   importing("src/cli", "gate/languages/go/paths.ts"),
+  importing("gate/languages/java", "gate/languages/go/paths.ts"),
+  importing("gate/languages/parts", "gate/languages/go/paths.ts"),
   importing("src/unplaced", "src/trail/trail.ts"),
   ["gate/schema", 'import "node:fs/promises";'],
   ["src/trail", 'export const later = () => import("../cli/main.ts");'],

@@ -14,7 +14,7 @@ const LAYERS: Record<string, string[][]> = {
     ["rule.ts", "waivers.ts", "owners.ts"],
     ["injection", "intent", "evidence", "claims", "kernel"],
     ["stages.ts", "findings.ts", "fingerprint.ts", "redaction.ts", "counterproof.ts"],
-    ["decide.ts", "wanted.ts"],
+    ["decide.ts", "wanted.ts", "parse-policy.ts"],
     ["permit.ts", "index.ts"],
   ],
   src: [

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { parsePolicy } from "../../gate/parse-policy.ts";
 import { POLICY_PATHS, type PolicyFile, policyFileAmong } from "../../gate/policy/file.ts";
-import { parsePolicy } from "../../gate/policy/parse.ts";
 import { InputError } from "../../gate/schema/errors.ts";
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { Access, Session, Target } from "./access.ts";

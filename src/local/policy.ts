@@ -11,6 +11,6 @@ export async function policyAt(repository: Repository, tree: string): Promise<Po
   const file = policyFileAmong(new Map(entries.map(({ path, blob }) => [path, blobs.get(blob) ?? null])));
   const source = process.env.ASSAY_ORGANISATION_POLICY;
   if (file === null && !source) return defaultPolicy();
-  const { parsePolicy } = await import("../../gate/policy/parse.ts");
+  const { parsePolicy } = await import("../../gate/parse-policy.ts");
   return parsePolicy(file, source ? { source, text: await readText(source, "organisation's policy") } : undefined);
 }

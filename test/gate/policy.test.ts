@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parsePolicy } from "../../gate/policy/parse.ts";
+import { parsePolicy } from "../../gate/parse-policy.ts";
 import { defaultPolicy } from "../../gate/schema/policy-defaults.ts";
 
 test.each([null, "", "# nothing yet\n", "---\n"])("%j gives the defaults", (text) => {

@@ -1,10 +1,10 @@
 import type * as z from "zod";
-import { Policy } from "../schema/policy.ts";
-import { POLICY_PATH } from "../schema/policy-defaults.ts";
-import { ALL_RULES } from "../stages.ts";
-import type { PolicyFile } from "./file.ts";
-import { optionsAt } from "./options.ts";
-import { readSettingsFile } from "./settings-file.ts";
+import type { PolicyFile } from "./policy/file.ts";
+import { optionsAt } from "./policy/options.ts";
+import { readSettingsFile } from "./policy/settings-file.ts";
+import { Policy } from "./schema/policy.ts";
+import { POLICY_PATH } from "./schema/policy-defaults.ts";
+import { ALL_RULES } from "./stages.ts";
 
 interface Problem {
   at: PropertyKey[];
