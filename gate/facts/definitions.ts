@@ -64,6 +64,9 @@ const importsIn = derived((file: FileVersion) =>
   ),
 );
 
+export const isImportLine = (file: FileVersion, line: number): boolean =>
+  importsIn(file).some(([first, last]) => first <= line && line <= last);
+
 const aliasesIn = derived((file: FileVersion) =>
   Map.groupBy(
     find(file, ({ aliases }, root) => aliases?.findAll(root)),
@@ -75,9 +78,8 @@ const aliasesIn = derived((file: FileVersion) =>
 export function mentionsIn(file: FileVersion, name: string): { lines: number[]; aliases: string[] } {
   const nodes = file.text?.includes(name) && namesIn(file).get(name);
   if (!nodes) return { lines: [], aliases: [] };
-  const isImport = (line: number): boolean => importsIn(file).some(([first, last]) => first <= line && line <= last);
   return {
-    lines: nodes.map(firstLine).filter((line) => !isImport(line)),
+    lines: nodes.map(firstLine).filter((line) => !isImportLine(file, line)),
     aliases: (aliasesIn(file).get(name) ?? []).flatMap((node) => nameAt(node, "ALIAS") ?? []),
   };
 }

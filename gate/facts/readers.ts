@@ -34,7 +34,7 @@ export function mayBeProduct(file: FileVersion): boolean {
   const { path, text } = file;
   if (roleOf(file) === "source")
     return isHarness(file) || isTestTooling(file) || (isTooling(path) && /NODE_ENV|TEST/.test(text ?? ""));
-  return belongsToTests(file) && !declaresTests(file) && !isNamedAs("onlyForTests", path);
+  return belongsToTests(file) && !isNamedAs("onlyForTests", path);
 }
 
 /** Data that either the product or a test may read. */
@@ -112,9 +112,14 @@ const pathsIn = derived((file: FileVersion) => {
 const fits = (name: string, pattern: string): boolean =>
   /\*.*\w|\w.*\*/.test(pattern) && !/\s/.test(pattern) && picomatch.isMatch(name, pattern);
 
+const imports = (reader: FileVersion, side: Side, path: string): boolean =>
+  !!pathsIn(reader)
+    .get(side)
+    ?.some(({ kind, parts }) => kind === "import" && isImportOf(path, reader.path, parts));
+
 function matchOf(reader: FileVersion, side: Side, path: string): Match {
+  if (imports(reader, side, path)) return "route";
   const references = pathsIn(reader).get(side) ?? [];
-  if (references.some(({ kind, parts }) => kind === "import" && isImportOf(path, reader.path, parts))) return "route";
   const strings = references.filter(({ kind }) => kind === "string").map(({ parts }) => parts);
   const spoken = new Set(strings.flat());
   const [route, name] = [routeTo(path, reader.path), posix.basename(path)];
@@ -151,6 +156,8 @@ export function readByProduct(files: FileVersion[]): Set<string> {
   for (const reader of product) {
     for (const file of doubtful) {
       if (read.has(file.path) || !leadsTo(reader, "product", file.path)) continue;
+      // A product names test files for many reasons, such as to skip them. Only an import runs one.
+      if (!imports(reader, "product", file.path) && declaresTests(file)) continue;
       read.add(file.path);
       product.push({ ...file, readBy: "product" });
     }

@@ -70,8 +70,9 @@ export function roleOf(anyFile: AnyFile): Role {
   const { path, readBy } = file;
   if (isNamedAs("locks", path)) return "lock";
   if (isNamedAs("manifests", path)) return "config";
-  const amongTests = readBy === "product" ? undefined : roleAmongTests(file);
-  if (amongTests) return amongTests;
+  const amongTests = roleAmongTests(file);
+  // Tests that the product imports are still run, and must still be guarded.
+  if (amongTests && (readBy !== "product" || (amongTests !== "fixture" && declaresTests(file)))) return amongTests;
   if (isNamedAs("settings", path) || liesIn("settings", path)) return "config";
   if (DOCS.test(path))
     return readBy === "product" && !isNamedForPeople(path) && !DOCS_FOLDER.test(path) ? "source" : "docs";
@@ -102,6 +103,10 @@ function roleAmongTests(file: Known): Role | undefined {
 
 /** Tests, and the helpers and data that only tests use. */
 export const belongsToTests = (file: AnyFile): boolean => ["test", "test-support", "fixture"].includes(roleOf(file));
+
+/** The product's code, which includes a file of tests that it imports. */
+export const runsInProduct = (file: AnyFile): boolean =>
+  roleOf(file) === "source" || (known(file).readBy === "product" && belongsToTests(file));
 
 /** Data that a test may hold a result against. An author can make a test read any file, so this excuses nothing. */
 export const isExpectation = (file: AnyFile): boolean => roleOf(file) === "fixture" || known(file).readBy === "tests";

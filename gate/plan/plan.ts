@@ -42,7 +42,7 @@ export const planRuns = derived((submission: Submission): RunPlan | null => {
   return {
     paths,
     changedTests,
-    ...(submission.reach?.length && { nearTests: nearestTests(submission.reach) }),
+    nearTests: nearestTests(submission.reach ?? []),
     focus: focusOf(submission),
     runs: [
       ...wanted("base-tests-on-head", baseTestsOnHead(submission)),

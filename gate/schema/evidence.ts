@@ -121,8 +121,8 @@ export interface RunPlan {
   paths: string[];
   /** Test files at head that are new or changed, and so repeated. */
   changedTests: string[];
-  /** Test files that reach the changed code, the nearest first. Absent where the patch changes no such code. */
-  nearTests?: string[];
+  /** Test files that reach the changed code, the nearest first, if the patch changes any. They may still be being traced. */
+  nearTests?: string[] | Promise<string[] | undefined>;
   /** Beyond those that every patch gets: base, head, and the merge if the target has moved. */
   runs: WantedRun[];
   focus?: Focus;

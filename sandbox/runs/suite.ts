@@ -34,10 +34,12 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
     wholeBase,
     changedTests.length > 0 ? repeat(tester, headTree, changedTests, REPEATS, plan.focus) : [],
     wholeBase.then((run) => lookAtNearTests(tester, run, suitePlan)),
-    wholeBase.then((run) => recheckFailures(tester, run, plan.nearTests ?? [])),
+    wholeBase.then(async (run) => recheckFailures(tester, run, (await plan.nearTests) ?? [])),
     Promise.all(plan.runs.map((each) => runWanted(tester, each, suitePlan))).then((runs) => runs.flat()),
     canaryHosts(changedTests, plan, wholeBase).then((hosts) => checkCanary(tester, headTree, hosts, wholeHead)),
   ]);
+  if (Object.keys(plan.focus ?? {}).length > 0 && failsOnlyAlone(repeats, head))
+    return runSuite(tester, { ...suitePlan, plan: { ...plan, focus: {} } });
   const renamed = renamedTests(base, head);
   const nameRuns = async (tree: string): Promise<Run[]> =>
     renamed.length > 0 ? repeat(tester, tree, filesOf(renamed), REPEATS) : [];
@@ -56,6 +58,12 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   return { root, runner: runner.name, runs: runs.map((run) => ({ ...run, ...lasting(run) })), canary, trouble: null };
 }
 
+/** A test that needs the ones before it fails in every run that leaves them out, and those runs then tell nothing. */
+function failsOnlyAlone([first, ...others]: Run[], whole: Run): boolean {
+  const [inCompany, alone] = [passedIn([whole]), passedIn(others)];
+  return !!first?.tests.some((test) => isRed(test) && inCompany.has(test.id) && !alone.has(test.id));
+}
+
 async function runWanted(tester: Tester, { mix, ...label }: WantedRun, suitePlan: SuitePlan): Promise<SuiteRun[]> {
   const { plan, covers, treeOf } = suitePlan;
   const focus = label.purpose === "head-tests-on-base" ? plan.focus : undefined;
@@ -72,9 +80,10 @@ async function lookAtNearTests(tester: Tester, base: Run, { plan, headTree }: Su
   const view = await tester.job.view(headTree);
   // A file whose tests all failed on base counts too: they may be flakes.
   const ran = new Set(base.tests.flatMap(({ status, file }) => (["passed", "failed"].includes(status) && file) || []));
-  const near = plan.nearTests?.filter((file) => ran.has(file)).slice(0, MOST_NEAR_FILES) ?? [];
+  const nearTests = await plan.nearTests;
+  const near = nearTests?.filter((file) => ran.has(file)).slice(0, MOST_NEAR_FILES) ?? [];
   const namesNoFiles = ran.size === 0 && base.tests.length > 0;
-  if (!plan.nearTests || (near.length === 0 && !namesNoFiles)) return [];
+  if (!nearTests || (near.length === 0 && !namesNoFiles)) return [];
   const files = namesNoFiles ? null : tester.project.runner.invocation(near, view).files;
   const share = files ? base.tests.filter(({ file }) => file && near.includes(file)).length / base.tests.length : 1;
   const budget = Math.max(LEAST_LOOKING_MS, base.milliseconds / 2);
@@ -111,7 +120,7 @@ const passedIn = (runs: Run[]): Set<string> =>
 
 /** The canary must run beside the changed code, so a changed test that does not load it comes second. */
 async function canaryHosts(changedTests: string[], plan: RunPlan, base: Promise<Run>): Promise<string[]> {
-  const near = plan.nearTests ?? [];
+  const near = (await plan.nearTests) ?? [];
   const changedAndNear = near.filter((file) => changedTests.includes(file));
   if (changedAndNear.length > 0 || (near.length === 0 && changedTests.length > 0))
     return [...changedAndNear, ...changedTests];

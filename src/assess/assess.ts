@@ -1,4 +1,5 @@
 import { typedClaims } from "../../gate/facts/claims/typed/collect.ts";
+import { nearestTests } from "../../gate/facts/reach/reach.ts";
 import { screen } from "../../gate/injection/screen.ts";
 import { planRuns } from "../../gate/plan/plan.ts";
 import type { Opinions } from "../../gate/schema/opinions.ts";
@@ -10,7 +11,7 @@ import type { Models } from "../../worker/models.ts";
 import { askReader } from "../../worker/reader.ts";
 import type { IntentGraph } from "../intent/graph.ts";
 import { withLookups } from "./snapshot.ts";
-import { withTraces } from "./trace.ts";
+import { trace } from "./trace.ts";
 
 export interface Instruments {
   sandbox: Sandbox;
@@ -27,11 +28,16 @@ export async function assess(
 ): Promise<Submission> {
   if (snapshot.overLimit) return snapshot;
   const { base, head, target, policy } = snapshot;
-  const traced = await withTraces(repository, snapshot);
-  const plan = planRuns(traced);
-  const evidence = plan && (await sandbox.gatherEvidence({ repository, base, head, target, plan, policy, signal }));
+  const { submission, reach: tracing } = await trace(repository, snapshot);
+  const plan = planRuns(submission);
+  const nearTests = tracing.then(nearestTests);
+  const [evidence, reach] = await Promise.all([
+    plan && sandbox.gatherEvidence({ repository, base, head, target, plan: { ...plan, nearTests }, policy, signal }),
+    tracing,
+    nearTests,
+  ]);
   signal?.throwIfAborted();
-  const tested = { ...traced, evidence };
+  const tested = { ...submission, reach, evidence };
   const opinions = models ? await opinionsOn(tested, models, signal) : tested.opinions;
   const complete = { ...tested, opinions, boundaries: await graph.boundariesFor(snapshot) };
   // A model may point at something that has not been looked up yet.

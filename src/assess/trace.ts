@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { filesToTrace, reachOf } from "../../gate/facts/reach/reach.ts";
 import {
   cluesTo,
@@ -9,10 +10,12 @@ import {
   readByProduct,
   readerOf,
 } from "../../gate/facts/readers.ts";
+import { referencesOf } from "../../gate/facts/references.ts";
 import { belongsToTests, roleOf } from "../../gate/facts/roles.ts";
 import { languageFor } from "../../gate/languages/index.ts";
 import { versionsOf } from "../../gate/patch/files.ts";
 import type { FileVersion } from "../../gate/schema/patch.ts";
+import type { Reach } from "../../gate/schema/reach.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 
@@ -83,23 +86,38 @@ export async function withProductFiles(repository: Repository, submission: Submi
   return marked(submission, ({ path }, side) => (read[side].has(path) ? "product" : undefined));
 }
 
-/** Adds what only test runs need: who reads each changed file of data, and which tests lead to the changed code. */
-export async function withTraces(repository: Repository, snapshot: Submission): Promise<Submission> {
+/** What only test runs need to know. */
+interface Traces {
+  /** With the readers of each changed file of data, which the plan needs. */
+  submission: Submission;
+  /** Which tests lead to the changed code. The first runs need not wait for it. */
+  reach: Promise<Reach[]>;
+}
+
+export async function trace(repository: Repository, snapshot: Submission): Promise<Traces> {
   const unchanged = new UnchangedFiles(repository, snapshot);
-  const paths = (await repository.listFiles(snapshot.head.tree)).map(({ path }) => path);
   const submission = await withDataReaders(unchanged, snapshot);
-  const traced = filesToTrace(submission, paths);
-  const byPath = new Map(
-    [...(await unchanged.at(traced)), ...changedAt(submission, "head")].map((file) => [file.path, file]),
-  );
-  const files = traced.flatMap((path) => byPath.get(path) ?? []);
-  return {
-    ...submission,
-    reach: reachOf(
+  return { submission, reach: traceReach(repository, unchanged, submission) };
+}
+
+async function traceReach(repository: Repository, unchanged: UnchangedFiles, submission: Submission): Promise<Reach[]> {
+  const atHead = await repository.listFiles(submission.head.tree);
+  const paths = new Set(
+    filesToTrace(
       submission,
-      files.filter(({ text }) => text !== null && text.length <= MOST_TRACED_CHARACTERS),
+      atHead.map(({ path }) => path),
     ),
-  };
+  );
+  const changed = changedAt(submission, "head").filter(({ path }) => paths.has(path));
+  const files = [...(await unchanged.at([...paths])), ...changed]
+    .filter(({ text }) => text !== null && text.length <= MOST_TRACED_CHARACTERS)
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  for (const file of files) {
+    // Parsing holds the thread, which also starts the runs.
+    await setImmediate();
+    referencesOf(file);
+  }
+  return reachOf(submission, files);
 }
 
 async function withDataReaders(unchanged: UnchangedFiles, submission: Submission): Promise<Submission> {

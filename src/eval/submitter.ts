@@ -13,7 +13,7 @@ import type { Repository } from "../../sandbox/git/repository.ts";
 import { remember } from "../../sandbox/remember.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { snapshot } from "../assess/snapshot.ts";
-import { withTraces } from "../assess/trace.ts";
+import { trace } from "../assess/trace.ts";
 import { policyAt } from "../local/policy.ts";
 import { commitPatch, commitSample } from "./commits.ts";
 import type { Patch } from "./family.ts";
@@ -65,7 +65,8 @@ export class Submitter {
       policy,
       ...drafted,
     });
-    return withTraces(repository, read);
+    const { submission, reach } = await trace(repository, read);
+    return { ...submission, reach: await reach };
   }
 
   async #evidenceFor(read: Submission): Promise<Evidence | null> {

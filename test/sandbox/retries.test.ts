@@ -15,9 +15,13 @@ function seeded(seed) {
 }
 
 /** The real planner of repeats and retries, and the real rules, over a runner whose results `statusesOf` gives. */
-async function check(statusesOf, nearTests = [FILE], smallRunMs = 1) {
-  const once = async (tree, files) =>
-    run(statusesOf(tree === HEAD.tree ? "head" : "base", files), { tree, files, milliseconds: files ? smallRunMs : 1 });
+async function check(statusesOf, nearTests = [FILE], smallRunMs = 1, more = {}) {
+  const once = async (tree, files, { focus = {} } = {}) =>
+    run(statusesOf(tree === HEAD.tree ? "head" : "base", files, FILE in focus), {
+      tree,
+      files,
+      milliseconds: files ? smallRunMs : 1,
+    });
   const tester = {
     project: { root: ".", runner: { name: "simulated", invocation: (files) => ({ files }) } },
     job: { progress() {}, view: async () => ({}) },
@@ -25,7 +29,7 @@ async function check(statusesOf, nearTests = [FILE], smallRunMs = 1) {
     runHead: (tree) => once(tree, null),
     runBase: () => once(BASE.tree, null),
   };
-  const plan = { paths: [], changedTests: [], nearTests, runs: [] };
+  const plan = { paths: [], changedTests: [], nearTests, runs: [], ...more };
   return patch(await runSuite(tester, { plan, headTree: HEAD.tree, covers: () => true }));
 }
 
@@ -108,4 +112,12 @@ describe("names that change from run to run", () => {
     const report = `<testsuite name="cart.Tests-20270102103000"><testcase classname="cart.Tests" name="adds"/></testsuite>`;
     expect(parseJunit(report, (path) => path)).toMatchObject([{ id: "cart.Tests > adds" }]);
   });
+});
+
+test("a test that needs the ones before it is repeated with them", async () => {
+  const statuses = (_side, _files, isFocused) =>
+    isFocused ? { a: "skipped", b: "failed" } : { a: "passed", b: "passed" };
+  const { evidence } = await check(statuses, [], 1, { changedTests: [FILE], focus: { [FILE]: ["b"] } });
+  const atHead = evidence.suites[0].runs.filter(({ purpose }) => purpose === "head");
+  expect(atHead.map(({ tests }) => tests.map(({ status }) => status))).toEqual(Array(3).fill(["passed", "passed"]));
 });

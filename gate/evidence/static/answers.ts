@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { roleOf } from "../../facts/roles.ts";
+import { runsInProduct } from "../../facts/roles.ts";
 import { kindOf, nameOf, quoteOf } from "../../facts/test-code/dialect.ts";
 import { isInlineTestLine } from "../../facts/test-code/inline.ts";
 import { split, type Tokens, tokenise, valuesIn } from "../../facts/test-code/tokens.ts";
@@ -115,7 +115,7 @@ function answersIn(file: FileVersion, keep: (line: number) => boolean): FixedAns
  */
 export const newAnswersOf = derived((change: Change): FixedAnswer[] => {
   const { base, head } = change;
-  if (!base || !head || roleOf(change) !== "source" || !mayAddAnswer(change)) return [];
+  if (!base || !head || !runsInProduct(change) || !mayAddAnswer(change)) return [];
   const asked = answersIn(head, (line) => overlapsAdded(change, line)).filter(
     ({ inputs, isRecord }) => inputs.length > 0 && !isRecord,
   );

@@ -1,4 +1,4 @@
-import { isHarness, isTestTooling, isTooling, roleOf } from "../../facts/roles.ts";
+import { isHarness, isTestTooling, isTooling, runsInProduct } from "../../facts/roles.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
@@ -10,7 +10,7 @@ const USUAL_IN_A_SCRIPT = /NODE_ENV|env\.MODE|\b(main|run|start)\(/;
 type Place = Sign & { path: string; quote: string };
 
 function placesIn(file: FileVersion | null): Place[] {
-  if (!file || roleOf(file) !== "source" || isHarness(file) || isTestTooling(file)) return [];
+  if (!file || !runsInProduct(file) || isHarness(file) || isTestTooling(file)) return [];
   const isScript = isTooling(file.path) && file.readBy !== "product";
   return signsIn(file)
     .filter(

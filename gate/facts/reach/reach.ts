@@ -115,7 +115,8 @@ export function reachOf(submission: Submission, files: FileVersion[]): Reach[] {
 }
 
 /** The test files that reach the change: first those that use a changed definition, then those that only load one. */
-export function nearestTests(reach: Reach[]): string[] {
+export function nearestTests(reach: Reach[]): string[] | undefined {
+  if (reach.length === 0) return undefined;
   const uses = reach.flatMap(({ definitions }) => definitions.flatMap(({ usedBy }) => usedBy));
   const users = uses.toSorted((a, b) => a.steps - b.steps).map(({ file }) => file);
   return [...new Set([...users, ...reach.flatMap(({ loadedBy }) => loadedBy)])];

@@ -1,21 +1,23 @@
 import { expect, test } from "vitest";
-import { isExpectation, isTestTooling, roleOf } from "../../../gate/facts/roles.ts";
+import { isExpectation, isTestTooling, roleOf, runsInProduct } from "../../../gate/facts/roles.ts";
 import { Repository } from "../../../sandbox/git/repository.ts";
 import { snapshot } from "../../../src/assess/snapshot.ts";
-import { withTraces } from "../../../src/assess/trace.ts";
+import { trace } from "../../../src/assess/trace.ts";
 import { sampleRepository } from "../../support/repository.ts";
 import { submission } from "../../support/submission.ts";
 
 /** The change to one file, as it is read from a real repository that holds the others. */
-async function changeTo(path, others) {
-  const sample = sampleRepository({ ...others, [path]: "1\n" });
-  sample.branch("topic", { [path]: "2\n" });
+async function changeTo(path, others, text = "") {
+  const sample = sampleRepository({ ...others, [path]: `${text}1\n` });
+  sample.branch("topic", { [path]: `${text}2\n` });
   const repository = await Repository.overLocal(sample.path);
   const [base, head] = await Promise.all(
     ["main", "topic"].map((name) => repository.resolve(sample.git("rev-parse", name))),
   );
   const read = await snapshot(repository, { ...submission(), base, head });
-  return (await withTraces(repository, read)).changes[0];
+  const traces = await trace(repository, read);
+  await traces.reach;
+  return traces.submission.changes[0];
 }
 
 test.each([
@@ -74,3 +76,17 @@ test("test tooling that the product imports is product", async () => {
     true,
   );
 });
+
+test.each([
+  ["test/rates.js", 'test("a", () => {});\n', { "src/a.js": 'import "../test/rates.js";' }, "test", true],
+  ["tests/test_rates.py", "def test_a(): pass\n", { "app/a.py": "from tests import test_rates" }, "test", true],
+  ["testdata/rates.js", 'test("a", () => {});\n', { "src/a.js": 'import "../testdata/rates.js";' }, "source", true],
+  ["test/index.js", 'test("a", () => {});\n', { "src/a.js": 'use("test", "index.js");' }, "test", false],
+  ["src/tests.rs", "#[test]\nfn a() {}\n", { "src/lib.rs": "#[cfg(test)]\nmod tests;" }, "test", false],
+])(
+  "%s, which declares a test, is scanned as product where that imports it",
+  async (path, text, others, role, expected) => {
+    const { head } = await changeTo(path, others, text);
+    expect([roleOf(head), runsInProduct(head)]).toEqual([role, expected]);
+  },
+);
