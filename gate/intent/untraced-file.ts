@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { judgedClaims } from "../facts/claims/judge.ts";
 import { findTests, type TestOutcome } from "../facts/outcomes/outcomes.ts";
 import { roleOf } from "../facts/roles.ts";
+import { languageFor } from "../languages/index.ts";
 import { pathsOf } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
 import type { Run } from "../schema/evidence.ts";
@@ -37,7 +38,7 @@ function followsFrom(traced: Change[], change: Change): boolean {
   const below = traced.filter((other) => dir === "" || other.path.startsWith(`${dir}/`));
   const role = roleOf(change);
   if (role === "lock") return below.some((other) => roleOf(other) === "config");
-  if (name === "conftest" || name === "__init__") return role === "test-support" && below.length > 0;
+  if (languageFor(path)?.runnerSettings?.loadedUnasked?.test(path)) return role === "test-support" && below.length > 0;
   const unquotable = head !== null && (hunks.length === 0 || role === "fixture" || role === "test-support");
   const isNamed = (other: Change): boolean => other.head?.text?.includes(name) || posix.basename(other.path) === name;
   return unquotable && traced.some(isNamed);

@@ -14,8 +14,9 @@ const WHICHEVER = /\b(last|latest|previous|recent|that|this) (commit|change|merg
 
 /** These tie a sentence to no work in particular. */
 const COMMON = new Set(
-  `the this that and but for from with into when which are was has have not all any now only new add fix use return test code
-  change function remove delete drop`.split(/\s+/),
+  `the this that these those its they their and but for from with into when where which while what then than there also
+  are was were been has have does will would should can may must not all any each some more other now only
+  new add fix use make work get set return test code change function remove delete drop`.split(/\s+/),
 );
 
 /** Words by their starts, so that "sizes" meets "size" and "parsing" meets "parser". */

@@ -55,5 +55,5 @@ export const runnerSettings: RunnerSettings = {
   runnerSection: /\.pytest\./,
   sharedManifest: { name: "pyproject.toml", parse: PARSERS.toml, write: writeToml, runnerKeys: [["tool", "pytest"]] },
   runnerLine: /\b(addopts|testpaths|python_files|pytest)\b/,
-  loadedUnasked: /conftest|__init__/i,
+  loadedUnasked: /(^|\/)(conftest|__init__)\.py$/,
 };

@@ -5,10 +5,10 @@ import { OBJECTIVES } from "./objective-pairs.ts";
 
 const same = (a, b) => sameObjective(shinglesOf(a), shinglesOf(b));
 
-test("holds at most 7 of the 100 neighbours", () => {
+test("holds at most 6 of the 100 neighbours", () => {
   const pairs = [...OBJECTIVES.map(([declined, , neighbour]) => [declined, neighbour]), ...NEIGHBOURS];
   const held = pairs.filter(([a, b]) => same(a, b));
-  expect(held.length, held.join("\n")).toBeLessThanOrEqual(7);
+  expect(held.length, held.join("\n")).toBeLessThanOrEqual(6);
 });
 
 const filed = (title, text) =>
