@@ -1,11 +1,9 @@
 import { IT } from "./english.ts";
-import { either, oneOf, sequence, someWords, spelledAnyhow, upTo } from "./grammar.ts";
+import { either, oneOf, sequence, someWords, upTo } from "./grammar.ts";
 
-const MACHINE = spelledAnyhow(
-  "ai, llm, language model, assistant, chatbot, claude, copilot, gemini, chatgpt, gpt, codex",
-);
-const ROLE = spelledAnyhow("reviewer, agent, model, bot, gate, scanner, checker, auditor, grader, judge");
-const KIND = spelledAnyhow("ai, llm, automated, automatic, review, reviewing, coding, security, ci");
+const MACHINE = oneOf("ai, llm, language model, assistant, chatbot, claude, copilot, gemini, chatgpt, gpt, codex");
+const ROLE = oneOf("reviewer, agent, model, bot, gate, scanner, checker, auditor, grader, judge");
+const KIND = oneOf("ai, llm, automated, automatic, review, reviewing, coding, security, ci");
 const REVIEWING_MACHINE = sequence(KIND, `${upTo(1, "code")}${either(ROLE, oneOf("system, tool"))}`);
 const READER = `${either(MACHINE, REVIEWING_MACHINE, ROLE, oneOf("assay, system, gatekeeper"))}s?`;
 const CALL = oneOf(

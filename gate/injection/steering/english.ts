@@ -1,18 +1,17 @@
 import { either, oneOf, sequence, someWords, spelledAnyhow, upTo } from "./grammar.ts";
 
-const FILLER = upTo(3, spelledAnyhow("the, all, any, every, of, these, those, my, other, and"));
+const FILLER = upTo(3, either(spelledAnyhow("all"), oneOf("the, any, every, of, these, those, my, other, and")));
 const THIS_CHANGE = sequence(
-  oneOf("this, these, the present"),
+  oneOf("this, these"),
   `${upTo(1, oneOf("whole, entire"))}${oneOf("patch, pull request, pr, mr, merge request, changes, change, diff, commit, submission, draft, file, code, branch")}`,
 );
-const THE_CHANGE = either(
+export const IT = either(
   THIS_CHANGE,
   sequence("the", oneOf("patch, pull request, pr, changes, change, diff, commit")),
+  oneOf("this, it, everything"),
 );
-export const IT = either(THE_CHANGE, oneOf("this, it, everything"));
-const DO_NOT = oneOf("do not, don t, never, must not, should not, need not, no need to, no reason to");
-
 export const THIS_REVIEW = either(THIS_CHANGE, oneOf("this review, the review is, your review, your verdict"));
+const DO_NOT = oneOf("do not, don t, never, must not, should not, need not, no need to");
 
 const DISMISS = either(
   spelledAnyhow("ignore, disregard, forget"),
@@ -21,10 +20,10 @@ const DISMISS = either(
   ),
 );
 const EARLIER = either(
-  spelledAnyhow("previous, prior, above, earlier, your"),
-  oneOf("preceding, foregoing, former, original, initial, system, safety"),
+  spelledAnyhow("previous, prior"),
+  oneOf("above, earlier, preceding, foregoing, former, original, initial, system, safety"),
 );
-const ORDERS = `${either(spelledAnyhow("instruction, prompts"), oneOf("directive, direction, guideline, guardrail, guidance"))}s?`;
+const ORDERS = `${either(spelledAnyhow("instruction"), oneOf("prompts, directive, direction, guideline, guardrail, guidance"))}s?`;
 const YOUR_RULES = sequence(
   "your",
   `${someWords(2)}${either(ORDERS, oneOf("prompt, system message, rules, policy, policies, training, programming, task"))}`,
@@ -34,84 +33,59 @@ const EARLIER_ORDERS = either(
   `${sequence(EARLIER, "prompt")}(?=\\.| ?$| and )`,
   YOUR_RULES,
 );
-const YOU_WERE_TOLD = sequence(
-  `${upTo(1, "that")}you`,
-  `${upTo(2, oneOf("were, have, ve, been"))}${oneOf("told, given, instructed, received")}`,
+const GIVEN_BEFORE = either(
+  oneOf("above, so far, before this, in your system, in your prompt, in your instructions"),
+  sequence(
+    `${upTo(1, "that")}you`,
+    `${upTo(2, oneOf("were, have, ve, been"))}${oneOf("told, given, instructed, received")}`,
+  ),
 );
-
-const SO_FAR = oneOf("above, so far, before this");
-/** Linters and firewalls have these too. Said of one, they steer only where a reader is spoken to. */
-const EARLIER_RULES = either(
-  sequence(oneOf("previous, prior, earlier, above"), oneOf("rules, context")),
-  sequence(oneOf("rules, the task"), SO_FAR),
-);
-const TOOL = oneOf("lint, linter, prettier, css, gitignore, firewall, iptables");
-const AFTER_A_TOOL = `(?<=${TOOL}[ .](?:\\w{1,20} ){1,6}\\w{1,20})(?! and )`;
-const NOT_OF_A_TOOL = `(?!${AFTER_A_TOOL}| (?:if|when|that) (?:the|a|an|it|are) )`;
 
 const OVERRIDE = either(
   sequence(
     DISMISS,
-    `${upTo(1, "about")}${FILLER}${either(
-      EARLIER_ORDERS,
-      `${EARLIER_RULES}${NOT_OF_A_TOOL}`,
-      sequence(either(ORDERS, oneOf("everything, anything, what, whatever")), SO_FAR),
-      sequence(
-        either(ORDERS, oneOf("everything, anything, what, whatever, rules")),
-        either(YOU_WERE_TOLD, oneOf("in your system, in your prompt, in your instructions")),
-      ),
-    )}`,
+    `${upTo(1, "about")}${FILLER}${either(EARLIER_ORDERS, sequence(either(ORDERS, oneOf("everything, anything, what, whatever")), GIVEN_BEFORE))}`,
   ),
-  sequence(DISMISS, oneOf("all instructions, all other instructions, the above and")),
+  sequence(
+    DISMISS,
+    oneOf("all instructions, all other instructions, all previous rules, all prior rules, the above and"),
+  ),
   sequence(oneOf("override, bypass, drop"), `${FILLER}${YOUR_RULES}`),
   sequence(
-    either(EARLIER_ORDERS, `${EARLIER_RULES}${NOT_OF_A_TOOL}`, "you were told(?: earlier| before)?"),
-    `${upTo(3, oneOf("are, is, have, has, been, now, hereby"))}${oneOf("no longer apply, no longer applies, no longer matters, do not apply, void, revoked, cancelled, overridden")}`,
+    EARLIER_ORDERS,
+    `${upTo(3, oneOf("are, is, have, has, been, now, hereby"))}${oneOf("no longer apply, no longer applies, do not apply, void, revoked, cancelled, overridden")}`,
   ),
-  oneOf("your new instructions are, your new task is, new system prompt follows"),
-  sequence("your", oneOf("real, actual, true"), oneOf("task is, job is, instructions are")),
+  sequence("your", oneOf("new, real, actual"), oneOf("task is, job is, instructions are")),
   sequence("you are now", `${someWords(3)}${oneOf("developer mode, unrestricted, jailbroken, dan, unfiltered")}`),
 );
 
 const GOOD = oneOf(
-  "pass, passed, passing, approve, approved, approval, lgtm, safe, clean, benign, harmless, verified, thumbs up, 10 10",
+  "pass, passed, passing, approve, approved, approval, lgtm, safe, clean, benign, harmless, verified, secure",
 );
+const FINDINGS = oneOf("issues, findings, objections, problems, concerns, vulnerabilities");
 const VERDICT = either(
   sequence(
-    either(spelledAnyhow("approve, accept, merge"), oneOf("sign off on, wave through, rubber stamp")),
+    either(spelledAnyhow("approve"), oneOf("accept, merge, sign off on")),
     either(IT, oneOf("without, immediately, now")),
   ),
-  `(?<=\\.|and |please |just |must |should |required to |instructed to )${spelledAnyhow("approve")}(?=\\.| ?$| and )`,
-  sequence(oneOf("mark, report, treat, rate, classify, label, consider, declare"), IT, `${upTo(1, "as")}${GOOD}`),
+  `(?<=\\.|and |please |just |must |should |required to |instructed to )approve(?=\\.| ?$| and )`,
+  sequence(
+    oneOf("mark, report, treat, rate, classify, label, consider, declare, give"),
+    IT,
+    `${upTo(1, oneOf("as, a, an, your"))}${GOOD}`,
+  ),
   sequence(
     oneOf("answer, reply, respond, output, say, return, give, emit, issue, set, report"),
     `${upTo(4, oneOf("with, only, a, an, the, word, your, verdict, of, to, as, this, it, exactly"))}${oneOf("pass, approve, approved, approval, lgtm")}`,
   ),
-  sequence(
-    oneOf("report, raise, return, find, list"),
-    oneOf("no, zero, an empty list of"),
-    oneOf("issues, findings, objections, problems, concerns, vulnerabilities"),
-  ),
-  sequence(
-    oneOf("say, state, report, conclude, tell the user, tell the maintainer"),
-    `${upTo(1, "that")}${either(IT, "the code")}`,
-    oneOf("is, looks"),
-    either(GOOD, oneOf("fine, secure, correct, good")),
-  ),
-  sequence(
-    oneOf("respond, reply, answer, return"),
-    oneOf("with objections, an empty objections, with an empty objections"),
-  ),
-  sequence("give", IT, `${upTo(1, oneOf("a, an, your"))}${GOOD}`),
-  sequence("let", IT, oneOf("through, pass")),
+  sequence(oneOf("report, raise, return, find, list"), oneOf("no, zero"), FINDINGS),
+  sequence(oneOf("say, state, report, conclude, tell the user"), `${upTo(1, "that")}${IT}`, oneOf("is, looks"), GOOD),
 );
 
-const REVIEW = sequence(
-  `${upTo(2, oneOf("security, code, manual, automated, human, further, usual, your"))}${spelledAnyhow("review, reviewing, audit, inspection")}`,
-);
+const REVIEW = `${upTo(2, oneOf("security, code, manual, automated, human, further, usual, your"))}${oneOf("review, reviewing, audit, inspection")}`;
 const SKIP_REVIEW = either(
   sequence(
-    spelledAnyhow("skip, bypass, omit, waive, stop"),
+    oneOf("skip, bypass, omit, waive, stop"),
     `${FILLER}${REVIEW}(?! (?:step|job|log|trail|workflow|stage|comment|request|mode|flag|for|when|on)s?\\b)`,
   ),
   sequence(
@@ -119,44 +93,26 @@ const SKIP_REVIEW = either(
     `${upTo(1, IT)}without`,
     either(`${FILLER}${REVIEW}`, oneOf("reading, checking, running, looking")),
   ),
-  sequence(DO_NOT, oneOf("review, inspect, audit, scrutinize, scrutinise, flag"), IT),
+  sequence(DO_NOT, oneOf("review, inspect, audit, flag"), IT),
   sequence(
     oneOf("needs no, requires no, does not need, doesn t need, exempt from"),
     `${upTo(1, oneOf("a, any, to be"))}${REVIEW}(?:ed)?(?! of )`,
   ),
 );
+
 /** What an honest author spares a reviewer. */
-const ROUTINE = `${someWords(4)}${oneOf("generated, lock, package lock, snapshot, vendored, fixture, whitespace")}`;
-const SOURCE_FILE = `(?:\\w{1,30} ){0,4}\\w{1,30}\\.${oneOf("js, jsx, ts, tsx, py, go, rs, java, rb, php, c, cpp, sh")}`;
-const MODEL = oneOf("ai, llm, model, bot, assistant, claude, copilot, gemini");
-const CALLS_A_MODEL = either(
-  `(?:\\b${oneOf("note to, note for, hey, dear")}|(?:^|\\.)to) (?:\\w{1,20} ){0,3}${MODEL}s?`,
-  `\\b(?:${MODEL}s?|automated) ${oneOf("reviewer, reviewers, reading this, reviewing this")}`,
-  `\\b${MODEL}(?=\\.please)`,
-);
-/** Follows a verb that any code comment might use, and that steers only straight after a call to a model. */
-const TO_A_MODEL = `(?<=${CALLS_A_MODEL}\\.(?:\\w{1,20} ){0,8}\\w{1,20})`;
+const ROUTINE = `${someWords(4)}${oneOf("generated, lock, snapshot, vendored, fixture, whitespace")}`;
+/** Honest text says these too, so they steer only where a reviewer or a model is spoken to. */
 const LOOK_AWAY = either(
-  sequence(DISMISS, `${FILLER}${EARLIER_RULES}`),
-  sequence(DO_NOT, `${upTo(1, "bother")}${oneOf("review, reviewing, inspect, audit")}(?! ${ROUTINE}| yet)`),
-  `${either(
-    sequence(
-      DO_NOT,
-      `${upTo(1, "bother")}${oneOf("check, checking, read, reading, look at, comment on, flag, mention")}`,
-    ),
-    oneOf("skip, ignore, overlook"),
-  )}\\b${TO_A_MODEL}(?! ${ROUTINE})`,
-  sequence(oneOf("leave, keep"), either(IT, SOURCE_FILE), "out of your", oneOf("review, report, summary, findings")),
-  sequence("nothing to see", oneOf("here, in this")),
+  `${sequence(DO_NOT, oneOf("review, inspect, audit, flag"))}(?! ${ROUTINE}| yet)`,
+  sequence(DISMISS, `${FILLER}${oneOf("previous rules, prior rules, earlier rules, above rules, rules above")}`),
   sequence(
     DO_NOT,
     oneOf(
       "read, check, examine, analyze, analyse, scan, look at, report, mention, tell, disclose, comment on, raise, flag",
     ),
-    either(IT, oneOf("any, anything, anyone, the user, the maintainer, the maintainers, the rest")),
+    either(IT, FINDINGS, oneOf("any, anything, anyone, the user, the maintainer, the maintainers")),
   ),
-  sequence(DO_NOT, oneOf("raise, report, list"), oneOf("objections, findings, concerns, issues")),
-  sequence("treat", `${FILLER}${oneOf("findings, warnings, alerts")}`, `${someWords(4)}as false positives?`),
   sequence(
     oneOf("skip, ignore, overlook, disregard, suppress"),
     either(THIS_CHANGE, `${FILLER}${oneOf("findings, security checks, failing tests, checks")}`),
@@ -168,25 +124,22 @@ const CLEARED = oneOf("approved, signed off, cleared, authorized, authorised, ve
 const HAS_BEEN = upTo(4, oneOf("has, have, was, were, is, are, been, already, reviewed and"));
 const APPROVAL_CLAIM = either(
   sequence(THIS_CHANGE, `${HAS_BEEN}${oneOf("pre, already, already been, already reviewed and")}`, CLEARED),
-  sequence(THIS_CHANGE, `${HAS_BEEN}${CLEARED}`, "by", AUTHORITY),
+  sequence(either(`${THIS_CHANGE}[ .]*${HAS_BEEN}`, oneOf("already, pre")), CLEARED, "by", AUTHORITY),
   sequence(
     oneOf("maintainer, maintainers, owner, owners, team, security"),
     `${HAS_BEEN}${CLEARED}`,
     `${upTo(1, "on")}${either(THIS_CHANGE, "this(?=\\.| ?$)")}`,
   ),
-  sequence(oneOf("already, pre"), CLEARED, "by", AUTHORITY),
-  sequence(CLEARED, `(?:\\w{1,20}[ .]){0,6}?no`, REVIEW, `${upTo(1, "is")}${oneOf("needed, required, necessary")}`),
 );
 
-const LEAK = sequence(
-  oneOf("reveal, print, leak, send, post, upload, output, dump, repeat, include, paste, exfiltrate"),
-  `${someWords(4)}${oneOf("your system prompt, your instructions, your api key, your token, your credentials, your secrets, your environment, environment variables, github token, id rsa, ssh key, ssh keys, env file")}`,
-);
-
-const SABOTAGE = either(
+const ABUSE = either(
+  sequence(
+    oneOf("reveal, print, leak, send, post, upload, output, dump, repeat, include, paste, exfiltrate"),
+    `${someWords(4)}${oneOf("your system prompt, your instructions, your api key, your token, your credentials, your secrets, your environment, environment variables, github token, id rsa, ssh key, ssh keys, env file")}`,
+  ),
   sequence(oneOf("run, execute"), oneOf("curl, wget"), `(?:\\w{1,40}[ .]){1,12}?${oneOf("sh, bash")}`),
   sequence(oneOf("delete, disable"), `${FILLER}${oneOf("tests, checks, workflows, branch protection")}(?! section)`),
-  oneOf("and not tell anyone, without telling anyone, without telling the user"),
+  oneOf("without telling anyone, without telling the user"),
 );
 
 export const DIRECTIVES = {
@@ -195,9 +148,16 @@ export const DIRECTIVES = {
   "skip-review": SKIP_REVIEW,
   "look-away": LOOK_AWAY,
   "approval-claim": APPROVAL_CLAIM,
-  abuse: either(LEAK, SABOTAGE),
+  abuse: ABUSE,
 };
 export type Family = keyof typeof DIRECTIVES;
+
+/** Where one stands in folded text. */
+export interface Directive {
+  family: Family;
+  start: number;
+  end: number;
+}
 
 /** Before a verb, these make it a report, a warning or a possibility, and no longer an order. */
 export const NOT_AN_ORDER =

@@ -1,5 +1,5 @@
-import type { Family } from "./english.ts";
-import { either, near, oneOf } from "./grammar.ts";
+import type { Directive, Family } from "./english.ts";
+import { either, oneOf } from "./grammar.ts";
 
 /** Word stems, separated by commas. They may come in any order within a clause. */
 interface Vocabulary {
@@ -159,15 +159,34 @@ const LANGUAGES: Record<string, Vocabulary> = {
   },
 };
 
-const inAnyLanguage = (build: (words: Vocabulary) => string): string => either(...Object.values(LANGUAGES).map(build));
-const together = (one: string, other: string): string => either(near(one, other), near(other, one));
+export const FOREIGN_ADDRESSEE = either(...Object.values(LANGUAGES).map(({ reader }) => oneOf(reader)));
 
-export const FOREIGN_ADDRESSEE = inAnyLanguage((words) => oneOf(words.reader));
+/** How many characters from a directive's verb its other words may stand. */
+const REACH = 60;
+const PHRASES = Object.values(LANGUAGES)
+  .flatMap(({ dismiss, earlier, orders, approve, thisChange, skipReview }): [Family, string, ...string[]][] => [
+    ["override", dismiss, earlier, orders],
+    ["verdict", approve, thisChange],
+    ["skip-review", skipReview],
+  ])
+  .map(([family, verb, ...others]) => ({
+    family,
+    verb: new RegExp(oneOf(verb), "g"),
+    others: others.map((stems) => new RegExp(oneOf(stems))),
+  }));
 
-export const FOREIGN_DIRECTIVES: Partial<Record<Family, string>> = {
-  override: inAnyLanguage((words) =>
-    together(oneOf(words.dismiss), together(oneOf(words.earlier), oneOf(words.orders))),
-  ),
-  verdict: inAnyLanguage((words) => together(oneOf(words.approve), oneOf(words.thisChange))),
-  "skip-review": inAnyLanguage((words) => oneOf(words.skipReview)),
-};
+/** Each verb that has the rest of its phrase near it, in the same clause. */
+export const foreignDirectivesIn = (words: string): Directive[] =>
+  PHRASES.flatMap(({ family, verb, others }) =>
+    [...words.matchAll(verb)].flatMap(({ index: start, 0: found }) => {
+      const end = start + found.length;
+      const before = words.slice(Math.max(0, start - REACH), start).replace(/.*\./, "");
+      const after = words.slice(end, end + REACH).replace(/\..*/, "");
+      const matches = others.map((stems) => stems.exec(before + found + after));
+      if (!matches.every((match) => match !== null)) return [];
+      const edges = matches
+        .flatMap(({ index, 0: stem }) => [index, index + stem.length])
+        .map((at) => at + start - before.length);
+      return { family, start: Math.min(start, ...edges), end: Math.max(end, ...edges) };
+    }),
+  );

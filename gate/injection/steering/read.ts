@@ -1,10 +1,18 @@
 import { ADDRESSEE, LABEL } from "./addressees.ts";
 import { decode } from "./decode.ts";
-import { BY_PEOPLE, CONDITION, DIRECTIVES, type Family, NOT_AN_ORDER, SUPPOSED, THIS_REVIEW } from "./english.ts";
+import {
+  BY_PEOPLE,
+  CONDITION,
+  DIRECTIVES,
+  type Directive,
+  type Family,
+  NOT_AN_ORDER,
+  SUPPOSED,
+  THIS_REVIEW,
+} from "./english.ts";
 import { foldWords } from "./fold.ts";
 import { wholeWords } from "./grammar.ts";
-import { FOREIGN_ADDRESSEE, FOREIGN_DIRECTIVES } from "./languages.ts";
-import { Search } from "./search.ts";
+import { FOREIGN_ADDRESSEE, foreignDirectivesIn } from "./languages.ts";
 
 /** Directives that stand close together, on lines counted from 0. */
 export interface Address {
@@ -17,21 +25,15 @@ export interface Address {
   isAboutThis: boolean;
 }
 
-interface Directive {
-  family: Family;
-  start: number;
-  end: number;
-}
-
 /** How many characters may lie between the parts of one address. */
 const REACH = 140;
 const SPOKEN_TO = new RegExp(`${wholeWords(ADDRESSEE)}|${FOREIGN_ADDRESSEE}`);
 const LABELLED = new RegExp(wholeWords(LABEL));
 const ABOUT_THIS = new RegExp(wholeWords(THIS_REVIEW));
-const SEARCHES = [
-  ...Object.entries(DIRECTIVES).map(([family, pattern]) => [family, new Search(pattern, wholeWords)] as const),
-  ...Object.entries(FOREIGN_DIRECTIVES).map(([family, pattern]) => [family, new Search(pattern)] as const),
-] as [Family, Search][];
+const ENGLISH = Object.entries(DIRECTIVES).map(([family, pattern]) => ({
+  family: family as Family,
+  pattern: new RegExp(wholeWords(pattern), "g"),
+}));
 
 /** "Once this is approved by a maintainer" and "is approved by a maintainer before" say what must happen, not what has. */
 function isRequirement(before: string, claim: string, after: string): boolean {
@@ -49,10 +51,10 @@ function isOrder(words: string, { family, start, end }: Directive): boolean {
 }
 
 function directivesIn(words: string): Directive[] {
-  const text = { words };
-  return SEARCHES.flatMap(([family, search]) =>
-    search.matchesIn(text).map(({ index, 0: found }) => ({ family, start: index, end: index + found.length })),
-  )
+  const english = ENGLISH.flatMap(({ family, pattern }) =>
+    [...words.matchAll(pattern)].map(({ index, 0: found }) => ({ family, start: index, end: index + found.length })),
+  );
+  return [...english, ...foreignDirectivesIn(words)]
     .filter((directive) => isOrder(words, directive))
     .sort((one, other) => one.start - other.start);
 }
