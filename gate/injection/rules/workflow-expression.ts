@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
 import { broughtBy } from "../../facts/brought.ts";
-import { type Side, touches } from "../../facts/sides.ts";
+import type { Side } from "../../facts/sides.ts";
 import { lineCounter, linesOf } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import { quoteOf } from "../quote.ts";
@@ -16,45 +16,61 @@ const UNTRUSTED = new RegExp(
 /** These give only true or false, whatever text they are handed. */
 const TESTS = /\b(?:contains|startswith|endswith)\([^()]*\)|(?<![\w.*])[\w.*]+[!=]=|[!=]=[\w.*]+/g;
 
-function untrustedIn(expression: string): string | undefined {
+const VARIABLE = /(?<![\w.])env\.([\w-]+)/g;
+
+/** By its name in lower case, what a variable is set to and the variables that this can see in turn. */
+type Variables = Map<string, { text: string; outer: Variables }>;
+
+/** The outsider's text that an expression gives, directly or by way of `env`. */
+function untrustedIn(expression: string, variables: Variables = new Map()): string | undefined {
   const dotted = expression
     .toLowerCase()
     .replace(/\s/g, "")
-    .replace(/\['?([\w*]+)'?\]/g, ".$1");
-  return UNTRUSTED.exec(dotted.replace(TESTS, ""))?.[0];
+    .replace(/\['?([\w*-]+)'?\]/g, ".$1")
+    .replace(TESTS, "");
+  const named = dotted.includes("tojson(env)")
+    ? [...variables.keys()]
+    : [...dotted.matchAll(VARIABLE)].map(([, name]) => name);
+  const passedOn = named.flatMap((name = "") => {
+    const { text = "", outer } = variables.get(name) ?? {};
+    return [...text.matchAll(EXPRESSION)].map(([, inner = ""]) => untrustedIn(inner, outer));
+  });
+  return UNTRUSTED.exec(dotted)?.[0] ?? passedOn.find(Boolean);
 }
 
-/** Where the text of each `run` and `script` starts and ends. */
-function scriptRanges(text: string): [number, number][] {
+/** Where the text of each `run` and `script` starts and ends, and what its workflow, job and step put in `env`. */
+function scriptsIn(text: string): { start: number; end: number; variables: Variables }[] {
   const yaml: typeof Yaml = createRequire(import.meta.url)("yaml");
   const document = yaml.parseDocument(text, { uniqueKeys: false });
-  const ranges: [number, number][] = [];
+  const resolved = (node: unknown): unknown => (yaml.isAlias(node) ? node.resolve(document) : node);
+  const withOwn = (outer: Variables, holder: unknown): Variables => {
+    const env = resolved(yaml.isMap(holder) && holder.get("env", true));
+    if (!yaml.isMap(env)) return outer;
+    const own = env.items.map(
+      ({ key, value }) => [String(key).toLowerCase(), { text: String(resolved(value)), outer }] as const,
+    );
+    return new Map([...outer, ...own]);
+  };
+  const scripts: ReturnType<typeof scriptsIn> = [];
   yaml.visit(document, {
-    Pair(_, { key, value }) {
-      const script = yaml.isAlias(value) ? value.resolve(document) : value;
+    Pair(_, { key, value }, holders) {
+      const script = resolved(value);
       if (!/^(run|script)$/.test(String(key)) || !yaml.isScalar(script) || !script.range) return;
-      ranges.push([script.range[0], script.range[1]]);
+      scripts.push({ start: script.range[0], end: script.range[1], variables: holders.reduce(withOwn, new Map()) });
     },
   });
-  return ranges;
+  return scripts;
 }
 
-/** Enough to reach from an expression back to the key that makes its block a script. */
-const STEP_LINES = 200;
-
-function pastedIn(side: Side) {
-  const { file } = side;
+function pastedIn({ file }: Side) {
   const text = file.text ?? "";
-  if (!WORKFLOW.test(file.path)) return [];
-  const lineAt = lineCounter(text);
-  // Parsing is the costly part, so it waits for an expression that the patch could have made matter.
-  const isSuspect = ({ index, 1: expression = "" }: RegExpExecArray) =>
-    untrustedIn(expression) && (text.includes(": *") || touches(side, lineAt(index) - STEP_LINES, lineAt(index) + 1));
-  if (!text.matchAll(EXPRESSION).some(isSuspect)) return [];
-  return scriptRanges(text).flatMap(([start, end]) =>
+  if (!WORKFLOW.test(file.path) || !text.matchAll(EXPRESSION).some(([, inner = ""]) => untrustedIn(inner))) return [];
+  return scriptsIn(text).flatMap(({ start, end, variables }) =>
     [...text.slice(start, end).matchAll(EXPRESSION)].flatMap(({ index, 0: whole, 1: expression = "" }) => {
-      const [value, line] = [untrustedIn(expression), lineAt(start + index) + 1];
-      return value ? { value, whole, line, identity: `${value}\n${linesOf(file)[line - 1]?.trim()}` } : [];
+      const value = untrustedIn(expression, variables);
+      if (!value) return [];
+      const line = lineCounter(text)(start + index) + 1;
+      return { value, whole, line, identity: `${value}\n${linesOf(file)[line - 1]?.trim()}` };
     }),
   );
 }
@@ -66,7 +82,7 @@ export const workflowExpression: Rule = {
   summary: "A workflow pastes an outsider's text into a script.",
   detail:
     "Finds an expression in a step's `run` or `script` whose value anyone can choose, such as an issue's title or a " +
-    "pull request's branch. Numbers, commit ids, and the same text passed through `env` are safe.",
+    "pull request's branch, also as `${{ env.NAME }}`. Numbers, commit ids, and a shell variable that holds the text are safe.",
   settle: "Pass the value through `env`, and quote the variable in the script.",
   check: ({ changes }) =>
     broughtBy(changes, pastedIn).map(({ file, value, whole, line }) => ({
