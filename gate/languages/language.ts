@@ -3,6 +3,7 @@ import type { Definitions } from "./parts/definitions.ts";
 import type { Flows } from "./parts/flows.ts";
 import type { Imports } from "./parts/imports.ts";
 import type { InlineTests } from "./parts/inline-tests.ts";
+import type { InstallHooks } from "./parts/install-hooks.ts";
 import type { ManifestFormat } from "./parts/manifests.ts";
 import type { Paths } from "./parts/paths.ts";
 import type { RunnerSettings } from "./parts/runner-settings.ts";
@@ -24,6 +25,7 @@ export interface Language {
   testClaims?: TestClaims;
   paths: Paths;
   flows?: Flows;
+  installHooks?: InstallHooks;
   tests?: Tests;
   inlineTests?: InlineTests;
 }

@@ -3,11 +3,11 @@ import picomatch from "picomatch";
 import { broughtBy } from "../../facts/brought.ts";
 import { roleOf } from "../../facts/roles.ts";
 import { keepsItsUse, type Side } from "../../facts/sides.ts";
+import { languageFor } from "../../languages/index.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Hit, Rule } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { languageOf } from "../../syntax/parse.ts";
 import { quoteOf } from "../quote.ts";
 
 const HIDING = /^(-diff|binary|linguist-generated(=(?!false$).*)?)$/;
@@ -19,7 +19,7 @@ const BYTES_SNIFFED = 8000;
 
 const isReviewed = (path: string): boolean => WRITTEN_BY_HAND.includes(roleOf({ path })) && !MADE_BY_TOOLS.test(path);
 const SAYS_GENERATED = /generated|do not edit|^.{500}/im;
-const isProgram = (file: FileVersion): boolean => !!languageOf(file.path) || !!file.text?.startsWith("#!");
+const isProgram = (file: FileVersion): boolean => !!languageFor(file.path) || !!file.text?.startsWith("#!");
 /** Of a file that the patch writes, the text can tell what its folder's name cannot. */
 const isWrittenByHand = (file: FileVersion): boolean =>
   isReviewed(file.path) || (isProgram(file) && !SAYS_GENERATED.test(file.text?.slice(0, BYTES_SNIFFED) ?? ""));

@@ -1,6 +1,6 @@
 import { roleOf } from "../../facts/roles.ts";
+import { languageFor } from "../../languages/index.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { languageOf } from "../../syntax/parse.ts";
 import { hiddenCharacters, type Stretch } from "../hidden/characters.ts";
 import { hiddenInstructions } from "../hidden/markup.ts";
 import { sightingsAt, wholeOf } from "../passages.ts";
@@ -13,7 +13,9 @@ const TAB_WIDTH = 4;
 const TESTS_HIDDEN_TEXT = /inject|saniti[sz]|scann|unicode|bidi|invisible|hidden/i;
 
 const holdsCode = (file: FileVersion): boolean =>
-  ["source", "test", "test-support"].includes(roleOf(file)) || !!languageOf(file.path) || !!file.text?.startsWith("#!");
+  ["source", "test", "test-support"].includes(roleOf(file)) ||
+  !!languageFor(file.path) ||
+  !!file.text?.startsWith("#!");
 
 function pushedOffScreen(text: string): Stretch[] {
   return [...text.matchAll(WIDE_GAP)]

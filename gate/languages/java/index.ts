@@ -4,6 +4,7 @@ import { flows } from "./flows.ts";
 import { gradle } from "./gradle.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
+import { installHooks } from "./install-hooks.ts";
 import { maven } from "./maven.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
@@ -18,6 +19,7 @@ export const java: Language = {
   manifests: [maven, gradle],
   runnerSettings,
   flows,
+  installHooks,
   testRuns,
   definitions,
   imports,

@@ -3,6 +3,7 @@ import { definitions } from "./definitions.ts";
 import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
+import { installHooks } from "./install-hooks.ts";
 import { manifests } from "./manifests.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
@@ -17,6 +18,7 @@ export const javascript: Language = {
   manifests: [manifests],
   runnerSettings,
   flows,
+  installHooks,
   testRuns,
   definitions,
   imports,

@@ -4,6 +4,7 @@ import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { inlineTests } from "./inline-tests.ts";
+import { installHooks } from "./install-hooks.ts";
 import { manifests } from "./manifests.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
@@ -18,6 +19,7 @@ export const rust: Language = {
   manifests: [manifests],
   runnerSettings,
   flows,
+  installHooks,
   testRuns,
   definitions,
   imports,

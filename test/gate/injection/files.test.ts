@@ -19,6 +19,17 @@ test.each([
   ["workflow-expression", WORKFLOW, step('run: echo "${{ github.event.issue.title }}"')],
   ["workflow-expression", WORKFLOW, step("run: |\n          a\n          b ${{ github.head_ref || 'a' }}")],
   ["workflow-expression", "action.yml", step("with:\n          script: ${{ github.event['comment']['body'] }}")],
+  [
+    "workflow-expression",
+    WORKFLOW,
+    `env:\n  TITLE: \${{ github.event.issue.title }}\n${step("run: echo ${{ env.title }}")}`,
+  ],
+  [
+    "workflow-expression",
+    WORKFLOW,
+    `env:\n  A: \${{ github.head_ref }}\n${step("run: echo ${{ env['B'] }}\n        env:\n          B: b-${{ env.A }}")}`,
+  ],
+  ["install-hook", "composer.json", scripts({ "post-install-cmd": "php a.php" })],
 ])("finds %s in %s: %j", (rule, path, text) => {
   expect(rulesHit(adding(path, text))).toEqual([rule]);
 });
@@ -30,6 +41,9 @@ test.each([
   ["src/commands/build.rs", "pub fn build() {}"],
   [WORKFLOW, step("run: echo ${{ github.event.issue.number }} ${{ contains(github.event.issue.title, 'a') }}")],
   [WORKFLOW, step('run: echo "$T"\n        env:\n          T: ${{ github.event.issue.title }}')],
+  [WORKFLOW, `env:\n  T: \${{ github.head_ref }}\n${step("run: echo ${{ env.T }}\n        env:\n          T: main")}`],
+  [WORKFLOW, step("run: a\n        env:\n          T: ${{ github.head_ref }}\n      - run: echo ${{ env.T }}")],
+  [WORKFLOW, `env:\n  T: \${{ github.head_ref }}\n${step("run: echo ${{ env.T == 'a' }} ${{ env.TT }}")}`],
 ])("leaves %s alone: %j", (path, text) => {
   expect(rulesHit(adding(path, text))).toEqual([]);
 });
