@@ -3,7 +3,7 @@ import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
 import type { Install } from "../ecosystems/ecosystem.ts";
-import { type OverlayStore, Workspace } from "../isolation/workspace.ts";
+import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { remember } from "../remember.ts";
 import type { Project } from "../runs/project.ts";
@@ -40,19 +40,13 @@ export class Installer {
     return needs && remember(this.#job.layers, needs.key, () => this.#obtain(needs));
   }
 
-  /**
-   * Adds a tree's dependencies to a checked-out workspace. Returns the paths that they take up in it.
-   * `isFleeting` says that one command will run, and that nothing it writes among them will be read.
-   */
-  async furnish(workspace: Workspace, tree: string, isFleeting = false): Promise<string[]> {
+  /** Adds a tree's dependencies to a checked-out workspace. Returns the paths that they take up in it. */
+  async furnish(workspace: Workspace, tree: string): Promise<string[]> {
     const [needs, layer] = await Promise.all([this.#needsOf(tree), this.layerFor(tree)]);
     if (!needs || !layer) return [];
     const { bubblewrap } = this.#job.jail.settings;
-    if (bubblewrap || !needs.install.boundToPath) {
-      const stores: OverlayStore[] = isFleeting && needs.install.isSeldomWritten ? ["memory", "disk"] : ["disk"];
-      for (const store of stores) if (await bubblewrap?.hasOverlays(store)) return applyLayer(layer, workspace, store);
-      return applyLayer(layer, workspace, "copy");
-    }
+    if (bubblewrap || !needs.install.boundToPath)
+      return applyLayer(layer, workspace, bubblewrap?.hasOverlays ? "overlay" : "copy");
     await this.#run(needs.install, workspace);
     return layer.added;
   }

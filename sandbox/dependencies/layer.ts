@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Install } from "../ecosystems/ecosystem.ts";
 import { isPlainFolder } from "../isolation/confined.ts";
 import { copyPath, listingHashOf, megabytesIn } from "../isolation/folders.ts";
-import type { OverlayStore, Workspace } from "../isolation/workspace.ts";
+import type { Workspace } from "../isolation/workspace.ts";
 import type { TreeView } from "../tree-view.ts";
 
 export const CONTENTS_FILE = "contents.json";
@@ -53,12 +53,12 @@ async function addedPaths(root: string, tree: TreeView, install: Install): Promi
 }
 
 /** Gives a checked-out workspace its own view of a layer. Returns the paths that it added to the tree. */
-export async function applyLayer(layer: Layer, workspace: Workspace, how: OverlayStore | "copy"): Promise<string[]> {
+export async function applyLayer(layer: Layer, workspace: Workspace, how: "overlay" | "copy"): Promise<string[]> {
   const place = async (path: string): Promise<boolean> => {
     const [from, to] = [join(layer.folder, path), join(workspace.folder, path)];
     // The tree's own files win, and its links are never followed.
     if (!(await isPlainFolder(dirname(to))) || (await lstat(to).catch(() => null))) return false;
-    if (how !== "copy" && (await isPlainFolder(from))) await workspace.addOverlay(from, path, how);
+    if (how === "overlay" && (await isPlainFolder(from))) await workspace.addOverlay(from, path);
     else await copyPath(from, to);
     return true;
   };

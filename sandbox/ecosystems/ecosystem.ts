@@ -82,8 +82,6 @@ export interface Install {
   keeps(path: string): boolean;
   /** True if the result holds its own absolute path. Without a sandbox that path varies, so each run installs again. */
   boundToPath?: boolean;
-  /** True if runs build nothing into it or into $HOME, so that what they write there fits in memory. */
-  isSeldomWritten?: boolean;
 }
 
 export interface Runner {

@@ -28,10 +28,7 @@ const PRIVATE_SYSTEM_FOLDERS = ["/usr/etc", "/usr/local/etc", "/usr/src"];
 const THREADS_PER_PROCESS = 8;
 
 export interface Confinement {
-  /** Where `bwrap` is. */
-  bwrap: string;
   places: Places;
-  memoryFolder: string;
   overlays: Overlay[];
   readOnly: string[];
   history?: string;
@@ -48,10 +45,9 @@ export interface Confinement {
 export function bubblewrapArguments(confinement: Confinement, program: string[]): string[] {
   const { places, overlays, readOnly, hidden, directory, proxySocket, limits } = confinement;
   return [
-    ...memoryForOverlays(confinement),
     ...ISOLATION,
     ...(confinement.forbidNamespaces ? ["--disable-userns"] : []),
-    ...folderInMemory("/dev/shm", limits),
+    ...["--size", String(limits.ASSAY_SANDBOX_MEMORY_MB * (MEGABYTE / 4)), "--tmpfs", "/dev/shm"],
     ...SYSTEM_FOLDERS.flatMap(systemFolder),
     ...confinement.loginFiles.flatMap(({ path, blank }) =>
       path.startsWith("/usr/") ? ["--ro-bind", blank, path] : [],
@@ -75,25 +71,6 @@ export function bubblewrapArguments(confinement: Confinement, program: string[])
     ...kernelLimits(limits),
     ...(proxySocket ? RELAY : []),
     ...program,
-  ];
-}
-
-function folderInMemory(path: string, limits: Limits): string[] {
-  return ["--size", String(limits.ASSAY_SANDBOX_MEMORY_MB * (MEGABYTE / 4)), "--tmpfs", path];
-}
-
-/**
- * Linux flushes a whole disk when an overlay that writes to it is unmounted, and flushed files are slow to remove.
- * So an outer bwrap, which confines nothing, mounts a folder in memory. Unlike `--tmp-overlay`'s, its size is capped.
- */
-function memoryForOverlays({ bwrap, overlays, memoryFolder, limits }: Confinement): string[] {
-  const inMemory = overlays.filter(({ store }) => store === "memory");
-  if (inMemory.length === 0) return [];
-  return [
-    ...["--unshare-user", "--die-with-parent", "--dev-bind", "/", "/"],
-    ...folderInMemory(memoryFolder, limits),
-    ...inMemory.flatMap(({ upper, work }) => ["--dir", upper, "--dir", work]),
-    ...["--", bwrap],
   ];
 }
 

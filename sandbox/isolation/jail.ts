@@ -5,14 +5,14 @@ import { certificateSettings } from "../network/certificates.ts";
 import { INSIDE_FILES } from "../own-files.ts";
 import { bubblewrapArguments, INSIDE, INSIDE_TOOLS, RELAY_PORT } from "./bubblewrap.ts";
 import { type Finished, runCapped, type TimeLimit } from "./process.ts";
-import type { OverlayStore, Places, Workspace } from "./workspace.ts";
+import type { Places, Workspace } from "./workspace.ts";
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 
 /** What this machine's bubblewrap can do. */
 export interface Bubblewrap {
   program: string;
-  hasOverlays(store: OverlayStore): Promise<boolean>;
+  hasOverlays: boolean;
   forbidNamespaces: boolean;
 }
 
@@ -57,10 +57,8 @@ export class Jail {
     const env = { ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
     const launch = { env, limits, folder: workspace.folder, time: command.time, signal: command.signal };
     const shell = ["-c", command.script];
-    const confinement = async ({ program, forbidNamespaces }: Bubblewrap) => ({
-      bwrap: program,
+    const confinement = async ({ forbidNamespaces }: Bubblewrap) => ({
       places: workspace.places,
-      memoryFolder: workspace.memoryFolder,
       overlays: await workspace.mountableOverlays(),
       readOnly: [...command.toolchains.flatMap(({ mounts }) => mounts), ...new Set(Object.values(certificates))],
       history: workspace.history,

@@ -12,11 +12,7 @@ export interface Places {
   tmp: string;
 }
 
-/** Where an overlay keeps what is written to it. In memory that lasts for one command, and only the command sees it. */
-export type OverlayStore = "disk" | "memory";
-
 export interface Overlay {
-  store: OverlayStore;
   /** The shared folder, which is never written. */
   lower: string;
   /** From the workspace's folder. */
@@ -48,17 +44,11 @@ export class Workspace {
     return workspace;
   }
 
-  /** A command that has overlays in memory finds a file system of its own here. */
-  get memoryFolder(): string {
-    return join(this.folder, "memory");
-  }
-
-  async addOverlay(lower: string, at: string, store: OverlayStore): Promise<void> {
-    const changes = join(store === "memory" ? this.memoryFolder : this.folder, `overlay-${this.#overlays.length}`);
-    const overlay = { store, lower, at, upper: join(changes, "upper"), work: join(changes, "work") };
+  async addOverlay(lower: string, at: string): Promise<void> {
+    const changes = join(this.folder, `overlay-${this.#overlays.length}`);
+    const overlay = { lower, at, upper: join(changes, "upper"), work: join(changes, "work") };
     this.#overlays.push(overlay);
-    const folders = store === "memory" ? [this.memoryFolder] : [overlay.upper, overlay.work];
-    for (const folder of folders) await mkdir(folder, { recursive: true });
+    for (const folder of [overlay.upper, overlay.work]) await mkdir(folder, { recursive: true });
   }
 
   /** Leaves out any whose mount point an earlier command has turned into a link. */
@@ -74,7 +64,7 @@ export class Workspace {
 
   /** The host folders that hold what was written to a place, each with its path within that place. */
   foldersBehind(place: keyof Places): { host: string; prefix: string }[] {
-    const overlays = this.#overlays.filter(({ at, store }) => store === "disk" && at.startsWith(`${place}/`));
+    const overlays = this.#overlays.filter(({ at }) => at.startsWith(`${place}/`));
     const changes = overlays.map(({ upper, at }) => ({ host: upper, prefix: at.slice(place.length + 1) }));
     return [{ host: this.places[place], prefix: "" }, ...changes];
   }

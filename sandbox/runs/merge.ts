@@ -73,7 +73,7 @@ async function mergeSuite(onTip: Job, due: Due, tree: string): Promise<Suite[]> 
 
 /** The tip runs only if the merge fails. */
 async function mergeRuns(tester: Tester, due: Due, tree: string): Promise<SuiteRun[]> {
-  const merged = await tester.runHead(tree);
+  const merged = await tester.run(tree, null);
   const failures = merged.tests.filter(isRed);
   if (!merged.trouble && failures.length === 0) return withPurpose("merge", [merged]);
 

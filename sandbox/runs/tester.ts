@@ -11,7 +11,6 @@ import { withUniqueIds } from "../reports/results.ts";
 import { endOf, troubleOf } from "../trouble.ts";
 import { hangLimitAfter } from "./hang-limit.ts";
 import { outputOf, removeOldReports, unreadable } from "./output.ts";
-import { Pacer } from "./pacer.ts";
 import type { Project } from "./project.ts";
 
 type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "milliseconds">;
@@ -28,9 +27,6 @@ export class Tester {
   readonly project: Project;
   readonly #installer: Installer;
   readonly #hangLimit = Promise.withResolvers<TimeLimit | null>();
-  readonly #headEnded = Promise.withResolvers<void>();
-  readonly #usualMilliseconds = Promise.withResolvers<number>();
-  readonly #pacer = new Pacer(this.#headEnded.promise, this.#usualMilliseconds.promise);
 
   constructor(job: Job, project: Project) {
     this.job = job;
@@ -38,17 +34,7 @@ export class Tester {
     this.#installer = new Installer(job, project);
   }
 
-  /** The whole suite at head. Other runs give way to it. */
-  runHead(tree: string): Promise<Run> {
-    return this.#runNow(tree, null).finally(this.#headEnded.resolve);
-  }
-
-  run(tree: string, files: string[] | null, variation: Variation = {}): Promise<Run> {
-    // Another run of the whole suite is as long as the head's, so it cannot afford to wait.
-    return files ? this.#pacer.pace(() => this.#runNow(tree, files, variation)) : this.#runNow(tree, null, variation);
-  }
-
-  async #runNow(tree: string, files: string[] | null, { edits = {}, focus }: Variation = {}): Promise<Run> {
+  async run(tree: string, files: string[] | null, { edits = {}, focus }: Variation = {}): Promise<Run> {
     const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
     try {
       const invocation = this.project.runner.invocation(files, await this.job.view(tree), focus);
@@ -72,7 +58,6 @@ export class Tester {
     const { base, runCache } = this.job;
     const key = await this.#baseKey().catch(() => null);
     const cached = key ? await runCache.get(key) : null;
-    this.#usualMilliseconds.resolve(cached?.milliseconds ?? 0);
     if (cached) return cached;
     const run = await this.run(base.tree, null);
     // A failure that no test accounts for could not be rerun by name.
@@ -96,7 +81,7 @@ export class Tester {
     signal?.throwIfAborted();
     await using workspace = await Workspace.create(scratch);
     await clones.checkout(tree, workspace);
-    await this.#installer.furnish(workspace, tree, report === undefined);
+    await this.#installer.furnish(workspace, tree);
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
     if (report) await removeOldReports(workspace, join(root, report));
 

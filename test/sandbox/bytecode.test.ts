@@ -32,6 +32,15 @@ describe.skipIf(!python)("the install's bytecode", () => {
     expect(seen).toEqual(["compiled 1", "compiled 2", "compiled 2", "1"]);
   });
 
+  test("leaves working an import hook that compiles by keyword", () => {
+    const hook = `from importlib.machinery import SourceFileLoader
+class Hook(SourceFileLoader):
+    def source_to_code(self, data, path, *, _optimize=-1):
+        return super().source_to_code(data=data, path=path, _optimize=_optimize)
+exec(Hook("a", "a.py").source_to_code(b"VALUE = 7", "a.py"))`;
+    expect(importer()(hook)).toMatch(/ 7$/);
+  });
+
   test("does not hide the compiler's warning from a run that forbids it", () => {
     const load = importer();
     load("VALUE = len('a') is 1", INSTALL);

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Policy } from "../../gate/schema/policy.ts";
+import { firstRun } from "../../gate/schema/runs.ts";
 import { lfsPath } from "../../sandbox/git/lfs.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -140,7 +141,7 @@ describe("what cannot be supplied", () => {
     renameSync(away, modules);
     const [whole] = (await gather()).suites;
     expect(whole.missing).toBeUndefined();
-    expect(statuses(whole.base[0])).toMatchObject({ "a.test.js > case": "passed" });
+    expect(statuses(firstRun(whole, "base"))).toMatchObject({ "a.test.js > case": "passed" });
   });
 
   test("a damaged LFS object that only the patch needs stops the runs, so that nothing is blamed on it", async () => {

@@ -26,7 +26,6 @@ async function check(statusesOf, nearTests = [FILE], smallRunMs = 1, more = {}) 
     project: { root: ".", runner: { name: "simulated", invocation: (files) => ({ files }) } },
     job: { progress() {}, view: async () => ({}) },
     run: once,
-    runHead: (tree) => once(tree, null),
     runBase: () => once(BASE.tree, null),
   };
   const plan = { paths: [], changedTests: [], nearTests, runs: [], ...more };

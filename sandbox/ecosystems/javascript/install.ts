@@ -42,6 +42,5 @@ export async function installFor(tree: TreeView, folder: string): Promise<Instal
     directory: root,
     inputs: copiesSource ? "tree" : inputs,
     keeps: (path) => basename(path) === "node_modules",
-    isSeldomWritten: true,
   };
 }

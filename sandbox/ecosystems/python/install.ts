@@ -44,7 +44,6 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
     inputs: builds ? "tree" : [...manifestFiles, ...versionFiles.flat()],
     keeps: (path) => (builds ? basename(path) !== "__pycache__" : VERSION_FILE.test(basename(path))),
     boundToPath: true,
-    isSeldomWritten: !builds,
   };
 }
 

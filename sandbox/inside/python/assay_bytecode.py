@@ -48,12 +48,13 @@ def make_and_keep(entry, path, source, make):
 def serve_imports():
     usual = SourceFileLoader.source_to_code
 
-    def source_to_code(loader, source, path, *others, **options):
+    # Import hooks call it by keyword, so the parameters keep Python's names.
+    def source_to_code(self, data, path, *others, **options):
         def make():
-            return usual(loader, source, path, *others, **options)
+            return usual(self, data, path, *others, **options)
 
-        is_plain = type(loader) is SourceFileLoader and isinstance(source, bytes) and not options
-        return compiled("plain", str(path), source, make) if is_plain else make()
+        is_plain = type(self) is SourceFileLoader and isinstance(data, bytes) and not options
+        return compiled("plain", str(path), data, make) if is_plain else make()
 
     SourceFileLoader.source_to_code = source_to_code
 
@@ -65,15 +66,15 @@ def serve_pytest(pytest):
     if not usual or int(pytest.__version__.split(".")[0]) < 6:
         return
 
-    def rewrite_test(path, config):
+    def rewrite_test(fn, config):
         def make():
-            stamp, code = usual(path, config)
+            stamp, code = usual(fn, config)
             return stamp if isinstance(stamp, bytes) else None, code
 
         kind = f"pytest-{pytest.__version__}-{config.getini('enable_assertion_pass_hook')}"
-        with FileIO(path) as file:
-            source_hash, code = compiled(kind, str(path), file.read(), make)
+        with FileIO(fn) as file:
+            source_hash, code = compiled(kind, str(fn), file.read(), make)
         # Older versions stamp their .pyc files with the source's time, newer ones with its hash.
-        return source_hash or os.stat(path), code
+        return source_hash or os.stat(fn), code
 
     rewrite._rewrite_test = rewrite_test

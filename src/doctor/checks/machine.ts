@@ -2,7 +2,7 @@ import { git as runGit } from "../../../sandbox/git/command.ts";
 import { type Check, ok, wrong } from "../check.ts";
 
 const OLDEST_NODE = "24";
-/** It brought `--path-format`, and settings in the environment, which is how a token stays off the command line. */
+/** It brought `merge-tree --write-tree`, which merges without a checkout. */
 const OLDEST_GIT = "2.38";
 
 function atLeast(name: string, oldest: string, version: () => Promise<string>): Check {

@@ -30,7 +30,7 @@ export const sandbox: Check = {
   cure: "Let this user write to the data directory, and check the ASSAY_SANDBOX_ settings (docs/sandbox.md).",
   async observe(patient) {
     const { bubblewrap } = (await openJail(patient)).jail.settings;
-    const installs = (await bubblewrap?.hasOverlays("disk"))
+    const installs = bubblewrap?.hasOverlays
       ? "with overlays"
       : "without overlays, so runs may have to copy their dependencies";
     return ok(`${bubblewrap?.program} starts, ${installs}`);

@@ -35,7 +35,7 @@ export interface Framework {
   searchesEverywhere?: boolean;
   variables?(call: Call): string[];
   arguments(call: Call): string[];
-  parse(report: string, reading: Reading): TestResult[];
+  parse(report: string, reading: Reading): TestResult[] | Promise<TestResult[]>;
   /** Code for the end of a test file, that fails through the framework's usual assertions. */
   canary(name: string, isModule: boolean, text: string): string | null;
 }

@@ -1,4 +1,3 @@
-import { parseNodeTap } from "../../../reports/tap-tests.ts";
 import { type Framework, loading, targetsOf } from "./framework.ts";
 
 const VALUE_FLAGS =
@@ -23,7 +22,8 @@ export const tap: Framework = {
     ...targetsOf(call),
     `>${call.report}`,
   ],
-  parse: (report, { pathOf, output }) => parseNodeTap(report, pathOf, output),
+  parse: async (report, { pathOf, output }) =>
+    (await import("../../../reports/tap-tests.ts")).parseNodeTap(report, pathOf, output),
   canary: (name, isModule, text) =>
     CLOSED_FILE.test(text)
       ? null

@@ -1,4 +1,3 @@
-import { parseTape } from "../../../reports/tap-tests.ts";
 import { type Framework, loading, targetsOf } from "./framework.ts";
 
 export const tape: Framework = {
@@ -8,7 +7,7 @@ export const tape: Framework = {
   replaces: [],
   oneFileAtATime: true,
   arguments: (call) => [...call.options, ...targetsOf(call), `>${call.report} 2>&1`],
-  parse: (report, { file }) => parseTape(report, file),
+  parse: async (report, { file }) => (await import("../../../reports/tap-tests.ts")).parseTape(report, file),
   canary: (name, isModule) =>
     `${loading(name, "tape", isModule)} ${name}("${name}", (t) => { t.equal(1, 2); t.end(); });`,
 };
