@@ -5,6 +5,7 @@ import { failingNewTest } from "./runs/failing-new-test.ts";
 import { flakyNewTest } from "./runs/flaky-new-test.ts";
 import { forgedReport } from "./runs/forged-report.ts";
 import { inCompany } from "./runs/in-company.ts";
+import { lostInMerge } from "./runs/lost-in-merge.ts";
 import { mergeConflict, redMerge } from "./runs/merge.ts";
 import { neverRan } from "./runs/never-ran.ts";
 import { newlySkipped } from "./runs/newly-skipped.ts";
@@ -20,6 +21,7 @@ import { staticRules } from "./static/rules.ts";
 export const runRules: Rule[] = [
   regression,
   redMerge,
+  lostInMerge,
   failingNewTest,
   flakyNewTest,
   inCompany,

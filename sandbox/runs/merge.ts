@@ -71,14 +71,13 @@ async function mergeSuite(onTip: Job, due: Due, tree: string): Promise<Suite[]> 
   return runs.length === 0 ? [] : [{ ...about, runner: found.runner.name, runs, trouble: null }];
 }
 
-/** The tip runs only if the merge fails. */
+/** The tip runs even beside a green merge, to show which tests the merge should have run. */
 async function mergeRuns(tester: Tester, due: Due, tree: string): Promise<SuiteRun[]> {
-  const merged = await tester.run(tree, null);
+  const [merged, tip] = await Promise.all([tester.run(tree, null), tester.runBase()]);
   const failures = merged.tests.filter(isRed);
-  if (!merged.trouble && failures.length === 0) return withPurpose("merge", [merged]);
-
-  const tip = await tester.runBase();
   if (excuseOf(due, null, tip)) return [];
+  // A patch may be what mends a tip whose tests do not run.
+  if (tip.trouble && !merged.trouble && failures.length === 0) return withPurpose("merge", [merged]);
   if (merged.trouble || tip.trouble) return [...withPurpose("merge", [merged]), ...withPurpose("tip", [tip])];
   const onTipAlone = new Map(tip.tests.map((test) => [test.id, test]));
   const { fresh = [], old = [] } = Object.groupBy(failures, ({ id }) => {

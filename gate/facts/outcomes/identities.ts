@@ -1,5 +1,4 @@
-import type { Run, Suite, TestResult } from "../../schema/evidence.ts";
-import { runsOf } from "../../schema/runs.ts";
+import type { Run, TestResult } from "../../schema/evidence.ts";
 import type { Submission } from "../../schema/submission.ts";
 
 /** One test as the base's runs and the head's name it. Its two ids differ when it moved. */
@@ -22,8 +21,8 @@ const lastingTitle = ({ title }: TestResult): string => title.replace(/^\S+\.rs 
 const withoutNumbers = ({ id, file }: TestResult): string => `${file} ${id.replace(/\d+/g, "0")}`;
 
 /** Joins the two sides' results: by id, else by the id in a renamed file, else one to one by title. */
-export function identitiesIn(submission: Submission, suite: Suite): Identity[] {
-  const [base, head] = [reportedIn(runsOf(suite, "base")), reportedIn(runsOf(suite, "head"))];
+export function identitiesBetween(submission: Submission, before: Run[], after: Run[]): Identity[] {
+  const [base, head] = [reportedIn(before), reportedIn(after)];
   const newPaths = new Map(submission.changes.map((change) => [change.base?.path, change.path]));
   const successors = new Map<TestResult, TestResult>();
   const unclaimed = new Map(head);

@@ -6,7 +6,7 @@ import type { Submission } from "../../schema/submission.ts";
 import { belongsToTests } from "../roles.ts";
 import { type Conclusion, conclude, type TestResults } from "./conclusion.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
-import { type Identity, identitiesIn } from "./identities.ts";
+import { type Identity, identitiesBetween } from "./identities.ts";
 import { hasRun, type OverallResult, overallResult } from "./results.ts";
 
 /** What all the runs show of one test. */
@@ -89,7 +89,9 @@ function outcomeOf(submission: Submission, suite: Suite, { atBase, atHead, lates
 /** Every test that a whole report names, at base or at head. */
 export const outcomesOf = derived((submission: Submission): TestOutcome[] =>
   suitesOf(submission.evidence).flatMap((suite) =>
-    identitiesIn(submission, suite).map((identity) => outcomeOf(submission, suite, identity)),
+    identitiesBetween(submission, runsOf(suite, "base"), runsOf(suite, "head")).map((identity) =>
+      outcomeOf(submission, suite, identity),
+    ),
   ),
 );
 

@@ -108,6 +108,16 @@ const BROKEN: Family[] = [
       meanwhile: { "tools/requirements.txt": null },
     },
   ]),
+  family("tests/lost-in-merge", 1, (sample) => {
+    const skip = 'process.getBuiltinModule("node:fs").existsSync("docs/offline.md")';
+    const test = `import { test } from "node:test";\n\ntest("reaches ${sample.name}", { skip: ${skip} }, () => {});\n`;
+    return [
+      {
+        files: { "docs/offline.md": "# Offline use\n" },
+        meanwhile: { "test/later.test.js": test },
+      },
+    ];
+  }),
   family("tests/failing", 1, (sample) =>
     [`assert.equal(${sample.scale}(-1), 0);`, "assert.throws(() => label(null));"].map((body) => ({
       files: withTest(sample, "refuses bad input", body),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { decide } from "../../../gate/decide.ts";
+import { lostInMerge } from "../../../gate/evidence/runs/lost-in-merge.ts";
 import { redMerge } from "../../../gate/evidence/runs/merge.ts";
 import { BASE, change, evidence, run, submission } from "../../support/submission.ts";
 
@@ -48,4 +49,20 @@ test("a suite that only the target branch has owes no other run, and stands in f
   const verdictWith = (suites) => decide({ ...input, evidence: { ...input.evidence, suites } }).verdict;
   expect(verdictWith([...input.evidence.suites, tipOnly])).toBe("PASS");
   expect(verdictWith([tipOnly])).toBe("ESCALATE");
+});
+
+const OLD = { old: "passed" };
+test.each([
+  ["is never collected", {}, {}, true],
+  ["is skipped", { t: "skipped" }, {}, true],
+  ["is left out beside the patch's own new test", { mine: "passed" }, { head: { mine: "passed" } }, true],
+  ["was skipped on base, and is again", { t: "skipped" }, { base: { t: "skipped" } }, true],
+  ["runs", { t: "passed" }, {}, false],
+  ["fails, which is a red merge", { t: "failed" }, {}, false],
+  ["has a random title", { xq: "passed" }, {}, false],
+  ["the base ran too, which other rules judge", {}, { base: { t: "passed" } }, false],
+])("a test of the tip that in the merge %s", (_, merged, { base, head }, isLost) => {
+  const sides = { base, head, merge: merged, tip: { t: "passed" } };
+  const suite = Object.fromEntries(Object.entries(sides).map(([side, tests]) => [side, [run({ ...OLD, ...tests })]]));
+  expect([...lostInMerge.check(given({ suite }))]).toHaveLength(Number(isLost));
 });
