@@ -16,12 +16,12 @@ async function reachOf(...patterns) {
 
 test("nothing that decides or publishes a task can load the switch", async () => {
   const reach = await reachOf("src/supervisor/*.ts", "src/assemble.ts", "src/github/publish.ts");
-  expect(reach).toContain("gate/kernel/permit.ts");
+  expect(reach).toContain("gate/permit.ts");
   expect(reach).not.toContain(SWITCH);
 });
 
 test("the counterproof loads the switch, and not the permit", async () => {
   const reach = await reachOf("src/eval/slice.ts");
   expect(reach).toContain(SWITCH);
-  expect(reach).not.toContain("gate/kernel/permit.ts");
+  expect(reach).not.toContain("gate/permit.ts");
 });
