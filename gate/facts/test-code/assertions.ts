@@ -1,4 +1,5 @@
-import { type Check, check } from "../../languages/parts/checks.ts";
+import { derived } from "../../derived.ts";
+import { type Check, check, isAssertingName } from "../../languages/parts/checks.ts";
 import {
   argumentsOf,
   calleeOf,
@@ -38,6 +39,14 @@ const keyOf = ({ subject, relation, expected }: Check): string => `${subject.tex
 const ensures = (guard: Expression, given: Check): boolean =>
   checksOfCondition(guard).some((each) => keyOf(each) === keyOf(given));
 
+const bodiesOf = derived((file: TestFile) => derived((body: SyntaxNode) => file.read(body)));
+
+/** Set-up code also throws, and calls `ensureFolder`. Those count only in a helper that shows that it is there to assert. */
+function ofHelper(name: string, found: Iterable<Assertion>): Assertion[] {
+  const all = [...found];
+  return isAssertingName(name) || all.some(({ isGuess }) => !isGuess) ? all : [];
+}
+
 /** Goes through one function's body in the order written, and knows what its variables hold at each point. */
 class BodyReader {
   readonly #file: TestFile;
@@ -53,7 +62,7 @@ class BodyReader {
   constructor(file: TestFile, body: SyntaxNode, helperNamed: (name: string) => Helper | undefined, depth = 0) {
     this.#file = file;
     this.#body = body;
-    this.#code = file.read(body);
+    this.#code = bodiesOf(file)(body);
     this.#helperNamed = helperNamed;
     this.#depth = depth;
   }
@@ -136,7 +145,9 @@ class BodyReader {
     const fails = (branch: Expression) =>
       statementsOf(branch).some((each) => isFailure(each, this.#file) && !skips(each));
     const at = parts.findIndex((branch, index) => index > 0 && fails(branch));
-    return at > 0 ? { at, checks: checksOfCondition(parts[0] ?? NONE, at > 1) } : undefined;
+    if (at < 0) return undefined;
+    const isGuess = statementsOf(parts[at] ?? NONE).some(({ kind }) => kind === "throw");
+    return { at, checks: checksOfCondition(parts[0] ?? NONE, at > 1).map((each) => ({ ...each, isGuess })) };
   }
 
   #isNeverCalled(parent: Expression, at: number): boolean {
@@ -145,7 +156,7 @@ class BodyReader {
     const declared = functionsOf(this.#file).find((each) => each.node.id() === node?.id())?.name;
     const name = declared ?? (parent.kind === "binding" ? assignmentsOf(parent)[0]?.name : undefined);
     if (!name) return parent.kind === "block";
-    return within(this.#code).filter((each) => each.kind === "name" && each.word === name).length <= 1;
+    return within(this.#code).filter((each) => each.kind !== "string" && each.word === name).length <= 1;
   }
 
   #helperCalledBy(expression: Expression): Helper | undefined {
@@ -154,7 +165,7 @@ class BodyReader {
     return isOwn && this.#depth < DEEPEST_HELPER ? this.#helperNamed(word) : undefined;
   }
 
-  *#follow({ body, parameters }: Helper, args: Expression[], place: Place): Generator<Assertion> {
+  *#follow({ name, body, parameters }: Helper, args: Expression[], place: Place): Generator<Assertion> {
     const reader = new BodyReader(this.#file, body, this.#helperNamed, this.#depth + 1);
     const list = this.#file.read(parameters);
     const names = (list.kind === "list" ? list.parts : [list])
@@ -164,7 +175,7 @@ class BodyReader {
       const [key, given = value] = value.kind === "pair" ? value.parts : [];
       reader.#values.set(key?.word ?? names[at] ?? "", this.#resolve(given));
     }
-    for (const inner of reader.assertions()) {
+    for (const inner of ofHelper(name, reader.assertions())) {
       const { guards, muted } = this.#settled(place);
       yield { ...inner, muted: muted ?? inner.muted, guards: [...inner.guards, ...guards] };
     }
@@ -214,7 +225,7 @@ export function* assertionsIn(
   helperNamed: (name: string) => Helper | undefined,
 ): Generator<Assertion> {
   const reader = new BodyReader(file, test.body, helperNamed);
-  yield* reader.assertions();
+  yield* test.isHelper ? ofHelper(test.title, reader.assertions()) : reader.assertions();
   const expected = file.spelling.expectedError?.(test, file);
   if (expected) yield { ...reader.raises(expected.error, expected.node), written: WHOLE_BODY };
 }

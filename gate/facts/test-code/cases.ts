@@ -116,7 +116,7 @@ export function sharedHelpersOf(version: FileVersion): TestCase[] {
   const used = new Set(testsOf(file).flatMap(({ node }) => wordsOf(node)));
   return [...helpersOf(version)].flatMap(([title, namesakes]) => {
     const helper = used.has(title) ? undefined : namesakes.at(-1);
-    return helper ? [caseOf({ ...helper, title, suites: [] }, file, version, sharingIn(file))] : [];
+    return helper ? [caseOf({ ...helper, title, suites: [], isHelper: true }, file, version, sharingIn(file))] : [];
   });
 }
 

@@ -15,6 +15,8 @@ export interface TestFile extends TestSource, ExpressionReader {
 export interface Test extends Declaration {
   body: SyntaxNode;
   suites: string[];
+  /** It is a function that tests in other files may call. */
+  isHelper?: boolean;
 }
 
 export interface Helper {

@@ -9,7 +9,7 @@ import {
   together,
   unknownCheck,
 } from "../parts/checks.ts";
-import { anyKind, declaredBy, FUNCTION_FIELDS, field, type Tests } from "../parts/tests.ts";
+import { declaredBy, FUNCTION, shaped, type Tests } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
 const syntax: Syntax = {
@@ -54,14 +54,14 @@ const syntax: Syntax = {
   },
 };
 
-const FUNCTIONS = anyKind("function_declaration", "method_declaration");
+const FUNCTIONS = "function_declaration, method_declaration";
 const inFunction = (code: string): string => `package a\nfunc TestA(t *testing.T) {\n${code}\n}`;
 
 const declarations = grammar.query({
-  rule: {
-    ...FUNCTIONS,
-    all: [...FUNCTION_FIELDS, field("name", { regex: "^(Test|Fuzz|Example)($|[^a-z])", not: { regex: "^TestMain$" } })],
-  },
+  rule: shaped(FUNCTIONS, {
+    ...FUNCTION,
+    name: { pattern: "$NAME", regex: "^(Test|Fuzz|Example)($|[^a-z])", not: { regex: "^TestMain$" } },
+  }),
   matches: ["func TestSums(t *testing.T) {}", "func (s *Suite) Test_sums() {}"],
   ignores: ["func Testify() {}", "func TestMain(m *testing.M) {}"],
 });
@@ -75,11 +75,13 @@ const neverBuilt = grammar.query({
   ignores: ["//go:build !windows\n", "//go:build ignore || linux\n"],
 });
 
+const RECOVERS = { ...shaped("call_expression", { function: /^recover$/ }), stopBy: "end" } as const;
+
 export const tests: Tests = {
   syntax,
   declarations: declaredBy(declarations),
   functions: grammar.query({
-    rule: { ...FUNCTIONS, all: FUNCTION_FIELDS },
+    rule: shaped(FUNCTIONS, FUNCTION),
     matches: ["func same(a, b int) {}"],
     ignores: ["var same = func() {}"],
   }),
@@ -105,7 +107,7 @@ export const tests: Tests = {
       .slice(0, 1)
       .map((node) => ({ node, title: "", scope: root })),
   skips: grammar.query({
-    rule: { kind: "call_expression", ...field("function", { regex: String.raw`^\w+(\.T\(\))?\.Skip(f|Now)?$` }) },
+    rule: shaped("call_expression", { function: /^\w+(\.T\(\))?\.Skip(f|Now)?$/ }),
     matches: [inFunction('t.Skip("later")'), inFunction("s.T().SkipNow()")],
     ignores: [inFunction("query.Where(a).Skip(2)"), inFunction("t.Skipped()")],
   }),
@@ -124,12 +126,7 @@ export const tests: Tests = {
       query: grammar.query({
         rule: {
           kind: "if_statement",
-          follows: {
-            stopBy: "end",
-            kind: "defer_statement",
-            pattern: "$HANDLER",
-            has: { stopBy: "end", kind: "call_expression", ...field("function", { regex: "^recover$" }) },
-          },
+          follows: { stopBy: "end", kind: "defer_statement", pattern: "$HANDLER", has: RECOVERS },
         },
         matches: [inFunction("defer func() { recover() }()\nif a { t.Fail() }")],
         ignores: [inFunction("defer stop()\nif a { t.Fail() }")],

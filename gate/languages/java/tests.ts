@@ -21,16 +21,7 @@ import {
   negate,
   relationOf,
 } from "../parts/checks.ts";
-import {
-  anyKind,
-  declaredBy,
-  FUNCTION_FIELDS,
-  field,
-  markedBy,
-  type TestSource,
-  type Tests,
-  titleOf,
-} from "../parts/tests.ts";
+import { declaredBy, FUNCTION, field, markedBy, shaped, type TestSource, type Tests, titleOf } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
 const syntax: Syntax = {
@@ -71,27 +62,24 @@ const syntax: Syntax = {
 };
 
 const inClass = (code: string): string => `class A { ${code} }`;
-const annotation = (names: string) => ({
-  ...anyKind("annotation", "marker_annotation"),
-  ...field("name", { regex: `(^|\\.)(${names})$` }),
-});
+const annotation = (names: string) => shaped("annotation, marker_annotation", { name: RegExp(`(^|\\.)(${names})$`) });
 const annotated = (rule: object) => ({ has: { kind: "modifiers", has: rule } });
+const TEST = annotated(annotation("Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate"));
+const JUNIT_3 = { ...field("name", /^test/), inside: { inside: field("superclass", /\bTestCase$/) } };
+const NOT_ENABLED = { has: shaped("element_value_pair", { key: /^enabled$/, value: /^false$/ }) };
+const DISABLED = {
+  any: [annotation("Disabled|Ignore"), { ...annotation("Test"), ...field("arguments", NOT_ENABLED) }],
+};
+const CATCHES_ASSERTIONS = {
+  kind: "catch_type",
+  regex: String.raw`\b(Assertion\w*Error|ComparisonFailure|Throwable|Error)\b`,
+};
 
 const declarations = grammar.query({
   rule: {
     any: [
-      { kind: "class_declaration", ...field("name", "$NAME") },
-      {
-        kind: "method_declaration",
-        all: FUNCTION_FIELDS,
-        any: [
-          annotated(annotation("Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate")),
-          {
-            ...field("name", { regex: "^test" }),
-            inside: { stopBy: "end", ...field("superclass", { regex: String.raw`\bTestCase$` }) },
-          },
-        ],
-      },
+      shaped("class_declaration", { name: "$NAME" }),
+      { ...shaped("method_declaration", FUNCTION), any: [TEST, JUNIT_3] },
     ],
   },
   matches: ["@Test void sums() {}", "class A extends TestCase { void testSums() {} }"],
@@ -100,31 +88,15 @@ const declarations = grammar.query({
 
 const disabled = grammar.query({
   rule: {
-    ...anyKind("class_declaration", "method_declaration"),
-    all: [
-      field("name", "$NAME"),
-      annotated({
-        pattern: "$MARK",
-        any: [
-          annotation("Disabled|Ignore"),
-          {
-            all: [
-              annotation("Test"),
-              field("arguments", {
-                has: { all: [field("key", { regex: "^enabled$" }), field("value", { kind: "false" })] },
-              }),
-            ],
-          },
-        ],
-      }),
-    ],
+    ...shaped("class_declaration, method_declaration", { name: "$NAME" }),
+    ...annotated({ ...DISABLED, pattern: "$MARK" }),
   },
   matches: ["@Disabled class A {}", inClass("@Test(enabled = false) void a() {}")],
   ignores: [inClass("@DisabledOnOs(WINDOWS) void a() {}"), inClass("@Test(enabled = true) void a() {}")],
 });
 
 const functions = grammar.query({
-  rule: { kind: "method_declaration", all: FUNCTION_FIELDS },
+  rule: shaped("method_declaration", FUNCTION),
   matches: [inClass("void same(int a) {}")],
   ignores: ["interface A { void same(int a); }"],
 });
@@ -152,12 +124,14 @@ function withoutMessage(relation: string, args: Expression[]): Expression[] {
 const cellsOf = (row: string): Expression =>
   listOf(row.split(",").map((cell) => new Expression("string", cell.trim().replace(/^'|'$/g, ""))));
 
-const assumption = (name: string, condition: string) => ({
-  all: [
-    field("name", { regex: `^${name}$` }),
-    field("arguments", { has: { pattern: condition, not: { kind: "string_literal" } } }),
+const assumption = (name: RegExp, condition: string) =>
+  shaped("method_invocation", { name, arguments: { has: { pattern: condition, not: { kind: "string_literal" } } } });
+const ABORT = {
+  any: [
+    { ...shaped("method_invocation", { name: /^abort$/ }), not: field("object", /./) },
+    shaped("method_invocation", { object: /Assumptions$/, name: /^abort$/ }),
   ],
-});
+};
 
 export const tests: Tests = {
   syntax,
@@ -205,14 +179,7 @@ export const tests: Tests = {
 
   marks: markedBy(disabled),
   skips: grammar.query({
-    rule: {
-      kind: "method_invocation",
-      any: [
-        assumption("assumeTrue", "$UNLESS"),
-        assumption("assumeFalse", "$WHEN"),
-        { ...field("name", { regex: "^abort$" }), not: field("object", { not: { regex: "Assumptions$" } }) },
-      ],
-    },
+    rule: { any: [assumption(/^assumeTrue$/, "$UNLESS"), assumption(/^assumeFalse$/, "$WHEN"), ABORT] },
     matches: ['Assume.assumeTrue("online", a);', "abort();"],
     ignores: ["request.abort();"],
   }),
@@ -227,21 +194,9 @@ export const tests: Tests = {
       reason: "a `catch` drops its failure",
       query: grammar.query({
         rule: {
-          kind: "catch_clause",
+          ...shaped("catch_clause", { body: "$HANDLER" }),
           inside: field("body", "$BODY"),
-          all: [
-            field("body", "$HANDLER"),
-            {
-              has: {
-                kind: "catch_formal_parameter",
-                has: {
-                  stopBy: "end",
-                  kind: "type_identifier",
-                  regex: String.raw`^(Assertion\w*Error|ComparisonFailure|Throwable|Error)$`,
-                },
-              },
-            },
-          ],
+          has: { has: CATCHES_ASSERTIONS },
         },
         matches: ["try { a(); } catch (IOException | AssertionError e) {}"],
         ignores: ["try { a(); } catch (Exception e) {}"],

@@ -10,7 +10,7 @@ import {
   named,
 } from "../../syntax/expressions.ts";
 import { firstLine, type SyntaxNode } from "../../syntax/nodes.ts";
-import { anyKind, type Declaration, field, type Mark, type TestSource, titleOf } from "../parts/tests.ts";
+import { type Declaration, field, type Mark, shaped, type TestSource, titleOf } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
 const RUNNER = /^([xf]?)(test|it|specify|describe|suite|context)$/;
@@ -19,57 +19,36 @@ const MODIFIER =
   /^(|skip|only|todo|each|for|concurrent|sequential|serial|skipIf|runIf|fails|failing|fixme|describe|test|if)$/;
 const SWITCHED_OFF = /^(skip|todo|fails|failing|fixme|expectFailure)$/;
 const SKIPS_WHEN = new Map(Object.entries({ skipIf: true, runIf: false, if: false }));
-export const CALLBACK = anyKind("arrow_function", "function_expression");
+export const CALLBACK = { kind: "arrow_function, function_expression" };
+
+const TITLE = { has: { kind: "string, template_string", nthChild: 1 } };
+const ON_A_RESULT = field("function", field("object", { kind: "call_expression" }));
+const WITH_TITLE = { ...shaped("expression_statement > call_expression", { arguments: TITLE }), not: ON_A_RESULT };
 
 /** Calls with the form of a test's declaration. Whether one is depends on what its callee stands for. */
 const candidates = grammar.query({
-  rule: {
-    kind: "call_expression",
-    any: [
-      field("arguments", { has: { ...CALLBACK, pattern: "$CALLBACK" } }),
-      {
-        inside: { kind: "expression_statement" },
-        not: field("function", field("object", { kind: "call_expression" })),
-        ...field("arguments", { has: { ...anyKind("string", "template_string"), nthChild: 1 } }),
-      },
-    ],
-  },
+  rule: { any: [shaped("call_expression", { arguments: { has: { ...CALLBACK, pattern: "$CALLBACK" } } }), WITH_TITLE] },
   matches: ['test("sums", () => {})', 'it.todo("sums");'],
   ignores: ['expect(a).toBe("sums");', "test(a);"],
 });
 
 const RUNNER_NAME = { kind: "identifier", regex: RUNNER.source };
 const PART = { regex: "^(skip|only|todo)$", pattern: "$NAME" };
+const OF_A_RUNNER = { inside: { inside: field("value", RUNNER_NAME) } };
+const FROM_A_RUNNER = {
+  kind: "member_expression, subscript_expression, ternary_expression",
+  has: { ...RUNNER_NAME, stopBy: "end" as const },
+};
 const renamings = grammar.query({
   rule: {
     any: [
-      {
-        kind: "import_specifier",
-        all: [field("name", { any: [PART, { ...RUNNER_NAME, pattern: "$NAME" }] }), field("alias", "$ALIAS")],
-      },
-      {
-        any: [
-          { kind: "shorthand_property_identifier_pattern", all: [PART, { pattern: "$ALIAS" }] },
-          { kind: "pair_pattern", all: [field("key", PART), field("value", "$ALIAS")] },
-        ],
-        inside: { inside: field("value", RUNNER_NAME) },
-      },
-      {
-        kind: "variable_declarator",
-        all: [
-          field("name", { kind: "identifier", pattern: "$ALIAS" }),
-          field("value", {
-            pattern: "$VALUE",
-            any: [
-              RUNNER_NAME,
-              {
-                ...anyKind("member_expression", "subscript_expression", "ternary_expression"),
-                has: { ...RUNNER_NAME, stopBy: "end" },
-              },
-            ],
-          }),
-        ],
-      },
+      shaped("import_specifier", { name: { any: [PART, { ...RUNNER_NAME, pattern: "$NAME" }] }, alias: "$ALIAS" }),
+      { kind: "shorthand_property_identifier_pattern", all: [PART, { pattern: "$ALIAS" }], ...OF_A_RUNNER },
+      { ...shaped("pair_pattern", { key: PART, value: "$ALIAS" }), ...OF_A_RUNNER },
+      shaped("variable_declarator", {
+        name: "$ALIAS",
+        value: { pattern: "$VALUE", any: [RUNNER_NAME, FROM_A_RUNNER] },
+      }),
     ],
   },
   matches: [

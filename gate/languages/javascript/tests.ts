@@ -9,7 +9,7 @@ import {
   relationOf,
   unknownCheck,
 } from "../parts/checks.ts";
-import { FUNCTION_FIELDS, field, type Swallower, type Tests } from "../parts/tests.ts";
+import { FUNCTION, field, type Swallower, shaped, type Tests } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 import { CALLBACK, declarations, marks, tables } from "./test-declarations.ts";
 
@@ -75,31 +75,38 @@ function checksOf(expression: Expression): Check[] {
   return name === "require" ? [] : checksByName({ ...call, args });
 }
 
-const calling = (regex: string) => ({
-  kind: "call_expression",
-  ...field("function", { any: [{ kind: "identifier", regex }, field("property", { regex })] }),
-});
+const calling = (name: RegExp, more = {}) =>
+  shaped("call_expression", {
+    function: { any: [{ kind: "identifier", regex: name.source }, field("property", name)] },
+    ...more,
+  });
 const STATEMENT = { inside: { kind: "expression_statement" } };
-const inChain = (rule: object) => field("function", { has: { ...rule, stopBy: { kind: "arguments" } } });
-
+const ASYNC_CALLBACK = { has: { ...CALLBACK, has: { regex: "^async$" } } };
+const RUNS_LATER = [calling(/^(then|setTimeout|setImmediate)$/), calling(/^forEach$/, { arguments: ASYNC_CALLBACK })];
 /** A test that takes `done`, settles a promise of its own, plans its assertions or drives the clock does wait. */
-const WAITS = {
-  ...CALLBACK,
-  stopBy: "end" as const,
-  has: {
-    stopBy: "end" as const,
-    any: [
-      { kind: "identifier", regex: "^(done|resolve)$" },
-      calling(String.raw`^(end|plan|useFakeTimers|advanceTimers\w*|tick)$`),
-    ],
-  },
+const WAITING = [
+  { kind: "identifier", regex: "^(done|resolve)$" },
+  calling(/^(end|plan|useFakeTimers|advanceTimers\w*|tick)$/),
+];
+const IS_WAITED_FOR = {
+  inside: { ...CALLBACK, stopBy: "end" as const, has: { stopBy: "end" as const, any: WAITING } },
 };
+const SETTLING = shaped("member_expression", { property: /^(resolves|rejects)$/, object: calling(/^expect$/) });
+/** These runners wait for their own `expect`. */
+const WAITS_BY_ITSELF = { kind: "program", has: shaped("import_statement", { source: /^.(bun:test|vitest).$/ }) };
+const ASYNC_ASSERTIONS = [
+  field("function", /^assert\.(rejects|doesNotReject)$/),
+  {
+    ...field("function", { has: { ...SETTLING, stopBy: { kind: "arguments" } } }),
+    not: { inside: { ...WAITS_BY_ITSELF, stopBy: "end" as const } },
+  },
+];
 
 const swallowers: Swallower[] = [
   {
     reason: "a `catch` drops its failure",
     query: grammar.query({
-      rule: { kind: "try_statement", all: [field("body", "$BODY"), field("handler", field("body", "$HANDLER"))] },
+      rule: shaped("try_statement", { body: "$BODY", handler: field("body", "$HANDLER") }),
       matches: ["try { a() } catch {}"],
       ignores: ["try { a() } finally {}"],
     }),
@@ -107,10 +114,7 @@ const swallowers: Swallower[] = [
   {
     reason: "a `finally` returns past its failure",
     query: grammar.query({
-      rule: {
-        kind: "try_statement",
-        all: [field("body", "$BODY"), field("finalizer", field("body", { has: { kind: "return_statement" } }))],
-      },
+      rule: shaped("try_statement", { body: "$BODY", finalizer: field("body", { has: { kind: "return_statement" } }) }),
       matches: ["try { a() } finally { close(); return }"],
       ignores: ["try { return a() } finally { close() }"],
     }),
@@ -118,7 +122,7 @@ const swallowers: Swallower[] = [
   {
     reason: "`.catch` drops its failure",
     query: grammar.query({
-      rule: { all: [calling("^catch$"), field("function", "$BODY"), field("arguments", "$HANDLER")] },
+      rule: { ...calling(/^catch$/, { arguments: "$HANDLER" }), ...field("function", "$BODY") },
       matches: ["a().catch(() => {})"],
       ignores: ["a().then(() => {})"],
     }),
@@ -126,7 +130,7 @@ const swallowers: Swallower[] = [
   {
     reason: "`Promise.allSettled` drops its failure",
     query: grammar.query({
-      rule: { ...calling("^allSettled$"), any: [STATEMENT, { inside: { kind: "await_expression", ...STATEMENT } }] },
+      rule: { ...calling(/^allSettled$/), any: [STATEMENT, { inside: { kind: "await_expression", ...STATEMENT } }] },
       matches: ["await Promise.allSettled([a])"],
       ignores: ["const results = await Promise.allSettled([a])"],
     }),
@@ -135,18 +139,9 @@ const swallowers: Swallower[] = [
     reason: "the test ends without waiting for it",
     query: grammar.query({
       rule: {
-        kind: "call_expression",
-        all: [
-          STATEMENT,
-          {
-            any: [
-              calling("^(then|setTimeout|setImmediate)$"),
-              { all: [calling("^forEach$"), field("arguments", { has: { ...CALLBACK, has: { regex: "^async$" } } })] },
-            ],
-          },
-          field("arguments", "$BODY"),
-          { not: { inside: WAITS } },
-        ],
+        ...shaped("expression_statement > call_expression", { arguments: "$BODY" }),
+        any: RUNS_LATER,
+        not: IS_WAITED_FOR,
       },
       matches: ["test(() => { Promise.resolve().then(a); /* done */ })", "rows.forEach(async () => {})"],
       ignores: ["test((done) => { setTimeout(a) })", "await a.then(b)", "rows.forEach(() => {})"],
@@ -155,50 +150,29 @@ const swallowers: Swallower[] = [
   {
     reason: "it is not awaited",
     query: grammar.query({
-      rule: {
-        kind: "call_expression",
-        ...STATEMENT,
-        any: [
-          field("function", { regex: String.raw`^assert\.(rejects|doesNotReject)$` }),
-          {
-            ...inChain({
-              kind: "member_expression",
-              all: [field("property", { regex: "^(resolves|rejects)$" }), field("object", calling("^expect$"))],
-            }),
-            // These runners wait for their own `expect`.
-            not: {
-              inside: {
-                kind: "program",
-                stopBy: "end",
-                has: { kind: "import_statement", ...field("source", { regex: "^.(bun:test|vitest).$" }) },
-              },
-            },
-          },
-        ],
-      },
+      rule: { kind: "expression_statement > call_expression", any: ASYNC_ASSERTIONS },
       matches: ["expect(a).rejects.toThrow()", 'import "vitest"; assert.rejects(a)'],
       ignores: ["await assert.rejects(a)", 'import { expect } from "vitest"; expect(a).rejects.toThrow()'],
     }),
   },
 ];
 
+const NAMED_CALLBACK = {
+  ...shaped(CALLBACK.kind, { body: "$BODY" }),
+  inside: shaped("variable_declarator", { name: "$NAME" }),
+  any: [field("parameters", "$PARAMETERS"), field("parameter", "$PARAMETERS")],
+};
+const MAYBE_CONDITION = { any: [{ has: { pattern: "$WHEN" } }, { regex: String.raw`^\(\s*\)$` }] };
+const SKIPS = [
+  shaped("call_expression", { function: /^(this\.skip|(t|ctx|context)\.todo|pending)$/ }),
+  shaped("call_expression", { function: /^((t|ctx|context|test)\.(skip|fixme)|skip)$/, arguments: MAYBE_CONDITION }),
+];
+
 export const tests: Tests = {
   syntax,
   declarations,
   functions: grammar.query({
-    rule: {
-      any: [
-        { kind: "function_declaration", all: FUNCTION_FIELDS },
-        {
-          ...CALLBACK,
-          inside: { kind: "variable_declarator", ...field("name", "$NAME") },
-          all: [
-            field("body", "$BODY"),
-            { any: [field("parameters", "$PARAMETERS"), field("parameter", "$PARAMETERS")] },
-          ],
-        },
-      ],
-    },
+    rule: { any: [shaped("function_declaration", FUNCTION), NAMED_CALLBACK] },
     matches: ["function same(a) {}", "const same = a => a"],
     ignores: ["rows.map((a) => a)"],
   }),
@@ -222,19 +196,7 @@ export const tests: Tests = {
   tables,
   marks,
   skips: grammar.query({
-    rule: {
-      kind: "call_expression",
-      not: field("arguments", { has: CALLBACK }),
-      any: [
-        field("function", { regex: String.raw`^(this\.skip|(t|ctx|context)\.todo|pending)$` }),
-        {
-          all: [
-            field("function", { regex: String.raw`^((t|ctx|context|test)\.(skip|fixme)|skip)$` }),
-            field("arguments", { any: [{ has: { pattern: "$WHEN" } }, { regex: String.raw`^\(\s*\)$` }] }),
-          ],
-        },
-      ],
-    },
+    rule: { any: SKIPS, not: field("arguments", { has: CALLBACK }) },
     matches: ["this.skip(why)", "t.skip()", 'ctx.skip(offline, "why")'],
     ignores: ["query.skip(2)", 'test.skip("sums", () => {})'],
   }),

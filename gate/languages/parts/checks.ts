@@ -22,6 +22,8 @@ export interface Check {
   message?: Expression;
   /** For `near`: how far off the subject may be. */
   tolerance?: number;
+  /** Only a name or a `throw` suggests that it is an assertion. */
+  isGuess?: boolean;
 }
 
 /** The libraries' words for each relation, in lower case and without `assert`, `to`, `be`, `is` or `have`. */
@@ -59,7 +61,6 @@ const NEGATION = /^(does)?not(?!hing)/;
 const OPPOSITES = new Map(
   Object.entries({ "<": ">=", ">=": "<", ">": "<=", "<=": ">", truthy: "falsy", falsy: "truthy" }),
 );
-const ASSERTING_NAME = /^_?(assert|expect|check|verify|require|must|ensure|validate)([A-Z_]|$)/;
 
 export const negate = (relation: string): string =>
   OPPOSITES.get(relation) ?? (relation.startsWith("not ") ? relation.slice(4) : `not ${relation}`);
@@ -139,9 +140,12 @@ export const unknownCheck = ({ name, args: [subject, ...rest], owner }: Call): C
   options: [],
 });
 
+export const isAssertingName = (name: string): boolean =>
+  /^_?(assert|expect|check|verify|require|must|ensure|validate)([A-Z_]|$)/.test(name);
+
 /** A helper from another file that is named like an assertion, such as `checkTotals(…)`. */
-export const checksByName = (call: Call): Check[] =>
-  call.name === "fail" ||
-  (ASSERTING_NAME.test(call.name) && (call.owners.length === 0 || call.name.startsWith("assert")))
-    ? [unknownCheck(call)]
-    : [];
+export function checksByName(call: Call): Check[] {
+  const { name, owners } = call;
+  const isCheck = name === "fail" || (isAssertingName(name) && (owners.length === 0 || name.startsWith("assert")));
+  return isCheck ? [{ ...unknownCheck(call), isGuess: !/^_?(assert|expect|require)/.test(name) }] : [];
+}

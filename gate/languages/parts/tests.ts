@@ -79,15 +79,22 @@ export interface Tests {
 
 type Rule = QueryDefinition["rule"];
 
-/** A rule for a node whose field fits `rule`, or is captured under that `$NAME`. */
-export const field = (name: string, rule: Rule | string): Rule => ({
-  has: { field: name, ...(typeof rule === "string" ? { pattern: rule } : rule) },
+type Part = Rule | RegExp | `$${string}`;
+
+/** A rule for a node whose field fits a rule or a regular expression, or is captured under a `$NAME`. */
+export function field(name: string, part: Part): Rule {
+  const rule = typeof part === "string" ? { pattern: part } : part instanceof RegExp ? { regex: part.source } : part;
+  return { has: { field: name, ...rule } };
+}
+
+/** The same for several fields of a node of that kind. */
+export const shaped = (kind: string, fields: Record<string, Part>): Rule & { all: Rule[] } => ({
+  kind,
+  all: Object.entries(fields).map(([name, part]) => field(name, part)),
 });
 
-export const anyKind = (...kinds: string[]): Rule => ({ any: kinds.map((kind) => ({ kind })) });
-
 /** The captures of `functions`, in a grammar that has these fields. */
-export const FUNCTION_FIELDS = [field("name", "$NAME"), field("parameters", "$PARAMETERS"), field("body", "$BODY")];
+export const FUNCTION = { name: "$NAME", parameters: "$PARAMETERS", body: "$BODY" } as const;
 
 export const titleOf = (match: SyntaxNode): string => match.getMatch("NAME")?.text() ?? "";
 

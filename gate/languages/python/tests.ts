@@ -23,11 +23,11 @@ import {
   unknownCheck,
 } from "../parts/checks.ts";
 import {
-  anyKind,
   declaredBy,
-  FUNCTION_FIELDS,
+  FUNCTION,
   field,
   type Mark,
+  shaped,
   type TestSource,
   type Tests,
   titleOf,
@@ -59,26 +59,28 @@ const syntax: Syntax = {
   special: { await: (node, read) => read(node.namedChildren().at(-1)) },
 };
 
-const FIXTURE = String.raw`^@[\w.]*fixture`;
-const CATCHES_ASSERTIONS = { kind: "identifier", regex: "^(AssertionError|Exception|BaseException)$" };
+const FIXTURE = { kind: "decorated_definition", has: { kind: "decorator", regex: String.raw`^@[\w.]*fixture` } };
+const TEST = shaped("function_definition", { ...FUNCTION, name: { pattern: "$NAME", regex: "^test" } });
+const NO_TEST = { any: [{ kind: "function_definition function_definition" }, { inside: FIXTURE }] };
+const CAUGHT = { kind: "identifier", regex: "^(AssertionError|Exception|BaseException)$" };
+const BARE_HANDLER = { not: { follows: { stopBy: "end", pattern: "$TYPE", not: { kind: "comment" } } } } as const;
+const BROAD_HANDLER = {
+  follows: { stopBy: "end" as const, any: [CAUGHT, { has: { ...CAUGHT, stopBy: "end" as const } }] },
+};
+const SUPPRESSES = [
+  shaped("call", { function: /\bsuppress$/, arguments: { has: CAUGHT } }),
+  shaped("call", { function: /\b(raises|assertRaises)$/, arguments: { has: { regex: "^AssertionError$" } } }),
+];
+const SKIPS = [
+  shaped("call", { function: /^(pytest\.(skip|xfail)|self\.skipTest)$/ }),
+  // Anywhere else, a bare `skip(…)` is unittest's, which makes a decorator.
+  shaped("expression_statement > call", { function: /^(skip|xfail)$/ }),
+  { kind: "raise_statement", has: { stopBy: "end" as const, kind: "identifier", regex: "^SkipTest$" } },
+];
 
 const declared = declaredBy(
   grammar.query({
-    rule: {
-      any: [
-        { kind: "class_definition", ...field("name", "$NAME") },
-        {
-          kind: "function_definition",
-          all: [field("name", { regex: "^test" }), ...FUNCTION_FIELDS],
-          not: {
-            any: [
-              { inside: { kind: "function_definition", stopBy: "end" } },
-              { inside: { kind: "decorated_definition", has: { kind: "decorator", regex: FIXTURE } } },
-            ],
-          },
-        },
-      ],
-    },
+    rule: { any: [shaped("class_definition", { name: "$NAME" }), { ...TEST, not: NO_TEST }] },
     matches: ["async def test_a(): pass"],
     ignores: ["@pytest.fixture\ndef test_data(): pass", "def a():\n  def test_a(): pass"],
   }),
@@ -91,16 +93,13 @@ const decorators = grammar.query({
 });
 
 const marksOfAll = grammar.query({
-  rule: { kind: "assignment", any: [field("left", { regex: "^pytestmark$" }), { pattern: "__test__ = False" }] },
+  rule: { kind: "assignment", any: [field("left", /^pytestmark$/), { pattern: "__test__ = False" }] },
   matches: ["pytestmark = [a]", "__test__ = False"],
   ignores: ["__test__ = True"],
 });
 
 const renamedMarks = grammar.query({
-  rule: {
-    kind: "aliased_import",
-    all: [field("name", { pattern: "$NAME", regex: "^(skip|expectedFailure)$" }), field("alias", "$ALIAS")],
-  },
+  rule: shaped("aliased_import", { name: { pattern: "$NAME", regex: "^(skip|expectedFailure)$" }, alias: "$ALIAS" }),
   matches: ["from unittest import skip as later"],
   ignores: ["from unittest import mock as skip"],
 });
@@ -185,7 +184,7 @@ export const tests: Tests = {
   syntax,
   declarations: (file) => declared(file).map((each) => ({ ...each, attributes: decoratorsOf(each.node) })),
   functions: grammar.query({
-    rule: { kind: "function_definition", all: FUNCTION_FIELDS },
+    rule: shaped("function_definition", FUNCTION),
     matches: ["def same(a, b): pass"],
     ignores: ["same = lambda a: a"],
   }),
@@ -217,16 +216,7 @@ export const tests: Tests = {
 
   marks,
   skips: grammar.query({
-    rule: {
-      any: [
-        {
-          kind: "call",
-          ...field("function", { regex: String.raw`^((pytest\.)?(skip|xfail)|self\.skipTest)$` }),
-          not: { inside: anyKind("decorator", "assignment", "keyword_argument") },
-        },
-        { kind: "raise_statement", has: { stopBy: "end", kind: "identifier", regex: "^SkipTest$" } },
-      ],
-    },
+    rule: { any: SKIPS },
     matches: ['pytest.skip("later")', "raise unittest.SkipTest"],
     ignores: ["query.skip(2)", '@skip("later")\ndef test_a(): pass'],
   }),
@@ -248,19 +238,7 @@ export const tests: Tests = {
         rule: {
           kind: "except_clause",
           inside: field("body", "$BODY"),
-          has: {
-            kind: "block",
-            pattern: "$HANDLER",
-            any: [
-              { not: { follows: { stopBy: "end", pattern: "$TYPE", not: { kind: "comment" } } } },
-              {
-                follows: {
-                  stopBy: "end",
-                  any: [CATCHES_ASSERTIONS, { has: { ...CATCHES_ASSERTIONS, stopBy: "end" } }],
-                },
-              },
-            ],
-          },
+          has: { kind: "block", pattern: "$HANDLER", any: [BARE_HANDLER, BROAD_HANDLER] },
         },
         matches: ["try: a()\nexcept: pass", "try: a()\nexcept (OSError, AssertionError) as e: pass"],
         ignores: ["try: a()\nexcept OSError: print(Exception)"],
@@ -269,28 +247,7 @@ export const tests: Tests = {
     {
       reason: "the `with` around it drops its failure",
       query: grammar.query({
-        rule: {
-          kind: "with_clause",
-          inside: field("body", "$BODY"),
-          has: {
-            stopBy: "end",
-            kind: "call",
-            any: [
-              {
-                all: [
-                  field("function", { regex: String.raw`\bsuppress$` }),
-                  field("arguments", { has: CATCHES_ASSERTIONS }),
-                ],
-              },
-              {
-                all: [
-                  field("function", { regex: String.raw`\b(raises|assertRaises)$` }),
-                  field("arguments", { has: { regex: "^AssertionError$" } }),
-                ],
-              },
-            ],
-          },
-        },
+        rule: { kind: "with_clause", inside: field("body", "$BODY"), has: { stopBy: "end", any: SUPPRESSES } },
         matches: ["with contextlib.suppress(Exception): a()", "with raises(AssertionError): a()"],
         ignores: ["with suppress(OSError): a()"],
       }),

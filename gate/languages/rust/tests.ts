@@ -12,7 +12,7 @@ import {
 } from "../../syntax/expressions.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
 import { check, checksByName, firstCallOf, relationOf } from "../parts/checks.ts";
-import { declaredBy, FUNCTION_FIELDS, field, type Mark, type TestSource, type Tests } from "../parts/tests.ts";
+import { declaredBy, FUNCTION, field, type Mark, shaped, type TestSource, type Tests } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 import { TEST_ATTRIBUTE } from "./inline-tests.ts";
 
@@ -72,23 +72,15 @@ const syntax: Syntax = {
   },
 };
 
-const attribute = (regex: string) => ({
-  follows: {
-    kind: "attribute_item",
-    regex,
-    stopBy: { not: { any: ["attribute_item", "line_comment", "block_comment"].map((kind) => ({ kind })) } },
-  },
+const attribute = ({ source: regex }: RegExp) => ({
+  follows: { kind: "attribute_item", regex, stopBy: { not: { kind: "attribute_item, line_comment, block_comment" } } },
 });
-const TEST = { kind: "function_item", ...attribute(TEST_ATTRIBUTE.source) };
+const TEST = attribute(TEST_ATTRIBUTE);
+const SUITE = shaped("mod_item", { name: "$NAME", body: { has: { kind: "function_item", ...TEST, stopBy: "end" } } });
 
 const declared = declaredBy(
   grammar.query({
-    rule: {
-      any: [
-        { ...TEST, all: FUNCTION_FIELDS },
-        { kind: "mod_item", ...field("name", "$NAME"), all: [field("body", { has: { ...TEST, stopBy: "end" } })] },
-      ],
-    },
+    rule: { any: [{ ...shaped("function_item", FUNCTION), ...TEST }, SUITE] },
     matches: ["#[tokio::test]\n// Slow.\n#[ignore]\nasync fn a() {}"],
     ignores: ["#[test] struct A;\nfn a() {}", "mod a { #[testing] fn a() {} }"],
   }),
@@ -118,13 +110,19 @@ function switchesOff(mark: Expression, file: TestSource): boolean {
   return name === "cfg" ? holds === false : holds === true && marks.some((each) => switchesOff(each, file));
 }
 
-const catching = (name: string) => ({ kind: "call_expression", ...field("function", { regex: `(^|::)${name}$` }) });
+const DISCARDED = { any: [{ kind: "expression_statement" }, shaped("let_declaration", { pattern: /^_$/ })] };
+const UNUSED = shaped("let_declaration", { pattern: /^_/ });
+const discardedAfter = (field: RegExp) => ({ ...shaped("field_expression", { field }), inside: { inside: DISCARDED } });
+const dropped = (name: RegExp, ...ways: object[]) => ({
+  ...shaped("call_expression", { function: name }),
+  inside: { any: [DISCARDED, ...ways] },
+});
 
 export const tests: Tests = {
   syntax,
   declarations,
   functions: grammar.query({
-    rule: { kind: "function_item", all: FUNCTION_FIELDS },
+    rule: shaped("function_item", FUNCTION),
     matches: ["fn same(a: u8) {}"],
     ignores: ["trait A { fn same(a: u8); }"],
   }),
@@ -166,7 +164,7 @@ export const tests: Tests = {
     {
       reason: "`#[should_panic]` takes its failure for a pass",
       query: grammar.query({
-        rule: { kind: "function_item", ...attribute(String.raw`^#\[\s*should_panic\s*\]`), ...field("body", "$BODY") },
+        rule: { kind: "function_item", ...attribute(/^#\[\s*should_panic\s*\]/), ...field("body", "$BODY") },
         matches: ["#[should_panic] fn a() {}"],
         ignores: ['#[should_panic(expected = "large")] fn a() {}'],
       }),
@@ -176,27 +174,8 @@ export const tests: Tests = {
       query: grammar.query({
         rule: {
           any: [
-            {
-              ...catching("(catch_unwind|spawn)"),
-              inside: { any: [{ kind: "expression_statement" }, { pattern: "let _ = $VALUE;" }] },
-            },
-            { ...catching("catch_unwind"), inside: { kind: "let_declaration", ...field("pattern", { regex: "^_" }) } },
-            {
-              ...catching("catch_unwind"),
-              inside: {
-                kind: "field_expression",
-                ...field("field", { regex: "^(ok|is_ok|is_err)$" }),
-                inside: { inside: { kind: "expression_statement" } },
-              },
-            },
-            {
-              ...catching("spawn"),
-              inside: {
-                kind: "field_expression",
-                ...field("field", { regex: "^join$" }),
-                inside: { inside: { any: [{ kind: "expression_statement" }, { pattern: "let _ = $VALUE;" }] } },
-              },
-            },
+            dropped(/(^|::)catch_unwind$/, UNUSED, discardedAfter(/^(ok|is_ok|is_err)$/)),
+            dropped(/(^|::)spawn$/, discardedAfter(/^join$/)),
           ],
         },
         matches: [
