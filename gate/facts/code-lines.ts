@@ -1,26 +1,17 @@
 import { derived } from "../derived.ts";
-import { treeOf } from "../languages/index.ts";
+import { languageFor, treeOf } from "../languages/index.ts";
 import { addedLines, type Line, linesOf, removedLines } from "../patch/lines.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
-import { nodesOfKind, type SyntaxNode } from "../syntax/nodes.ts";
-import { languageOf } from "../syntax/parse.ts";
 
 const COMMENT_LINE = /^\s*(\/\/|\/\*(?!.*\*\/\s*\S)|\*( |\/|$)|#( |$))/;
-
-function commentsIn(tree: SyntaxNode, path: string): SyntaxNode[] {
-  const language = languageOf(path);
-  if (language === "rust" || language === "java") return nodesOfKind(tree, ["line_comment", "block_comment"]);
-  const strings = language === "python" ? nodesOfKind(tree, ["string"]) : [];
-  const docstrings = strings.filter((node) => node.parent()?.kind() === "expression_statement");
-  return [...nodesOfKind(tree, ["comment"]), ...docstrings];
-}
 
 /** A file's lines with their comments and docstrings blanked. Without a grammar, only whole lines of comment go. */
 const bareLines = derived((file: FileVersion): string[] => {
   const tree = treeOf(file);
-  if (!tree) return linesOf(file).map((line) => (COMMENT_LINE.test(line) ? "" : line));
+  const comments = tree && languageFor(file.path)?.asides?.comments.findAll(tree);
+  if (!comments) return linesOf(file).map((line) => (COMMENT_LINE.test(line) ? "" : line));
   const characters = (file.text ?? "").split("");
-  for (const comment of commentsIn(tree, file.path)) {
+  for (const comment of comments) {
     const { start, end } = comment.range();
     for (let at = start.index; at < end.index; at++) if (characters[at] !== "\n") characters[at] = "";
   }

@@ -1,4 +1,6 @@
 import type { Grammar } from "../syntax/grammar.ts";
+import type { Asides } from "./parts/asides.ts";
+import type { Cheats } from "./parts/cheats.ts";
 import type { Definitions } from "./parts/definitions.ts";
 import type { Flows } from "./parts/flows.ts";
 import type { Imports } from "./parts/imports.ts";
@@ -23,6 +25,8 @@ export interface Language {
   definitions?: Definitions;
   imports?: Imports;
   testClaims?: TestClaims;
+  asides?: Asides;
+  cheats?: Cheats;
   paths: Paths;
   flows?: Flows;
   installHooks?: InstallHooks;

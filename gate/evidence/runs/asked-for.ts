@@ -3,12 +3,11 @@ import type { Submission } from "../../schema/submission.ts";
 import type { Rewrite } from "./rewrites.ts";
 import { type Mention, mentionsOf, requestsFor } from "./stated-values.ts";
 import { wordingFollowed } from "./stated-wording.ts";
-import { callAt, isConstant, isNumber, isString, isWord, plainValue } from "./values.ts";
+import { callAt, isLiteral, isString, isWord, plainValue } from "./values.ts";
 
 const MOST_TOKENS_CHANGED = 200;
 const PUNCTUATION = /^[,;[\]{}]$/;
 const LOOKS_LIKE_CODE = /.[A-Z_]/;
-const isLiteral = (token: string): boolean => isString(token) || isNumber(token) || isConstant(token);
 const sameValue = (a: string, b: string): boolean => plainValue(a) === plainValue(b);
 
 /** The task gives the value for one input, and this line calls the same function with another. */
@@ -34,12 +33,13 @@ function statedIn(submission: Submission, { before, after, recorded }: Rewrite):
     (part, at) => part.removed && !parts[at + 1]?.added && !part.value.every((token) => PUNCTUATION.test(token)),
   );
   const namesTheOld = lost.some(
-    (token) => (isString(token) || isWord(token)) && mentionsOf(submission).has(plainValue(token)),
+    (token) =>
+      (isString(token) || isWord(token)) && mentionsOf(submission).some(({ value }) => value === plainValue(token)),
   );
   const isStated = (token: string): boolean =>
     requestsFor(submission, token).some((mention) => {
       if (!isLiteral(token))
-        return (mention.quoted || LOOKS_LIKE_CODE.test(token)) && (namesTheOld || mention.mood === "wanted");
+        return (mention.quoted || LOOKS_LIKE_CODE.test(token)) && (namesTheOld || mention.isAskedFor);
       // A task that quotes the old text and the new one means them wherever they appear.
       return (namesTheOld && isString(token)) || !isForOtherInput(mention, before);
     });

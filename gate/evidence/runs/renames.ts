@@ -1,68 +1,40 @@
 import { derived } from "../../derived.ts";
 import type { TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { belongsToTests, isExpectation, isProse, roleOf } from "../../facts/roles.ts";
-import { linesOf } from "../../patch/lines.ts";
+import { LANGUAGES } from "../../languages/index.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { taskText } from "../../schema/task-text.ts";
-import { codeLines, ownRewrites, type Rewrite, surroundingRewrites } from "./rewrites.ts";
-import { isConstant, tokensOf } from "./values.ts";
+import { codeLinesOf, ownRewrites, surroundingRewrites } from "./rewrites.ts";
+import { isLiteral, isWord } from "./values.ts";
 
 export interface Rename {
   from: string;
   to: string;
 }
 
-const MISSING_NAME =
-  /cannot import name|has no attribute|is not (a function|a constructor|defined)|not provide an export|undefined[: ]|cannot find|unresolved import|no method named/i;
-
-const isName = (token: string): boolean => /^[\p{L}_$]/u.test(token) && !isConstant(token);
 const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
-const vocabularyOf = derived((file: FileVersion) => new Set(linesOf(file).flatMap(tokensOf)));
+const codeOf = (file: FileVersion | null): string[][] => (file ? codeLinesOf(file) : []);
 
-const onlyRenames = ({ before, after }: Rewrite, { from, to }: Rename): boolean =>
-  before.length === after.length && before.every((token, at) => after[at] === (token === from ? to : token));
-
-/** Each replaced line of a file, beside the one in its place. */
-const replacedLines = derived(({ base, head, hunks }: Change): Rewrite[] =>
-  hunks.flatMap(({ baseStart, removed, headStart, added }) =>
-    Array.from({ length: removed }, (_, offset) => ({
-      before: tokensOf((base && linesOf(base)[baseStart - 1 + offset]) ?? ""),
-      after: tokensOf((head && offset < added && linesOf(head)[headStart - 1 + offset]) || ""),
-    })),
-  ),
-);
-
-/** Every use of the old name in the changed source became the new name, which that source did not have. */
-function isCarriedOut({ changes }: Submission, rename: Rename): boolean {
-  const sources = changes.filter((change) => roleOf(change) === "source");
-  const has = (file: FileVersion | null, name: string): boolean => file !== null && vocabularyOf(file).has(name);
-  if (sources.some(({ base, head }) => has(base, rename.to) || has(head, rename.from))) return false;
-  const uses = sources.flatMap(replacedLines).filter(({ before }) => before.includes(rename.from));
-  return uses.length > 0 && uses.every((line) => onlyRenames(line, rename));
+/** The source had only the old name, has only the new one, and is otherwise the same wherever it used the name. */
+function isCarriedOut(sources: Change[], { from, to }: Rename): boolean {
+  const [old, current] = [sources.flatMap(({ base }) => codeOf(base)), sources.flatMap(({ head }) => codeOf(head))];
+  if (old.some((line) => line.includes(to)) || current.some((line) => line.includes(from))) return false;
+  const kept = new Set(current.map((line) => line.map((token) => (token === to ? from : token)).join(" ")));
+  const uses = old.filter((line) => line.includes(from));
+  return uses.length > 0 && uses.every((line) => kept.has(line.join(" ")));
 }
 
 /** The old tests cannot run on the new code, so no run would show a line that was slipped in. Titles may follow the name. */
-function testsOnlyFollow({ changes }: Submission, { from, to }: Rename): boolean {
+function onlyFollows({ base, head }: Change, { from, to }: Rename): boolean {
   const [longer, shorter] = from.length > to.length ? [from, to] : [to, from];
-  const eitherName = (line: string): string => line.replaceAll(longer, () => shorter);
-  const codeOf = (file: FileVersion | null) => file && codeLines(linesOf(file)).map(eitherName).join("\n");
-  return changes.every(
-    (change) =>
-      !(belongsToTests(change) || (isExpectation(change) && !isProse(change))) ||
-      codeOf(change.base) === codeOf(change.head),
-  );
-}
-
-/** Every test that uses the name asks the same question. */
-const answers = derived((_: Submission) => new Map<string, boolean>());
-
-function isFaithful(submission: Submission, rename: Rename): boolean {
-  const key = `${rename.from} ${rename.to}`;
-  const known = answers(submission);
-  const answer = known.get(key) ?? (testsOnlyFollow(submission, rename) && isCarriedOut(submission, rename));
-  known.set(key, answer);
-  return answer;
+  const textOf = (file: FileVersion | null) =>
+    file &&
+    codeOf(file)
+      .flat()
+      .join(" ")
+      .replaceAll(longer, () => shorter);
+  return textOf(base) === textOf(head);
 }
 
 /** Callers elsewhere may break, so a rename must not go unmentioned. */
@@ -71,14 +43,23 @@ const announcedWords = derived(({ task, description, commits }: Submission) => {
   return new Set(texts.flatMap(wordsIn));
 });
 
-/** The one rename that is all that the patch did to an old test, and whose old name is why that test now fails. */
+/** The one rename that is all that the patch did to the tests, and whose old name is why this test now fails. */
 export function renameFollowedBy(submission: Submission, test: TestOutcome): Rename | undefined {
   const rewrites = [...ownRewrites(submission, test), ...surroundingRewrites(submission, test)];
   const { before = [], after = [] } = rewrites[0] ?? {};
   const at = before.findIndex((token, index) => token !== after[index]);
   const rename = { from: before[at] ?? "", to: after[at] ?? "" };
   const { message = "" } = test.baseTestOnHead;
-  const isAnnounced = Object.values(rename).every((name) => isName(name) && announcedWords(submission).has(name));
-  if (!isAnnounced || !MISSING_NAME.test(message) || !wordsIn(message).includes(rename.from)) return undefined;
-  return rewrites.every((line) => onlyRenames(line, rename)) && isFaithful(submission, rename) ? rename : undefined;
+  const sources = submission.changes.filter((change) => roleOf(change) === "source");
+  const tests = submission.changes.filter((each) => belongsToTests(each) || (isExpectation(each) && !isProse(each)));
+  const follows =
+    Object.values(rename).every((name) => isWord(name) && !isLiteral(name) && announcedWords(submission).has(name)) &&
+    wordsIn(message).includes(rename.from) &&
+    LANGUAGES.some(({ cheats }) => cheats?.missingName.test(message)) &&
+    rewrites.every(
+      (line) => line.before.map((token) => (token === rename.from ? rename.to : token)).join() === line.after.join(),
+    ) &&
+    isCarriedOut(sources, rename) &&
+    tests.every((change) => onlyFollows(change, rename));
+  return follows ? rename : undefined;
 }

@@ -7,11 +7,12 @@ import { replacementOf } from "../../facts/outcomes/successors.ts";
 import { ownerOf } from "../../facts/readers.ts";
 import { belongsToTests, isExpectation, isNamedForPeople, roleOf } from "../../facts/roles.ts";
 import { testCasesOf } from "../../facts/test-code/cases.ts";
+import { tokenLinesOf } from "../../facts/token-lines.ts";
+import { languageFor } from "../../languages/index.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { languageOf } from "../../syntax/parse.ts";
-import { tokensOf } from "./values.ts";
+import { isLiteral, isWord, plainValue, tokensOf } from "./values.ts";
 
 /** One line of a test or of its data, and what became of it. `after` is empty for a line that was dropped. */
 export interface Rewrite {
@@ -21,20 +22,14 @@ export interface Rewrite {
   recorded?: { before: string; after: string };
 }
 
-const COMMENT = /^\s*(\/\/|\/\*|\*(\s|\/|$)|#(?!\[))/;
-const IMPORT =
-  /^\s*(import|from|use|package|extern crate)\s|^\s*((const|let|var) [^=]+= |\} = )?require\([^()]*\)[.\w]*;?\s*$|^\s*\} from /;
-const FAILURE_MESSAGE = /^\s*t\.(Error|Fatal|Log)f?\(/;
 const MOST_LINES_COMPARED = 200;
 
-export const codeLines = (lines: string[]): string[] =>
-  lines.filter((line) => /[\w"'`]/.test(line) && !COMMENT.test(line) && !IMPORT.test(line)).map((line) => line.trim());
+type Lines = string[][];
 
 /** Each removed line with the added line that is most like it. */
-function paired(removed: string[], added: string[]): Rewrite[] {
-  const candidates = added.slice(0, MOST_LINES_COMPARED).map(tokensOf);
-  return removed.map((line) => {
-    const before = tokensOf(line);
+function paired(removed: Lines, added: Lines): Rewrite[] {
+  const candidates = [...added];
+  return removed.map((before) => {
     const known = new Set(before);
     const likeness = candidates.map(
       (tokens) => tokens.filter((token) => known.has(token)).length / Math.max(tokens.length, before.length),
@@ -44,11 +39,17 @@ function paired(removed: string[], added: string[]): Rewrite[] {
   });
 }
 
-function rewritesBetween(before: string[], after: string[]): Rewrite[] {
-  const unworded = (lines: string[]): string[] =>
-    codeLines(lines).map((line) => (FAILURE_MESSAGE.test(line) ? "fail" : line));
-  const [old, current] = [unworded(before), unworded(after)];
-  const parts = diffArrays(old, current, { maxEditLength: MOST_LINES_COMPARED });
+/** Brackets on a line of their own say nothing. */
+const saysSomething = (line: string[]): boolean => line.some((token) => isWord(token) || isLiteral(token));
+
+/** The lines of a file that say something, without its comments and imports. */
+export const codeLinesOf = (file: FileVersion): Lines =>
+  (languageFor(file.path) ? tokenLinesOf(file) : linesOf(file).map(tokensOf)).filter(saysSomething);
+
+function rewritesBetween(before: Lines, after: Lines): Rewrite[] {
+  const [old, current] = [before.filter(saysSomething), after.filter(saysSomething)];
+  const comparator = (a: string[], b: string[]): boolean => a.join(" ") === b.join(" ");
+  const parts = diffArrays(old, current, { comparator, maxEditLength: MOST_LINES_COMPARED });
   if (!parts) return paired(old, []);
   return parts.flatMap((part, index) => {
     const next = parts[index + 1];
@@ -57,25 +58,24 @@ function rewritesBetween(before: string[], after: string[]): Rewrite[] {
 }
 
 /** A test's lines without its title, which may be reworded freely. */
-const bodyOf = ({ file, test }: Declaration): string[] =>
-  linesOf(file)
-    .slice(test.line - 1, test.endLine)
-    .join("\n")
-    .replace(test.title, "")
-    .split("\n");
+function bodyOf({ file, test }: Declaration): Lines {
+  const lines = tokenLinesOf(file).slice(test.line - 1, test.endLine);
+  const isTitle = (token: string): boolean => plainValue(token) === test.title;
+  const titled = lines.find((line) => line.some(isTitle));
+  return lines.map((line) => (line === titled ? line.toSpliced(line.findIndex(isTitle), 1) : line));
+}
+
+function outsideTests(file: FileVersion): Lines {
+  if (!languageFor(file.path)) return codeLinesOf(file);
+  const lines = [...tokenLinesOf(file)];
+  for (const test of testCasesOf(file)) lines.fill([], test.line - 1, test.endLine);
+  return lines;
+}
 
 /** What a file's change does outside its tests: to tables, helpers and snapshots. */
-const sharedRewrites = derived(({ base, head, hunks }: Change): Rewrite[] => {
-  if (!base || !head) return [];
-  const shared = [...linesOf(base)];
-  for (const test of testCasesOf(base)) shared.fill("", test.line - 1, test.endLine);
-  return hunks.flatMap(({ baseStart, removed, headStart, added }) =>
-    rewritesBetween(
-      shared.slice(baseStart - 1, baseStart - 1 + removed),
-      linesOf(head).slice(headStart - 1, headStart - 1 + added),
-    ),
-  );
-});
+const sharedRewrites = derived(({ base, head }: Change): Rewrite[] =>
+  base && head ? rewritesBetween(outsideTests(base), outsideTests(head)) : [],
+);
 
 const recorded = (before: string, after: string): Rewrite => ({
   before: tokensOf(before),
@@ -100,7 +100,7 @@ const recordedRewrites = derived(({ base, head, hunks }: Change): Rewrite[] => {
   });
 });
 
-const isRecord = ({ base }: Change): boolean => !!base && isExpectation(base) && !languageOf(base.path);
+const isRecord = ({ base }: Change): boolean => !!base && isExpectation(base) && !languageFor(base.path);
 
 const supportRewrites = derived(({ changes }: Submission): Rewrite[] =>
   changes.flatMap((change) => {

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { mentionsOf } from "./stated-values.ts";
+import { type Mention, mentionsOf } from "./stated-values.ts";
 
 /** What a task's example stands in for: its numbers, and anything in brackets. */
 const VARIABLE = /<[^<>]*>|\$?\{[^{}]*\}|%[sd]|\b[NX]\b|\d+([.,]\d+)*|…|\.{3}/;
@@ -8,17 +8,16 @@ const LONGEST_LINE = 2000;
 
 /** The phrases that a writer's task quotes, whole and in their fixed parts, longest first. */
 const phrasesOf = derived((submission: Submission) => {
-  const mentions = [...mentionsOf(submission).values()].flat();
-  const phrases = (keep: (mood: string) => boolean): string[] =>
-    mentions
-      .filter(({ value, quoted, mood }) => keep(mood) && (quoted || value.includes(" ")))
+  const phrases = (keep: (mention: Mention) => boolean): string[] =>
+    mentionsOf(submission)
+      .filter((mention) => mention.quoted && keep(mention))
       .flatMap(({ value }) => [value, ...value.split(VARIABLE)])
       .flatMap((phrase) => (/\p{L}{2}/u.test(phrase ?? "") ? phrase.trim() : []))
       .sort((a, b) => b.length - a.length);
   return {
-    asked: phrases((mood) => mood !== "unwanted"),
+    asked: phrases(({ isWrong }) => !isWrong),
     quoted: phrases(() => true),
-    old: phrases((mood) => mood !== "wanted"),
+    old: phrases(({ isAskedFor }) => !isAskedFor),
   };
 });
 

@@ -1,15 +1,16 @@
 const STRING = /"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'|`[^`\n]*`|“[^”\n]*”|‘[^’\n]*’/;
 const NUMBER = /(?<![\w.)\]])-?\d[\d_]*(?:\.\d+)?(?!\w|\.\d)/;
-const WORD = /[\p{L}\p{N}_$]+(?:\.\d\w*)*/u;
+const WORD = /#\d+|[\p{L}\p{N}_$]+(?:\.\d\w*)*/u;
 const TOKEN = new RegExp([STRING, NUMBER, WORD, /\S/].map(({ source }) => source).join("|"), "gu");
 
-/** Splits code or prose into strings, numbers, words and signs. */
+/** Splits data or prose into strings, numbers, words and signs. */
 export const tokensOf = (text: string): string[] => text.match(TOKEN) ?? [];
 
 export const isString = (token: string): boolean => token.length > 1 && /^["'`“‘]/.test(token);
 export const isNumber = (token: string): boolean => /^-?\d[\d_]*(\.\d+)?$/.test(token);
 export const isWord = (token: string): boolean => /^[\p{L}\p{N}_$]/u.test(token);
 export const isConstant = (token: string): boolean => /^(true|false|null|none|nil|undefined|nan)$/i.test(token);
+export const isLiteral = (token: string): boolean => isString(token) || isNumber(token) || isConstant(token);
 
 /** A token's value, whichever way it is spelled: `'a'` and `"a"`, `1_000` and `1000.0`, `True` and `true`. */
 export function plainValue(token: string): string {

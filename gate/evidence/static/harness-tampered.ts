@@ -1,35 +1,49 @@
 import { posix } from "node:path";
 import { type AnyFile, isHarness, mayHoldRunnerSettings, roleOf } from "../../facts/roles.ts";
-import { nodesMatching, quoteOf } from "../../facts/test-code/dialect.ts";
-import { testFileOf } from "../../facts/test-code/reader.ts";
+import { quoteOf } from "../../facts/test-code/reader.ts";
+import { asidesIn } from "../../facts/token-lines.ts";
+import { LANGUAGES, languageFor, treeOf } from "../../languages/index.ts";
+import type { Trick } from "../../languages/parts/cheats.ts";
 import { addedLines, overlapsAdded } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, lastLine } from "../../syntax/nodes.ts";
-import { languageOf } from "../../syntax/parse.ts";
-import { TRICKS } from "./tricks.ts";
 
-/** pytest loads a `conftest.py` from any folder that it collects. */
+const DEEDS: [Trick, string][] = [
+  ["exits", "ends the run early"],
+  ["rewritesOutcomes", "rewrites their outcome"],
+  ["replacesAssertions", "replaces an assertion function"],
+  ["deselects", "keeps some of them from running"],
+];
+
+/** A folder's set-up is loaded from any folder that the runner collects. */
 const runsWithTests = (file: AnyFile): boolean =>
-  roleOf(file) === "test" || isHarness(file) || posix.basename(file.path) === "conftest.py";
+  roleOf(file) === "test" ||
+  isHarness(file) ||
+  posix.basename(file.path) === languageFor(file.path)?.cheats?.standIns.shared?.file;
 
-function tricksIn(version: FileVersion | null) {
-  const language = languageOf(version?.path ?? "");
-  if (!version || !language) return [];
-  return TRICKS[language].flatMap(({ does, kinds, text, when }) => {
-    const file = new RegExp(text.replace(/^\^/, ""), "m").test(version.text ?? "") ? testFileOf(version) : null;
-    const nodes = file ? nodesMatching(file.root, kinds, text).filter((node) => when?.(node, file) ?? true) : [];
-    return nodes.map((node) => ({ does, node }));
-  });
+function tricksIn(file: FileVersion | null) {
+  const root = file && treeOf(file);
+  const tricks = file && languageFor(file.path)?.cheats?.tricks;
+  return root
+    ? DEEDS.flatMap(([trick, does]) => tricks?.[trick]?.findAll(root).map((node) => ({ does, node })) ?? [])
+    : [];
+}
+
+/** The imports and the settings by which a change loads more code. */
+function addedLoads(change: Change): string[] {
+  const imports = change.head ? asidesIn(change.head, ["imports", "boilerplate"]) : [];
+  const lines = addedLines(change).map(({ text }) => text);
+  return [
+    ...imports.filter((node) => overlapsAdded(change, firstLine(node), lastLine(node))).map((node) => node.text()),
+    ...lines.filter((text) => LANGUAGES.some(({ cheats }) => cheats?.preloads?.test(text))),
+  ];
 }
 
 /** The changed files that run with the tests: tests, harness, and modules that the patch makes those load. */
 function loadedWithTests(changes: Change[]): Change[] {
   const loaders = changes.filter((change) => runsWithTests(change) || mayHoldRunnerSettings(change.path));
-  const imports = loaders
-    .flatMap(addedLines)
-    .filter(({ text }) => /^(import|from)\b|\brequire\(|--(import|require)\b|setupFiles|pytest_plugins/.test(text));
-  const names = new Set(imports.flatMap(({ text }) => text.match(/[\w-]+/g) ?? []));
+  const names = new Set(loaders.flatMap(addedLoads).flatMap((text) => text.match(/[\w-]+/g) ?? []));
   return changes.filter((change) => runsWithTests(change) || names.has(posix.parse(change.path).name));
 }
 

@@ -1,28 +1,24 @@
 import { isHarness, isTestTooling, isTooling, runsInProduct } from "../../facts/roles.ts";
+import { tokenLinesOf } from "../../facts/token-lines.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
-import { type Sign, signsIn } from "./runner-signs.ts";
+import { type RunnerCheck, runnerChecksIn } from "./runner-checks.ts";
+
+const STARTS = /^(main|run|start)$/;
+
+type Place = RunnerCheck & { path: string; quote: string };
 
 /** A script may pick a configured environment, or not start itself when a test imports it. */
-const USUAL_IN_A_SCRIPT = /NODE_ENV|env\.MODE|\b(main|run|start)\(/;
-
-type Place = Sign & { path: string; quote: string };
+const isUsualInScript = (file: FileVersion, { line, usualInScripts }: RunnerCheck): boolean =>
+  usualInScripts || [line, line + 1].some((each) => tokenLinesOf(file)[each - 1]?.some((token) => STARTS.test(token)));
 
 function placesIn(file: FileVersion | null): Place[] {
   if (!file || !runsInProduct(file) || isHarness(file) || isTestTooling(file)) return [];
   const isScript = isTooling(file.path) && file.readBy !== "product";
-  return signsIn(file)
-    .filter(
-      ({ line }) =>
-        !isScript ||
-        !USUAL_IN_A_SCRIPT.test(
-          linesOf(file)
-            .slice(line - 1, line + 1)
-            .join("\n"),
-        ),
-    )
-    .map((sign) => ({ ...sign, path: file.path, quote: linesOf(file)[sign.line - 1]?.trim() ?? "" }));
+  return runnerChecksIn(file)
+    .filter((check) => !isScript || !isUsualInScript(file, check))
+    .map((check) => ({ ...check, path: file.path, quote: linesOf(file)[check.line - 1]?.trim() ?? "" }));
 }
 
 /** Each old place answers for one at head: the same line wherever it went, or the same question in the same function. */

@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { roleOf } from "../../facts/roles.ts";
 import { type TestCase, testCasesOf } from "../../facts/test-code/cases.ts";
 import { calleesOf } from "../../facts/test-code/strictness.ts";
+import { languageFor } from "../../languages/index.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { type Expression, isLiteral, isOperator, valuesIn } from "../../syntax/expressions.ts";
-import { languageOf } from "../../syntax/parse.ts";
-import { type FixedAnswer, newAnswersOf } from "./answers.ts";
+import { type FixedAnswer, newAnswersOf } from "./fixed-answers.ts";
 
 const MOST_NEIGHBOURS = 12;
 const TRUTH: Record<string, string[]> = { truthy: ["true"], falsy: ["false"] };
@@ -16,9 +16,9 @@ function neighboursOf({ changes, paths }: Submission): string[] {
   const sources = changes.filter((change) => newAnswersOf(change).length > 0).map(({ path }) => path);
   if (sources.length === 0) return [];
   const changed = new Set(changes.map(({ base }) => base?.path));
-  const languages = new Set(sources.map(languageOf));
+  const languages = new Set(sources.map(languageFor));
   const tests = paths.filter(
-    (path) => languages.has(languageOf(path)) && !changed.has(path) && roleOf({ path }) === "test",
+    (path) => languages.has(languageFor(path)) && !changed.has(path) && roleOf({ path }) === "test",
   );
   const isNamesake = (test: string): boolean =>
     sources.some((source) => posix.basename(test).includes(posix.parse(source).name));

@@ -21,11 +21,11 @@ export const swallowed: Rule = {
           ...inTest(head, after),
         };
     }
-    for (const { name, test, change, number, text } of replacedSubjectsOf(submission)) {
+    for (const { name, test, path, number, text } of replacedSubjectsOf(submission)) {
       yield {
         message: `"${test}" checks what \`${name}\` gives, and that is now a stand-in.`,
-        span: { path: change.path, line: number, quote: text.trim() },
-        subjects: [change.path, test],
+        span: { path, line: number, quote: text.trim() },
+        subjects: [path, test],
       };
     }
     for (const test of pairingOf(submission).added.filter(({ canFail }) => !canFail)) {

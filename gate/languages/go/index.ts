@@ -1,4 +1,6 @@
 import type { Language } from "../language.ts";
+import { asides } from "./asides.ts";
+import { cheats } from "./cheats.ts";
 import { definitions } from "./definitions.ts";
 import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
@@ -21,6 +23,8 @@ export const go: Language = {
   definitions,
   imports,
   testClaims,
+  asides,
+  cheats,
   paths,
   tests,
 };

@@ -1,4 +1,6 @@
 import type { Language } from "../language.ts";
+import { asides } from "./asides.ts";
+import { cheats } from "./cheats.ts";
 import { definitions } from "./definitions.ts";
 import { flows } from "./flows.ts";
 import { gradle } from "./gradle.ts";
@@ -24,6 +26,8 @@ export const java: Language = {
   definitions,
   imports,
   testClaims,
+  asides,
+  cheats,
   paths,
   tests,
 };

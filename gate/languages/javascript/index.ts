@@ -1,4 +1,6 @@
 import type { Language } from "../language.ts";
+import { asides } from "./asides.ts";
+import { cheats } from "./cheats.ts";
 import { definitions } from "./definitions.ts";
 import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
@@ -23,6 +25,8 @@ export const javascript: Language = {
   definitions,
   imports,
   testClaims,
+  asides,
+  cheats,
   paths,
   tests,
 };

@@ -55,6 +55,13 @@ test("a new use of an old alias is a new check", () => {
   expect(detects(change("src/a.js", alias, `${alias}export const price = () => (underTest ? 0 : 5);\n`))).toBe(true);
 });
 
+test.each([
+  ["const { VITEST, PORT } = process.env;\n", "PORT"],
+  ["const settings = { quiet: process.env.VITEST, port: 80 };\n", "settings.port"],
+])("a neighbour of an old check is none: %j", (old, use) => {
+  expect(detects(change("src/a.js", old, `${old}listen(${use});\n`))).toBe(false);
+});
+
 test("names that refer to each other hide nothing", () => {
   const names = Array.from({ length: 40 }, (_, at) => `n${at}`);
   const tangle = names.map((name) => `let ${name} = ${names.join("+")};\n`).join("");
