@@ -8,11 +8,8 @@ export interface Secret {
   end: number;
 }
 
-const ANY_SIGN = new RegExp(SHAPES.map((shape) => shape.sign).join("|"));
-
 /** Everything that has a credential's shape, in order and without overlaps. */
 export function findSecrets(text: string): Secret[] {
-  if (!ANY_SIGN.test(text)) return [];
   const found = SHAPES.flatMap((shape) =>
     [...text.matchAll(shape.pattern)].map((match) => {
       const value = match[1] ?? match[0];

@@ -1,23 +1,19 @@
 /** A kind of credential. The pattern's first group, if it has one, is the secret part, and ends the match. */
 export interface Shape {
   name: string;
-  /** A cheap pattern that every match holds, so that ordinary text is read once. */
-  sign: string;
   pattern: RegExp;
 }
 
 /** A token that starts with its issuer's prefix. */
 const token = (name: string, prefix: string, body: string): Shape => ({
   name,
-  sign: prefix,
   pattern: new RegExp(`(?<=^|[^A-Za-z0-9]|\\\\[nt]|%[0-9A-F]{2}|\\[[0-9;]{0,9}m)${prefix}${body}`, "g"),
 });
 
 /** A value with no prefix, known by the name that it is given. */
-const named = (name: string, sign: string, body: string): Shape => ({
+const named = (name: string, label: string, body: string): Shape => ({
   name,
-  sign,
-  pattern: new RegExp(`(?:${sign})["']?[ \\t]{0,20}(?::=|=>|[:=])[ \\t]{0,20}["']?(${body})(?![\\w/+])`, "g"),
+  pattern: new RegExp(`(?:${label})["']?[ \\t]{0,20}(?::=|=>|[:=])[ \\t]{0,20}["']?(${body})(?![\\w/+])`, "g"),
 });
 
 const KEY_LABEL = "[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----";
@@ -27,13 +23,11 @@ const KEY_BODY = String.raw`[\s"'+,\\nr#>]{1,80}[A-Za-z0-9+/]{40}(?:[\w+/=\s"',\
 
 export const PRIVATE_KEY: Shape = {
   name: "private key",
-  sign: "PRIVATE KEY",
   pattern: new RegExp(`-----BEGIN ${KEY_LABEL}${KEY_HEADERS}${KEY_BODY}`, "g"),
 };
 
 export const URL_PASSWORD: Shape = {
   name: "password in a URL",
-  sign: String.raw`://[^\s:/@]{0,100}:[^\s/@]{1,200}@`,
   pattern: /:\/\/[^\s:/@"'[]{0,100}:([^\s/@"'`[\]]{1,200})(?=@[\w[])/g,
 };
 

@@ -1,17 +1,17 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
 import { type Side, touches } from "../../facts/sides.ts";
-import { languageFor } from "../../languages/index.ts";
+import { languageFor, treeOf } from "../../languages/index.ts";
 import type { Flows } from "../../languages/parts/flows.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { firstLine, lastLine } from "../../syntax/nodes.ts";
-import { isMisdirected, isNeverData, staysOnMachine } from "./credentials.ts";
+import { nodesOfKind } from "../../syntax/nodes.ts";
+import { isMisdirected, isNeverData, staysOnMachine, URL_HOST } from "./credentials.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
 import { type Arrival, arrivalsFrom, hostsBehind, type Value } from "./graph.ts";
 import { importsOf } from "./names.ts";
-import { flowsInShell } from "./shell.ts";
+import { flowsInShell, namesAnEnd } from "./shell.ts";
 import { Tracer } from "./tracer.ts";
 
 const MOST_MODULES = 8;
@@ -80,15 +80,31 @@ function flowsThroughModules(program: FileVersion, submission: Submission, flows
     });
 }
 
+/** The text of each function of a file. One that was only a comment or a string at the base is not among the base's. */
+function functionsIn(file: FileVersion | null, { kinds }: Flows): Set<string> {
+  const root = file && treeOf(file);
+  return new Set(root ? nodesOfKind(root, kinds.function?.split(/\s+/) ?? []).map((node) => node.text()) : []);
+}
+
 /**
- * Walking a tree is slow. So a file is traced whole only if there is a source or a sink in its edited functions, at its
- * top level, or in a function that those call. The base is read only when the head shows a flow, and then whole.
+ * Walking a tree is slow. So the functions that the patch leaves alone are read only if the rest of the file, or what
+ * that calls, has a source, a sink, or a new address or command.
  */
+function traceEdited(program: FileVersion, side: Side, flows: Flows): Tracer {
+  const old = functionsIn(program.path === side.old?.path ? side.old : null, flows);
+  if (old.size === 0) return traceWhole(program);
+  const near = new Tracer([program], flows, (node) => !old.has(node.text()));
+  const hasNewTarget = near.literals.some(
+    ({ text, line }) =>
+      touches(side, line, line + text.split("\n").length) && (URL_HOST.test(text) || namesAnEnd(text)),
+  );
+  return !near.isWhole && (near.hasEnd || hasNewTarget) ? traceWhole(program) : near;
+}
+
+/** The base is read only when the head shows a flow, and then whole. */
 export function flowsInCode(program: FileVersion, side: Side, submission: Submission): Flow[] {
   const flows = languageFor(program.path)?.flows;
   if (!flows) return [];
   if (side.file === side.old) return flowsOf(traceWhole(program), side);
-  const isNew = side.edits[0]?.last === Number.POSITIVE_INFINITY;
-  const hasEnd = isNew || new Tracer([program], flows, (node) => touches(side, firstLine(node), lastLine(node))).hasEnd;
-  return [...(hasEnd ? flowsOf(traceWhole(program), side) : []), ...flowsThroughModules(program, submission, flows)];
+  return [...flowsOf(traceEdited(program, side, flows), side), ...flowsThroughModules(program, submission, flows)];
 }

@@ -233,7 +233,7 @@ class ShellTracer {
 
 const oneOfEach = (origins: Origin[]): Origin[] => [...new Map(origins.map((each) => [each.taint, each])).values()];
 /** Quotes and backslashes are all that reading a word takes out of it, so this misses no program's name. */
-const namesAnEnd = (text: string): boolean => NAMES_AN_END.test(text.replace(/\\\r?\n|["'\\]/g, ""));
+export const namesAnEnd = (text: string): boolean => NAMES_AN_END.test(text.replace(/\\\r?\n|["'\\]/g, ""));
 
 /** The flows of scripts that run one after another, such as a workflow's steps. */
 export function flowsInShell(scripts: Script[]): Flow[] {

@@ -4,7 +4,7 @@ import { treeOf } from "../../languages/index.ts";
 import type { Construct, Field, Flows } from "../../languages/parts/flows.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
-import { firstLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { firstLine, type SyntaxNode } from "../../syntax/nodes.ts";
 import { authenticating, type Call, type Context, type Expression, follow, picking } from "./calls.ts";
 import { CREDENTIAL_FILE, URL_HOST } from "./credentials.ts";
 import { Value } from "./graph.ts";
@@ -36,6 +36,8 @@ export class Tracer {
   readonly sources: Value[] = [];
   /** The literal commands that the program runs. */
   readonly commands: { text: string; line: number }[] = [];
+  /** The strings that were read. */
+  readonly literals: { text: string; line: number }[] = [];
   readonly #sinks: Value[] = [];
   readonly #flows: Flows;
   readonly #constructs: Map<string, Construct>;
@@ -73,10 +75,14 @@ export class Tracer {
     }
   }
 
-  /** Whether what was read runs a literal command, has a sink that is given something, or a source that goes anywhere. */
+  /** Whether what was read has a sink that is given something, or a source that goes anywhere. */
   get hasEnd(): boolean {
     const spreads = ({ source, into }: Value) => into.some(({ filter }) => !filter || (source && filter(source)));
-    return this.commands.length > 0 || this.#sinks.some(({ from }) => from.length > 0) || this.sources.some(spreads);
+    return this.#sinks.some(({ from }) => from.length > 0) || this.sources.some(spreads);
+  }
+
+  get isWhole(): boolean {
+    return this.#unread.size === 0;
   }
 
   readonly #track = (value: Value): Value => {
@@ -140,7 +146,11 @@ export class Tracer {
   }
 
   #combine(node: SyntaxNode): Expression {
-    const parts = this.#parts(node).map((part) => this.#read(part));
+    const parts = node.namedChildren().flatMap((part) => {
+      const construct = this.#constructOf(part);
+      if (construct === "inert") return [];
+      return construct ? this.#readers[construct](part) : this.#combine(part);
+    });
     const values = parts.flatMap((part) => part.value ?? []);
     const value = values.length > 1 ? values.reduce((all, each) => all.takes(each), new Value()) : values[0];
     return { value, literal: parts[0]?.literal };
@@ -166,12 +176,10 @@ export class Tracer {
   }
 
   #string(node: SyntaxNode): Expression {
-    const literal = unquote(node.text());
+    const [literal, line] = [unquote(node.text()), this.#line(node)];
+    this.literals.push({ text: literal, line });
     const file = /^[\w.~-]*[./][\w./-]+$/.test(literal) ? this.#scope.find(`"${literal}"`).value : undefined;
-    const value = new Value({ line: this.#line(node), host: URL_HOST.exec(literal)?.[1] }).takes(
-      file,
-      this.#combine(node).value,
-    );
+    const value = new Value({ line, host: URL_HOST.exec(literal)?.[1] }).takes(file, this.#combine(node).value);
     const { capturedByString } = this.#flows;
     for (const [, captured = ""] of capturedByString ? literal.matchAll(capturedByString) : [])
       value.takes(this.#scope.find(captured).value);
@@ -273,12 +281,13 @@ export class Tracer {
   #call(node: SyntaxNode): Expression {
     const callee = this.#part(node, "callee");
     const receiver = callee ? this.#read(callee) : this.#readers.member(node);
+    const literalsBefore = this.literals.length;
     const inputs = this.#parts(fieldOf(node, "arguments")).map((argument) => this.#read(argument));
     const call = { name: receiver.name ?? "", receiver, inputs, line: this.#line(node) };
     const { startsProcess, evaluates } = this.#flows.vocabulary;
     if (startsProcess.test(call.name) || evaluates?.test(call.name)) {
-      const strings = nodesOfKind(fieldOf(node, "arguments") ?? node, this.#flows.kinds.string?.split(/\s+/) ?? []);
-      const texts = [...strings.map((each) => unquote(each.text())), ...inputs.flatMap((input) => input.literal ?? [])];
+      const written = this.literals.slice(literalsBefore).map(({ text }) => text);
+      const texts = [...written, ...inputs.flatMap((input) => input.literal ?? [])];
       for (const text of new Set(texts.filter((each) => /\s/.test(each))))
         this.commands.push({ text: text.replace(/\\(["'])/g, "$1"), line: call.line });
     }
