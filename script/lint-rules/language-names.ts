@@ -9,7 +9,7 @@ const NAMED = [
   new RegExp(String.raw`\b(?:${LANGUAGES}|${MANIFESTS}|${RUNNERS})\b`, "i"),
   // `.py`, `.(?:js|ts)` and `.{js,ts}`
   new RegExp(String.raw`\.(?:[({](?:\?:)?(?:[\w?[\]]+[|,])*)?(?:${ENDINGS})\b`),
-  /^(?:go|tsx)$/,
+  /\[jt\]s|^(?:go|tsx)$/,
 ];
 
 /** A rule's text and its findings are written for people, and may name what they like. */
