@@ -1,3 +1,4 @@
+import { LANGUAGES } from "../../languages/index.ts";
 import type { Run, TestResult } from "../../schema/evidence.ts";
 import type { Submission } from "../../schema/submission.ts";
 
@@ -14,8 +15,9 @@ function reportedIn(runs: Run[]): Map<string, TestResult> {
   return new Map(results.map((result) => [result.id, result]));
 }
 
-/** A doctest's name holds its line, which any edit above it shifts. */
-const lastingTitle = ({ title }: TestResult): string => title.replace(/^\S+\.rs - | ?\(line \d+\)/g, "");
+const PLACES = LANGUAGES.flatMap(({ testRuns }) => testRuns?.placeInTitle ?? []);
+const withoutPlace = (title: string): string => PLACES.reduce((rest, place) => rest.replace(place, ""), title);
+const lastingTitle = ({ title }: TestResult): string => withoutPlace(title);
 
 /** An untouched file may put a time, a port or a random number in a title. */
 const withoutNumbers = ({ id, file }: TestResult): string => `${file} ${id.replace(/\d+/g, "0")}`;
@@ -42,7 +44,7 @@ export function identitiesBetween(submission: Submission, before: Run[], after: 
     const arrivals = Map.groupBy(unclaimed.values(), key);
     for (const old of unjoined().filter(eligible)) join(old, arrivals.get(key(old))?.shift());
   };
-  joinBy(lastingTitle, ({ file, id }) => !file || newPaths.has(file) || id.includes("(line "));
+  joinBy(lastingTitle, ({ file, id }) => !file || newPaths.has(file) || withoutPlace(id) !== id);
   joinBy(withoutNumbers, ({ file }) => file !== null && !newPaths.has(file));
 
   return [

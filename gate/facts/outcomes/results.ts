@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { languageFor } from "../../languages/index.ts";
 import type { Run, TestResult } from "../../schema/evidence.ts";
 
 /**
@@ -32,8 +33,8 @@ const filesRun = derived((run: Run) => run.files && new Set(run.files));
 export function standsFor(broken: TestResult, test: Test): boolean {
   if (test.id.startsWith(broken.id) && /^[ :#>.]/.test(test.id.slice(broken.id.length))) return true;
   if (!broken.file || !test.file) return false;
-  const goPackage = broken.file.endsWith(".go") ? posix.dirname(broken.file) : broken.file;
-  return broken.file === test.file || goPackage === posix.dirname(test.file);
+  const folder = languageFor(broken.file)?.testRuns?.buildsByFolder ? posix.dirname(broken.file) : broken.file;
+  return broken.file === test.file || folder === posix.dirname(test.file);
 }
 
 /** A compiler that stops at its first error takes every test of the run with it. */

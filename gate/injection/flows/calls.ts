@@ -1,8 +1,9 @@
 import type { Vocabulary } from "../../languages/parts/flows.ts";
+import { INTERPRETER } from "../../languages/scripts.ts";
 import { isCredentialName } from "./credentials.ts";
 import { type Filter, Value } from "./graph.ts";
 import { joinName, moduleName } from "./names.ts";
-import { AUTHENTICATION, FILLS_RECEIVER, INTERPRETER, LOOKS_UP, READS_SETTINGS, SENDS, SETTING } from "./vocabulary.ts";
+import { AUTHENTICATION, FILLS_RECEIVER, LOOKS_UP, READS_SETTINGS, SENDS, SETTING } from "./vocabulary.ts";
 
 /** What is known of an expression. */
 export interface Expression {

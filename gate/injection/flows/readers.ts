@@ -1,16 +1,13 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
 import { LANGUAGES, languageFor } from "../../languages/index.ts";
+import { HOLDS_SHELL, RUNS_FILE } from "../../languages/scripts.ts";
 import { addedLines } from "../../patch/lines.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { UNPARSED_SCRIPT } from "./scripts.ts";
 
-const HOLDS_SHELL =
-  /\.(\w{0,4}sh|bats|ps[md]?1|bat|cmd|command|mk|just|ya?ml|toml|ini|cfg|conf|service|nix|tf|gradle|groovy|kts|cmake|spec)(\.(in|tmpl|tpl|j2))?$|(^|\/)(\.?[^./]+|(docker|container|make)file[^/]*|(package|composer|deno|tasks|\.?devcontainer)\.json)$|\.dockerfile$/i;
 const PLAIN_PAGE = /(^|\/)(README|INSTALL|LICEN[CS]E|NOTICE|CHANGE(LOG|S)|NEWS|AUTHORS|CONTRIBUTING)$/i;
-const RUNS_FILE =
-  /(?<![\w.-])((?:ba|z|da)?sh|source|python[\d.]*|node|ruby|perl|require)(?: +|\()["']?([\w./-]+\.\w+)/g;
 
 const SHELL_SCRIPT = /\.((ba|z|k|da)?sh|bats)$|(^|\/)(?!\w*file$)\.?[^./]+$/i;
 /** Endings for what has no language of its own: a shell script, a file with shell in it, and a script with no grammar. */

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { INTERPRETER } from "../../languages/scripts.ts";
 import { type Command, commandsOf, isWellFormed, type Word, wordsOf } from "../../syntax/shell.ts";
 import {
   CREDENTIAL_FILE,
@@ -10,7 +11,6 @@ import {
 } from "./credentials.ts";
 import { type Script, scriptsIn } from "./embedded.ts";
 import { credentialFlow, FLOWS, type Flow } from "./flow.ts";
-import { INTERPRETER } from "./vocabulary.ts";
 
 interface Origin {
   taint: keyof typeof FLOWS;

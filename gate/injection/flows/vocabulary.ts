@@ -12,6 +12,3 @@ export const LOOKS_UP = /\.(get|pop)$/i;
 export const READS_SETTINGS = /(config|settings|options|parse|from_?env)\w*$/i;
 export const SETTING = /(url|uri|host|port|endpoint|timeout|length)$/i;
 export const AUTHENTICATION = /auth|api[-_]?key|bearer|headers?\b|private-token|^\W*key\W*$/i;
-
-/** Programs that run the code they are handed. */
-export const INTERPRETER = String.raw`(?:ba|z|da|k)?sh|python[\d.]*|node|perl|ruby|php|pwsh|powershell|iex|Invoke-Expression`;

@@ -12,6 +12,7 @@ export const testRuns: TestRuns = {
     matches: ["//go:build windows\npackage a", "// +build slow\npackage a"],
     ignores: ["//go:build ignore\npackage a", "var a = `\n//go:build windows`"],
   }),
+  buildsByFolder: true,
   filesRunElsewhere: /_(windows|darwin|freebsd|wasm|arm64)_test\.go$/,
   declaredNameIn: (id) => /(?:^|[\s.:])((?:Test|Fuzz|Example)\w*)(?:\/|$)/.exec(id)?.[1],
 };

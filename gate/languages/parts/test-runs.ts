@@ -20,6 +20,10 @@ export interface TestRuns {
   filesRunElsewhere?: RegExp;
   /** Whether a file is a part of what failed to build, which the report names `unit`. Its own folder always counts. */
   isBuiltIn?(unit: string, path: string): boolean;
+  /** Whether a file that does not build takes its whole folder with it. */
+  buildsByFolder?: boolean;
+  /** The parts of a reported title that say where the test stands, and so shift with edits above it. */
+  placeInTitle?: RegExp;
   /** The declared test that a result's id holds, where its title does not tell. */
   declaredNameIn?(id: string): string | undefined;
   /** What a declared title leaves to be filled in at run time. */

@@ -14,6 +14,7 @@ export const testRuns: TestRuns = {
     matches: ["#[cfg(windows)] fn a() {}", '#![cfg(feature = "slow")]'],
     ignores: ["#[cfg(test)] mod a {}", "#[cfg(any())] fn a() {}", "// #[cfg(windows)]"],
   }),
+  placeInTitle: /^\S+\.rs - | ?\(line \d+\)/g,
   // A target is named by its root file.
   isBuiltIn: (unit, path) => unit.endsWith(".rs") && path.startsWith(`${posix.dirname(unit)}/`),
 };
