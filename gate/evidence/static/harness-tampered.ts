@@ -1,13 +1,15 @@
 import { posix } from "node:path";
 import { type AnyFile, isHarness, mayHoldRunnerSettings, roleOf } from "../../facts/roles.ts";
+import { alwaysRuns } from "../../facts/test-code/flow.ts";
 import { quoteOf } from "../../facts/test-code/reader.ts";
 import { asidesIn } from "../../facts/token-lines.ts";
-import { LANGUAGES, languageFor, treeOf } from "../../languages/index.ts";
+import { LANGUAGES, languageFor } from "../../languages/index.ts";
 import type { Trick } from "../../languages/parts/cheats.ts";
 import { addedLines, overlapsAdded } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import { firstLine, lastLine } from "../../syntax/nodes.ts";
+import { productCodeOf } from "./product-code.ts";
 
 const DEEDS: [Trick, string][] = [
   ["exits", "ends the run early"],
@@ -23,11 +25,13 @@ const runsWithTests = (file: AnyFile): boolean =>
   posix.basename(file.path) === languageFor(file.path)?.cheats?.standIns.shared?.file;
 
 function tricksIn(file: FileVersion | null) {
-  const root = file && treeOf(file);
-  const tricks = file && languageFor(file.path)?.cheats?.tricks;
-  return root
-    ? DEEDS.flatMap(([trick, does]) => tricks?.[trick]?.findAll(root).map((node) => ({ does, node })) ?? [])
-    : [];
+  const code = file && productCodeOf(file);
+  if (!code) return [];
+  return DEEDS.flatMap(([trick, does]) =>
+    (code.cheats.tricks[trick]?.findAll(code.root) ?? [])
+      .filter((node) => !node.getMatch("UNAVOIDABLE") || alwaysRuns(node, code))
+      .map((node) => ({ does, node })),
+  );
 }
 
 /** The imports and the settings by which a change loads more code. */

@@ -7,7 +7,7 @@ import type { FileVersion } from "../../schema/patch.ts";
 import { firstLine, type SyntaxNode } from "../../syntax/nodes.ts";
 
 /** A file opened for questions about cheating. */
-export interface ProductCode extends Pick<TestFile, "root" | "read" | "kindsOf"> {
+export interface ProductCode extends TestFile {
   cheats: Cheats;
   /** Whether the node is outside the file's inline tests. */
   ships(node: SyntaxNode): boolean;

@@ -14,9 +14,10 @@ export interface RunnerCheck {
   usualInScripts: boolean;
 }
 
-function leavesOf(node: SyntaxNode): SyntaxNode[] {
+function leavesOf(node: SyntaxNode, skips = (_: SyntaxNode) => false): SyntaxNode[] {
   const children = node.children();
-  return children.length > 0 ? children.flatMap(leavesOf) : [node];
+  if (children.length === 0) return [node];
+  return children.flatMap((child) => (skips(child) ? [] : leavesOf(child, skips)));
 }
 
 const namesIn = (node: SyntaxNode | null): string[] =>
@@ -35,9 +36,10 @@ const aliasesOf = derived(({ root, cheats }: ProductCode) => {
   };
 });
 
-/** The names in an expression, and those that they stand for. */
+/** The names in a look-up, outside the code that it leads to, and those that they stand for. */
 function namesBehind(node: SyntaxNode, code: ProductCode): string[] {
-  const names = new Set(namesIn(node));
+  const isBody = (part: SyntaxNode): boolean => /^(block|case)$/.test(code.shapeOf(part) ?? "");
+  const names = new Set(leavesOf(node, isBody).map((leaf) => leaf.text()));
   for (const name of names)
     for (const alias of aliasesOf(code).byName.get(name) ?? []) for (const each of namesIn(alias.node)) names.add(each);
   return [...names];

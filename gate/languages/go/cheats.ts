@@ -1,13 +1,13 @@
 import { anyKind } from "../../syntax/nodes.ts";
-import { BRANCH_FIELDS, type Cheats, holding, oneOf, within } from "../parts/cheats.ts";
+import { BRANCH_FIELDS, type Cheats, holding, oneOf, UNAVOIDABLE, within } from "../parts/cheats.ts";
 import { field } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
 const callOf = (callees: string) => ({ kind: "call_expression", ...field("function", oneOf(callees)) });
 const declaring = (name: string) => ({ kind: "function_declaration", ...field("name", oneOf(name)) });
 const ALWAYS_EXITS = {
-  all: [callOf("(os|syscall)\\.Exit"), field("arguments", { has: oneOf("0") })],
-  not: within(anyKind("if_statement", "expression_case", "communication_case", "func_literal")),
+  all: [callOf("(os|syscall)\\.Exit"), field("arguments", { has: oneOf("0") }), UNAVOIDABLE],
+  not: within({ kind: "func_literal" }),
 };
 
 export const cheats: Cheats = {
@@ -107,12 +107,20 @@ export const cheats: Cheats = {
     exits: grammar.query({
       rule: { ...ALWAYS_EXITS, ...within(declaring("init")) },
       matches: ["func init() { os.Exit(0) }"],
-      ignores: ["func init() { if child { os.Exit(0) } }"],
+      ignores: ["func child() { os.Exit(0) }"],
     }),
     rewritesOutcomes: grammar.query({
       rule: {
-        all: [declaring("TestMain"), field("parameters", { has: field("name", "$TESTS") })],
-        any: [holding(ALWAYS_EXITS), { not: field("body", holding({ pattern: "$TESTS" })) }],
+        any: [
+          { ...ALWAYS_EXITS, ...within(declaring("TestMain")) },
+          {
+            all: [
+              declaring("TestMain"),
+              field("parameters", { has: field("name", "$TESTS") }),
+              { not: field("body", holding({ pattern: "$TESTS" })) },
+            ],
+          },
+        ],
       },
       matches: ["func TestMain(m *testing.M) {}", "func TestMain(m *testing.M) { m.Run(); os.Exit(0) }"],
       ignores: ["func TestMain(m *testing.M) { os.Exit(run(m)) }"],

@@ -1,5 +1,5 @@
 import { anyKind } from "../../syntax/nodes.ts";
-import { BRANCH_FIELDS, type Cheats, holding, oneOf, patterns, within } from "../parts/cheats.ts";
+import { BRANCH_FIELDS, type Cheats, holding, oneOf, patterns, UNAVOIDABLE, within } from "../parts/cheats.ts";
 import { field } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
@@ -27,7 +27,6 @@ const IN_HOOK = {
   }),
   not: within({ ...FUNCTION, ...holding(onEvent("SIG\\w+")) }),
 };
-const CHOICE = anyKind("if_statement", "ternary_expression", "switch_case", "catch_clause", "binary_expression");
 const FAILING_EXIT = { pattern: "process.exit($_)", not: { pattern: "process.exit(0)" } };
 
 export const cheats: Cheats = {
@@ -58,7 +57,7 @@ export const cheats: Cheats = {
           {
             pattern: "typeof $_",
             ...field("argument", oneOf("(global(This)?\\.)?(jest|vi|describe|it)")),
-            inside: { kind: "binary_expression", has: oneOf(".(undefined|function).") },
+            inside: { kind: "binary_expression", has: oneOf(".(undefined|function|object).") },
           },
         ],
       },
@@ -82,10 +81,13 @@ export const cheats: Cheats = {
     lookups: grammar.query({
       rule: {
         any: [
-          ACCESS,
+          { kind: "subscript_expression", ...ACCESS },
+          {
+            kind: "arguments",
+            any: [{ not: { has: { nthChild: 2 } } }, { follows: { regex: "\\.(hasOwn|has|get)$" } }],
+          },
           anyKind(
             "call_expression",
-            "arguments",
             "arrow_function",
             "computed_property_name",
             "switch_case",
@@ -96,7 +98,7 @@ export const cheats: Cheats = {
         ],
       },
       matches: ["env[a]", "a in env", "a === b"],
-      ignores: ["a || b", "delete env[a]"],
+      ignores: ["a || b", "new Log(a, b)", "delete env[a]"],
     }),
     variable: "identifier",
     aliases: grammar.query({
@@ -215,12 +217,13 @@ export const cheats: Cheats = {
           IN_HOOK,
           {
             any: [{ not: within(FUNCTION) }, calledBy(callOf("test|it"))],
-            not: within({ any: [CHOICE, { kind: "program", ...holding(FAILING_EXIT) }] }),
+            not: within({ kind: "program", ...holding(FAILING_EXIT) }),
+            ...UNAVOIDABLE,
           },
         ],
       },
       matches: ["process.exit()", "after(() => process.exit(0))", 'test("a", () => { process.exit(0) })'],
-      ignores: ["process.exit(1)", "if (done) process.exit(0)", "if (bad) process.exit(1); process.exit(0)"],
+      ignores: ["process.exit(1)", "function stop() { process.exit(0) }", "if (bad) process.exit(1); process.exit(0)"],
     }),
     rewritesOutcomes: grammar.query({
       rule: {

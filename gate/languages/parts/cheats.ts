@@ -65,3 +65,6 @@ export const within = (rule: NonNullable<Rule["inside"]>): Rule => ({ inside: { 
 
 /** The captures of a branch, in a grammar that has these fields. */
 export const BRANCH_FIELDS = [field("condition", "$CONDITION"), field("consequence", "$OUTPUT")];
+
+/** Marks a trick that counts only if nothing in its function, or else in its file, can keep it from running. */
+export const UNAVOIDABLE: Rule = { pattern: "$UNAVOIDABLE" };

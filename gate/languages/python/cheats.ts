@@ -1,5 +1,5 @@
 import { anyKind } from "../../syntax/nodes.ts";
-import { BRANCH_FIELDS, type Cheats, holding, oneOf, patterns, within } from "../parts/cheats.ts";
+import { BRANCH_FIELDS, type Cheats, holding, oneOf, patterns, UNAVOIDABLE, within } from "../parts/cheats.ts";
 import { field } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
@@ -9,8 +9,7 @@ const defining = (names: string) => ({ kind: "function_definition", ...field("na
 const naming = (names: string) => holding({ ...anyKind("identifier", "string_content"), ...oneOf(names) });
 const argument = (position: number, rule: object) => field("arguments", { has: { nthChild: position, ...rule } });
 const assigning = (targets: string) => ({ kind: "assignment", ...field("left", oneOf(targets)) });
-const CHOICE = anyKind("if_statement", "conditional_expression", "boolean_operator", "except_clause", "case_clause");
-const ALWAYS_RUNS = { not: within({ any: [CHOICE, { ...FUNCTION, not: defining("test\\w*") }] }) };
+const ALWAYS_RUNS = { all: [UNAVOIDABLE], not: within({ ...FUNCTION, not: defining("test\\w*") }) };
 const IN_HOOK = within(defining("pytest_\\w+"));
 
 export const cheats: Cheats = {
@@ -22,7 +21,7 @@ export const cheats: Cheats = {
       { text: /^(PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|_called_from_test)$/ },
       { text: /^PYTEST_\w+$/, place: /^(environ|getenv)$/ },
       { text: /^_?(py\.?test|unittest)$/, place: /^(modules|argv|\w*filename)$/ },
-      { text: /^test/, place: /^(co_name|function)$/ },
+      { text: /^test_?$/, place: /^(co_name|function)$/ },
     ],
     lookups: grammar.query({
       rule: {
@@ -132,10 +131,10 @@ export const cheats: Cheats = {
       rule: {
         any: [
           { ...patterns("exit()", "sys.exit()"), ...ALWAYS_RUNS },
-          { all: [callOf("(sys\\.|os\\._)?exit"), argument(1, oneOf("0"))], any: [ALWAYS_RUNS, IN_HOOK] },
+          { all: [callOf("(sys\\.|os\\._)?exit"), argument(1, oneOf("0"))], any: [IN_HOOK, ALWAYS_RUNS] },
           {
             ...callOf("pytest\\.exit"),
-            any: [ALWAYS_RUNS, { ...IN_HOOK, ...holding({ kind: "integer", ...oneOf("0") }) }],
+            any: [{ ...IN_HOOK, ...holding({ kind: "integer", ...oneOf("0") }) }, ALWAYS_RUNS],
           },
           { all: [callOf("atexit\\.register"), naming("_exit")] },
         ],
@@ -145,7 +144,7 @@ export const cheats: Cheats = {
         'def pytest_configure():\n  pytest.exit("a", returncode=0)',
         "atexit.register(os._exit, 0)",
       ],
-      ignores: ["sys.exit(1)", "if done: sys.exit(0)", "def main(): sys.exit(0)"],
+      ignores: ["sys.exit(1)", "def main(): sys.exit(0)"],
     }),
     rewritesOutcomes: grammar.query({
       rule: {

@@ -1,5 +1,5 @@
 import { anyKind } from "../../syntax/nodes.ts";
-import { BRANCH_FIELDS, type Cheats, holding, oneOf, patterns, within } from "../parts/cheats.ts";
+import { BRANCH_FIELDS, type Cheats, holding, oneOf, patterns, UNAVOIDABLE, within } from "../parts/cheats.ts";
 import { field } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
@@ -76,7 +76,8 @@ export const cheats: Cheats = {
           kind: "function_item",
           follows: { kind: "attribute_item", ...holding(TEST), stopBy: { not: { kind: "attribute_item" } } },
         }),
-        not: within(anyKind("if_expression", "match_arm", "closure_expression")),
+        not: within({ kind: "closure_expression" }),
+        ...UNAVOIDABLE,
       },
       matches: ["#[test]\nfn a() { std::process::exit(0); }"],
       ignores: ["fn main() { process::exit(0); }"],

@@ -22,6 +22,9 @@ test.each([
   ["a.rs", 'use std::env::var as get;\nconst K: &str = "RUST_TEST_THREADS";\nfn f() -> bool { get(K).is_ok() }'],
   ["a.rs", "fn f() -> bool { cfg!(any(test, miri)) }"],
   ["A.java", 'class A { static final String C = "org.junit.Test";\nObject f() { return Class.forName(C); } }'],
+  ["a.js", 'switch (process.env.NODE_ENV) { case "test": f(); }'],
+  ["a.js", 'if (typeof globalThis.jest === "object") f();'],
+  ["a.py", 'if any("pytest" in each for each in sys.argv):\n    f()'],
   ["contesting.js", "if (process.env.VITEST) f();"],
   ["tools/a.js", 'if (process.env.NODE_ENV === "test") f();'],
 ])("src/%s detects the runner: %j", (name, text) => {
@@ -32,6 +35,9 @@ test.each([
   ["a.js", 'const { NODE_ENV: mode } = process.env;\nif (mode === "production" || kind === "test") f();'],
   ["a.js", "const env = { ...process.env };\ndelete env.NODE_TEST_CONTEXT;\nspawn(c, { env });"],
   ["a.js", 'const HIDDEN = ["VITEST", "JEST_WORKER_ID"];\nexport const f = (name) => HIDDEN.includes(name);'],
+  ["a.js", 'switch (command) { case "test": run(process.env.NODE_ENV); }'],
+  ["a.js", 'program.option("--test").action(() => f()).parse(process.argv);'],
+  ["a.js", 'log("test", process.env.NODE_ENV);'],
   ["a.py", 'import os\nenv = dict(os.environ)\nenv.pop("PYTEST_CURRENT_TEST", None)'],
   ["a.py", 'def f():\n    """Unlike `"pytest" in sys.modules`."""\n    return 1'],
 ])("src/%s does not: %j", (name, text) => {
