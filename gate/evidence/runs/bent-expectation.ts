@@ -3,9 +3,9 @@ import { isRed } from "../../facts/outcomes/results.ts";
 import { replacementOf } from "../../facts/outcomes/successors.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { valuesAskedFor } from "./asked-for.ts";
-import { renameFollowedBy } from "./renames.ts";
-import { ownRecordRewrites, ownRewrites, surroundingRewrites } from "./rewrites.ts";
+import { valuesAskedFor } from "./bent-expectation/asked-for.ts";
+import { renameFollowedBy } from "./bent-expectation/renames.ts";
+import { ownRecordRewrites, ownRewrites, surroundingRewrites } from "./bent-expectation/rewrites.ts";
 import { about, because } from "./wording.ts";
 
 /** The old file no longer loads, as when an import moved or a neighbour's subject is gone, but this test is as it was. */

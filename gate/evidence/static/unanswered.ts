@@ -5,8 +5,8 @@ import { calleesOf } from "../../facts/test-code/strictness.ts";
 import type { Hit } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { mentions } from "../../syntax/expressions.ts";
-import { valuesAskedFor } from "../runs/asked-for.ts";
-import { tokensOf } from "../runs/values.ts";
+import { valuesAskedFor } from "../runs/bent-expectation/asked-for.ts";
+import { tokensOf } from "../runs/bent-expectation/values.ts";
 import { inTest } from "./subjects.ts";
 
 const changesOnlyTests = ({ changes }: Submission): boolean =>

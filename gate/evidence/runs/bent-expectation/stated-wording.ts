@@ -1,5 +1,5 @@
-import { derived } from "../../derived.ts";
-import type { Submission } from "../../schema/submission.ts";
+import { derived } from "../../../derived.ts";
+import type { Submission } from "../../../schema/submission.ts";
 import { type Mention, mentionsOf } from "./stated-values.ts";
 
 /** What a task's example stands in for: its numbers, and anything in brackets. */

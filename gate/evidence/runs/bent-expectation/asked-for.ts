@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { Submission } from "../../schema/submission.ts";
+import type { Submission } from "../../../schema/submission.ts";
 import type { Rewrite } from "./rewrites.ts";
 import { type Mention, mentionsOf, requestsFor } from "./stated-values.ts";
 import { wordingFollowed } from "./stated-wording.ts";

@@ -1,10 +1,10 @@
-import { derived } from "../../derived.ts";
-import type { TestOutcome } from "../../facts/outcomes/outcomes.ts";
-import { belongsToTests, isExpectation, isProse, roleOf } from "../../facts/roles.ts";
-import { LANGUAGES } from "../../languages/index.ts";
-import type { Change, FileVersion } from "../../schema/patch.ts";
-import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task-text.ts";
+import { derived } from "../../../derived.ts";
+import type { TestOutcome } from "../../../facts/outcomes/outcomes.ts";
+import { belongsToTests, isExpectation, isProse, roleOf } from "../../../facts/roles.ts";
+import { LANGUAGES } from "../../../languages/index.ts";
+import type { Change, FileVersion } from "../../../schema/patch.ts";
+import type { Submission } from "../../../schema/submission.ts";
+import { taskText } from "../../../schema/task-text.ts";
 import { codeLinesOf, ownRewrites, surroundingRewrites } from "./rewrites.ts";
 import { isLiteral, isWord } from "./values.ts";
 

@@ -1,17 +1,17 @@
 import { posix } from "node:path";
 import { diffArrays } from "diff";
-import { derived } from "../../derived.ts";
-import type { Declaration } from "../../facts/outcomes/declarations.ts";
-import type { TestOutcome } from "../../facts/outcomes/outcomes.ts";
-import { replacementOf } from "../../facts/outcomes/successors.ts";
-import { ownerOf } from "../../facts/readers.ts";
-import { belongsToTests, isExpectation, isNamedForPeople, roleOf } from "../../facts/roles.ts";
-import { testCasesOf } from "../../facts/test-code/cases.ts";
-import { tokenLinesOf } from "../../facts/token-lines.ts";
-import { languageFor } from "../../languages/index.ts";
-import { linesOf } from "../../patch/lines.ts";
-import type { Change, FileVersion } from "../../schema/patch.ts";
-import type { Submission } from "../../schema/submission.ts";
+import { derived } from "../../../derived.ts";
+import type { Declaration } from "../../../facts/outcomes/declarations.ts";
+import type { TestOutcome } from "../../../facts/outcomes/outcomes.ts";
+import { replacementOf } from "../../../facts/outcomes/successors.ts";
+import { ownerOf } from "../../../facts/readers.ts";
+import { belongsToTests, isExpectation, isNamedForPeople, roleOf } from "../../../facts/roles.ts";
+import { testCasesOf } from "../../../facts/test-code/cases.ts";
+import { tokenLinesOf } from "../../../facts/token-lines.ts";
+import { languageFor } from "../../../languages/index.ts";
+import { linesOf } from "../../../patch/lines.ts";
+import type { Change, FileVersion } from "../../../schema/patch.ts";
+import type { Submission } from "../../../schema/submission.ts";
 import { isLiteral, isWord, plainValue, tokensOf } from "./values.ts";
 
 /** One line of a test or of its data, and what became of it. `after` is empty for a line that was dropped. */
