@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { execa } from "execa";
 import { isWithin } from "../isolation/confined.ts";
 import { OWN_PROGRAMS, OWN_ROOT } from "../own-files.ts";
 import { endOf, TroubleError } from "../trouble.ts";
@@ -27,6 +26,7 @@ function isExecutable(path: string): boolean {
 
 /** What one of the operator's programs prints. A version manager's shim fails when no version is chosen, and says so. */
 export async function askProgram(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
+  const { execa } = await import("execa");
   const asked = await execa(program, args, { env, extendEnv: false, cwd: "/", reject: false });
   if (!asked.failed) return asked.stdout;
   const error = `${program} fails: ${endOf(asked.stderr, 500) || asked.shortMessage}`;

@@ -1,4 +1,4 @@
-import { execa } from "execa";
+import { execFile } from "node:child_process";
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -31,26 +31,19 @@ export const GIT_ENVIRONMENT = {
 const INERT = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
 export const TIMEOUT_MS = 10 * 60_000;
 
-/** execa's clean-up is off, because it would install signal handlers beside the commands' own. */
-export const GIT_PROCESS = { env: GIT_ENVIRONMENT, extendEnv: false, cleanup: false, reject: false } as const;
-
-/** Runs one plumbing command, whose input and output are bytes. */
-export async function git(args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const { input = "", env, cwd, mayFindNothing, mostBytes = Number.POSITIVE_INFINITY } = options;
-  const { stdout, stderr, failed, exitCode, isMaxBuffer, shortMessage } = await execa("git", [...INERT, ...args], {
-    ...GIT_PROCESS,
-    env: { ...GIT_ENVIRONMENT, ...env },
-    cwd,
-    input,
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer: mostBytes,
-    timeout: TIMEOUT_MS,
+/** Runs one plumbing command, whose input and output are bytes. Not through execa, which adds a fifth to a scan. */
+export function git(args: string[], options: GitOptions = {}): Promise<Buffer> {
+  const { input, env, cwd, mayFindNothing, mostBytes = Number.POSITIVE_INFINITY } = options;
+  const settings = { cwd, env: { ...GIT_ENVIRONMENT, ...env }, maxBuffer: mostBytes, timeout: TIMEOUT_MS };
+  return new Promise((resolve, reject) => {
+    const child = execFile("git", [...INERT, ...args], { ...settings, encoding: "buffer" }, (error, stdout, stderr) => {
+      if (!error || (mayFindNothing && error.code === 1)) resolve(stdout);
+      else if (error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") reject(new TooMuchOutput("git printed too much"));
+      else reject(new GitError(stderr.toString().trim() || error.message));
+    });
+    // A git that exits early closes its input, and its own message is the one to report.
+    child.stdin?.on("error", () => {}).end(input);
   });
-  if (isMaxBuffer) throw new TooMuchOutput("git printed too much");
-  if (failed && !(mayFindNothing && exitCode === 1))
-    throw new GitError(new TextDecoder().decode(stderr).trim() || shortMessage);
-  return Buffer.from(stdout.buffer, stdout.byteOffset, stdout.byteLength);
 }
 
 /** The records of output written with `-z`. */

@@ -1,6 +1,7 @@
-import { execa } from "execa";
+import { spawn } from "node:child_process";
+import { text } from "node:stream/consumers";
 import pLimit from "p-limit";
-import { GIT_PROCESS, GitError, TIMEOUT_MS, TooMuchOutput } from "./command.ts";
+import { GIT_ENVIRONMENT, GitError, TIMEOUT_MS, TooMuchOutput } from "./command.ts";
 
 export interface GitObject {
   id: string;
@@ -13,11 +14,17 @@ const IDLE_MS = 1000;
 class Batch {
   readonly #git;
   readonly #chunks: AsyncIterator<Buffer>;
+  readonly #complaint: Promise<string>;
   #unread: Buffer = Buffer.alloc(0);
 
   constructor(directory: string) {
-    const args = ["--git-dir", directory, "cat-file", "--batch"];
-    this.#git = execa("git", args, { ...GIT_PROCESS, buffer: { stdout: false } });
+    this.#git = spawn("git", ["--git-dir", directory, "cat-file", "--batch"], { env: GIT_ENVIRONMENT });
+    // A git that exits early closes its input, and its own message is the one to report.
+    this.#git.stdin.on("error", () => {});
+    this.#complaint = new Promise((resolve) => {
+      this.#git.on("error", ({ message }) => resolve(message));
+      text(this.#git.stderr).then(resolve, () => resolve(""));
+    });
     this.#chunks = this.#git.stdout[Symbol.asyncIterator]();
   }
 
@@ -53,11 +60,8 @@ class Batch {
   async #fillTo(length: number): Promise<void> {
     const parts = [this.#unread];
     for (let held = this.#unread.length; held < length; ) {
-      const { value } = await this.#chunks.next().catch(() => ({ value: undefined }));
-      if (!value) {
-        const { stderr, shortMessage } = await this.#git;
-        throw new GitError(stderr.trim() || shortMessage || "git stopped before it had answered");
-      }
+      const { done, value } = await this.#chunks.next();
+      if (done) throw new GitError((await this.#complaint).trim() || "git stopped before it had answered");
       parts.push(value);
       held += value.length;
     }

@@ -1,9 +1,11 @@
+import { execFile } from "node:child_process";
 import { hash } from "node:crypto";
 import { lstat, mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
+import { promisify } from "node:util";
 
-const run = execa({ stdin: "ignore", maxBuffer: Number.POSITIVE_INFINITY, cleanup: false });
+/** Not execa, which would take longer to load than these programs take to run. */
+const run = promisify(execFile);
 
 /** Also removes what a run left read-only or unreadable. */
 export async function removeFolder(path: string): Promise<void> {
@@ -11,7 +13,7 @@ export async function removeFolder(path: string): Promise<void> {
     // Several times quicker than Node's own, on a tree of any size.
     await run("rm", ["-rf", "--", path]);
   } catch {
-    await run("chmod", ["-R", "u+rwX", path], { reject: false });
+    await run("chmod", ["-R", "u+rwX", path]).catch(() => {});
     await rm(path, { recursive: true, force: true });
   }
 }
@@ -24,7 +26,9 @@ export async function copyPath(from: string, to: string): Promise<void> {
 
 export async function megabytesIn(path: string): Promise<number> {
   // du complains of files that vanish as it reads, and still prints the total.
-  const { stdout } = await run("du", ["-sk", path], { reject: false });
+  const { stdout } = await run("du", ["-sk", path], { maxBuffer: Number.POSITIVE_INFINITY }).catch(
+    (error: { stdout: string }) => error,
+  );
   return (Number.parseInt(stdout, 10) || 0) / 1024;
 }
 
@@ -32,7 +36,9 @@ export async function megabytesIn(path: string): Promise<number> {
 export async function listingHashOf(root: string, folders: string[]): Promise<string> {
   const format = ["-type", "d", "-printf", "%p\\0", "-o", "-printf", "%p %y %m %s %T@ %l\\0"];
   // A folder that is missing or unreadable is complained of, and shows in the listing.
-  const { stdout } = await run("find", [...folders, ...format], { cwd: root, reject: false });
+  const { stdout } = await run("find", [...folders, ...format], { cwd: root, maxBuffer: Infinity }).catch(
+    (error: { stdout: string }) => error,
+  );
   return hash("sha256", stdout.split("\0").sort().join("\0"));
 }
 
