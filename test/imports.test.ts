@@ -74,3 +74,28 @@ test.each(["assay", "src"])(
     expect(await refusedAmong([...FORBIDDEN, ...ALLOWED], name)).toEqual(FORBIDDEN);
   },
 );
+
+const constant = (place, code) => [place, `export const value = ${code};`];
+const NAMING = [
+  constant("gate/evidence/static", '"rust"'),
+  constant("gate/facts", "{ python: 1 }"),
+  constant("gate/facts", '"go"'),
+  constant("gate/plan", '".py"'),
+  constant("gate/intent", String.raw`/\.(?:rb|go)$/`),
+  constant("gate/intent", String.raw`/\.[cm]?[jt]sx?$/`),
+  constant("gate/intent", '"**/*.{js,ts}"'),
+  constant("gate/injection", String.raw`/(^|\/)package\.json$/`),
+  constant("gate/claims", String.raw`/\bpytest\b/`),
+  constant("gate/kernel", "`${String(1)}/Cargo.toml`"),
+];
+const NOT_NAMING = [
+  constant("gate/languages/rust", '"Cargo.toml"'),
+  constant("gate/evidence", '"A hook in conftest.py changes what pytest reports."'),
+  constant("gate/evidence", '["trust", "good", "data.json", /go on/]'),
+  constant("sandbox/ecosystems", '"rust"'),
+  ["gate/facts", 'export const later = () => import("./roles.ts");'],
+];
+
+test("the linter refuses a language's name in the gate, except in its folder and in prose", async () => {
+  expect(await refusedAmong([...NAMING, ...NOT_NAMING])).toEqual(NAMING);
+});
