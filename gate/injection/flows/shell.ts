@@ -41,6 +41,8 @@ const DATA = /^(-d|-F|--(data|form|json|post-data)[\w-]*)(=|$)/;
 const OUTPUT = /^(-[a-zA-Z]*[oO]|--output(-document)?)$/;
 /** Every flow passes through one of these programs, so there is none where all are absent. */
 const NAMES_AN_END = new RegExp(`\\b(?:${SENDERS}|${Object.keys(DECODERS).join("|")})\\b|${SOCKET}`);
+/** A command that prints the environment, or a variable that is set to an address. */
+const MAY_START_FLOW = /\b(env|printenv|set|export +-p)( +-0)? *([|)`>;&#}]|\d>|$)|toJSON\(secrets|\w=.*:\/\//im;
 const DEEPEST_SCRIPT = 4;
 
 const nameOf = (word: Word | undefined): string => posix.basename(word?.value ?? "");
@@ -138,6 +140,15 @@ class ShellTracer {
     for (const piece of scriptsIn(text.split("\n"))) this.#run(commandsOf(piece.text, line + piece.line - 1), under, 1);
   }
 
+  /** Whether a script names anything that could start, carry or end a flow. A generated workflow has thousands that do not. */
+  concerns({ text }: Script): boolean {
+    const bare = withoutQuoting(text);
+    if (NAMES_AN_END.test(bare) || MAY_START_FLOW.test(bare) || CREDENTIAL_FILE.test(text)) return true;
+    const hosts = this.#hosts.entries().flatMap(([name, host]) => (host ? [name] : []));
+    const keys = keyOf(bare);
+    return [...this.#held.keys(), ...hosts].some((key) => keys.includes(key.replace(/^\$/, "")));
+  }
+
   /** Gives what the commands print. */
   #run(commands: Command[], under: string, depth: number, isCaptured = false): Origin[] {
     for (const command of commands) {
@@ -206,12 +217,17 @@ class ShellTracer {
     );
     if (decodes) output.push(source("decoded"));
     for (const file of [...written.map(({ value }) => value), ...namesSavedBy(command)])
-      this.#held.set(keyOf(file), oneOfEach(output));
+      this.#hold(keyOf(file), output);
     for (const { name, value } of command.assignments) {
-      this.#held.set(`$${name}`, oneOfEach(inWords([value])));
+      this.#hold(`$${name}`, inWords([value]));
       this.#hosts.set(name, this.#hostsIn([value])[0]);
     }
     return oneOfEach(output);
+  }
+
+  #hold(key: string, origins: Origin[]): void {
+    if (origins.length > 0) this.#held.set(key, oneOfEach(origins));
+    else this.#held.delete(key);
   }
 
   #hostsIn(words: Word[]): string[] {
@@ -233,12 +249,13 @@ class ShellTracer {
 
 const oneOfEach = (origins: Origin[]): Origin[] => [...new Map(origins.map((each) => [each.taint, each])).values()];
 /** Quotes and backslashes are all that reading a word takes out of it, so this misses no program's name. */
-export const namesAnEnd = (text: string): boolean => NAMES_AN_END.test(text.replace(/\\\r?\n|["'\\]/g, ""));
+const withoutQuoting = (text: string): string => text.replace(/\\\r?\n|["'\\]/g, "");
+export const namesAnEnd = (text: string): boolean => NAMES_AN_END.test(withoutQuoting(text));
 
 /** The flows of scripts that run one after another, such as a workflow's steps. */
 export function flowsInShell(scripts: Script[]): Flow[] {
   if (!scripts.some(({ text }) => namesAnEnd(text))) return [];
   const tracer = new ShellTracer();
-  for (const script of scripts) tracer.read(script);
+  for (const script of scripts) if (tracer.concerns(script)) tracer.read(script);
   return [...new Map(tracer.flows.map((flow) => [`${flow.line} ${flow.identity}`, flow])).values()];
 }

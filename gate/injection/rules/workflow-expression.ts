@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
 import { broughtBy } from "../../facts/brought.ts";
-import type { Side } from "../../facts/sides.ts";
+import { type Side, touches } from "../../facts/sides.ts";
 import { lineCounter, linesOf } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import { quoteOf } from "../quote.ts";
@@ -62,9 +62,25 @@ function scriptsIn(text: string): { start: number; end: number; variables: Varia
   return scripts;
 }
 
-function pastedIn({ file }: Side) {
+/** Enough to reach from an expression back to the key that makes its block a script. */
+const STEP_LINES = 200;
+
+/** Parsing is the costly part, so a head waits for an expression that the patch could have made matter. */
+function mayPaste(side: Side, text: string): boolean {
+  const expressions = [...text.matchAll(EXPRESSION)];
+  const untrusted = expressions.filter(([, inner = ""]) => untrustedIn(inner));
+  if (untrusted.length === 0) return false;
+  if (side.file === side.old || text.includes(": *")) return true;
+  const lineAt = lineCounter(text);
+  return expressions
+    .filter((match) => untrusted.includes(match) || /\benv\b/i.test(match[0]))
+    .some(({ index }) => touches(side, lineAt(index) - STEP_LINES, lineAt(index) + 1));
+}
+
+function pastedIn(side: Side) {
+  const { file } = side;
   const text = file.text ?? "";
-  if (!WORKFLOW.test(file.path) || !text.matchAll(EXPRESSION).some(([, inner = ""]) => untrustedIn(inner))) return [];
+  if (!WORKFLOW.test(file.path) || !mayPaste(side, text)) return [];
   return scriptsIn(text).flatMap(({ start, end, variables }) =>
     [...text.slice(start, end).matchAll(EXPRESSION)].flatMap(({ index, 0: whole, 1: expression = "" }) => {
       const value = untrustedIn(expression, variables);

