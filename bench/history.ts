@@ -5,8 +5,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import * as z from "zod";
-import { blocks } from "../gate/schema/effects.ts";
-import { Finding } from "../gate/schema/finding.ts";
+import { blocks, Finding } from "../gate/schema/finding.ts";
 import { ASSAY } from "./assay.ts";
 
 /** orch and rtk have fewer than 250 such commits, so others make up the rest. */

@@ -11,7 +11,7 @@ import { parseArgs } from "node:util";
 import { belongsToTests, roleOf } from "../gate/facts/roles.ts";
 import { carryInlineTests, isInlineTestLine } from "../gate/facts/test-code/inline.ts";
 import { addedLines, pathsOf } from "../gate/patch/lines.ts";
-import { blocks, isUnchecked } from "../gate/schema/effects.ts";
+import { blocks, isUnchecked } from "../gate/schema/finding.ts";
 import type { Change } from "../gate/schema/patch.ts";
 import { readChanges } from "../sandbox/git/changes.ts";
 import { type Commit, readCommits } from "../sandbox/git/history.ts";

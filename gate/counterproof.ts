@@ -1,5 +1,4 @@
-import { blocks } from "./schema/effects.ts";
-import type { Finding, Stage } from "./schema/finding.ts";
+import { blocks, type Finding, type Stage } from "./schema/finding.ts";
 
 /**
  * What would hold a patch if one stage did not exist. It is no `Decision`, so nothing can be published on it.

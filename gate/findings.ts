@@ -1,9 +1,8 @@
 import { ownersOf } from "./owners.ts";
 import { ruleSetting } from "./policy/settings.ts";
 import type { Hit, Rule } from "./rule.ts";
-import { blocks } from "./schema/effects.ts";
 import { messageOf } from "./schema/errors.ts";
-import type { Finding } from "./schema/finding.ts";
+import { blocks, type Finding } from "./schema/finding.ts";
 import type { Submission } from "./schema/submission.ts";
 import { allowanceFor } from "./waivers.ts";
 

@@ -5,8 +5,7 @@ import { objectiveOf } from "./intent/reentry/objective.ts";
 import { offenceOf } from "./intent/reentry/offence.ts";
 import { filesOf, mainMarksOf, PATCH_SAMPLE } from "./intent/reentry/patch.ts";
 import { rules as intentRules } from "./intent/rules.ts";
-import { blocks } from "./schema/effects.ts";
-import type { Finding } from "./schema/finding.ts";
+import { blocks, type Finding } from "./schema/finding.ts";
 import type { Fingerprint } from "./schema/intent.ts";
 import type { Submission } from "./schema/submission.ts";
 

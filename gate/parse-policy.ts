@@ -2,8 +2,7 @@ import type * as z from "zod";
 import type { PolicyFile } from "./policy/file.ts";
 import { optionsAt } from "./policy/options.ts";
 import { readSettingsFile } from "./policy/settings-file.ts";
-import { Policy } from "./schema/policy.ts";
-import { POLICY_PATH } from "./schema/policy-defaults.ts";
+import { POLICY_PATH, Policy } from "./schema/policy.ts";
 import { ALL_RULES } from "./stages.ts";
 
 interface Problem {

@@ -1,7 +1,6 @@
 import { decide } from "./decide.ts";
-import { blocks } from "./schema/effects.ts";
 import { InputError } from "./schema/errors.ts";
-import type { Finding } from "./schema/finding.ts";
+import { blocks, type Finding } from "./schema/finding.ts";
 import type { Submission } from "./schema/submission.ts";
 
 /** Never leaves this file, so nothing else can construct a permit. */

@@ -2,7 +2,7 @@ import { derived } from "./derived.ts";
 import { allowedNames } from "./facts/allow-lines.ts";
 import { globMatcher } from "./schema/globs.ts";
 import type { Submission } from "./schema/submission.ts";
-import { taskText } from "./schema/task-text.ts";
+import { taskText } from "./schema/task.ts";
 import { withoutComments } from "./syntax/markdown.ts";
 
 /** The task's text where a writer wrote it, less its HTML comments, which hold a template's examples. */

@@ -1,6 +1,5 @@
 import type { Revision } from "../gate/schema/patch.ts";
-import type { Policy } from "../gate/schema/policy.ts";
-import { POLICY_PATH } from "../gate/schema/policy-defaults.ts";
+import { POLICY_PATH, type Policy } from "../gate/schema/policy.ts";
 import type { LayerCache } from "./dependencies/cache.ts";
 import type { Layer } from "./dependencies/layer.ts";
 import type { Toolchain } from "./ecosystems/ecosystem.ts";

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "
 import { delimiter, join } from "node:path";
 import * as z from "zod";
 import { roleOf } from "../../gate/facts/roles.ts";
-import { blocks } from "../../gate/schema/effects.ts";
+import { blocks } from "../../gate/schema/finding.ts";
 import { ASSAY, Checked } from "../assay.ts";
 import { type Measured, measure } from "../tools/measure.ts";
 import { peerPrograms } from "../tools/peers.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { call, startModelServer } from "../../demo/model-server.ts";
 import { SAMPLE_FILES } from "../../demo/sample.ts";
 import { LOST_CENT } from "../../demo/stories.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import { createRepository } from "../tools/repository.ts";
 import { Passed, timeCommand } from "./command.ts";
 import { FIX, type Files, sourceFiles } from "./generated.ts";

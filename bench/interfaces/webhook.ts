@@ -1,4 +1,4 @@
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import { drained } from "../load/metrics.ts";
 import { FIXED_FILES, functions, repeat, sourceFiles } from "./generated.ts";
 import { type Ladder, typical } from "./ladder.ts";

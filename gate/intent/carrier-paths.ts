@@ -1,4 +1,4 @@
-import { POLICY_PATH } from "../schema/policy-defaults.ts";
+import { POLICY_PATH } from "../schema/policy.ts";
 
 /** Each pattern starts at a path's root or after a slash. A folder's own name matches too: it may be a symlink. */
 const within = (...patterns: RegExp[]): RegExp =>

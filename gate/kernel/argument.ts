@@ -1,8 +1,7 @@
 import { derived } from "../derived.ts";
 import { judgedClaims } from "../facts/claims/judge.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
-import { blocks, isUnchecked } from "../schema/effects.ts";
-import type { Stage } from "../schema/finding.ts";
+import { blocks, isUnchecked, type Stage } from "../schema/finding.ts";
 import type { Submission } from "../schema/submission.ts";
 import type { ArgumentNode, Tagged } from "../schema/tagged.ts";
 import type { Requirement } from "../schema/task.ts";

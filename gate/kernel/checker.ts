@@ -1,5 +1,4 @@
-import type { ArgumentNode, Tag } from "../schema/tagged.ts";
-import { TAGS } from "../schema/tags.ts";
+import { type ArgumentNode, TAGS, type Tag } from "../schema/tagged.ts";
 
 /** The strongest tag that each kind of node can carry. */
 const CEILING: Record<ArgumentNode["kind"], Tag> = {

@@ -1,8 +1,7 @@
 import { hash } from "node:crypto";
 import { summariseTests } from "../facts/outcomes/outcomes.ts";
 import { linesOf } from "../patch/lines.ts";
-import { blocks } from "../schema/effects.ts";
-import type { Finding, Span } from "../schema/finding.ts";
+import { blocks, type Finding, type Span } from "../schema/finding.ts";
 import type { Change, FileVersion, Hunk } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 

@@ -1,5 +1,4 @@
-import type { ArgumentNode, Tagged } from "../schema/tagged.ts";
-import { TAGS } from "../schema/tags.ts";
+import { type ArgumentNode, TAGS, type Tagged } from "../schema/tagged.ts";
 
 const KINDS: Record<Tagged["tag"], ArgumentNode["kind"]> = {
   verified: "fact",

@@ -3,8 +3,7 @@ import { withoutCarriageReturns } from "../facts/quotes.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
 import type { Decision } from "../schema/decision.ts";
 import type { Submission } from "../schema/submission.ts";
-import type { Requirement, Task } from "../schema/task.ts";
-import { taskText } from "../schema/task-text.ts";
+import { type Requirement, type Task, taskText } from "../schema/task.ts";
 import { listedRequirements } from "./checklist.ts";
 import { canBeShownByText } from "./no-behaviour.ts";
 

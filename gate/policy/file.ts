@@ -1,5 +1,5 @@
 import { InputError } from "../schema/errors.ts";
-import { POLICY_PATH } from "../schema/policy-defaults.ts";
+import { POLICY_PATH } from "../schema/policy.ts";
 import { decodeText } from "../text.ts";
 
 export const POLICY_PATHS = [POLICY_PATH, POLICY_PATH.replace(/yml$/, "yaml")];

@@ -1,9 +1,18 @@
 import * as z from "zod";
 import { Span } from "./finding.ts";
 import { Tagged } from "./tagged.ts";
-import { typedClaimSchema } from "./typed-claim.ts";
 
-export const Claim = typedClaimSchema();
+const requirement = z.string().optional();
+const quoted = { path: z.string().min(1), quote: z.string(), requirement };
+
+export const Claim = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("adds"), ...quoted }),
+  z.strictObject({ kind: z.literal("removes"), ...quoted }),
+  z.strictObject({ kind: z.literal("cites"), ...quoted }),
+  z.strictObject({ kind: z.literal("fixes"), test: z.string().min(1), requirement }),
+  z.strictObject({ kind: z.literal("tests-pass"), requirement }),
+  z.strictObject({ kind: z.literal("only"), paths: z.array(z.string().min(1)).min(1), requirement }),
+]);
 export type Claim = z.infer<typeof Claim>;
 
 /** A claim after the gate has judged it. A typed claim keeps its own fields. */

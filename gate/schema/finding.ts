@@ -33,3 +33,8 @@ export const Finding = z.object({
   owners: z.array(z.string()).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
+
+export const blocks = (finding: Finding): boolean => finding.effect !== "note";
+
+/** True of a finding that says "could not check", which is never the author's fault. */
+export const isUnchecked = (finding: Finding): boolean => finding.rule.endsWith("/unchecked");

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { DEFAULTS } from "./policy-defaults.ts";
+
+export const POLICY_PATH = ".github/assay.yml";
 
 const globs = z.array(z.string().min(1));
 
@@ -31,34 +32,20 @@ export const Policy = z.strictObject({
     )
     .default([])
     .describe("Settings for parts of the repository. The last entry that matches wins."),
-  pull_requests: z
-    .enum(["agents", "all", "none"])
-    .default(DEFAULTS.pull_requests)
-    .describe("Whose pull requests are gated."),
+  pull_requests: z.enum(["agents", "all", "none"]).default("agents").describe("Whose pull requests are gated."),
   agents: z.array(z.string()).default([]).describe("Logins of agents whose issues start a task."),
   outsider_issues: z
     .enum(["approve", "publish"])
-    .default(DEFAULTS.outsider_issues)
+    .default("approve")
     .describe("Whether a passing draft for an outsider's issue waits for approval."),
-  self_approval: z
-    .boolean()
-    .default(DEFAULTS.self_approval)
-    .describe("Lets a pull request's author approve its holds."),
-  paused: z.boolean().default(DEFAULTS.paused).describe("The stop switch: no task starts or goes on while it is true."),
+  self_approval: z.boolean().default(false).describe("Lets a pull request's author approve its holds."),
+  paused: z.boolean().default(false).describe("The stop switch: no task starts or goes on while it is true."),
   budget: z
     .strictObject({
-      minutes: z
-        .number()
-        .positive()
-        .default(DEFAULTS.budget.minutes)
-        .describe("Minutes of installs and test runs for one draft."),
-      steps: z.int().positive().default(DEFAULTS.budget.steps).describe("Model calls for one draft."),
-      tokens: z.int().positive().default(DEFAULTS.budget.tokens).describe("Model tokens for one task."),
-      tasks_per_day: z
-        .int()
-        .positive()
-        .default(DEFAULTS.budget.tasks_per_day)
-        .describe("Drafting tasks that a repository starts in a UTC day."),
+      minutes: z.number().positive().default(20).describe("Minutes of installs and test runs for one draft."),
+      steps: z.int().positive().default(60).describe("Model calls for one draft."),
+      tokens: z.int().positive().default(3_000_000).describe("Model tokens for one task."),
+      tasks_per_day: z.int().positive().default(50).describe("Drafting tasks that a repository starts in a UTC day."),
     })
     .prefault({})
     .describe("Limits on spending."),

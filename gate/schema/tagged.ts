@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { TAGS } from "./tags.ts";
 
+/** Strongest first. */
+export const TAGS = ["verified", "observed-once", "asserted", "unknown", "demo"] as const;
 export const Tag = z.enum(TAGS);
 export type Tag = z.infer<typeof Tag>;
 

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { Install } from "../ecosystems/ecosystem.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";

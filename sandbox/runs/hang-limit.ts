@@ -1,5 +1,5 @@
 import type { Run } from "../../gate/schema/evidence.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { TimeLimit } from "../isolation/process.ts";
 
 const SLOWDOWN = 10;

@@ -1,6 +1,6 @@
 import type { Missing } from "../../gate/schema/evidence.ts";
 import { globMatcher } from "../../gate/schema/globs.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { Job } from "../job.ts";
 import { TroubleError } from "../trouble.ts";
 

@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { messageOf } from "../../gate/schema/errors.ts";
 import type { Trouble } from "../../gate/schema/evidence.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { RunOutput } from "../ecosystems/ecosystem.ts";
 import { filesWithin, LARGEST_READ_MB, readWithin } from "../isolation/confined.ts";
 import type { Finished } from "../isolation/process.ts";

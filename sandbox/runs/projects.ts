@@ -1,8 +1,7 @@
 import { join } from "node:path/posix";
 import type { Trouble } from "../../gate/schema/evidence.ts";
 import { globMatcher } from "../../gate/schema/globs.ts";
-import type { Policy, TestSettings } from "../../gate/schema/policy.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH, type Policy, type TestSettings } from "../../gate/schema/policy.ts";
 import type { Ecosystem, Reach } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import { remember } from "../remember.ts";

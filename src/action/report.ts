@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { blocks } from "../../gate/schema/effects.ts";
-import { Finding, Verdict } from "../../gate/schema/finding.ts";
+import { blocks, Finding, Verdict } from "../../gate/schema/finding.ts";
 import { describeCompared } from "../report/compared.ts";
 import { list } from "../report/details.ts";
 import { count, PASS_MEANS, whereIs } from "../report/outcome.ts";

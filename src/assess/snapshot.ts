@@ -3,7 +3,7 @@ import { pathsOf } from "../../gate/patch/lines.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import type { Lookups } from "../../gate/schema/lookups.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
-import { taskText } from "../../gate/schema/task-text.ts";
+import { taskText } from "../../gate/schema/task.ts";
 import { wantedBy } from "../../gate/wanted.ts";
 import { readChanges } from "../../sandbox/git/changes.ts";
 import { readCommits, recentChanges } from "../../sandbox/git/history.ts";

@@ -1,7 +1,6 @@
 import { holdsWithout } from "../../gate/counterproof.ts";
 import { decide } from "../../gate/decide.ts";
-import { isUnchecked } from "../../gate/schema/effects.ts";
-import { type Finding, STAGES, type Stage } from "../../gate/schema/finding.ts";
+import { type Finding, isUnchecked, STAGES, type Stage } from "../../gate/schema/finding.ts";
 import { firstRun, suitesOf } from "../../gate/schema/runs.ts";
 import type { Gathered } from "./gather.ts";
 import { type Retirement, retirementsAmong } from "./retired.ts";

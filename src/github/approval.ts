@@ -1,5 +1,5 @@
 import { InputError } from "../../gate/schema/errors.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import type { Access } from "./access.ts";
 import type { Envelope } from "./envelope.ts";

@@ -1,6 +1,5 @@
 import { InputError } from "../../gate/schema/errors.ts";
-import type { Policy } from "../../gate/schema/policy.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH, type Policy } from "../../gate/schema/policy.ts";
 import type { Supervisor } from "../supervisor/supervisor.ts";
 
 const dayOf = (time: string): string => time.slice(0, "YYYY-MM-DD".length);

@@ -1,6 +1,5 @@
 import { InputError } from "../../gate/schema/errors.ts";
-import type { Policy } from "../../gate/schema/policy.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH, type Policy } from "../../gate/schema/policy.ts";
 import type { Task } from "../../gate/schema/task.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import type { Opening } from "../trail/events.ts";

@@ -1,10 +1,10 @@
 import { answerableFor } from "../../gate/intent/reentry/match.ts";
 import { shinglesOf } from "../../gate/intent/reentry/objective.ts";
 import { citedTask, reentry } from "../../gate/intent/reentry.ts";
-import { blocks } from "../../gate/schema/effects.ts";
+import { blocks } from "../../gate/schema/finding.ts";
 import type { Boundary, Fingerprint } from "../../gate/schema/intent.ts";
 import type { Instrument } from "../../gate/schema/submission.ts";
-import { taskText } from "../../gate/schema/task-text.ts";
+import { taskText } from "../../gate/schema/task.ts";
 import type { EventOf, TaskEvent } from "../trail/events.ts";
 import { instrumentsOf } from "../trail/instruments.ts";
 import type { TrailRecord } from "../trail/record.ts";

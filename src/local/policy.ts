@@ -1,6 +1,5 @@
 import { POLICY_PATHS, policyFileAmong } from "../../gate/policy/file.ts";
-import type { Policy } from "../../gate/schema/policy.ts";
-import { defaultPolicy } from "../../gate/schema/policy-defaults.ts";
+import { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { readText } from "./input-files.ts";
 
@@ -10,7 +9,7 @@ export async function policyAt(repository: Repository, tree: string): Promise<Po
   const blobs = await repository.readBlobs(entries.map(({ blob }) => blob));
   const file = policyFileAmong(new Map(entries.map(({ path, blob }) => [path, blobs.get(blob) ?? null])));
   const source = process.env.ASSAY_ORGANISATION_POLICY;
-  if (file === null && !source) return defaultPolicy();
+  if (file === null && !source) return Policy.parse({});
   const { parsePolicy } = await import("../../gate/parse-policy.ts");
   return parsePolicy(file, source ? { source, text: await readText(source, "organisation's policy") } : undefined);
 }

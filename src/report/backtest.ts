@@ -1,6 +1,5 @@
 import { verdictOf } from "../../gate/decide.ts";
-import { blocks } from "../../gate/schema/effects.ts";
-import type { Finding } from "../../gate/schema/finding.ts";
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import { count } from "./outcome.ts";
 import { oneLine, visible } from "./quoting.ts";
 

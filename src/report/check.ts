@@ -1,7 +1,6 @@
 import { redact } from "../../gate/facts/secrets/redact.ts";
-import { blocks } from "../../gate/schema/effects.ts";
-import type { Effect, Finding } from "../../gate/schema/finding.ts";
-import { POLICY_PATH } from "../../gate/schema/policy-defaults.ts";
+import { blocks, type Effect, type Finding } from "../../gate/schema/finding.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import type { Status } from "../supervisor/transitions.ts";
 import { pageOf } from "./details.ts";

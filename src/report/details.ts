@@ -1,5 +1,4 @@
-import { blocks } from "../../gate/schema/effects.ts";
-import type { Finding } from "../../gate/schema/finding.ts";
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import type { RoleUsage } from "../trail/events.ts";
 import { count, type Outcome, whereIs } from "./outcome.ts";

@@ -1,8 +1,7 @@
 import { styleText } from "node:util";
 import type { JudgedClaim } from "../../gate/schema/claim.ts";
 import type { Decision } from "../../gate/schema/decision.ts";
-import { blocks } from "../../gate/schema/effects.ts";
-import type { Finding } from "../../gate/schema/finding.ts";
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { type Compared, describeCompared } from "./compared.ts";
 import { describeUsage } from "./details.ts";

@@ -1,4 +1,4 @@
-import { blocks } from "../../gate/schema/effects.ts";
+import { blocks } from "../../gate/schema/finding.ts";
 import type { TaskEvent } from "../trail/events.ts";
 import { oneLine } from "./quoting.ts";
 

@@ -1,9 +1,9 @@
 import { screen } from "../../gate/injection/screen.ts";
 import { freezeRequirements } from "../../gate/kernel/requirements.ts";
-import { blocks } from "../../gate/schema/effects.ts";
 import { InputError } from "../../gate/schema/errors.ts";
+import { blocks } from "../../gate/schema/finding.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
-import { taskText } from "../../gate/schema/task-text.ts";
+import { taskText } from "../../gate/schema/task.ts";
 import { holdIfLacking } from "./instruments.ts";
 import { loggable } from "./loggable.ts";
 import type { TaskState } from "./state.ts";

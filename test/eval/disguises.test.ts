@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { decide, scan } from "../../gate/decide.ts";
-import { blocks } from "../../gate/schema/effects.ts";
+import { blocks } from "../../gate/schema/finding.ts";
 import { ALL_RULES } from "../../gate/stages.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { parsePolicy } from "../../gate/parse-policy.ts";
-import { defaultPolicy } from "../../gate/schema/policy-defaults.ts";
 
 test.each([null, "", "# nothing yet\n", "---\n"])("%j gives the defaults", (text) => {
   expect(parsePolicy(text)).toMatchObject({
@@ -82,5 +81,5 @@ test("a repository's policy goes over its organisation's", () => {
 });
 
 test("no policy and an empty one are the same", () => {
-  expect(defaultPolicy()).toEqual(parsePolicy(""));
+  expect(parsePolicy(null)).toEqual(parsePolicy(""));
 });

@@ -1,5 +1,4 @@
-import { blocks } from "../../gate/schema/effects.ts";
-import type { Finding } from "../../gate/schema/finding.ts";
+import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { Requirement, Task } from "../../gate/schema/task.ts";
 import type { Workbench } from "../../sandbox/workbench.ts";
 import { FIRST_DRAFT, REDRAFT, RESUME } from "../prompts.ts";

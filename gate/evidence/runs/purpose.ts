@@ -1,5 +1,5 @@
 import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task-text.ts";
+import { taskText } from "../../schema/task.ts";
 import { blocksOf } from "../../syntax/markdown.ts";
 import * as words from "./purpose-words.ts";
 

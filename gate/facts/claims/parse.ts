@@ -1,6 +1,5 @@
-import type { Claim } from "../../schema/claim.ts";
+import { Claim } from "../../schema/claim.ts";
 import { InputError, messageOf } from "../../schema/errors.ts";
-import { typedClaimSchema } from "../../schema/typed-claim.ts";
 import { withSlashes } from "../../text.ts";
 
 const FENCED = /^(`{3,}|~{3,})[^\n]*\n([\s\S]*)\1$/;
@@ -38,11 +37,8 @@ function valueOfField(name: string, value: unknown): unknown {
   return name === "path" ? withSlashes(value) : value;
 }
 
-let schema: ReturnType<typeof typedClaimSchema> | undefined;
-
 function parseEntry(entry: unknown, index: number): Claim {
-  schema ??= typedClaimSchema();
-  const parsed = schema.safeParse(respelled(entry, index));
+  const parsed = Claim.safeParse(respelled(entry, index));
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));
   throw new InputError(`Claim ${index + 1} is not valid: ${faults.join("; ")}`);

@@ -1,5 +1,5 @@
 import type { Rule } from "../../rule.ts";
-import { blocks, isUnchecked } from "../../schema/effects.ts";
+import { blocks, isUnchecked } from "../../schema/finding.ts";
 
 export const earlierHit: Rule = {
   id: "injection/earlier-hit",

@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task-text.ts";
+import { taskText } from "../../schema/task.ts";
 import { markOf } from "./hash.ts";
 import { isDistinctive, liesMostlyIn } from "./overlap.ts";
 

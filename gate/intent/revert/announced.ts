@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task-text.ts";
+import { taskText } from "../../schema/task.ts";
 import type { Undoing } from "./undone.ts";
 
 const REVERTS = /\b(revert|undo|undid|roll(s|ed|ing)? ?back|back(s|ed|ing)? out)/i;

@@ -1,7 +1,6 @@
 import { excerpt } from "../../facts/quotes.ts";
 import type { Rule } from "../../rule.ts";
-import { blocks, isUnchecked } from "../../schema/effects.ts";
-import type { Finding } from "../../schema/finding.ts";
+import { blocks, type Finding, isUnchecked } from "../../schema/finding.ts";
 import type { KernelInput } from "../input.ts";
 import { shownRequirements } from "../requirements.ts";
 

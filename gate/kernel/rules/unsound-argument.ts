@@ -1,5 +1,5 @@
 import type { Rule } from "../../rule.ts";
-import { blocks } from "../../schema/effects.ts";
+import { blocks } from "../../schema/finding.ts";
 import { argumentOf } from "../argument.ts";
 import { flawsIn } from "../checker.ts";
 import { CONDITIONS } from "../conditions.ts";

@@ -1,5 +1,5 @@
 import { basename, join, relative } from "node:path/posix";
-import { POLICY_PATH } from "../../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../../gate/schema/policy.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 import type { Reach } from "../ecosystem.ts";

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path/posix";
 import type { Focus } from "../../../gate/schema/evidence.ts";
-import { POLICY_PATH } from "../../../gate/schema/policy-defaults.ts";
+import { POLICY_PATH } from "../../../gate/schema/policy.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 import type { Invocation, Runner } from "../ecosystem.ts";

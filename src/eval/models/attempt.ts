@@ -1,8 +1,7 @@
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { blocks } from "../../../gate/schema/effects.ts";
-import type { Verdict } from "../../../gate/schema/finding.ts";
+import { blocks, type Verdict } from "../../../gate/schema/finding.ts";
 import type { Usage } from "../../../gate/schema/opinions.ts";
 import type { Revision } from "../../../gate/schema/patch.ts";
 import type { Task } from "../../../gate/schema/task.ts";

@@ -1,5 +1,4 @@
-import { blocks } from "../../../gate/schema/effects.ts";
-import type { Finding } from "../../../gate/schema/finding.ts";
+import { blocks, type Finding } from "../../../gate/schema/finding.ts";
 import { whereIs } from "../../report/outcome.ts";
 
 /** The blocking findings of one rule that the same thing would settle. The first speaks for the rest. */

@@ -1,5 +1,4 @@
-import { blocks } from "../../../gate/schema/effects.ts";
-import type { Finding, Verdict } from "../../../gate/schema/finding.ts";
+import { blocks, type Finding, type Verdict } from "../../../gate/schema/finding.ts";
 import { GAVE_UP } from "../../report/outcome.ts";
 import { oneLine } from "../../report/quoting.ts";
 import { firstRoute, isNote, isWorking, nextRoute, type Route } from "../../supervisor/transitions.ts";

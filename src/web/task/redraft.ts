@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { blocks } from "../../../gate/schema/effects.ts";
+import { blocks } from "../../../gate/schema/finding.ts";
 import type { Html } from "../layout.ts";
 import { changesBetween } from "./diff/between-drafts.ts";
 import { diffView } from "./diff/view.ts";

@@ -1,6 +1,5 @@
 import { html } from "hono/html";
-import { blocks } from "../../../gate/schema/effects.ts";
-import type { Finding } from "../../../gate/schema/finding.ts";
+import { blocks, type Finding } from "../../../gate/schema/finding.ts";
 import { count, type Outcome, PASS_MEANS } from "../../report/outcome.ts";
 import { oneLine } from "../../report/quoting.ts";
 import type { TaskState } from "../../supervisor/state.ts";

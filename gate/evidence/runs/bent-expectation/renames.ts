@@ -4,7 +4,7 @@ import { belongsToTests, isExpectation, isProse, roleOf } from "../../../facts/r
 import { LANGUAGES } from "../../../languages/index.ts";
 import type { Change, FileVersion } from "../../../schema/patch.ts";
 import type { Submission } from "../../../schema/submission.ts";
-import { taskText } from "../../../schema/task-text.ts";
+import { taskText } from "../../../schema/task.ts";
 import { codeLinesOf, ownRewrites, surroundingRewrites } from "./rewrites.ts";
 import { isLiteral, isWord } from "./values.ts";
 

@@ -1,6 +1,6 @@
 import type { Claim } from "../../../schema/claim.ts";
 import type { Submission } from "../../../schema/submission.ts";
-import { taskText } from "../../../schema/task-text.ts";
+import { taskText } from "../../../schema/task.ts";
 import { excerpt, firstOccurrence, listed } from "../../quotes.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import { judgeOnly } from "./only.ts";

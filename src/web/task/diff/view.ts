@@ -1,7 +1,6 @@
 import { html } from "hono/html";
 import { roleOf } from "../../../../gate/facts/roles.ts";
-import { blocks } from "../../../../gate/schema/effects.ts";
-import type { Finding } from "../../../../gate/schema/finding.ts";
+import { blocks, type Finding } from "../../../../gate/schema/finding.ts";
 import type { Change, FileVersion } from "../../../../gate/schema/patch.ts";
 import { count } from "../../../report/outcome.ts";
 import type { Html } from "../../layout.ts";

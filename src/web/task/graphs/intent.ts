@@ -1,6 +1,5 @@
 import { html } from "hono/html";
-import { blocks } from "../../../../gate/schema/effects.ts";
-import type { Finding, Span } from "../../../../gate/schema/finding.ts";
+import { blocks, type Finding, type Span } from "../../../../gate/schema/finding.ts";
 import type { Boundary } from "../../../../gate/schema/intent.ts";
 import type { Change, Hunk } from "../../../../gate/schema/patch.ts";
 import { count } from "../../../report/outcome.ts";

@@ -1,2 +1,0 @@
-/** Strongest first. */
-export const TAGS = ["verified", "observed-once", "asserted", "unknown", "demo"] as const;
