@@ -53,8 +53,8 @@ export const isProductCode = (file: FileVersion | { path: string }): boolean =>
     : !!manifestAt(file.path)?.entriesIn && testFoldersOf(file.path).every(isOrdinaryWord));
 
 /** The last word of an import of this file. */
-const moduleNamesOf = (path: string): string[] =>
-  isNamedAs("standsForFolder", path) ? [stemOf(path), ...foldersOf(path).slice(-1)] : [stemOf(path)];
+const moduleNameOf = (path: string): string =>
+  (isNamedAs("standsForFolder", path) && foldersOf(path).findLast(isSpoken)) || stemOf(path);
 
 /** Code has to be named. So has data in a folder of tests: a product that lists such a folder only means to skip it. */
 const mustBeNamed = (path: string, side: Side): boolean =>
@@ -62,7 +62,7 @@ const mustBeNamed = (path: string, side: Side): boolean =>
 
 /** Words of which a file must hold one to lead to this path. */
 export function cluesTo(path: string): string[] {
-  if (mustBeNamed(path, "product")) return moduleNamesOf(path);
+  if (mustBeNamed(path, "product")) return [moduleNameOf(path), stemOf(path)];
   return [stemOf(path), posix.extname(path).slice(1), ...foldersOf(path).filter(isSpoken)].filter(Boolean);
 }
 
@@ -73,23 +73,41 @@ function routeTo(path: string, from: string): string[] {
   return fork === -1 ? [] : target.slice(fork).filter(isSpoken);
 }
 
+/** Searches a file for each text only once, since the paths of one patch share their folders. */
+const searchIn = derived((file: FileVersion) => {
+  const found = new Map<string, boolean>();
+  return (text: string): boolean => found.get(text) ?? !!found.set(text, !!file.text?.includes(text)).get(text);
+});
+
 /** Whether a file's text has all the words that a route to the path has. One that lacks them need not be parsed. */
 export function hasWordsFor(path: string, reader: FileVersion, side: Side): boolean {
-  const has = (word: string): boolean => !!reader.text?.includes(word);
-  const route = routeTo(path, reader.path);
-  if (reader.path === path || !route.slice(0, side === "tests" && route.length > 1 ? -1 : undefined).every(has))
-    return false;
-  const isNearby = route.length > 0 || posix.dirname(path) === posix.dirname(reader.path);
-  return moduleNamesOf(path).some(has) || (isNearby && !mustBeNamed(path, side));
+  if (reader.path === path) return false;
+  const [has, route] = [searchIn(reader), routeTo(path, reader.path)];
+  if (!mustBeNamed(path, side)) {
+    const isNearby = route.length > 0 || posix.dirname(path) === posix.dirname(reader.path);
+    const needed = side === "tests" && route.length > 1 ? route.slice(0, -1) : route;
+    return needed.every(has) && (isNearby || has(stemOf(path)));
+  }
+  const isPartOfString = (name: string): boolean => [..."/\\\"'`"].some((end) => has(name + end));
+  if (route.every(isPartOfString) && has(posix.basename(path))) return true;
+  const hasFolder = languageFor(reader.path)?.imports?.areStrings ? isPartOfString : has;
+  const hasName = has(moduleNameOf(path)) || (route.length === 0 && has(stemOf(path)));
+  return hasName && mayImport(reader.path, path) && route.every(hasFolder);
+}
+
+/** Whether the one's language can import the other without its ending. A manifest can name code of any language. */
+function mayImport(from: string, path: string): boolean {
+  const language = languageFor(from);
+  if (!language) return isCode(path);
+  if (languageFor(path) === language) return language.imports?.canImport?.(from, path) ?? true;
+  return !!language.imports?.dataEndings?.includes(posix.extname(path));
 }
 
 function isImportOf(path: string, from: string, parts: string[]): boolean {
   const [route, name, last = ""] = [routeTo(path, from), posix.basename(path), parts.at(-1)];
   if (!route.every((folder) => parts.includes(folder))) return false;
   if (last === name) return true;
-  const language = languageFor(from);
-  const isData = language?.imports?.dataEndings?.includes(posix.extname(path));
-  if (language ? languageFor(path) !== language && !isData : !isCode(path)) return false;
+  if (!mayImport(from, path)) return false;
   // An import may have the ending of what the file is compiled to.
   const module = languageFor(last) ? stemOf(last) : last;
   return module === stemOf(path) || (isNamedAs("standsForFolder", path) && module === route.at(-1));

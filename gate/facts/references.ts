@@ -10,7 +10,7 @@ const LONGEST_PATH = 300;
 export const manifestAt = (path: string): Imports["manifest"] =>
   LANGUAGES.map(({ imports }) => imports?.manifest).find((manifest) => manifest?.name === posix.basename(path));
 
-/** The modules that a file imports, and its strings and names that may lead to a file. */
+/** The modules that a file imports, and its strings that may lead to a file. */
 export const referencesOf = derived((file: FileVersion): Reference[] => {
   const entries = manifestAt(file.path)?.entriesIn?.(file.text ?? "");
   if (entries) return entries.map((text) => ({ kind: "import", text, line: 1 }));

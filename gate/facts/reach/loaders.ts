@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { languageFor } from "../../languages/index.ts";
+import { languageFor, treeOf } from "../../languages/index.ts";
 import type { Package } from "../../languages/parts/imports.ts";
 import { beginningsOf } from "../../languages/references.ts";
 import type { FileVersion } from "../../schema/patch.ts";
@@ -25,16 +25,18 @@ function keysAskedBy(file: FileVersion, homeOf: HomeOf): string[] {
   const { path } = file;
   const language = languageFor(path);
   const imports = language?.imports;
-  if (!imports) return [];
+  const root = treeOf(file);
+  if (!imports || !root) return [];
   const own = (key: string): string => `${language.name} ${key}`;
   const referred = referencesOf(file).flatMap((reference) => {
-    const { kind, text } = reference;
-    const keys = imports.asksFor(reference, path).map(own);
+    const { text } = reference;
+    const keys = imports.asksFor?.(reference, path).map(own) ?? [];
     const isExact = keys.length > 0 && text.startsWith(".") && languageFor(text) === language;
     // Naming a file is how data is read and how a program is started.
-    return kind !== "name" && !isExact && /\w\.\w+$/.test(text) ? [...keys, `file ${posix.basename(text)}`] : keys;
+    return !isExact && /\w\.\w+$/.test(text) ? [...keys, `file ${posix.basename(text)}`] : keys;
   });
-  return [...(imports.asksByPlace?.(path, homeOf(path)) ?? []).map(own), ...referred];
+  const unwritten = [...(imports.asksByPlace?.(path, homeOf(path)) ?? []), ...new Set(imports.asksByName?.(root))];
+  return [...unwritten.map(own), ...referred];
 }
 
 function keysAnsweredBy(path: string, homeOf: HomeOf): string[] {

@@ -33,5 +33,6 @@ export const imports: Imports = {
   },
   asksFor: ({ kind, text }) => (kind === "import" ? [text] : []),
   asksByPlace: (path) => [posix.dirname(path)],
+  areStrings: true,
   manifest: { name: "go.mod", packageIn: (text) => /^module\s+"?([^\s"]+)/m.exec(text)?.[1] },
 };

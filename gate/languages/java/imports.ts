@@ -21,9 +21,8 @@ const classes = grammar.query({
 export const imports: Imports = {
   referencesIn: (root) => [
     ...imported.findAll(root).map((node) => reference("import", node, node.text().replaceAll(".", "/"))),
-    ...classes.findAll(root).map((node) => reference("name", node)),
     ...nodesOfKind(root, ["string_literal"]).map((node) => quoted("string", node)),
   ],
   answersTo: (path) => [posix.parse(path).name],
-  asksFor: ({ kind, text }) => (kind === "name" ? [text] : []),
+  asksByName: (root) => classes.findAll(root).map((node) => node.text()),
 };

@@ -63,6 +63,7 @@ export const imports: Imports = {
     const name = /^(@[^/]+\/)?[^/]+/.exec(text)?.[0];
     return [`package ${name}`, ...(alias ? [`alias ${moduleOf(text.slice(alias[0].length))}`] : [])];
   },
+  areStrings: true,
   dataEndings: [".json"],
   manifest: {
     name: "package.json",
