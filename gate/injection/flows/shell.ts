@@ -47,11 +47,17 @@ const DEEPEST_SCRIPT = 4;
 
 const nameOf = (word: Word | undefined): string => posix.basename(word?.value ?? "");
 const keyOf = (text: string): string => text.replace(/[{}]|^@/g, "").replace(/^\.\//, "");
-const pipelineTo = (command: Command): Command[] => [...command.pipedFrom.flatMap(pipelineTo), command];
 const variablesIn = (word: Word): string[] => [
   ...word.variables.map((name) => name.replace(/^secrets\./, "")),
   ...word.substitutions.flatMap(wordsOf).flatMap(variablesIn),
 ];
+
+/** A command and all that are piped into it, the earliest last. */
+function pipelineTo(command: Command): Command[] {
+  const found = new Set([command]);
+  for (const each of found) for (const earlier of each.pipedFrom) found.add(earlier);
+  return [...found];
+}
 
 /** The program and its arguments, without such as `sudo` before them. */
 function unwrapped({ words }: Command): Word[] {
@@ -113,10 +119,14 @@ function misdirectedBy(command: Command, hosts: string[]): string[] {
   return [...words, ...given].flatMap(variablesIn).filter((name) => isCredentialName(name) && isAstray(name));
 }
 
+const isQuotedScript = ({ value }: Word): boolean =>
+  /\s/.test(value) && !/^(\$\(|`|<\()/.test(value) && namesAnEnd(value);
+
 /** Whether the command's words are only shown: not piped to an interpreter, nor written to a script. */
 function onlyShows(command: Command, all: Command[]): boolean {
-  const later = all.slice(all.indexOf(command));
-  const readers = command.after === "|" ? later.filter((each) => pipelineTo(each).includes(command)) : [command];
+  const reached = new Set([command]);
+  for (const each of all) if (each.pipedFrom.some((earlier) => reached.has(earlier))) reached.add(each);
+  const readers = [...reached];
   const written = readers.flatMap(filesWrittenBy);
   if (readers.some((each) => each !== command && RUNS_CODE.test(nameOf(unwrapped(each)[0])))) return false;
   const program = nameOf(command.words[0]);
@@ -153,6 +163,7 @@ class ShellTracer {
   #run(commands: Command[], under: string, depth: number, isCaptured = false): Origin[] {
     for (const command of commands) {
       this.#outputs.set(command, this.#follow(command, under, depth));
+      if (!wordsOf(command).some(isQuotedScript)) continue;
       const isCapturedDocument = isCaptured && !SPEAKS.test(nameOf(command.words[0]));
       if (depth < DEEPEST_SCRIPT && (isCapturedDocument || !onlyShows(command, commands)))
         this.#readQuoted(command, under, depth);
@@ -162,16 +173,15 @@ class ShellTracer {
 
   /** A quoted word or a here-document may be a script for another shell, as with `sh -c` or `ssh`. */
   #readQuoted(command: Command, under: string, depth: number): void {
-    for (const word of wordsOf(command)) {
+    for (const word of wordsOf(command).filter(isQuotedScript)) {
       const line = command.redirects.find(({ target }) => target === word)?.line ?? command.line;
-      const isQuoted = /\s/.test(word.value) && !/^(\$\(|`|<\()/.test(word.value);
-      if (isQuoted && namesAnEnd(word.value)) this.read({ text: word.value, line, under }, depth + 1);
+      this.read({ text: word.value, line, under }, depth + 1);
     }
   }
 
   #follow(command: Command, under: string, depth: number): Origin[] {
     const all = wordsOf(command);
-    const { line } = pipelineTo(command)[0] as Command;
+    const { line } = pipelineTo(command).at(-1) as Command;
     const hosts = this.#hostsIn(all);
     const words = [under, ...all.map((word) => word.text.replace(/\s+/g, " ")), ...hosts].join(" ");
     const source = (taint: Origin["taint"]): Origin => ({ taint, line, words });

