@@ -62,7 +62,7 @@ const mustBeNamed = (path: string, side: Side): boolean =>
 
 /** Words of which a file must hold one to lead to this path. */
 export function cluesTo(path: string): string[] {
-  if (mustBeNamed(path, "product")) return [moduleNameOf(path), stemOf(path)];
+  if (mustBeNamed(path, "product")) return [moduleNameOf(path), posix.basename(path), `/${stemOf(path)}`];
   return [stemOf(path), posix.extname(path).slice(1), ...foldersOf(path).filter(isSpoken)].filter(Boolean);
 }
 
@@ -90,9 +90,9 @@ export function hasWordsFor(path: string, reader: FileVersion, side: Side): bool
   }
   const isPartOfString = (name: string): boolean => [..."/\\\"'`"].some((end) => has(name + end));
   if (route.every(isPartOfString) && has(posix.basename(path))) return true;
+  if (!mayImport(reader.path, path)) return false;
   const hasFolder = languageFor(reader.path)?.imports?.areStrings ? isPartOfString : has;
-  const hasName = has(moduleNameOf(path)) || (route.length === 0 && has(stemOf(path)));
-  return hasName && mayImport(reader.path, path) && route.every(hasFolder);
+  return route.every(hasFolder) && (has(moduleNameOf(path)) || (route.length === 0 && has(stemOf(path))));
 }
 
 /** Whether the one's language can import the other without its ending. A manifest can name code of any language. */
