@@ -4,9 +4,9 @@ import type { Paths } from "./parts/paths.ts";
 export const otherPaths: Paths = {
   names: {
     unparsedCode:
-      /\.(kts?|scala|groovy|rb|php|swift|c|cc|cpp|h|hpp|cs|exs?|lua|pl|dart|zig|sh|bash|zsh|fish|ps1|bat|sql)$/i,
+      /\.(kts|scala|groovy|rb|php|swift|c|cc|cpp|h|hpp|cs|exs?|lua|pl|dart|zig|sh|bash|zsh|fish|ps1|bat|sql)$/i,
     tests: /_(test|spec)\.rb$|\.bats$/,
-    testsInTestFolders: /^(Test.*|.*(Tests?|TestCase|IT))\.(kt|scala|groovy)$/,
+    testsInTestFolders: /^(Test.*|.*(Tests?|TestCase|IT))\.(scala|groovy)$/,
     snapshots: /\.golden$/i,
     sharedSettings: /^((GNU)?[Mm]akefile|[Jj]ustfile)$/,
     settings:
