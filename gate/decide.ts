@@ -1,4 +1,5 @@
 import { judgedClaims } from "./facts/claims/judge.ts";
+import { proofOf, reviewMapOf } from "./facts/lines/review-map.ts";
 import { summariseTests } from "./facts/outcomes/outcomes.ts";
 import { findingsOf, shortened } from "./findings.ts";
 import { argumentOf } from "./kernel/argument.ts";
@@ -21,6 +22,8 @@ export function decide(submission: Submission): Decision {
     findings,
     claims: claimsOf(submission),
     tests: summariseTests(submission),
+    proof: proofOf(submission),
+    lines: reviewMapOf(submission),
     requirements: shownRequirements(submission),
     argument: argumentOf(examined),
   });

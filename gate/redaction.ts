@@ -4,7 +4,19 @@ import { redact } from "./facts/secrets/redact.ts";
 import type { Submission } from "./schema/submission.ts";
 
 /** Assay's own vocabulary. An author could otherwise blank a rule's id by spelling it inside a made-up token. */
-const OWN_FIELDS = new Set(["verdict", "rule", "effect", "kind", "origin", "status", "tag", "id", "digest", "type"]);
+const OWN_FIELDS = new Set([
+  "verdict",
+  "proof",
+  "rule",
+  "effect",
+  "kind",
+  "origin",
+  "status",
+  "tag",
+  "id",
+  "digest",
+  "type",
+]);
 
 /** A copy of a JSON value with each of its texts changed. */
 export const mapTexts = <Value>(value: Value, change: (text: string) => string): Value =>

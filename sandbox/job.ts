@@ -1,3 +1,4 @@
+import type { Run } from "../gate/schema/evidence.ts";
 import type { Revision } from "../gate/schema/patch.ts";
 import { POLICY_PATH, type Policy } from "../gate/schema/policy.ts";
 import type { LayerCache } from "./dependencies/cache.ts";
@@ -8,8 +9,9 @@ import type { Repository } from "./git/repository.ts";
 import { removeFolder } from "./isolation/folders.ts";
 import type { Jail } from "./isolation/jail.ts";
 import type { TimeLimit } from "./isolation/process.ts";
+import type { Remembered } from "./lines/memory.ts";
 import { remember } from "./remember.ts";
-import type { RunCache } from "./runs/run-cache.ts";
+import type { ResultCache } from "./runs/result-cache.ts";
 import { type TreeView, viewTree } from "./tree-view.ts";
 
 const MINUTE_MS = 60_000;
@@ -26,7 +28,8 @@ export interface JobRequest {
 export interface Facilities {
   jail: Jail;
   layerCache: LayerCache;
-  runCache: RunCache;
+  runCache: ResultCache<Run>;
+  linesCache: ResultCache<Remembered>;
   /** Lets only a few test runs go at once. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
   progress(text: string): void;

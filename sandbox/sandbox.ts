@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import { InputError } from "../gate/schema/errors.ts";
 import type { Evidence, Trouble } from "../gate/schema/evidence.ts";
+import { Run } from "../gate/schema/evidence.ts";
 import { LayerCache } from "./dependencies/cache.ts";
 import { ECOSYSTEMS } from "./ecosystems/ecosystems.ts";
 import { Jail } from "./isolation/jail.ts";
@@ -11,8 +12,9 @@ import { probeBubblewrap } from "./isolation/probe.ts";
 import { newJobFolder, removeAbandoned } from "./isolation/scratch.ts";
 import { type Facilities, type Job, type JobRequest, startJob } from "./job.ts";
 import { type Limits, limitsFrom } from "./limits.ts";
+import { Remembered } from "./lines/memory.ts";
 import { gather, type Patch } from "./runs/gather.ts";
-import { RunCache } from "./runs/run-cache.ts";
+import { ResultCache } from "./runs/result-cache.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
 
@@ -43,10 +45,10 @@ export class Sandbox {
   }
 
   /** Trouble is part of the evidence. It throws only when `signal` cancels it. */
-  async gatherEvidence({ head, target, plan, ...request }: JobRequest & Patch): Promise<Evidence> {
+  async gatherEvidence({ head, target, plan, planLines, ...request }: JobRequest & Patch): Promise<Evidence> {
     try {
       await using job = await this.#startJob(request);
-      const evidence = await gather(job, { head, target, plan });
+      const evidence = await gather(job, { head, target, plan, planLines });
       request.signal?.throwIfAborted();
       return evidence;
     } catch (error) {
@@ -99,7 +101,8 @@ export class Sandbox {
     const facilities = {
       jail: new Jail({ ...settings, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
       layerCache: new LayerCache(join(cache, "dependencies"), this.#limits.ASSAY_CACHE_MB),
-      runCache: new RunCache(join(cache, "base-runs")),
+      runCache: new ResultCache(join(cache, "base-runs"), Run),
+      linesCache: new ResultCache(join(cache, "lines"), Remembered),
       // Unconfined runs share ports and files, so they take turns.
       inTurn: pLimit(isolate ? Math.min(2 * availableParallelism(), 8) : 1),
       progress: onProgress,

@@ -4,6 +4,7 @@ import { bentExpectation } from "./runs/bent-expectation.ts";
 import { failingNewTest } from "./runs/failing-new-test.ts";
 import { flakyNewTest } from "./runs/flaky-new-test.ts";
 import { forgedReport } from "./runs/forged-report.ts";
+import { hollow } from "./runs/hollow.ts";
 import { inCompany } from "./runs/in-company.ts";
 import { lostInMerge } from "./runs/lost-in-merge.ts";
 import { mergeConflict, redMerge } from "./runs/merge.ts";
@@ -30,6 +31,7 @@ export const runRules: Rule[] = [
   neverRan,
   bentExpectation,
   unprovenFix,
+  hollow,
   forgedReport,
   unchecked,
   alreadyFailing,

@@ -7,6 +7,7 @@ import type { Imports } from "./parts/imports.ts";
 import type { InlineTests } from "./parts/inline-tests.ts";
 import type { InstallHooks } from "./parts/install-hooks.ts";
 import type { ManifestFormat } from "./parts/manifests.ts";
+import type { Mutations } from "./parts/mutations.ts";
 import type { Paths } from "./parts/paths.ts";
 import type { RunnerSettings } from "./parts/runner-settings.ts";
 import type { TestClaims } from "./parts/test-claims.ts";
@@ -28,6 +29,7 @@ export interface Language {
   asides?: Asides;
   cheats?: Cheats;
   paths: Paths;
+  mutations?: Mutations;
   flows?: Flows;
   installHooks?: InstallHooks;
   tests?: Tests;

@@ -3,7 +3,7 @@ import { globMatcher } from "../schema/globs.ts";
 import type { Policy } from "../schema/policy.ts";
 
 const entriesOf = derived((policy: Policy) =>
-  policy.paths.map(({ match, rules }) => ({ rules, matches: globMatcher(match) })),
+  policy.paths.map(({ match, ...settings }) => ({ ...settings, matches: globMatcher(match) })),
 );
 
 /** What the policy says of a rule at a path, if anything. */
@@ -16,3 +16,6 @@ export function ruleSetting(
     path === undefined ? undefined : entriesOf(policy).findLast((each) => each.rules?.[rule] && each.matches(path));
   return entry?.rules?.[rule] ?? policy.rules[rule];
 }
+
+export const areLinesOff = (policy: Policy, path: string): boolean =>
+  (entriesOf(policy).findLast((each) => each.lines && each.matches(path))?.lines ?? policy.lines) === "off";

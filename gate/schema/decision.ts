@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { JudgedClaim } from "./claim.ts";
 import { Finding, Verdict } from "./finding.ts";
+import { MappedLine, Proof } from "./lines.ts";
 import { ArgumentNode } from "./tagged.ts";
 import { Requirement } from "./task.ts";
 
@@ -21,6 +22,10 @@ export const Decision = z.object({
   claims: z.array(JudgedClaim),
   /** Null when no run gave a whole report. */
   tests: TestSummary.nullable(),
+  /** The grade of `lines`. Decisions that were stored without a review map read as `unmeasured`. */
+  proof: Proof.default("unmeasured"),
+  /** The review map: each changed line of logic. */
+  lines: z.array(MappedLine).default([]),
   requirements: z.array(Requirement.extend({ shown: z.boolean() })),
   /** Premises come before what rests on them; the last node is "this patch may be published". */
   argument: z.array(ArgumentNode),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Trial } from "./lines.ts";
 import { migrateSuite } from "./migration.ts";
 
 export const TestResult = z.object({
@@ -98,6 +99,8 @@ export const Evidence = z.object({
   passedOver: z.array(z.object({ root: z.string(), error: z.string() })).optional(),
   /** Set when the target branch has moved. */
   merge: Merge.optional(),
+  /** The breakages of the changed lines. Absent where none was tried. */
+  trials: z.array(Trial).optional(),
   trouble: Trouble.nullable(),
 });
 export type Evidence = z.infer<typeof Evidence>;

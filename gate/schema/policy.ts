@@ -19,15 +19,19 @@ export type TestSettings = z.infer<typeof TestSettings>;
 
 const Tests = z.union([z.literal("none"), TestSettings]).describe("How to run the tests, or `none`.");
 
+const Lines = z.enum(["on", "off"]).describe("Whether changed lines are broken to see which of them the tests hold.");
+
 export const Policy = z.strictObject({
   rules: RuleSettings.default({}),
   tests: Tests.optional(),
+  lines: Lines.optional(),
   paths: z
     .array(
       z.strictObject({
         match: z.union([z.string().min(1), globs]).describe("The globs that this entry applies to."),
         rules: RuleSettings.optional(),
         tests: Tests.optional(),
+        lines: Lines.optional(),
       }),
     )
     .default([])
@@ -43,6 +47,11 @@ export const Policy = z.strictObject({
   budget: z
     .strictObject({
       minutes: z.number().positive().default(20).describe("Minutes of installs and test runs for one draft."),
+      lines: z
+        .number()
+        .positive()
+        .optional()
+        .describe("Seconds for breaking the changed lines. By default 20, or one run of the suite if that is longer."),
       steps: z.int().positive().default(60).describe("Model calls for one draft."),
       tokens: z.int().positive().default(3_000_000).describe("Model tokens for one task."),
       tasks_per_day: z.int().positive().default(50).describe("Drafting tasks that a repository starts in a UTC day."),

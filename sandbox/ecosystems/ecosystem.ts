@@ -1,5 +1,6 @@
 import type { Focus, TestResult } from "../../gate/schema/evidence.ts";
 import type { Places } from "../isolation/workspace.ts";
+import type { Copy, Driver } from "../lines/driver.ts";
 import type { TreeView } from "../tree-view.ts";
 
 /**
@@ -94,6 +95,8 @@ export interface Runner {
   testFiles?: string[];
   /** Whether a changed path lies in a package that none of the tests which it runs can reach. */
   leavesUntested?(path: string): boolean;
+  /** A quicker way to run the tests on many breakages than an `invocation` for each. */
+  driver?(copy: Copy): Driver;
   /** The test file's text with one more test, named `name`, whose assertion fails. Null if this file cannot take one. */
   plantCanary?(path: string, text: string, name: string): string | null;
 }

@@ -4,7 +4,7 @@ import type { Limits } from "../limits.ts";
 import { certificateSettings } from "../network/certificates.ts";
 import { INSIDE_FILES } from "../own-files.ts";
 import { bubblewrapArguments, INSIDE, INSIDE_TOOLS, RELAY_PORT } from "./bubblewrap.ts";
-import { type Finished, runCapped, type TimeLimit } from "./process.ts";
+import { type Channel, type Finished, runCapped, type TimeLimit } from "./process.ts";
 import type { Places, Workspace } from "./workspace.ts";
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
@@ -34,6 +34,7 @@ export interface Command {
   /** What it may reach. Without this it has only its own loopback. */
   registries?: Registries[];
   time: TimeLimit;
+  channel?: Channel;
   signal?: AbortSignal;
 }
 
@@ -43,6 +44,11 @@ export class Jail {
 
   constructor(settings: JailSettings) {
     this.settings = settings;
+  }
+
+  /** Where commands find the files of sandbox/inside/. */
+  get tools(): string {
+    return this.settings.bubblewrap ? INSIDE_TOOLS : INSIDE_FILES;
   }
 
   /** A workspace's folders as its commands see them. */
@@ -55,7 +61,14 @@ export class Jail {
     await using proxy = command.registries ? await this.#startProxy(command.registries) : null;
     const certificates = proxy ? certificateSettings(this.settings.env) : {};
     const env = { ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
-    const launch = { env, limits, folder: workspace.folder, time: command.time, signal: command.signal };
+    const launch = {
+      env,
+      limits,
+      folder: workspace.folder,
+      time: command.time,
+      channel: command.channel,
+      signal: command.signal,
+    };
     const shell = ["-c", command.script];
     const confinement = async ({ forbidNamespaces }: Bubblewrap) => ({
       places: workspace.places,
@@ -97,7 +110,7 @@ export class Jail {
       CI: "true",
       ASSAY_TREE: places.tree,
       ASSAY_OUT: places.out,
-      ASSAY_TOOLS: this.settings.bubblewrap ? INSIDE_TOOLS : INSIDE_FILES,
+      ASSAY_TOOLS: this.tools,
       ...Object.fromEntries(toolchains.flatMap((toolchain) => Object.entries(toolchain.env(places)))),
     };
   }

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Duplex, Readable, Writable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import type { Trouble } from "../../gate/schema/evidence.ts";
 import { type Limits, MEGABYTE } from "../limits.ts";
@@ -9,7 +10,8 @@ import { meterFor, watch } from "./watchdog.ts";
 const PIPE_GRACE_MS = 2000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Its input closes however Assay ends, SIGKILL included, and a watcher then kills the process group. */
-const ENDS_WITH_PARENT = 'exec 3<&0 </dev/null; ( (read -r _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec "$0" "$@" 3<&-';
+const ENDS_WITH_PARENT =
+  'exec 9<&0 </dev/null; ( (read -r _ <&9; kill -9 0) >/dev/null 2>&1 3>&- & ); exec "$0" "$@" 9<&-';
 
 export interface TimeLimit {
   milliseconds: number;
@@ -18,7 +20,14 @@ export interface TimeLimit {
   sooner?: Promise<TimeLimit | null>;
 }
 
+/** What a program reads from its descriptor 3, and what it writes there. */
+export interface Channel {
+  input: Readable;
+  output: Writable;
+}
+
 export interface Launch {
+  channel?: Channel;
   program: string;
   args: string[];
   cwd: string;
@@ -46,9 +55,10 @@ export async function runCapped(launch: Launch): Promise<Finished> {
   const { program, args, cwd, env, folder, limits, time, signal, isUnconfined } = launch;
   signal?.throwIfAborted();
   const options = { cwd, env, detached: true };
+  const outputs = ["pipe", "pipe", launch.channel ? "pipe" : "ignore"] as const;
   const child = isUnconfined
-    ? spawn("/bin/sh", ["-c", ENDS_WITH_PARENT, program, ...args], { ...options, stdio: ["pipe", "pipe", "pipe"] })
-    : spawn(program, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+    ? spawn("/bin/sh", ["-c", ENDS_WITH_PARENT, program, ...args], { ...options, stdio: ["pipe", ...outputs] })
+    : spawn(program, args, { ...options, stdio: ["ignore", ...outputs] });
   const { pid } = child;
   if (pid === undefined) throw (await once(child, "error"))[0];
 
@@ -71,8 +81,13 @@ export async function runCapped(launch: Launch): Promise<Finished> {
     meter("ASSAY_SANDBOX_OUTPUT_MB", bytes / MEGABYTE);
     if (!trouble) for (const list of lists) list.push(chunk);
   };
-  child.stdout.on("data", keepIn([stdout, output]));
-  child.stderr.on("data", keepIn([output]));
+  child.stdout?.on("data", keepIn([stdout, output]));
+  child.stderr?.on("data", keepIn([output]));
+  if (launch.channel) {
+    // A program that ends closes its side, and its output says why.
+    const socket = (child.stdio[3] as Duplex).on("error", () => {}).on("data", keepIn([]));
+    launch.channel.input.pipe(socket).pipe(launch.channel.output);
+  }
 
   const stopWatching = watch(pid, folder, meter);
   const stopClock = startClock(time, stop);

@@ -1,7 +1,9 @@
 import type { Evidence, Missing, Mix, RunPlan, Suite, Trouble } from "../../gate/schema/evidence.ts";
+import type { LinesPlan } from "../../gate/schema/lines.ts";
 import type { Revision, Target } from "../../gate/schema/patch.ts";
 import { firstRun } from "../../gate/schema/runs.ts";
 import type { Job } from "../job.ts";
+import { measureLines, type Tested } from "../lines/measure.ts";
 import { remember } from "../remember.ts";
 import { troubleOf } from "../trouble.ts";
 import { excuseOf, isEmpty, withoutTestsOf } from "./dependents.ts";
@@ -15,9 +17,11 @@ export interface Patch {
   head: Revision;
   target?: Target;
   plan: RunPlan;
+  /** Asked once the tests have run. */
+  planLines?(evidence: Evidence): Promise<LinesPlan | null>;
 }
 
-export async function gather(job: Job, { head, target, plan }: Patch): Promise<Evidence> {
+export async function gather(job: Job, { head, target, plan, planLines }: Patch): Promise<Evidence> {
   const [baseTree, headTree] = [job.base.tree, head.tree];
   job.clones.know(head);
   const named = plan.runs.flatMap(({ mix }) => mix.files ?? []);
@@ -27,10 +31,12 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
 
   const mixedTrees = new Map<Mix, Promise<string>>();
   const treeOf = (mix: Mix) => remember(mixedTrees, mix, () => job.repository.mixTree(baseTree, headTree, mix));
+  const testers = new Map<Due["found"], Tester>();
   const run = async ({ found, covers }: Due): Promise<Suite> => {
     if ("trouble" in found) return unrunSuite(found.root, "unknown", found.trouble);
     job.progress(`Running ${found.runner.name}${found.root === "." ? "" : ` in ${found.root}`}`);
-    return runSuite(new Tester(job, found), { plan, headTree, covers, treeOf }).catch((error) =>
+    const tester = remember(testers, found, () => new Tester(job, found));
+    return runSuite(tester, { plan, headTree, covers, treeOf }).catch((error) =>
       unrunSuite(found.root, found.runner.name, troubleOf(error)),
     );
   };
@@ -40,6 +46,7 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
   ]);
 
   const suites: Suite[] = [];
+  const tested: Tested[] = [];
   const passedOver: Evidence["passedOver"] = [];
   const covered = new Set(exempt);
   const depthOf = ({ root }: Suite): number => (root === "." ? 0 : root.split("/").length);
@@ -51,9 +58,11 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
     if (error) passedOver.push({ root: suite.root, error });
     if (error || (project.reason !== "own" && isEmpty(suite))) continue;
     if (!isEmpty(suite) || isEmpty(whole)) suites.push(suite);
+    const tester = testers.get(project.found);
+    if (tester) tested.push({ tester, suite, covers: (path) => project.reason !== "own" || project.covers(path) });
     for (const path of plan.paths.filter(project.covers)) covered.add(path);
   }
-  return {
+  const evidence: Evidence = {
     baseTree,
     headTree,
     suites: withMergeRuns(
@@ -66,6 +75,10 @@ export async function gather(job: Job, { head, target, plan }: Patch): Promise<E
     ...(merged && { merge: { conflicts: merged.conflicts, trouble: merged.trouble } }),
     trouble: null,
   };
+  const lines = await planLines?.(evidence);
+  if (!lines) return evidence;
+  const trials = await measureLines(job, tested, { tree: headTree, plan: lines, changedTests: plan.changedTests });
+  return { ...evidence, trials };
 }
 
 function unrunSuite(root: string, runner: string, trouble: Trouble): Suite {

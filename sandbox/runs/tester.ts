@@ -56,9 +56,9 @@ export class Tester {
 
   async #cachedBaseRun(): Promise<Run> {
     const { base, runCache } = this.job;
-    const key = await this.#baseKey().catch(() => null);
+    const key = await this.baseKey().catch(() => null);
     const cached = key ? await runCache.get(key) : null;
-    if (cached) return cached;
+    if (cached) return { ...cached, cached: true };
     const run = await this.run(base.tree, null);
     // A failure that no test accounts for could not be rerun by name.
     const explained = run.exitCode === 0 || run.tests.some(isRed);
@@ -66,7 +66,8 @@ export class Tester {
     return run;
   }
 
-  async #baseKey(): Promise<string> {
+  /** Names all that a result on the base depends on. */
+  async baseKey(): Promise<string> {
     const { tree } = this.job.base;
     const { root, runner, toolchains, report } = this.project;
     const { command } = runner.invocation(null, await this.job.view(tree));
@@ -75,13 +76,19 @@ export class Tester {
     return hash("sha256", JSON.stringify([parts, checkout]));
   }
 
+  /** A fresh copy of a tree, with its dependencies. If this fails, the copy goes when the job ends. */
+  async workspaceWith(tree: string): Promise<Workspace> {
+    const workspace = await Workspace.create(this.job.scratch);
+    await this.job.clones.checkout(tree, workspace);
+    await this.#installer.furnish(workspace, tree);
+    return workspace;
+  }
+
   async #carryOut(invocation: Invocation, tree: string, edits: Record<string, string>): Promise<Outcome> {
-    const { jail, clones, scratch, signal } = this.job;
+    const { jail, signal } = this.job;
     const { root, toolchains, timeout, report } = this.project;
     signal?.throwIfAborted();
-    await using workspace = await Workspace.create(scratch);
-    await clones.checkout(tree, workspace);
-    await this.#installer.furnish(workspace, tree);
+    await using workspace = await this.workspaceWith(tree);
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
     if (report) await removeOldReports(workspace, join(root, report));
 

@@ -1,7 +1,9 @@
 import { typedClaims } from "../../gate/facts/claims/typed/collect.ts";
 import { nearestTests } from "../../gate/facts/reach/reach.ts";
 import { screen } from "../../gate/injection/screen.ts";
+import { planLines } from "../../gate/plan/lines.ts";
 import { planRuns } from "../../gate/plan/plan.ts";
+import type { Evidence } from "../../gate/schema/evidence.ts";
 import type { Opinions } from "../../gate/schema/opinions.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
@@ -31,8 +33,19 @@ export async function assess(
   const { submission, reach: tracing } = await trace(repository, snapshot);
   const plan = planRuns(submission);
   const nearTests = tracing.then(nearestTests);
+  const linesFor = async (evidence: Evidence) => planLines({ ...submission, reach: await tracing, evidence });
   const [evidence, reach] = await Promise.all([
-    plan && sandbox.gatherEvidence({ repository, base, head, target, plan: { ...plan, nearTests }, policy, signal }),
+    plan &&
+      sandbox.gatherEvidence({
+        repository,
+        base,
+        head,
+        target,
+        plan: { ...plan, nearTests },
+        planLines: linesFor,
+        policy,
+        signal,
+      }),
     tracing,
     nearTests,
   ]);

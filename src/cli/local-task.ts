@@ -41,7 +41,13 @@ export async function advanceLocally(
 
 export function taskJson(state: TaskState): object {
   const { verdict, headline, findings, claims, digest } = outcomeOf(state);
-  const { tests = null, requirements = [], argument = [] } = state.decided?.decision ?? {};
+  const {
+    tests = null,
+    proof = "unmeasured",
+    lines = [],
+    requirements = [],
+    argument = [],
+  } = state.decided?.decision ?? {};
   const drafting = { drafts: state.drafts.length, branch: state.publication?.branch ?? null, gaveUp: state.gaveUp };
   const { id: task, status, usage, head: trailHead } = state;
   return {
@@ -53,6 +59,8 @@ export function taskJson(state: TaskState): object {
     findings,
     claims,
     tests,
+    proof,
+    lines,
     requirements,
     argument,
     digest,
