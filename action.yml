@@ -16,8 +16,17 @@ outputs:
   verdict:
     description: PASS, REJECT or ESCALATE. Empty when there is no result.
     value: ${{ steps.check.outputs.verdict }}
+  proof:
+    description: The review map's grade, one of pinned, same, partly, untested, unmeasured and no-logic.
+    value: ${{ steps.check.outputs.proof }}
+  summary:
+    description: The map in one sentence, such as "31 of 38 changed lines are pinned".
+    value: ${{ steps.check.outputs.summary }}
+  lines-to-read:
+    description: How many changed lines of logic are not pinned.
+    value: ${{ steps.check.outputs.lines-to-read }}
   sarif:
-    description: The path of the findings, as SARIF 2.1.0.
+    description: The path of the findings and the lines to read, as SARIF 2.1.0.
     value: ${{ steps.check.outputs.sarif }}
   json:
     description: The path of what `assay check --json` printed.

@@ -1,6 +1,8 @@
 import { styleText } from "node:util";
 import type { Decision } from "../gate/schema/decision.ts";
 import type { Finding } from "../gate/schema/finding.ts";
+import { reviewOf } from "../src/report/review.ts";
+import { reviewText } from "../src/report/terminal.ts";
 import type { TaskEvent } from "../src/trail/events.ts";
 
 const COLOURS = { PASS: "green", REJECT: "red", ESCALATE: "yellow" } as const;
@@ -27,9 +29,12 @@ export function narrate(event: TaskEvent): void {
   }
 }
 
-function narrateDecision({ verdict, findings, claims }: Decision): void {
+function narrateDecision(decision: Decision): void {
+  const { verdict, findings, claims } = decision;
   say("gate", styleText(["bold", COLOURS[verdict]], verdict));
   listBlocking(findings);
+  if (verdict === "REJECT") return;
+  for (const line of reviewText(reviewOf(decision)).split("\n")) say("", line.slice(2));
   if (verdict !== "PASS") return;
   for (const { status, statement } of claims) say("", `${status}: ${statement}`);
 }

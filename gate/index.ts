@@ -7,6 +7,7 @@ export { Claim, JudgedClaim } from "./schema/claim.ts";
 export { Decision, TestSummary } from "./schema/decision.ts";
 export { Evidence, Run, Suite, TestResult } from "./schema/evidence.ts";
 export { Effect, Finding, Span, Verdict } from "./schema/finding.ts";
+export { LineStatus, MappedLine, Proof, Trial } from "./schema/lines.ts";
 export { Change, FileVersion, Hunk, Revision } from "./schema/patch.ts";
 export { Policy } from "./schema/policy.ts";
 export { Task } from "./schema/task.ts";

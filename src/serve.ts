@@ -35,7 +35,7 @@ export async function serve(options: { dataDirectory: string; env: NodeJS.Proces
   await using starting = new AsyncDisposableStack();
 
   const access = new Access(settings.credentials);
-  const door = new GitHubDoor(access, dataDirectory);
+  const door = new GitHubDoor(access, dataDirectory, (message) => log.warn(message));
   const { supervisor, trail } = starting.adopt(await assemble({ dataDirectory, env, door }), closeIt);
 
   const probes = {

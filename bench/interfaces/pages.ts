@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { execa } from "execa";
 import type { Browser } from "playwright-core";
-import { count } from "../../src/report/outcome.ts";
+import { count } from "../../src/report/wording.ts";
 import { hasChromium, launchBrowser } from "../../test/support/browser.ts";
 import { ASSAY } from "../assay.ts";
 import { type Ladder, type Sample, typical } from "./ladder.ts";

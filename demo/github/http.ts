@@ -27,7 +27,7 @@ export interface Call {
 
 /** A call under /repos/OWNER/NAME, and the permission that GitHub asks for it. */
 export interface Route {
-  method: "GET" | "POST" | "PATCH";
+  method: "GET" | "POST" | "PATCH" | "DELETE";
   path: string;
   needs: [permission: string, level: Level];
   answer(call: Call): unknown;

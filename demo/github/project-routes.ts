@@ -2,6 +2,7 @@ import * as z from "zod";
 import { checkRoutes } from "./check-routes.ts";
 import type { HostedRepository } from "./git.ts";
 import { found, Refusal, type Route } from "./http.ts";
+import { labelRoutes } from "./label-routes.ts";
 import { pageOf } from "./paging.ts";
 import { APP_LOGIN, type Project, userNamed } from "./project.ts";
 
@@ -23,6 +24,7 @@ export function projectRoutes(project: Project, repository: HostedRepository): R
   const commentsOf = (number: unknown) => (project.pullRequest(Number(number)) ? "pull_requests" : "issues");
   return [
     ...checkRoutes(project),
+    ...labelRoutes(project),
     { method: "GET", path: "", needs: ["metadata", "read"], answer: () => project.describe() },
     {
       method: "GET",

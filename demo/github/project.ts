@@ -34,6 +34,7 @@ export interface PullRequest extends Issue {
   base: { ref: string; repo: object };
   /** How an issue's payload shows that it is a pull request. */
   pull_request: object;
+  labels: { name: string }[];
 }
 
 export interface NewPullRequest {
@@ -99,6 +100,7 @@ export class Project {
       head: { ref: head, sha, repo: { id: fork ? FORK_ID : REPOSITORY_ID } },
       base: { ref: base, repo: this.describe() },
       pull_request: {},
+      labels: [],
     };
     this.pullRequests.push(pullRequest);
     return pullRequest;

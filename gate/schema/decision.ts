@@ -9,7 +9,16 @@ import { Requirement } from "./task.ts";
 export const TestSummary = z.object({
   passedAtLeast: z.int(),
   /** Failed on base code and passed every run at head. `weak` ones only failed to import or compile. */
-  fixed: z.array(z.object({ test: z.string(), weak: z.boolean() })),
+  fixed: z.array(
+    z.object({
+      test: z.string(),
+      weak: z.boolean(),
+      /** How its failure on base code begins, where the runner tells. */
+      failure: z.string().optional(),
+    }),
+  ),
+  /** New tests that pass on base code too. Absent where there is none. */
+  passedBefore: z.array(z.string()).optional(),
   regressed: z.array(z.string()),
   alreadyFailing: z.array(z.string()),
   flaky: z.array(z.string()),

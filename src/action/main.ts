@@ -12,7 +12,7 @@ import { EXIT } from "../cli/result.ts";
 import { block } from "../report/quoting.ts";
 import { fetchClone } from "./clone.ts";
 import { subjectOf } from "./event.ts";
-import { annotationsOf, Checked, summaryOf, workflowCommand } from "./report.ts";
+import { annotationsOf, Checked, outputsOf, summaryOf, workflowCommand } from "./report.ts";
 
 const Variables = z.object({
   INPUT_TOKEN: z.string().optional(),
@@ -38,7 +38,8 @@ async function run(variables: Variables): Promise<number> {
 
   const checked = Checked.parse(JSON.parse(printed));
   writeFileSync(json, printed);
-  appendFileSync(variables.GITHUB_OUTPUT, `verdict=${checked.verdict}\nsarif=${sarif}\njson=${json}\n`);
+  const outputs = Object.entries({ ...outputsOf(checked), sarif, json });
+  appendFileSync(variables.GITHUB_OUTPUT, outputs.map(([name, value]) => `${name}=${value}\n`).join(""));
   appendFileSync(variables.GITHUB_STEP_SUMMARY, summaryOf(checked));
   for (const line of [...annotationsOf(checked), `Assay: ${checked.verdict}`]) say(line);
   return checked.verdict === "ESCALATE" && variables.INPUT_FAIL_ON === "reject" ? EXIT.PASS : EXIT[checked.verdict];

@@ -1,9 +1,12 @@
 import * as z from "zod";
+import { Decision } from "../../gate/schema/decision.ts";
 import { blocks, Finding, Verdict } from "../../gate/schema/finding.ts";
 import { describeCompared } from "../report/compared.ts";
-import { list } from "../report/details.ts";
-import { count, PASS_MEANS, whereIs } from "../report/outcome.ts";
+import { list, reviewMarkdown } from "../report/details.ts";
+import { PASS_MEANS, whereIs } from "../report/outcome.ts";
 import { code, sentence } from "../report/quoting.ts";
+import { remarkOn, reviewOf } from "../report/review.ts";
+import { count } from "../report/wording.ts";
 import { Given } from "../trail/events.ts";
 
 /** As much of `assay check --json` as is shown. */
@@ -12,7 +15,7 @@ export const Checked = z.object({
   headline: z.string(),
   ...Given.shape.compared.unwrap().shape,
   findings: z.array(Finding),
-  tests: z.object({ passedAtLeast: z.int() }).nullable(),
+  ...Decision.pick({ tests: true, proof: true, lines: true }).shape,
 });
 export type Checked = z.infer<typeof Checked>;
 
@@ -20,12 +23,14 @@ export type Checked = z.infer<typeof Checked>;
 const MOST_LISTED = 50;
 const LEVELS = { reject: "error", escalate: "warning", note: "notice" };
 
-export function summaryOf({ verdict, headline, base, head, findings, tests }: Checked): string {
+export function summaryOf(checked: Checked): string {
+  const { verdict, headline, base, head, findings, tests } = checked;
   const section = (title: string, listed: Finding[]) =>
     listed.length > 0 && `**${title}**\n${list(listed, MOST_LISTED, itemOf)}`;
   const notes = findings.filter((finding) => !blocks(finding));
   const sections = [
     `### Assay ${verdict}: ${sentence(headline)}`,
+    reviewMarkdown(reviewOf(checked)),
     sentence(describeCompared({ base, head })),
     section("Held for", findings.filter(blocks)),
     tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run.` : "No test results.",
@@ -40,14 +45,26 @@ function itemOf({ rule, message, settle, span }: Finding): string {
   return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle: ${sentence(settle)}`;
 }
 
-export function annotationsOf({ findings }: Checked): string[] {
-  return findings
+export function annotationsOf(checked: Checked): string[] {
+  const holds = checked.findings
     .filter(blocks)
     .slice(0, MOST_LISTED)
     .map(({ rule, effect, message, settle, span }) => {
       const place = span?.path && !span.side ? { file: span.path, line: String(span.line ?? 1) } : {};
       return workflowCommand(LEVELS[effect], `${message}\nTo settle: ${settle}`, { title: rule, ...place });
     });
+  const toRead = reviewOf(checked).shown.map((stretch) => {
+    const place = { file: stretch.path, line: String(stretch.first), endLine: String(stretch.last) };
+    return workflowCommand("notice", remarkOn(stretch), { title: `Read this: ${stretch.status}`, ...place });
+  });
+  return [...holds, ...toRead];
+}
+
+/** No value holds a user's text, so a workflow may put them anywhere. */
+export function outputsOf(checked: Checked): Record<string, string | number> {
+  const { verdict, proof, lines } = checked;
+  const toRead = lines.filter(({ status }) => status !== "pinned").length;
+  return { verdict, proof, summary: reviewOf(checked).tally, "lines-to-read": toRead };
 }
 
 /** One line for the runner, in which no text can end a value or start another command. */

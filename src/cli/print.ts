@@ -17,10 +17,13 @@ export async function printError(message: string, asJson: boolean): Promise<void
 }
 
 const QUIET_MS = 1000;
+const COUNT_EVERY_MS = 5000;
+let latest = { step: "", at: 0 };
 
-/** Says on stderr what a long run is doing. A quick run says nothing. */
-export function printProgress(text: string): void {
-  const elapsed = performance.now();
-  if (elapsed > QUIET_MS)
-    process.stderr.write(`[${(elapsed / 1000).toFixed(0).padStart(3)} s] ${visible(redact(text))}\n`);
+/** Says on stderr what a long run is doing. A quick run says nothing, and a step that only counts up says little. */
+export function printProgress(text: string, elapsed = performance.now()): void {
+  const step = text.replace(/\d+ of \d+/, "");
+  if (elapsed <= QUIET_MS || (step === latest.step && step !== text && elapsed - latest.at < COUNT_EVERY_MS)) return;
+  latest = { step, at: elapsed };
+  process.stderr.write(`[${(elapsed / 1000).toFixed(0).padStart(3)} s] ${visible(redact(text))}\n`);
 }

@@ -1,5 +1,5 @@
 /**
- * Every call that Assay may make. None of them merges, closes, deletes or moves a branch, and GraphQL, which could do
+ * Every call that Assay may make. None of them merges, closes, or deletes or moves a branch, and GraphQL, which could do
  * any of those, is not here.
  */
 const ALLOWED_CALLS: ReadonlySet<string> = new Set([
@@ -21,6 +21,9 @@ const ALLOWED_CALLS: ReadonlySet<string> = new Set([
   "GET /repos/{owner}/{repo}/issues/{issue_number}/comments",
   "POST /repos/{owner}/{repo}/issues/{issue_number}/comments",
   "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}",
+  "GET /repos/{owner}/{repo}/issues/{issue_number}/labels",
+  "POST /repos/{owner}/{repo}/issues/{issue_number}/labels",
+  "DELETE /repos/{owner}/{repo}/issues/{issue_number}/labels/{name}",
 
   "GET /repos/{owner}/{repo}/git/ref/{ref}",
   "GET /repos/{owner}/{repo}/git/commits/{commit_sha}",

@@ -1,4 +1,5 @@
 import type { Permit } from "../../gate/permit.ts";
+import { messageOf } from "../../gate/schema/errors.ts";
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { commitMessageFor } from "../report/commit-message.ts";
@@ -6,6 +7,7 @@ import { commentFor, pullRequestFor } from "../report/markdown.ts";
 import type { Door } from "../supervisor/door.ts";
 import { branchFor } from "../supervisor/names.ts";
 import type { TaskState } from "../supervisor/state.ts";
+import { isWorking } from "../supervisor/transitions.ts";
 import type { Publication } from "../trail/events.ts";
 import type { Access, Target } from "./access.ts";
 import { showComment } from "./comments.ts";
@@ -13,12 +15,15 @@ import { Mirrors } from "./mirrors.ts";
 import { readPolicy } from "./policy.ts";
 import { publish } from "./publish.ts";
 import { showTask } from "./pulls/check-runs.ts";
+import { showGrade } from "./pulls/grade-label.ts";
 
 export class GitHubDoor implements Door {
   readonly #access: Access;
   readonly #mirrors: Mirrors;
+  readonly #warn: (message: string) => void;
 
-  constructor(access: Access, dataDirectory: string) {
+  constructor(access: Access, dataDirectory: string, warn: (message: string) => void = () => {}) {
+    this.#warn = warn;
     this.#access = access;
     this.#mirrors = new Mirrors(access, dataDirectory);
   }
@@ -52,10 +57,24 @@ export class GitHubDoor implements Door {
 
   async report(state: TaskState): Promise<void> {
     const { target, number } = placeOf(state);
-    if (state.opening.place.kind === "pull-request")
-      return showTask(await this.#access.session(target, "check"), state);
+    if (state.opening.place.kind === "pull-request") {
+      await showTask(await this.#access.session(target, "check"), state);
+      return this.#label(state, number);
+    }
     const comment = commentFor(state, this.#access.publicUrl);
     await showComment(await this.#access.session(target, "comment"), number, `task:${state.id}`, comment);
+    if (state.publication?.pullRequest) await this.#label(state, state.publication.pullRequest.number);
+  }
+
+  /** The verdict is out already, and no failure here may hold it up. A replaced task leaves the label to its successor. */
+  async #label(state: TaskState, number: number): Promise<void> {
+    if (isWorking(state.status) || state.status === "superseded") return;
+    try {
+      const session = await this.#access.session(placeOf(state).target, "comment-on-pull");
+      await showGrade(session, number, state.decided?.decision.proof ?? null);
+    } catch (error) {
+      this.#warn(`Could not label ${state.opening.repository}#${number} with its grade: ${messageOf(error)}`);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { verdictOf } from "../../gate/decide.ts";
 import { blocks, type Finding } from "../../gate/schema/finding.ts";
-import { count } from "./outcome.ts";
 import { oneLine, visible } from "./quoting.ts";
+import { count } from "./wording.ts";
 
 export interface ScannedCommit {
   sha: string;

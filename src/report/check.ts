@@ -3,10 +3,11 @@ import { blocks, type Effect, type Finding } from "../../gate/schema/finding.ts"
 import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import type { Status } from "../supervisor/transitions.ts";
-import { pageOf } from "./details.ts";
+import { pageOf, reviewMarkdown } from "./details.ts";
 import { commentFor } from "./markdown.ts";
 import { type Outcome, outcomeOf } from "./outcome.ts";
 import { block, inert, withinBytes } from "./quoting.ts";
+import { remarkOn, type Stretch } from "./review.ts";
 
 /** `success` and `neutral` satisfy a required check; the others block. */
 type Conclusion = "success" | "neutral" | "failure" | "action_required" | "cancelled";
@@ -44,6 +45,7 @@ const TITLE_BYTES = 255;
 const MESSAGE_BYTES = 4000;
 /** Each fifty cost a write, and GitHub rations those. */
 const MOST_ANNOTATIONS = 200;
+const MOST_STRETCHES = 50;
 
 const LEVELS: Record<Effect, Annotation["annotation_level"]> = {
   reject: "failure",
@@ -66,15 +68,30 @@ export function checkFor(state: TaskState, publicUrl?: string): Check {
   return {
     conclusion,
     endedAt: state.records.findLast(({ event }) => event.type !== "reported")?.at,
-    title: titled(isJudged ? `${outcome.verdict}: ${outcome.headline}` : outcome.headline),
+    title: isJudged ? verdictTitle(outcome) : titled(outcome.headline),
     summary: commentFor(state, publicUrl),
     page: pageOf(state, publicUrl),
-    annotations: isJudged ? annotationsOf(outcome.findings) : [],
+    annotations: isJudged ? [...annotationsOf(outcome.findings), ...linesToRead(outcome.review?.stretches ?? [])] : [],
     buttons: buttonsOf(state, outcome),
   };
 }
 
 const titled = (text: string): string => withinBytes(inert(text), TITLE_BYTES);
+
+function verdictTitle({ verdict, headline, review }: Outcome): string {
+  const isMeasured = review && review.proof !== "no-logic" && review.proof !== "unmeasured";
+  return titled(`${verdict}: ${headline}${isMeasured ? `. ${review.tally}` : ""}`);
+}
+
+const linesToRead = (stretches: Stretch[]): Annotation[] =>
+  stretches.slice(0, MOST_STRETCHES).map((stretch) => ({
+    path: stretch.path,
+    start_line: stretch.first,
+    end_line: stretch.last,
+    annotation_level: "notice",
+    title: `Read this: ${stretch.status}`,
+    message: withinBytes(inert(remarkOn(stretch)), MESSAGE_BYTES),
+  }));
 
 /** Holds come before notes. A removed line has no place in the new file, so its finding stands at the top. */
 function annotationsOf(findings: Finding[]): Annotation[] {
@@ -116,9 +133,16 @@ export function notGated(setting: "agents" | "none"): Check {
 
 /** For Assay's own pull request, whose commit was gated before it was pushed. */
 export function publishedCheck(draft: TaskState, publicUrl?: string): Check {
-  const { verdict, headline } = outcomeOf(draft);
-  const summary = `Task \`${draft.id}\` gated this commit before publishing it. A later push is gated afresh.`;
-  return { conclusion: "success", title: titled(`${verdict}: ${headline}`), summary, page: pageOf(draft, publicUrl) };
+  const outcome = outcomeOf(draft);
+  const { review } = outcome;
+  const gated = `Task \`${draft.id}\` gated this commit before publishing it. A later push is gated afresh.`;
+  return {
+    conclusion: "success",
+    title: verdictTitle(outcome),
+    summary: review ? `${reviewMarkdown(review)}\n\n${gated}` : gated,
+    page: pageOf(draft, publicUrl),
+    annotations: linesToRead(review?.stretches ?? []),
+  };
 }
 
 export const uncheckedCheck = (error: string): Check => ({

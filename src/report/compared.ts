@@ -1,5 +1,5 @@
 import type { Given } from "../trail/events.ts";
-import { count } from "./outcome.ts";
+import { count } from "./wording.ts";
 
 export type Compared = NonNullable<Given["compared"]>;
 

@@ -1,14 +1,22 @@
 import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import type { RoleUsage } from "../trail/events.ts";
-import { count, type Outcome, whereIs } from "./outcome.ts";
+import { type Outcome, whereIs } from "./outcome.ts";
 import { block, code, sentence } from "./quoting.ts";
+import { placeOf, type Review } from "./review.ts";
+import { count } from "./wording.ts";
 
 const MOST_FOLDED = 25;
 
 export function list<Item>(items: Item[], most: number, line: (item: Item) => string): string {
   const lines = items.slice(0, most).map((item) => `- ${line(item)}`);
   return [...lines, ...(items.length > most ? [`- and ${items.length - most} more`] : [])].join("\n");
+}
+
+export function reviewMarkdown({ before, lead, shown, rest }: Review): string {
+  const items = shown.map((each) => `- ${code(placeOf(each), 320)} **${each.status}**: ${sentence(each.reason)}`);
+  const map = [sentence(lead), ...items, ...(rest ? [`- ${rest}`] : [])].join("\n");
+  return [...before.map((line) => sentence(line)), map].join("\n\n");
 }
 
 const folded = (title: string, body: string): string[] =>

@@ -1,7 +1,7 @@
 import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { titleFor } from "./commit-message.ts";
-import { detailsOf, list, pageOf, trailLine } from "./details.ts";
+import { detailsOf, list, pageOf, reviewMarkdown, trailLine } from "./details.ts";
 import { type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { block, code, sentence } from "./quoting.ts";
 
@@ -16,6 +16,7 @@ export function commentFor(state: TaskState, publicUrl?: string): string {
   const pullRequest = state.publication?.pullRequest;
   const lead = [
     heading(state, outcome),
+    outcome.verdict && outcome.review && reviewMarkdown(outcome.review),
     pageLink(state, publicUrl),
     state.outage && block(state.outage.error, 500),
     state.declined?.reason && block(state.declined.reason, 500),
@@ -31,6 +32,7 @@ export function pullRequestFor(state: TaskState, publicUrl?: string): { title: s
   const verified = outcome.claims.filter((claim) => claim.status === "verified");
   const lead = [
     heading(state, outcome),
+    outcome.review && reviewMarkdown(outcome.review),
     pageLink(state, publicUrl),
     shown(outcome),
     verified.length > 0 && `**Verified claims**\n${list(verified, 6, (claim) => sentence(claim.statement, 200))}`,

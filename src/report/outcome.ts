@@ -3,12 +3,16 @@ import type { Decision } from "../../gate/schema/decision.ts";
 import type { Finding, Span, Verdict } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { isWorking } from "../supervisor/transitions.ts";
+import { GRADES, type Review, reviewOf } from "./review.ts";
+import { count, named } from "./wording.ts";
 
 /** Where a task stands, in the terms that every report shares. Every sentence here is written by code. */
 export interface Outcome {
   /** Null while the task is at work. */
   verdict: Verdict | null;
   headline: string;
+  /** Null until the newest patch has been judged. */
+  review: Review | null;
   findings: Finding[];
   claims: JudgedClaim[];
   /** What the gate's own evidence showed, a line each. */
@@ -17,13 +21,11 @@ export interface Outcome {
   digest: string | null;
 }
 
-export const PASS_MEANS = "PASS means that nothing was refuted and this much was shown. It does not mean correct.";
+export const PASS_MEANS =
+  "PASS does not mean correct. Pinned means that a test depends on a line, not that the line is right.";
 
 /** What supersedes the task of a pull request that was closed or merged. */
 export const CLOSED = "closed";
-
-export const count = (number: number, noun: string): string =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export function whereIs(span: Span | undefined): string {
   const place = span?.path ?? span?.channel ?? "";
@@ -35,6 +37,7 @@ export function outcomeOf(state: TaskState): Outcome {
   return {
     verdict: verdictOf(state),
     headline: headlineOf(state),
+    review: decision ? reviewOf(decision) : null,
     findings: [...(state.interruption ?? []), ...(state.gaveUp ? [GAVE_UP] : []), ...(decision?.findings ?? [])],
     claims: decision?.claims ?? [],
     shown: decision ? shownBy(decision) : [],
@@ -67,7 +70,8 @@ function headlineOf(state: TaskState): string {
   if (status === "held") return whyHeld(state);
   if (approval?.type === "approval-carried") return `the same patch and findings that ${approval.by} approved`;
   if (approval) return `held by the gate, then approved by ${approval.by}`;
-  return drafts.length > 1 ? "nothing refuted, after a redraft" : "nothing refuted";
+  const grade = GRADES[state.decided?.decision.proof ?? "unmeasured"];
+  return drafts.length > 1 ? `${grade}, after a redraft` : grade;
 }
 
 const wasClosed = ({ records }: TaskState): boolean =>
@@ -78,19 +82,6 @@ function whyHeld({ gaveUp, interruption, decided, byWorker }: TaskState): string
   if (interruption) return "could not go on without a person";
   if (decided?.decision.verdict !== "REJECT") return "a person must decide";
   return byWorker ? "the redraft was rejected too, so a person must decide" : "a fault was proved";
-}
-
-const MOST_NAMED = 3;
-
-function named(label: string, tests: string[]): string[] {
-  if (tests.length === 0) return [];
-  const more = tests.length > MOST_NAMED ? ` and ${tests.length - MOST_NAMED} more` : "";
-  return [
-    `${label}: ${tests
-      .slice(0, MOST_NAMED)
-      .map((test) => `"${test}"`)
-      .join(", ")}${more}`,
-  ];
 }
 
 function shownBy({ tests, claims, requirements }: Decision): string[] {

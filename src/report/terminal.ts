@@ -5,8 +5,10 @@ import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { type Compared, describeCompared } from "./compared.ts";
 import { describeUsage } from "./details.ts";
-import { count, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
+import { outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { oneLine, visible } from "./quoting.ts";
+import { placeOf, type Review } from "./review.ts";
+import { count } from "./wording.ts";
 
 const COLOURS = {
   PASS: "green",
@@ -18,6 +20,10 @@ const COLOURS = {
   verified: "green",
   refuted: "red",
   unverified: "dim",
+  unrun: "red",
+  loose: "yellow",
+  unknown: "dim",
+  same: "dim",
 } as const;
 
 const label = (word: keyof typeof COLOURS, width = 0): string => styleText([COLOURS[word], "bold"], word.padEnd(width));
@@ -25,10 +31,11 @@ const indented = (text: string, by: number): string => visible(text).replace(/^/
 const paragraphs = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 export function taskText(state: TaskState): string {
-  const { verdict, headline, shown, findings, claims } = outcomeOf(state);
+  const { verdict, headline, review, shown, findings, claims } = outcomeOf(state);
   const compared = state.opening.given?.compared;
   return paragraphs(
     `${verdict ? `${label(verdict)}: ` : ""}${visible(headline)}${state.drafts.at(-1)?.demo ? " (demo data)" : ""}`,
+    review && reviewText(review),
     compared && indented(describeCompared(compared), 2),
     shown.map((line) => indented(line, 2)).join("\n"),
     ...findings.map(findingText),
@@ -38,6 +45,12 @@ export function taskText(state: TaskState): string {
     verdict === "PASS" && styleText("dim", PASS_MEANS),
     nextSteps(state),
   );
+}
+
+export function reviewText({ before, lead, shown, rest }: Review): string {
+  const items = shown.map((each) => `    ${label(each.status, 7)} ${visible(`${placeOf(each)}  ${each.reason}`)}`);
+  const sentences = [...before, lead].map((line) => indented(oneLine(line, 400), 2));
+  return [...sentences, ...items, ...(rest ? [`    ${rest}; --json lists them all`] : [])].join("\n");
 }
 
 /** Whoever answers a hold has read its report, and needs only what became of the task. */

@@ -3,7 +3,7 @@ import { html } from "hono/html";
 import { messageOf } from "../../gate/schema/errors.ts";
 import { STAGES, type Stage } from "../../gate/schema/finding.ts";
 import type { Mistakes, Score } from "../eval/score.ts";
-import { count } from "../report/outcome.ts";
+import { count } from "../report/wording.ts";
 import type { Html } from "./layout.ts";
 import { brief, type ListPage, missing } from "./list-parts.ts";
 

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { count } from "../report/outcome.ts";
+import { count } from "../report/wording.ts";
 import { isWorking, type Status } from "../supervisor/transitions.ts";
 import type { Hold } from "./index/holds.ts";
 import type { Summary } from "./index/summary.ts";

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
-import { count } from "../report/outcome.ts";
 import { oneLine } from "../report/quoting.ts";
+import { count } from "../report/wording.ts";
 import type { Html } from "./layout.ts";
 import { shown } from "./shown.ts";
 

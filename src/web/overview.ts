@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { count } from "../report/outcome.ts";
+import { count } from "../report/wording.ts";
 import { type Spending, totalsByModel } from "./index/spending.ts";
 import type { Summary } from "./index/summary.ts";
 import type { CanRead, TaskIndex } from "./index/task-index.ts";

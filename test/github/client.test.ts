@@ -29,7 +29,9 @@ test("of every call that Octokit knows, only these writes get through, and none 
     "git.createCommit",
     "git.createRef",
     "git.createTree",
+    "issues.addLabels",
     "issues.createComment",
+    "issues.removeLabel",
     "issues.updateComment",
     "pulls.create",
   ]);

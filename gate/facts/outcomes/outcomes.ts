@@ -128,15 +128,33 @@ export function summariseTests(submission: Submission): TestSummary | null {
   const titles = (...conclusions: Conclusion[]): string[] =>
     outcomesThatAre(submission, ...conclusions).map(({ title }) => title);
   const believed = outcomesOf(submission).filter(({ suite }) => !firstRun(suite, "head")?.trouble && !isForged(suite));
+  const passedBefore = believed
+    .filter(({ conclusion, written }) => conclusion === "passing" && written === "new")
+    .flatMap(({ title, onBaseCode }) => (onBaseCode.status === "passed" ? [title] : []));
   return {
     passedAtLeast: believed.filter((test) => test.head.status === "passed" && isInWholeRun(test)).length,
     fixed: believed
       .filter(({ conclusion }) => conclusion === "fixed")
-      .map(({ title, weak }) => ({ test: title, weak })),
+      .map(({ title, weak, onBaseCode: { message } }) => ({
+        test: title,
+        weak,
+        ...(message && { failure: openingOf(message) }),
+      })),
+    ...(passedBefore.length > 0 && { passedBefore }),
     regressed: titles("regressed"),
     alreadyFailing: titles("already-failing"),
     flaky: titles("flaky", "new-flaky"),
   };
+}
+
+const MOST_LINES_INTRODUCED = 8;
+
+/** The first line of a failure. One that ends in a colon only introduces the values, so they come with it. */
+function openingOf(message: string): string {
+  const [first = "", ...rest] = message.split("\n").flatMap((line) => line.trim() || []);
+  const values = first.endsWith(":") ? rest.slice(0, MOST_LINES_INTRODUCED) : [];
+  const stack = values.findIndex((line) => line.startsWith("at "));
+  return [first, ...(stack < 0 ? values : values.slice(0, stack))].join(" ");
 }
 
 const isForged = (suite: Suite): boolean => suite.canary === "reported-passing";

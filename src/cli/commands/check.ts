@@ -31,5 +31,5 @@ export const check = (options: PatchOptions): Promise<Result> =>
         return id;
       },
     );
-    return withSarif(taskResult(state), options.sarif, outcomeOf(state).findings);
+    return withSarif(taskResult(state), options.sarif, outcomeOf(state));
   });

@@ -1,6 +1,6 @@
 import { type Diagnosis, examine } from "../../doctor/examine.ts";
-import { count } from "../../report/outcome.ts";
 import { visible } from "../../report/quoting.ts";
+import { count } from "../../report/wording.ts";
 import { type CommonOptions, dataDirectoryOf } from "../options.ts";
 import { EXIT, type Result } from "../result.ts";
 

@@ -13,5 +13,5 @@ export const scan = (options: PatchOptions): Promise<Result> =>
     const scanned = scanSubmission(await snapshot(repository, proposal));
     const exitCode = EXIT[verdictOf(scanned.findings)];
     const result = { json: { ...scanned, ...compared }, text: () => scanText(scanned, compared), exitCode };
-    return withSarif(result, options.sarif, scanned.findings);
+    return withSarif(result, options.sarif, scanned);
   });

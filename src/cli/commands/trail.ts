@@ -1,8 +1,9 @@
 import { InputError } from "../../../gate/schema/errors.ts";
-import { count, outcomeOf } from "../../report/outcome.ts";
+import { outcomeOf } from "../../report/outcome.ts";
 import { oneLine, visible } from "../../report/quoting.ts";
 import { taskText } from "../../report/terminal.ts";
 import { describeEvent } from "../../report/timeline.ts";
+import { count } from "../../report/wording.ts";
 import { applyRecord, foldTask, type TaskState } from "../../supervisor/state.ts";
 import { exportLines } from "../../trail/export.ts";
 import { taskJson } from "../local-task.ts";

@@ -1,8 +1,8 @@
 import { open } from "node:fs/promises";
 import * as z from "zod";
 import { InputError, messageOf } from "../../../gate/schema/errors.ts";
-import { count } from "../../report/outcome.ts";
 import { visible } from "../../report/quoting.ts";
+import { count } from "../../report/wording.ts";
 import type { Verification } from "../../trail/chain-check.ts";
 import { verifyExport } from "../../trail/export.ts";
 import { findSigner } from "../../trail/keys.ts";

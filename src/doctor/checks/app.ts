@@ -2,7 +2,7 @@ import type { Octokit } from "@octokit/rest";
 import * as z from "zod";
 import { Access } from "../../github/access.ts";
 import { readSettings } from "../../github/settings.ts";
-import { count } from "../../report/outcome.ts";
+import { count } from "../../report/wording.ts";
 import { absent, type Check, type Observation, ok, wrong } from "../check.ts";
 import { Grant, missingFrom, neededGrant } from "../manifest.ts";
 

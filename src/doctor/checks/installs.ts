@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { LayerCache } from "../../../sandbox/dependencies/cache.ts";
 import { limitsFrom } from "../../../sandbox/limits.ts";
-import { count } from "../../report/outcome.ts";
+import { count } from "../../report/wording.ts";
 import { type Check, ok, wrong } from "../check.ts";
 
 export const installs: Check = {

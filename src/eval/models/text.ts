@@ -1,5 +1,5 @@
-import { count } from "../../report/outcome.ts";
 import { oneLine, visible } from "../../report/quoting.ts";
+import { count } from "../../report/wording.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Tally } from "./tally.ts";
 

@@ -9,6 +9,7 @@ import type { Services } from "../services.ts";
 import { nthTaskId, tasksNamed } from "../task-series.ts";
 import { isByAnAgent } from "./agents.ts";
 import { type Notice, runsOn, showNotice, subjectOf } from "./check-runs.ts";
+import { showGrade } from "./grade-label.ts";
 import { openingFor, type Situation } from "./opening.ts";
 import { draftBehind, isAsPublished } from "./own.ts";
 import { placeOfPull, readPullRequest, seriesOf, versionOf } from "./pull-request.ts";
@@ -52,6 +53,11 @@ export async function reconcile(services: Services, delivery: Delivery, number: 
   } catch (error) {
     if (error instanceof Outage) throw error;
     await say("unchecked", uncheckedCheck(messageOf(error)));
+    // An earlier version's grade says nothing of this one. The check has told what is wrong, so this may fail.
+    await access
+      .session(target, "comment-on-pull")
+      .then((labels) => showGrade(labels, number, null))
+      .catch(() => {});
     if (!(error instanceof InputError)) throw error;
   }
 }

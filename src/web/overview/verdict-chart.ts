@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import type { Verdict } from "../../../gate/schema/finding.ts";
-import { count } from "../../report/outcome.ts";
+import { count } from "../../report/wording.ts";
 import type { Html } from "../layout.ts";
 import { figure, table } from "../list-parts.ts";
 import { badge, VERDICT_TONES } from "../task/parts.ts";

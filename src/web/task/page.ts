@@ -1,5 +1,6 @@
 import { html } from "hono/html";
-import { count, outcomeOf } from "../../report/outcome.ts";
+import { outcomeOf } from "../../report/outcome.ts";
+import { count } from "../../report/wording.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { isWorking } from "../../supervisor/transitions.ts";
 import type { Trail } from "../../trail/trail.ts";
@@ -13,7 +14,7 @@ import { type LoadedTask, loadTask } from "./load.ts";
 import { missing, notice, section, text } from "./parts.ts";
 import { redraftSection } from "./redraft.ts";
 import { runsSection } from "./runs.ts";
-import { heading, holdsCard, shownCard, titleOf, wordsCard } from "./summary.ts";
+import { heading, holdsCard, reviewCard, shownCard, titleOf, wordsCard } from "./summary.ts";
 import { checkChain, timelineSection } from "./timeline.ts";
 
 export interface TaskPageInput {
@@ -42,7 +43,7 @@ ${!chain.ok && notice(BROKEN_CHAIN, "reject")}
 ${heading(state, outcome)}
 ${diff.isCut && notice(CUT_DIFF, "escalate")}
 <div class="first-screen">
-  <div class="stack">${holdsCard(state, outcome, diff.anchors)}${shownCard(outcome)}</div>
+  <div class="stack">${holdsCard(state, outcome, diff.anchors)}${reviewCard(outcome)}${shownCard(outcome)}</div>
   <div class="stack">${form}${wordsCard(state)}</div>
 </div>
 ${section("diff", diffHeading(state), submission?.changes.length ? diff.body : missing(whyNoDiff(task)))}

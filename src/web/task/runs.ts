@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import type { Evidence, Purpose, Run, Suite, TestResult, Trouble } from "../../../gate/schema/evidence.ts";
 import { ranOnlyForMerge, runsOf } from "../../../gate/schema/runs.ts";
-import { count } from "../../report/outcome.ts";
+import { count } from "../../report/wording.ts";
 import type { Html } from "../layout.ts";
 import { badge, firstOf, missing, notice, quote, section, sentence, text } from "./parts.ts";
 

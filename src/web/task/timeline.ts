@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { describeUsage } from "../../report/details.ts";
-import { count } from "../../report/outcome.ts";
 import { describeEvent } from "../../report/timeline.ts";
+import { count } from "../../report/wording.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { ChainCheck, type Verification } from "../../trail/chain-check.ts";
 import type { TrailRecord } from "../../trail/record.ts";

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { roleOf } from "../../../../gate/facts/roles.ts";
 import { blocks, type Finding } from "../../../../gate/schema/finding.ts";
 import type { Change, FileVersion } from "../../../../gate/schema/patch.ts";
-import { count } from "../../../report/outcome.ts";
+import { count } from "../../../report/wording.ts";
 import type { Html } from "../../layout.ts";
 import { findingOnLine } from "../finding.ts";
 import { notice } from "../parts.ts";

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import type { ArgumentNode } from "../../../../gate/schema/tagged.ts";
-import { count } from "../../../report/outcome.ts";
+import { count } from "../../../report/wording.ts";
 import type { Html } from "../../layout.ts";
 import { missing, section } from "../parts.ts";
 import { type Box, drawGraph } from "./draw.ts";

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { blocks, type Finding, type Span } from "../../../../gate/schema/finding.ts";
 import type { Boundary } from "../../../../gate/schema/intent.ts";
 import type { Change, Hunk } from "../../../../gate/schema/patch.ts";
-import { count } from "../../../report/outcome.ts";
+import { count } from "../../../report/wording.ts";
 import type { TaskState } from "../../../supervisor/state.ts";
 import type { Html } from "../../layout.ts";
 import { decisionsByDraft, type LoadedTask } from "../load.ts";

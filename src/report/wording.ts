@@ -1,0 +1,12 @@
+const MOST_NAMED = 3;
+
+export const count = (number: number, noun: string): string =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** A line that names the first few tests, or no line. */
+export function named(label: string, tests: string[]): string[] {
+  if (tests.length === 0) return [];
+  const more = tests.length > MOST_NAMED ? ` and ${tests.length - MOST_NAMED} more` : "";
+  const first = tests.slice(0, MOST_NAMED).map((test) => `"${test}"`);
+  return [`${label}: ${first.join(", ")}${more}`];
+}
