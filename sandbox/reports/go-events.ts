@@ -21,6 +21,13 @@ export interface GoDeclaration {
   path: string;
 }
 
+/** Reads rows of a package, a path and a test, with tabs between. */
+export const declarationsIn = (rows: string, pathOf: (printed: string) => string): GoDeclaration[] =>
+  rows.split("\n").map((row) => {
+    const [importPath = "", path = "", test = ""] = row.split("\t");
+    return { importPath, test, path: pathOf(path) || "." };
+  });
+
 const STATUSES: Record<string, TestResult["status"]> = { pass: "passed", fail: "failed", skip: "skipped" };
 const FRAMING = /^\s*(=== [A-Z]+|--- [A-Z]+:) /;
 /** Before Go 1.24, this line is all that the report says of a package that did not compile. */

@@ -6,6 +6,7 @@ import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { manifests } from "./manifests.ts";
+import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
@@ -25,6 +26,7 @@ export const go: Language = {
   testClaims,
   asides,
   cheats,
+  mutations,
   paths,
   tests,
 };

@@ -78,3 +78,10 @@ test_files() {
   run_wanted
   keep_and_resume
 }
+
+# Gives the current folder's package what the review map's wraps call, and prints "folder, package, language version".
+add_runtime() {
+  name=$(go_list -e -find -f '{{.Name}}' .) && [ -n "$name" ] || return 0
+  sed "s|ASSAY_PACKAGE|$name|; s|ASSAY_LINES|$ASSAY_OUT/lines|" "$ASSAY_TOOLS/lines/runtime.go" >assay_runtime.go
+  go_list -e -find -f '{{.Dir}}	{{.ImportPath}}	{{with .Module}}{{.GoVersion}}{{end}}' .
+}

@@ -2,10 +2,11 @@ import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path/posix";
 import type { TestResult } from "../../../gate/schema/evidence.ts";
 import { OWN_ROOT } from "../../own-files.ts";
-import { parseGoEvents } from "../../reports/go-events.ts";
+import { declarationsIn, parseGoEvents } from "../../reports/go-events.ts";
 import { nearestWith, type TreeView } from "../../tree-view.ts";
 import type { Invocation, Runner, RunOutput } from "../ecosystem.ts";
 import { isOperator, quote, stepsOf } from "../shell.ts";
+import { GoDriver } from "./driver.ts";
 import { enter, VET } from "./install.ts";
 import { isModule, isWorkspaceMember, type Module, modulesOf } from "./modules.ts";
 
@@ -36,6 +37,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
       const script = [functions, ...definitions(call), ...steps, "exit $status"];
       return { command: script.join("\n"), files: limited && files, read };
     },
+    driver: (copy) => new GoDriver(copy, { ...call, modules, prelude: [functions, ...definitions(call)].join("\n") }),
     plantCanary,
   };
 }
@@ -88,11 +90,7 @@ async function read(run: RunOutput): Promise<TestResult[]> {
     run.reports("out", "declared"),
   ]);
   if (events === "" && run.exitCode !== 0) throw new Error("go test wrote no report.");
-  const declarations = declared.split("\n").map((line) => {
-    const [importPath = "", path = "", test = ""] = line.split("\t");
-    return { importPath, test, path: run.pathOf(path) || "." };
-  });
-  return parseGoEvents(events, declarations, run.output);
+  return parseGoEvents(events, declarationsIn(declared, run.pathOf), run.output);
 }
 
 function plantCanary(path: string, text: string, name: string): string | null {
