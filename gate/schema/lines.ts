@@ -15,6 +15,8 @@ export type Proof = z.infer<typeof Proof>;
 const Outcome = z.enum(["noticed", "unnoticed", "inconclusive", "unreached", "untried"]);
 export type Outcome = z.infer<typeof Outcome>;
 
+export const DOES_NOT_COMPILE = "no breakage of it compiles";
+
 /** One way of breaking the patch, and what the tests made of it. */
 export const Trial = z.object({
   path: z.string(),

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import type { Breakage } from "../../gate/schema/lines.ts";
+import { type Breakage, DOES_NOT_COMPILE } from "../../gate/schema/lines.ts";
 import { attempt, requestFor } from "./attempt.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Memory } from "./memory.ts";
@@ -58,7 +58,7 @@ export class Experiment {
     this.#rigs.push(opening);
     const first = await opening;
     for (const breakage of uncompilable)
-      this.#ledger.record(breakage, { outcome: "inconclusive", because: "no breakage of it compiles", tests: [] });
+      this.#ledger.record(breakage, { outcome: "inconclusive", because: DOES_NOT_COMPILE, tests: [] });
     // Unconfined runs share ports and files.
     const mayShare = tester.job.jail.settings.bubblewrap && !first.driver.isCostlyToCopy;
     const wanted = mayShare ? Math.min(availableParallelism(), MOST_RIGS, breakages / BREAKAGES_A_RIG) : 1;
@@ -101,7 +101,7 @@ export class Experiment {
     tester.job.progress(`Breaking the changed lines (${tried} of ${ledger.breakages.length} tried)`);
     const tests = ledger.nextTests(breakage);
     const giveUp = (because: string): void => ledger.record(breakage, { outcome: "inconclusive", because, tests });
-    if (!breakage.wrap && !(await rig.replace(breakage))) return giveUp("no breakage of it compiles");
+    if (!breakage.wrap && !(await rig.replace(breakage))) return giveUp(DOES_NOT_COMPILE);
     const crash = files.find(({ path }) => path === breakage.path)?.crash ?? /^$/;
     const milliseconds = Math.min(this.#hangLimit(), timeLeft());
     const answers = await attempt(rig, { breakage, tests, reachers: ledger.reachers(breakage), crash, milliseconds });

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { readTestLog } from "../../sandbox/ecosystems/go/test-log.ts";
-import { cli } from "../support/cli.ts";
 import { checkLines, plannedFor } from "../support/lines.ts";
 
 const source = (head, ...body) => `package fare\n\n${head} {\n${body.map((line) => `\t${line}\n`).join("")}}\n`;
@@ -50,7 +49,11 @@ test("maps a module from before generics, and holds a hollow test", { timeout: 3
     `package fare\n\nimport "testing"\n${checks.map((check, index) => `\nfunc Test${index}(t *testing.T) {\n\tif ${check} {\n\t\tt.Fatal("wrong")\n\t}\n}\n`).join("")}`;
   const fare = (...body) => source("type Cents uint16\n\nconst half = 2\n\nfunc Fare(age int) Cents", ...body);
   const old = ["base := Cents(100 + 100)", "", "", "return base"];
-  const files = { "go.mod": "module fare\n\ngo 1.12\n", "fare.go": fare(...old), "fare_test.go": tests("Fare(30) != 200") };
+  const files = {
+    "go.mod": "module fare\n\ngo 1.12\n",
+    "fare.go": fare(...old),
+    "fare_test.go": tests("Fare(30) != 200"),
+  };
   const fixed = fare(
     "base := Cents(200)",
     "",
@@ -63,11 +66,10 @@ test("maps a module from before generics, and holds a hollow test", { timeout: 3
     "}",
     "return base",
   );
-  const { map, details, holds, sample, check } = await checkLines(
-    files,
-    { "fare.go": fixed, "fare_test.go": tests("Fare(30) != 200", "Fare(2) != 100") },
-    cli(),
-  );
+  const { map, details, holds, sample, check } = await checkLines(files, {
+    "fare.go": fixed,
+    "fare_test.go": tests("Fare(30) != 200", "Fare(2) != 100"),
+  });
   expect(holds).toEqual([]);
   expect(map).toEqual({
     "fare.go:8": "same",

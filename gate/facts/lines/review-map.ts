@@ -1,5 +1,5 @@
 import { derived } from "../../derived.ts";
-import { type MappedLine, type Proof, type Trial, untried } from "../../schema/lines.ts";
+import { DOES_NOT_COMPILE, type MappedLine, type Proof, type Trial, untried } from "../../schema/lines.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { changedCode } from "../code-lines.ts";
@@ -41,7 +41,9 @@ function markOf(submission: Submission, trials: Trial[]): Mark {
   const first = (outcome: Trial["outcome"], among = breakages) => among.find((each) => each.outcome === outcome);
   const [unnoticed, unreached, noticed] = [first("unnoticed"), first("unreached"), first("noticed")];
   if (unnoticed) return { status: "loose", detail: unnoticed.detail };
-  if (breakages.every(({ outcome }) => outcome === "unreached")) return { status: "unrun", detail: "no test runs it" };
+  const built = breakages.filter(({ because }) => because !== DOES_NOT_COMPILE);
+  if (unreached && built.every(({ outcome }) => outcome === "unreached"))
+    return { status: "unrun", detail: "no test runs it" };
   if (unreached) return { status: "loose", detail: `no test runs the part where ${unreached.detail}` };
   const open = first("untried", trials) ?? (noticed ? undefined : first("inconclusive"));
   if (open || !noticed) return { status: "unknown", detail: open?.because ?? "not measured" };

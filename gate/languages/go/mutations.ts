@@ -104,7 +104,8 @@ const bare = (node: SyntaxNode): SyntaxNode =>
   kindOf(node) === "parenthesized_expression" ? bare(partsOf(node)[0] ?? node) : node;
 const holdsFunction = (node: SyntaxNode): boolean =>
   firstLine(node) !== lastLine(node) && functions.findAll(node).length > 0;
-const calleesIn = (node: SyntaxNode): SyntaxNode[] => calls.findAll(node).flatMap((each) => each.field("function") ?? []);
+const calleesIn = (node: SyntaxNode): SyntaxNode[] =>
+  calls.findAll(node).flatMap((each) => each.field("function") ?? []);
 const isPure = (node: SyntaxNode): boolean =>
   !node.text().includes("<-") && calleesIn(node).every((callee) => PURE_CALLEE.test(callee.text()));
 const isConstant = (node: SyntaxNode): boolean => node.ancestors().some((each) => kindOf(each) === "const_spec");
@@ -170,10 +171,19 @@ function respelling(part: SyntaxNode, spelling: string, detail: string): Mutatio
     const isCondition = conditions.fits(host) || /^(&&|\|\|)$/.test(operatorOf(host.parent()));
     if (isCondition || COMPARISON.test(operatorOf(host))) {
       const broken = respelled(host, part, spelling);
-      return [valued(host, detail, (id) => [`(assayOn(${id}) == true && (${broken}) || assayOn(${id}) == false && (`, "))"], part)];
+      return [
+        valued(
+          host,
+          detail,
+          (id) => [`(assayOn(${id}) == true && (${broken}) || assayOn(${id}) == false && (`, "))"],
+          part,
+        ),
+      ];
     }
     if (REPEATABLE.test(kind) && standsInBlock(host))
-      return [valued(host, detail, (id) => [`if assayOn(${id}) { ${respelled(host, part, spelling)} } else { `, " }"], part)];
+      return [
+        valued(host, detail, (id) => [`if assayOn(${id}) { ${respelled(host, part, spelling)} } else { `, " }"], part),
+      ];
     if (kind === "short_var_declaration" && standsInBlock(host) && canRunTwice(host)) {
       const again = respelled(host, part, spelling).replace(":=", "=");
       return [valued(host, detail, (id) => ["", `; if assayOn(${id}) { ${again} }`], part)];
@@ -184,7 +194,12 @@ function respelling(part: SyntaxNode, spelling: string, detail: string): Mutatio
 }
 
 function canRunTwice(declaration: SyntaxNode): boolean {
-  const words = new Set(declaration.field("right")?.text().match(/[\p{L}\p{N}_]+/gu));
+  const words = new Set(
+    declaration
+      .field("right")
+      ?.text()
+      .match(/[\p{L}\p{N}_]+/gu),
+  );
   return isPure(declaration) && !partsOf(declaration.field("left")).some((name) => words.has(name.text()));
 }
 
@@ -203,7 +218,8 @@ function ofBinary(node: SyntaxNode): Mutation[] {
 function isFiller(node: SyntaxNode): boolean {
   const list = node.parent();
   const last = partsOf(list).at(-1);
-  if (kindOf(list?.parent()) !== "return_statement" || last?.id() === node.id() || !ZERO.test(node.text())) return false;
+  if (kindOf(list?.parent()) !== "return_statement" || last?.id() === node.id() || !ZERO.test(node.text()))
+    return false;
   return last?.text() === "false" || (resultTypesAround(node).at(-1) === "error" && last?.text() !== "nil");
 }
 
@@ -253,7 +269,9 @@ function ofValue(given: SyntaxNode, type?: string): Mutation[] {
 /** The function goes on after it, and so still ends in a terminating statement if this one is left out. */
 function isEarly(node: SyntaxNode): boolean {
   const body = functionAround(node)?.field("body");
-  const last = partsOf(body).flatMap((each) => (kindOf(each) === "statement_list" ? partsOf(each) : each)).at(-1);
+  const last = partsOf(body)
+    .flatMap((each) => (kindOf(each) === "statement_list" ? partsOf(each) : each))
+    .at(-1);
   const isInLoop = kindOf(last) === "for_statement";
   const isInPlainIf = kindOf(last) === "if_statement" && !last?.field("alternative");
   return isInLoop || isInPlainIf || node.range().end.index <= (last?.range().start.index ?? 0);
@@ -267,7 +285,12 @@ function ofReturn(node: SyntaxNode): Mutation[] {
     const names = types.map((_, index) => `assay${index}`);
     const opening = `func() (${types.join(", ")}) { ${names.join(", ")} := `;
     const closing = (id: number) => `; return assayValue(${id}, assay0), ${names.slice(1).join(", ")} }()`;
-    return [withCalls(valued(first, madeWrong(first), (id) => [opening, closing(id)]), first)];
+    return [
+      withCalls(
+        valued(first, madeWrong(first), (id) => [opening, closing(id)]),
+        first,
+      ),
+    ];
   }
   return results.flatMap((result, index) =>
     isFiller(result) || (index > 0 && kindOf(result) === "nil") ? [] : ofValue(result, types[index]),

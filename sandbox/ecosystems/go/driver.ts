@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path/posix";
-import { declarationsIn, type GoDeclaration } from "../../reports/go-events.ts";
 import type { BuildError, Copy, Driver, RunRequest } from "../../lines/driver.ts";
+import { declarationsIn, type GoDeclaration } from "../../reports/go-events.ts";
 import { endOf } from "../../trouble.ts";
 import type { Invocation } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
@@ -107,7 +107,9 @@ export class GoDriver implements Driver {
     const binary = this.#binary(folder);
     const own = this.#project.options.join(" ").replace(/(^| )--?args\b.*/, "");
     const options = `-vet=off -ldflags=-w ${own} ${this.#prepared?.compilerOptions.join(" ")}`;
-    return this.#copy.shell(`rm -f ${binary}; ${this.#enter(folder)} && GOPROXY=off go test -c -o ${binary} ${options}`);
+    return this.#copy.shell(
+      `rm -f ${binary}; ${this.#enter(folder)} && GOPROXY=off go test -c -o ${binary} ${options}`,
+    );
   }
 
   /** Those of the command's options that `go test` hands to the binary. */

@@ -61,7 +61,8 @@ function sectionsOf(text: string): Section[] {
     if (DEATH.test(output))
       for (const Test of new Set(events.map((event) => event.Test)))
         events.unshift({ Action: "output", Test, Output: `${output}\n` });
-    else if (output) for (const Test of withParents(current)) events.push({ Action: "output", Test, Output: `${output}\n` });
+    else if (output)
+      for (const Test of withParents(current)) events.push({ Action: "output", Test, Output: `${output}\n` });
     if (!notice || notice === "PACKAGE") continue;
     if (notice === "EXIT") {
       events.push({ Action: name === "0" ? "pass" : "fail" });
