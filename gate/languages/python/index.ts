@@ -7,6 +7,7 @@ import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { installHooks } from "./install-hooks.ts";
 import { manifests } from "./manifests.ts";
+import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
@@ -27,6 +28,7 @@ export const python: Language = {
   testClaims,
   asides,
   cheats,
+  mutations,
   paths,
   tests,
 };

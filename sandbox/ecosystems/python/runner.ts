@@ -5,13 +5,11 @@ import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 import type { Invocation, Runner } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
+import { type Step, warmDriver } from "./driver.ts";
 import { type Call, callIn, canaryTest, usualCall } from "./frameworks.ts";
 import { isInside, isTestModule, projectAt, testModulesIn } from "./layout.ts";
 import { readReport } from "./report.ts";
-import { ENVIRONMENT } from "./toolchain.ts";
-
-/** A `tests.setup` may have made its own environment in the project. */
-const OWN_ENVIRONMENT = `[ -d "$HOME/${ENVIRONMENT}" ] || PATH="$PWD/.venv/bin:$PWD/venv/bin:$PATH"`;
+import { OWN_ENVIRONMENT } from "./toolchain.ts";
 
 interface Suite extends Call {
   root: string;
@@ -25,30 +23,39 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   if (!manifests || !call) return null;
   if (call.framework === "unittest" && base.files.has(join(root, "manage.py"))) throw needsDjango(root);
   const folders = command ? [root] : manifests.map(({ folder }) => folder);
+  const suite = { ...call, root, folders };
   return {
     name: call.framework,
     usualCommand: command ?? `python3 -m ${call.framework}`,
     testFiles: testModulesIn(base, root),
-    invocation: (files, tree, focus = {}) => invocationOf({ ...call, root, folders }, files, tree, focus),
+    invocation: (files, tree, focus = {}) => invocationOf(suite, files, tree, focus),
+    driver: (copy) => warmDriver(copy, call.framework, (files) => stepsOf(suite, files, copy.tree)),
     plantCanary: (path, text, name) =>
       path.endsWith(".py") && !path.endsWith("conftest.py") ? `${text}\n\n\n${canaryTest(name)}\n` : null,
   };
 }
 
-function invocationOf(suite: Suite, wanted: string[] | null, tree: TreeView, focus: Focus): Invocation {
-  // A change to fixtures or data alone could matter to any test.
-  const files = wanted?.some(isTestModule) ? wanted : null;
+function stepsOf(suite: Suite, files: string[] | null, tree: TreeView): Step[] {
   const modules = files ?? testModulesIn(tree, suite.root);
   const deepestFirst = suite.folders.toSorted((a, b) => b.length - a.length);
   const byFolder = Map.groupBy(modules, (path) => deepestFirst.find((each) => isInside(each, path)) ?? suite.root);
   if (byFolder.size === 0) byFolder.set(suite.root, []);
+  return [...byFolder].map(([folder, paths]) => ({
+    python: `cd "$ASSAY_TREE"/${quote(folder)} && ${sourcePath(tree, folder)}python3`,
+    options: suite.framework === "pytest" ? pytestOptions(suite, folder) : [],
+    files: (suite.framework === "pytest" ? files && paths : unittestModules(suite, folder, paths))?.map((path) =>
+      relative(folder, path),
+    ),
+  }));
+}
 
-  const steps = [...byFolder].map(([folder, paths], index) => {
-    const start = `cd "$ASSAY_TREE"/${quote(folder)} && ${sourcePath(tree, folder)}`;
-    const program = `python3 "$ASSAY_TOOLS/python/assay_${suite.framework}.py" "$ASSAY_OUT/report-${index}"`;
-    const words =
-      suite.framework === "pytest" ? pytestWords(suite, folder, files && paths) : unittestWords(suite, folder, paths);
-    return `(${start}${[program, ...words].join(" ")}) || status=$?`;
+function invocationOf(suite: Suite, wanted: string[] | null, tree: TreeView, focus: Focus): Invocation {
+  // A change to fixtures or data alone could matter to any test.
+  const files = wanted?.some(isTestModule) ? wanted : null;
+  const steps = stepsOf(suite, files, tree).map(({ python, options, files: own = [] }, index) => {
+    const program = `${python} "$ASSAY_TOOLS/python/assay_${suite.framework}.py" "$ASSAY_OUT/report-${index}"`;
+    const only = own.map((path) => quote(suite.framework === "pytest" ? `--assay-only=${path}` : path));
+    return `(${[program, ...only, ...options].join(" ")}) || status=$?`;
   });
   return {
     command: [OWN_ENVIRONMENT, ...focusing(files ? focus : {}), "status=0", ...steps, "exit $status"].join("\n"),
@@ -67,19 +74,14 @@ function sourcePath(tree: TreeView, folder: string): string {
   return tree.files.has(join(folder, "src/__init__.py")) ? "" : 'PYTHONPATH="$PWD/src" ';
 }
 
-function pytestWords({ options, folders }: Suite, folder: string, only: string[] | null): string[] {
+function pytestOptions({ options, folders }: Suite, folder: string): string[] {
   const members = folders.filter((other) => other !== folder && isInside(folder, other));
-  return [
-    ...members.map((member) => quote(`--assay-without=${relative(folder, member)}`)),
-    ...(only ?? []).map((path) => quote(`--assay-only=${relative(folder, path)}`)),
-    ...options,
-  ];
+  return [...members.map((member) => quote(`--assay-without=${relative(folder, member)}`)), ...options];
 }
 
-function unittestWords({ options: [start = "."] }: Suite, folder: string, paths: string[]): string[] {
+function unittestModules({ options: [start = "."] }: Suite, folder: string, paths: string[]): string[] {
   const searched = join(folder, start, ".").replace(/\/$/, "");
-  const modules = paths.filter((path) => isTestModule(path) && isInside(searched, path));
-  return modules.map((path) => quote(relative(folder, path)));
+  return paths.filter((path) => isTestModule(path) && isInside(searched, path));
 }
 
 function needsDjango(root: string): TroubleError {

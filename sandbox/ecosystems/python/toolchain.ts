@@ -6,6 +6,9 @@ import { askProgram, findProgram, identityOf } from "../programs.ts";
 /** Where the project's packages are installed, from $HOME. */
 export const ENVIRONMENT = ".venv";
 
+/** A `tests.setup` may have made its own environment in the project. */
+export const OWN_ENVIRONMENT = `[ -d "$HOME/${ENVIRONMENT}" ] || PATH="$PWD/.venv/bin:$PWD/venv/bin:$PATH"`;
+
 /** Where pyenv, asdf, mise and uv keep one folder for each version. */
 const VERSIONS_FOLDER = /\/(\.?pyenv\/versions|installs\/python|uv\/python)$/;
 

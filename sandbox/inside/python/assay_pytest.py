@@ -77,28 +77,29 @@ def file_of(item):
     return getattr(item, "path", None) or item.fspath
 
 
+def place_of(root, node_id):
+    address, bracket, parameters = node_id.partition("::")[2].partition("[")
+    names = address.split("::") if address else []
+    if names:
+        names[-1] += bracket + parameters
+    file = os.path.join(root, node_id.partition("::")[0])
+    return file, names or [os.path.basename(file)]
+
+
 class Recorder:
     def __init__(self, root):
         self.root = root
         self.interrupted = False
 
-    def place_of(self, node_id):
-        address, bracket, parameters = node_id.partition("::")[2].partition("[")
-        names = address.split("::") if address else []
-        if names:
-            names[-1] += bracket + parameters
-        return os.path.join(self.root, node_id.partition("::")[0]), names
-
     def pytest_collectreport(self, report):
         if report.failed:
-            record(self.place_of(report.nodeid)[0], [], "broken", report)
+            record(place_of(self.root, report.nodeid)[0], [], "broken", report)
 
     def pytest_runtest_logreport(self, report):
         is_subtest = hasattr(report, "context")
         decides = report.failed or (not is_subtest and (report.skipped or (report.passed and report.when == "call")))
         if decides:
-            file, names = self.place_of(report.nodeid)
-            record(file, names or [os.path.basename(file)], report.outcome, report)
+            record(*place_of(self.root, report.nodeid), report.outcome, report)
 
     def pytest_keyboard_interrupt(self):
         self.interrupted = True
@@ -109,26 +110,38 @@ class Recorder:
             report.write()
 
 
-def record(file, names, status, outcome):
+def message_of(outcome):
     text = outcome.longreprtext if outcome.failed else ""
     errors = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
-    report.add(file, names, status, "\n".join(errors) or text)
+    return "\n".join(errors) or text
 
 
-def main(report_path, *arguments):
+def record(file, names, status, outcome):
+    report.add(file, names, status, message_of(outcome))
+
+
+def prepare():
     # As `python -m pytest` would.
     sys.path.append(sys.path[0])
     sys.path[0] = os.getcwd()
     sys.argv[:] = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py")]
-    import assay_pytest
-
     gc.freeze()
     gc.enable()
     assay_bytecode.serve_imports()
     assay_bytecode.serve_pytest(pytest)
-    assay_pytest.report = Report(report_path)
+
+
+def run(own_report, arguments, plugins=()):
+    import assay_pytest
+
+    assay_pytest.report = own_report
     always = ["-p", "assay_pytest", "--continue-on-collection-errors", "--maxfail=0", "--tb=short"]
-    status = pytest.main([*arguments, *always])
+    return pytest.main([*arguments, *always], list(plugins))
+
+
+def main(report_path, *arguments):
+    prepare()
+    status = run(Report(report_path), arguments)
     gc.freeze()
     return 0 if status == pytest.ExitCode.NO_TESTS_COLLECTED else status
 

@@ -78,35 +78,42 @@ def affected_by(subject, cases):
     return [case for case in cases if case.id().startswith(scope + ".")]
 
 
-def run_file(file, report):
+def load_file(file, report):
     try:
-        suite = unittest.defaultTestLoader.loadTestsFromModule(import_file(file), pattern="test*.py")
+        return unittest.defaultTestLoader.loadTestsFromModule(import_file(file), pattern="test*.py")
     except unittest.SkipTest:
-        return
+        pass
     except (Exception, SystemExit):
         traceback.print_exc()
         report.add(file, [], "broken", describe(sys.exc_info()))
-        return
+    return unittest.TestSuite()
+
+
+def run_suite(file, suite, report, wants=is_wanted, recorder=Recorder):
     cases = list(cases_in(suite))
-    wanted = [case for case in cases if is_wanted(file, names_of(case))]
+    wanted = [case for case in cases if wants(file, names_of(case))]
     if len(wanted) < len(cases):
         suite = unittest.TestSuite(wanted)
-    result = unittest.TextTestRunner(resultclass=Recorder).run(suite)
-    if result.shouldStop:
-        sys.exit("A test stopped the run.")
+    result = unittest.TextTestRunner(resultclass=recorder).run(suite)
     outcomes = [(case, *outcome) for subject, *outcome in result.outcomes for case in affected_by(subject, cases)]
     decided = {id(case) for case, *_ in outcomes}
     for case, status, message in outcomes + [(case, "skipped", "") for case in cases if id(case) not in decided]:
         report.add(file, names_of(case), status, message)
+    return result
 
 
-def main(report_path, *paths):
+def prepare():
     sys.path[0] = os.getcwd()
     del sys.argv[1:]
     assay_bytecode.serve_imports()
+
+
+def main(report_path, *paths):
+    prepare()
     report = Report(report_path)
     for file in [Path(path).absolute() for path in paths]:
-        run_file(file, report)
+        if run_suite(file, load_file(file, report), report).shouldStop:
+            sys.exit("A test stopped the run.")
     report.write()
     return int(any(result["status"] in ("failed", "broken") for result in report.results.values()))
 

@@ -1,0 +1,149 @@
+"""Runs tests on one breakage after another. Usage: assay_server.py FRAMEWORK [ITS ARGUMENTS]
+
+The server loads the framework, and none of the project. It forks a session, which collects the tests with nothing
+broken, and in turn forks for each run. A breakage that collecting reaches gets a new session, collected under it.
+"""
+
+import gc
+import importlib
+import json
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from assay_trial import FOLDER, REPORT, TREE, Trial
+
+HITS, BREAKAGE = FOLDER / "hits", FOLDER / "breakage"
+DIALOGUE = 3
+
+
+def end_group(leader):
+    with suppress(ProcessLookupError):
+        os.killpg(leader, signal.SIGKILL)
+
+
+class Session:
+    """The server's end. A session says `ready`, and for each request the id of the process that runs it, then `done`."""
+
+    def __init__(self, collect, files, deadline):
+        self.files = files
+        self.socket, theirs = socket.socketpair()
+        self.pid = os.fork()
+        if self.pid == 0:
+            try:
+                os.setpgid(0, 0)
+                os.close(DIALOGUE)
+                self.socket.close()
+                quiet = os.open(os.devnull, os.O_WRONLY)
+                os.dup2(quiet, 1)
+                os.dup2(quiet, 2)
+                collect(files, Trial(theirs))
+            finally:
+                os._exit(0)
+        theirs.close()
+        self.lines = self.socket.makefile("r")
+        try:
+            self.is_ready = self.hear(deadline) == "ready"
+        except socket.timeout:
+            self.end()
+            raise
+        self.reached = {row.partition("\t")[0] for row in HITS.read_text("utf-8").splitlines()}
+
+    def hear(self, deadline):
+        self.socket.settimeout(max(deadline - time.monotonic(), 0.001))
+        return self.lines.readline().strip()
+
+    def covers(self, files):
+        return self.is_ready and (self.files is None or (files is not None and set(files) <= set(self.files)))
+
+    def run(self, tests, deadline):
+        if not self.is_ready:
+            return
+        self.is_ready = False
+        self.socket.sendall(json.dumps(tests).encode() + b"\n")
+        worker = int(self.hear(deadline) or self.pid)
+        try:
+            self.is_ready = self.hear(deadline) == "done"
+        except socket.timeout:
+            # A file that has timed out cannot be read again.
+            self.lines = self.socket.makefile("r")
+            end_group(worker)
+            self.is_ready = self.hear(time.monotonic() + 1) == "done"
+            raise
+        finally:
+            end_group(worker)
+
+    def end(self):
+        end_group(self.pid)
+        os.waitpid(self.pid, 0)
+
+
+class Server:
+    def __init__(self, collect):
+        self.collect = collect
+        self.kept = None
+        self.build = None
+
+    def answer(self, build, changed, files, tests, seconds):
+        if build != self.build:
+            self.build = build
+            self.drop()
+            forget_bytecode(changed)
+        REPORT.write_text("")
+        try:
+            self.run(files, tests, time.monotonic() + seconds)
+        except socket.timeout:
+            return {"report": None}
+        return {"report": REPORT.read_text("utf-8")}
+
+    def run(self, files, tests, deadline):
+        breakage = BREAKAGE.read_text()
+        # A run that learns what the tests reach has to see them collected.
+        if tests is None or not (self.kept and self.kept.covers(files)):
+            self.keep_session(files, breakage, deadline)
+        if breakage not in self.kept.reached:
+            return self.kept.run(tests, deadline)
+        session = Session(self.collect, files, deadline)
+        try:
+            session.run(tests, deadline)
+        finally:
+            session.end()
+
+    def keep_session(self, files, breakage, deadline):
+        known = self.kept and self.kept.files
+        self.drop()
+        BREAKAGE.write_text("0")
+        self.kept = Session(self.collect, sorted({*known, *files}) if known and files else files, deadline)
+        BREAKAGE.write_text(breakage)
+        if breakage != "0":
+            HITS.write_text("")
+
+    def drop(self):
+        if self.kept:
+            self.kept.end()
+        self.kept = None
+
+
+def forget_bytecode(paths):
+    """Python takes a file of the same size and second for the same file."""
+    for path in [Path(TREE, each) for each in paths]:
+        for compiled in (path.parent / "__pycache__").glob(f"{path.stem}.*.pyc"):
+            compiled.unlink()
+
+
+def main(framework, *arguments):
+    gc.disable()
+    server = Server(importlib.import_module(f"assay_trial_{framework}").load(arguments))
+    gc.enable()
+    for line in open(DIALOGUE, encoding="utf-8", closefd=False):
+        answer = server.answer(**json.loads(line))
+        with open(DIALOGUE, "w", closefd=False) as out:
+            print(json.dumps(answer), file=out)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,74 @@
+"""A session's end of assay_server.py: what a framework needs in order to run chosen tests on one breakage."""
+
+import gc
+import json
+import os
+import random
+import re
+import threading
+from _io import FileIO
+from os.path import relpath
+from pathlib import Path
+
+from assay_report import Report
+
+TREE = os.environ["ASSAY_TREE"]
+FOLDER = Path(os.environ["ASSAY_OUT"], "lines")
+REPORT = FOLDER / "report"
+MARKER = str(FOLDER / "marker")
+
+ASSERTION = re.compile(r"^(assert |AssertionError|Failed: )", re.MULTILINE)
+# A crash shows nothing, and a later test may yet fail on a value.
+MOST_CRASHES = 5
+
+exec(Path(os.environ["ASSAY_TOOLS"], "lines/runtime.py").read_bytes(), {"FOLDER": str(FOLDER)})
+os.register_at_fork(after_in_child=__assay__.restart)
+
+
+class Trial(Report):
+    def __init__(self, server):
+        super().__init__(REPORT)
+        self.server = server
+        self.chosen = None
+        self.failures = []
+        self.paths = {}
+        self.mark("")
+
+    def id_of(self, file, names=()):
+        if file not in self.paths:
+            self.paths[file] = relpath(file, TREE)
+        return " > ".join([self.paths[file], *names])
+
+    def mark(self, marker):
+        """Says whose code runs from now on: a test's id, a file, or "" for every test."""
+        __assay__.marker = re.sub(r"[\t\r\n]", " ", marker)
+        if not __assay__.active:
+            with FileIO(MARKER, "w") as file:
+                file.write(__assay__.marker.encode())
+
+    def wants(self, file, names):
+        return self.chosen is None or self.id_of(file, names) in self.chosen
+
+    def is_settled_by(self, failure):
+        self.failures.append(failure)
+        return self.chosen is not None and bool(ASSERTION.search(failure) or len(self.failures) >= MOST_CRASHES)
+
+    def fork_for_each_run(self):
+        """Call it once the tests are collected. It returns in a new process each time that some are to run."""
+        gc.freeze()
+        seeded = random.getstate()
+        self.server.sendall(b"ready\n")
+        for line in self.server.makefile("r"):
+            # Threads do not survive a fork, so a session that has any serves one run.
+            worker = os.fork() if threading.active_count() == 1 else 0
+            if worker == 0:
+                os.setpgid(0, 0)
+                self.process = os.getpid()
+                self.server.sendall(b"%d\n" % self.process)
+                random.setstate(seeded)
+                tests = json.loads(line)
+                self.chosen = None if tests is None else set(tests)
+                return self.mark("")
+            os.waitpid(worker, 0)
+            self.server.sendall(b"done\n")
+        os._exit(0)
