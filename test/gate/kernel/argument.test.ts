@@ -9,7 +9,7 @@ const byId = (subject) => Object.fromEntries(argumentOf(input(subject)).map((nod
 const ADDS = { kind: "adds", path: "src/a.js", quote: "fresh();" };
 
 test("runs from evidence through claims and requirements to publishing", () => {
-  const sound = draft("Round up", { claims: [ADDS, FIXES], description: "Updates settings.json." });
+  const sound = draft("Round up", { claims: [ADDS, FIXES], description: "Updates settings.js." });
   const shown = argumentOf(input(sound)).map(
     ({ id, kind, holds, statement, premises }) =>
       `${id} | ${kind} ${holds.value} ${holds.tag} | ${holds.source} | ${statement} | ${premises}`,
@@ -29,7 +29,7 @@ test("runs from evidence through claims and requirements to publishing", () => {
     'claim/1 | conclusion true verified | kernel | Adds "fresh();" to src/a.js. | evidence/1',
     "evidence/2 | fact true observed-once | test runs of tree dddddddddddddddddddddddddddddddddddddddd | It fails on base code and passes every run at head. | ",
     'claim/2 | conclusion true observed-once | kernel | Makes the failing test "a" pass. | evidence/2',
-    'claim/3 | assumption true asserted | the author | The description says "Updates settings.json." | ',
+    'claim/3 | assumption true asserted | the author | The description says "Updates settings.js." | ',
     "requirement/R1 | conclusion true observed-once | kernel | Requirement R1 is shown. | claim/2",
     "publish | conclusion true observed-once | kernel | This patch may be published. | kernel/unchecked,kernel/missing-stage,kernel/foreign-evidence,kernel/redraft-growth,kernel/outsider-task,stage/injection,stage/intent,stage/tests,stage/claims,claim/1,claim/2,requirement/R1",
   ]);
