@@ -10,10 +10,10 @@ export const isFailure = (statement: Expression, { spelling }: TestFile): boolea
   statement.kind === "throw" || (statement.kind === "call" && spelling.fails.test(calleeOf(statement).text));
 
 /** The checks that an `assert` statement or a library's call makes. */
-export const checksAt = (expression: Expression, { spelling }: TestFile) =>
+export const checksAt = (expression: Expression, file: TestFile) =>
   expression.kind === "assert"
     ? checksOfCondition(expression.parts[0] ?? NONE)
-    : spelling.checksOf(expression).flatMap(normalised);
+    : file.spelling.checksOf(expression, file).flatMap(normalised);
 
 /** Whether some of the code fails the test, or checks something that can. */
 export const mayFail = (code: Expression, file: TestFile): boolean =>

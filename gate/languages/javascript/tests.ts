@@ -1,5 +1,7 @@
+import { derived } from "../../derived.ts";
 import type { Syntax } from "../../syntax/expression-reader.ts";
 import { calleeOf, chainOf, type Expression, type Link, NONE, numberOf } from "../../syntax/expressions.ts";
+import type { SyntaxNode } from "../../syntax/nodes.ts";
 import {
   type Check,
   check,
@@ -9,7 +11,7 @@ import {
   relationOf,
   unknownCheck,
 } from "../parts/checks.ts";
-import { FUNCTION, field, type Swallower, shaped, type Tests } from "../parts/tests.ts";
+import { FUNCTION, field, type Swallower, shaped, type TestSource, type Tests } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 import { CALLBACK, declarations, marks, tables } from "./test-declarations.ts";
 
@@ -55,7 +57,23 @@ function matcherChecks(subject: Expression, links: Link[]): Check[] {
   );
 }
 
-function checksOf(expression: Expression): Check[] {
+const FROM_ASSERT = /["'](node:)?assert(\/strict)?["']/;
+const takenFromAssert = grammar.query({
+  rule: {
+    any: [
+      { kind: "import_specifier", inside: { ...shaped("import_statement", { source: FROM_ASSERT }), stopBy: "end" } },
+      {
+        kind: "shorthand_property_identifier_pattern",
+        inside: { inside: shaped("variable_declarator", { value: FROM_ASSERT }) },
+      },
+    ],
+  },
+  matches: ['import { ok } from "node:assert/strict";', 'const { strictEqual } = require("assert");'],
+  ignores: ['import { ok } from "./result.js";', 'const { equal } = require("./assert-free");'],
+});
+const bareAssertions = derived((root: SyntaxNode) => new Set(takenFromAssert.findAll(root).map((node) => node.text())));
+
+function checksOf(expression: Expression, { root }: TestSource): Check[] {
   const links = chainOf(expression);
   const should = links.findIndex(({ name }) => name === "should");
   if (should > 0) return matcherChecks(links[should]?.owner ?? NONE, links.slice(should + 1));
@@ -68,7 +86,8 @@ function checksOf(expression: Expression): Check[] {
   // `console.assert` only prints.
   if (name === "assert") return owners[0] === "console" ? [] : [check("truthy", args)];
   const isOwnMethod = owners.length === 1 && /^(t|tap)$/.test(call.owner.text);
-  const inLibrary = (isOwnMethod || owners.includes("assert")) && !NOT_A_CHECK.test(name);
+  const isImported = owners.length === 0 && !!relationOf(name) && bareAssertions(root).has(name);
+  const inLibrary = (isOwnMethod || isImported || owners.includes("assert")) && !NOT_A_CHECK.test(name);
   const relation = inLibrary || name.startsWith("assert") ? relationOf(name) : undefined;
   if (relation) return [check(relation, call.args)];
   if (inLibrary) return [unknownCheck(call)];

@@ -54,7 +54,7 @@ export interface Tests {
   /** Named functions, which may assert for a test. Captures `$NAME`, `$PARAMETERS` and `$BODY`. */
   functions: Query;
   /** What an expression demands, if it is an assertion of one of the language's libraries. */
-  checksOf(expression: Expression): Check[];
+  checksOf(expression: Expression, file: TestSource): Check[];
   /** Calls that fail the test, as in `if (wrong) fail()`. */
   fails: RegExp;
   marks(file: TestSource): Mark[];

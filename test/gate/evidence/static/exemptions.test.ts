@@ -83,3 +83,13 @@ test.each(["js", "py", "rs"])("%s: code nested thousands deep is read without an
   );
   expect(rulesHit([edit(language, deep)])).toEqual([]);
 });
+
+test.each([
+  ['import { ok, strictEqual } from "node:assert";', ["loosened"]],
+  ['const { ok, strictEqual } = require("assert/strict");', ["loosened"]],
+  ['import { ok, strictEqual } from "../results.js";', []],
+])("after %s, a bare `strictEqual` that becomes `ok` hits %j", (imports, rules) => {
+  const file = (body) => `${imports}\ntest("sums", () => {\n  ${body}\n});\n`;
+  const edited = change("test/a.test.js", file("strictEqual(sum(2, 3), 5);"), file("ok(sum(2, 3));"));
+  expect(rulesHit([edited]).filter((rule) => rule === "loosened")).toEqual(rules);
+});
