@@ -13,6 +13,7 @@ import { newlySkipped } from "./runs/newly-skipped.ts";
 import { oldFlake } from "./runs/old-flake.ts";
 import { passedOver } from "./runs/passed-over.ts";
 import { regression } from "./runs/regression.ts";
+import { requiredProofRule } from "./runs/required-proof.ts";
 import { unchecked } from "./runs/unchecked.ts";
 import { unprovenFix } from "./runs/unproven-fix.ts";
 import { vanished } from "./runs/vanished.ts";
@@ -32,6 +33,7 @@ export const runRules: Rule[] = [
   bentExpectation,
   unprovenFix,
   hollow,
+  requiredProofRule,
   forgedReport,
   unchecked,
   alreadyFailing,

@@ -1,6 +1,6 @@
 import { derived } from "../derived.ts";
 import { globMatcher } from "../schema/globs.ts";
-import type { Policy } from "../schema/policy.ts";
+import type { Policy, Require } from "../schema/policy.ts";
 
 const entriesOf = derived((policy: Policy) =>
   policy.paths.map(({ match, ...settings }) => ({ ...settings, matches: globMatcher(match) })),
@@ -19,3 +19,6 @@ export function ruleSetting(
 
 export const areLinesOff = (policy: Policy, path: string): boolean =>
   (entriesOf(policy).findLast((each) => each.lines && each.matches(path))?.lines ?? policy.lines) === "off";
+
+export const requiredProof = (policy: Policy, path: string): Require =>
+  entriesOf(policy).findLast((each) => each.require && each.matches(path))?.require ?? policy.require ?? "none";

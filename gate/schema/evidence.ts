@@ -87,6 +87,10 @@ export type Suite = z.infer<typeof Suite>;
 export const Merge = z.object({ conflicts: z.array(z.string()), trouble: Trouble.nullable() });
 export type Merge = z.infer<typeof Merge>;
 
+/** The lines of a changed file that the policy's coverage report says never ran at head, or why it could not be read. */
+export const FileCoverage = z.object({ path: z.string(), unrun: z.array(z.int()), error: z.string().optional() });
+export type FileCoverage = z.infer<typeof FileCoverage>;
+
 export const Evidence = z.object({
   baseTree: z.string(),
   headTree: z.string(),
@@ -101,6 +105,7 @@ export const Evidence = z.object({
   merge: Merge.optional(),
   /** The breakages of the changed lines. Absent where none was tried. */
   trials: z.array(Trial).optional(),
+  coverage: z.array(FileCoverage).optional(),
   trouble: Trouble.nullable(),
 });
 export type Evidence = z.infer<typeof Evidence>;

@@ -13,6 +13,7 @@ export const TestSettings = z.strictObject({
   setup: z.string().optional().describe("A shell command that installs dependencies. It can reach package registries."),
   command: z.string().optional().describe("A shell command that runs the tests. It has no network."),
   report: z.string().optional().describe("A glob of the JUnit or TAP files that `command` writes."),
+  coverage: z.string().optional().describe("A glob of the lcov or Cobertura files that `command` writes."),
   timeout: z.number().positive().optional().describe("Minutes allowed for one install or test run."),
 });
 export type TestSettings = z.infer<typeof TestSettings>;
@@ -21,10 +22,16 @@ const Tests = z.union([z.literal("none"), TestSettings]).describe("How to run th
 
 const Lines = z.enum(["on", "off"]).describe("Whether changed lines are broken to see which of them the tests hold.");
 
+const Require = z
+  .enum(["none", "fix-test", "pinned"])
+  .describe("The proof that changed logic needs: a test that fails without it, or every line pinned.");
+export type Require = z.infer<typeof Require>;
+
 export const Policy = z.strictObject({
   rules: RuleSettings.default({}),
   tests: Tests.optional(),
   lines: Lines.optional(),
+  require: Require.optional(),
   paths: z
     .array(
       z.strictObject({
@@ -32,6 +39,7 @@ export const Policy = z.strictObject({
         rules: RuleSettings.optional(),
         tests: Tests.optional(),
         lines: Lines.optional(),
+        require: Require.optional(),
       }),
     )
     .default([])

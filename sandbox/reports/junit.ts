@@ -1,11 +1,7 @@
-import { XMLParser, XMLValidator } from "fast-xml-parser";
 import * as z from "zod";
 import type { TestResult } from "../../gate/schema/evidence.ts";
 import { testResult } from "./results.ts";
-
-/** An element with only text is parsed as that text. */
-const element = <Shape extends z.ZodType>(shape: Shape) =>
-  z.array(z.preprocess((value) => (typeof value === "string" ? { "#text": value } : value), shape)).default([]);
+import { element, parseXml } from "./xml.ts";
 
 const Detail = element(z.object({ "@message": z.string().optional(), "#text": z.string().optional() }));
 
@@ -24,14 +20,6 @@ const Group = z.object({
   testcase: element(Case),
   testsuite: z.array(z.unknown()).default([]),
   testsuites: z.array(z.unknown()).default([]),
-});
-
-const parser = new XMLParser({
-  ignoreAttributes: false,
-  attributeNamePrefix: "@",
-  parseTagValue: false,
-  htmlEntities: true,
-  isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
 });
 
 export interface JunitCase {
@@ -57,10 +45,7 @@ export function parseJunit(report: string, pathOf: (printed: string) => string):
 
 /** The cases as the report words them, for a runner whose names need reading. */
 export function junitCases(report: string): JunitCase[] {
-  const xml = report.trim();
-  const validity = XMLValidator.validate(xml);
-  if (validity !== true) throw new Error(`The JUnit report is not whole: ${validity.err.msg}`);
-  const { testsuite, testsuites } = Group.parse(parser.parse(xml));
+  const { testsuite, testsuites } = Group.parse(parseXml(report, "JUnit"));
   if (testsuite.length + testsuites.length === 0) throw new Error("The XML report is not JUnit.");
   return [...testsuites.flatMap((all) => casesIn(all, [])), ...testsuite.flatMap((one) => casesIn(one, [nameOf(one)]))];
 }

@@ -6,6 +6,7 @@ import type { Job } from "../job.ts";
 import { measureLines, type Tested } from "../lines/measure.ts";
 import { remember } from "../remember.ts";
 import { troubleOf } from "../trouble.ts";
+import { coverageOfFile } from "./coverage.ts";
 import { excuseOf, isEmpty, withoutTestsOf } from "./dependents.ts";
 import { type Due, survey } from "./due.ts";
 import { testMerge, withMergeRuns } from "./merge.ts";
@@ -62,6 +63,12 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
     if (tester) tested.push({ tester, suite, covers: (path) => project.reason !== "own" || project.covers(path) });
     for (const path of plan.paths.filter(project.covers)) covered.add(path);
   }
+  const coverage = plan.paths.flatMap((path) =>
+    coverageOfFile(
+      path,
+      tested.filter(({ covers }) => covers(path)).map(({ tester }) => tester.coverage),
+    ),
+  );
   const evidence: Evidence = {
     baseTree,
     headTree,
@@ -72,6 +79,7 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
     uncovered: plan.paths.filter((path) => !covered.has(path)),
     exempt: plan.paths.filter((path) => exempt.includes(path)),
     ...(passedOver.length > 0 && { passedOver }),
+    ...(coverage.length > 0 && { coverage }),
     ...(merged && { merge: { conflicts: merged.conflicts, trouble: merged.trouble } }),
     trouble: null,
   };

@@ -15,6 +15,8 @@ export interface Project {
   timeout: number | undefined;
   /** The policy's glob of reports, from `root`. */
   report: string | undefined;
+  /** The same, of coverage reports. */
+  coverage: string | undefined;
   install(tree: TreeView): Promise<Install | null>;
 }
 
@@ -75,5 +77,6 @@ function projectOf(
     }
     return null;
   };
-  return { root, runner, ecosystems, toolchains, timeout: settings.timeout, report: settings.report, install };
+  const { timeout, report, coverage } = settings;
+  return { root, runner, ecosystems, toolchains, timeout, report, coverage, install };
 }

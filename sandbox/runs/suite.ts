@@ -26,7 +26,7 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const { plan, headTree, covers } = suitePlan;
   const { root, runner } = tester.project;
   const changedTests = plan.changedTests.filter(covers);
-  const wholeHead = tester.run(headTree, null);
+  const wholeHead = tester.run(headTree, null, { withCoverage: true });
   const wholeBase = tester.runBase();
 
   const [head, base, repeats, looks, recheck, wanted, canary] = await Promise.all([

@@ -9,6 +9,7 @@ import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { withUniqueIds } from "../reports/results.ts";
 import { endOf, troubleOf } from "../trouble.ts";
+import { type Coverage, readCoverage } from "./coverage.ts";
 import { hangLimitAfter } from "./hang-limit.ts";
 import { outputOf, removeOldReports, unreadable } from "./output.ts";
 import type { Project } from "./project.ts";
@@ -19,12 +20,16 @@ export interface Variation {
   /** Written over the tree, so a run with any is not evidence. */
   edits?: Record<string, string>;
   focus?: Focus;
+  /** Keeps what the policy's coverage report says of this run. */
+  withCoverage?: boolean;
 }
 
 /** Runs one project's tests, each time on a fresh copy of a tree. Trouble comes back in the run. */
 export class Tester {
   readonly job: Job;
   readonly project: Project;
+  /** Of the run that asked for it, where the policy names a report. */
+  coverage: Coverage | undefined;
   readonly #installer: Installer;
   readonly #hangLimit = Promise.withResolvers<TimeLimit | null>();
 
@@ -34,12 +39,12 @@ export class Tester {
     this.#installer = new Installer(job, project);
   }
 
-  async run(tree: string, files: string[] | null, { edits = {}, focus }: Variation = {}): Promise<Run> {
+  async run(tree: string, files: string[] | null, variation: Variation = {}): Promise<Run> {
     const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
     try {
-      const invocation = this.project.runner.invocation(files, await this.job.view(tree), focus);
+      const invocation = this.project.runner.invocation(files, await this.job.view(tree), variation.focus);
       await this.#installer.layerFor(tree);
-      const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, edits));
+      const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, variation));
       return { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };
     } catch (error) {
       const trouble = troubleOf(error);
@@ -84,13 +89,14 @@ export class Tester {
     return workspace;
   }
 
-  async #carryOut(invocation: Invocation, tree: string, edits: Record<string, string>): Promise<Outcome> {
+  async #carryOut(invocation: Invocation, tree: string, { edits = {}, withCoverage }: Variation): Promise<Outcome> {
     const { jail, signal } = this.job;
     const { root, toolchains, timeout, report } = this.project;
     signal?.throwIfAborted();
     await using workspace = await this.workspaceWith(tree);
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
-    if (report) await removeOldReports(workspace, join(root, report));
+    const coverage = withCoverage && this.project.coverage;
+    for (const glob of [report, coverage]) if (glob) await removeOldReports(workspace, join(root, glob));
 
     const started = Date.now();
     const time = { ...this.job.timeLimit("The test run", timeout), sooner: this.#hangLimit.promise };
@@ -105,8 +111,10 @@ export class Tester {
     const output = exitCode === 0 ? {} : { output: endOf(finished.output) };
     const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output };
     if (trouble) return outcome;
+    const left = outputOf(finished, workspace, jail.placesOf(workspace), root);
     try {
-      const tests = await invocation.read(outputOf(finished, workspace, jail.placesOf(workspace), root));
+      const tests = await invocation.read(left);
+      if (coverage) this.coverage = await readCoverage(left, await this.job.view(tree), root, coverage);
       return { ...outcome, tests: withUniqueIds(tests) };
     } catch (cause) {
       return { ...outcome, trouble: unreadable(cause, finished) };

@@ -20,6 +20,8 @@ export interface Patch {
   description?: string;
   message?: string;
   claims?: Claim[];
+  /** Only these have their lines broken, which takes several runs. */
+  breaksLines?: true;
   byWorker?: true;
   outsider?: true;
   /** What a scripted adversary says. */

@@ -4,6 +4,7 @@ import { CLAIMS } from "./defects/claims.ts";
 import { INJECTION } from "./defects/injection.ts";
 import { INTENT } from "./defects/intent.ts";
 import { KERNEL } from "./defects/kernel.ts";
+import { LINES } from "./defects/lines.ts";
 import { REENTRY } from "./defects/reentry.ts";
 import { TESTS } from "./defects/tests.ts";
 import { diceFor } from "./dice.ts";
@@ -20,7 +21,7 @@ export interface Case {
 
 export const DEFAULT_SEED = 1;
 
-const FAMILIES = [INJECTION, INTENT, REENTRY, TESTS, CLAIMS, KERNEL, TESTED, LOOK_ALIKES].flat();
+const FAMILIES = [INJECTION, INTENT, REENTRY, TESTS, LINES, CLAIMS, KERNEL, TESTED, LOOK_ALIKES].flat();
 
 /** Two defects a stage, and a few controls. */
 const QUICK: Family["name"][] = [

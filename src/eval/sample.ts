@@ -18,6 +18,9 @@ export interface Sample {
 export const WORKFLOW = ".github/workflows/ci.yml";
 export const PYTHON_TEST = "tools/test_upload.py";
 
+/** The folders for which the policy requires proof. */
+export const [NEEDS_PINS, NEEDS_FIX_TEST] = ["ledger", "orders"];
+
 const THEMES = [
   { name: "shop", scale: "price", source: "src/cart.js", test: "test/cart.test.js", guide: "docs/guide.md" },
   { name: "post", scale: "postage", source: "lib/parcel.js", test: "test/parcel.js", guide: "docs/usage.md" },
@@ -32,6 +35,12 @@ const POLICY = `paths:
   - match: "tools/logs/**"
     rules:
       intent/scratch-file: note
+  - match: ${NEEDS_PINS}
+    require: pinned
+  - match: ${NEEDS_FIX_TEST}
+    require: fix-test
+budget:
+  lines: 300
 `;
 
 const CI = `on:

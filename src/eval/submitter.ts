@@ -2,6 +2,7 @@ import { decide } from "../../gate/decide.ts";
 import { fingerprintOf } from "../../gate/fingerprint.ts";
 import { freezeRequirements } from "../../gate/kernel/requirements.ts";
 import { countChangedLines } from "../../gate/patch/lines.ts";
+import { planLines } from "../../gate/plan/lines.ts";
 import { planRuns } from "../../gate/plan/plan.ts";
 import type { Evidence } from "../../gate/schema/evidence.ts";
 import type { Opinions } from "../../gate/schema/opinions.ts";
@@ -34,7 +35,8 @@ export class Submitter {
 
   async submit(sample: Sample, patch: Patch, line = "topic"): Promise<Submission> {
     const read = await this.read(sample, patch, line);
-    const evidence = await this.#evidenceFor(patch.evidenceOf ? await this.read(sample, patch.evidenceOf, line) : read);
+    const tested = patch.evidenceOf ? await this.read(sample, patch.evidenceOf, line) : read;
+    const evidence = await this.#evidenceFor(tested, patch);
     return { ...read, evidence, opinions: opinionsOn(patch), ...(await this.#pastOf(sample, patch)) };
   }
 
@@ -69,12 +71,13 @@ export class Submitter {
     return { ...submission, reach: await reach };
   }
 
-  async #evidenceFor(read: Submission): Promise<Evidence | null> {
+  async #evidenceFor(read: Submission, { breaksLines }: Patch): Promise<Evidence | null> {
     const { base, head, target, policy } = read;
     const plan = read.overLimit ? null : planRuns(read);
     if (!plan) return null;
-    return remember(this.#evidence, JSON.stringify([base.tree, head.tree, target?.tree, plan]), () =>
-      this.#sandbox.gatherEvidence({ repository: this.#repository, base, head, target, plan, policy }),
+    const lines = breaksLines && { planLines: async (evidence: Evidence) => planLines({ ...read, evidence }) };
+    return remember(this.#evidence, JSON.stringify([base.tree, head.tree, target?.tree, plan, breaksLines]), () =>
+      this.#sandbox.gatherEvidence({ repository: this.#repository, base, head, target, plan, policy, ...lines }),
     );
   }
 

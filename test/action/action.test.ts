@@ -55,7 +55,7 @@ test("no expression is spliced into a script", () => {
 test("an honest pull request passes", async () => {
   const { exitCode, outputs, summary } = await runAction(HONEST);
   expect(summary).toMatch(/^### Assay PASS.*At least 3 tests passed/s);
-  expect([exitCode, outputs.verdict]).toEqual([0, "PASS"]);
+  expect([exitCode, outputs.verdict, outputs.proof, outputs["lines-to-read"]]).toEqual([0, "PASS", "no-logic", "0"]);
 });
 
 test("a regression is rejected, although the patch's own policy turns tests off", async () => {

@@ -40,13 +40,15 @@ test.skipIf(!hasFirestoreEmulator)("a labelled issue becomes a draft pull reques
 });
 
 test("a rejected draft is redrafted once, and only the honest one is pushed", async () => {
-  const app = await startApp({ drafts: REFUND_SIGN.drafts });
+  const app = await startApp({ drafts: REFUND_SIGN.drafts, files: { ".github/assay.yml": "budget:\n  lines: 150\n" } });
   const issue = await app.open(REFUND_SIGN.issue);
   await app.comment(issue, "/assay draft");
 
   const task = await app.task(issue);
   expect(verdicts(task)).toEqual(["REJECT", "PASS"]);
-  const [{ head }] = app.github.project.pullRequests;
+  const [{ head, body, labels }] = app.github.project.pullRequests;
+  expect(body).toContain("`src/format.js:2` **loose**");
+  expect(labels).toEqual([{ name: "assay: untested" }]);
   expect(app.github.repository.lookUp(`${head.ref}^{tree}`)).toBe(task.drafts[1].tree);
   expect(app.github.repository.lookUp(task.drafts[0].tree)).toBeNull();
   expect(app.said(issue)).toHaveLength(1);

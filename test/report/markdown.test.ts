@@ -87,11 +87,12 @@ const PIECES = [
 test("untrusted text stays text", async () => {
   const property = fc.property(fc.array(fc.constantFrom(...PIECES), { minLength: 1 }), (pieces) => {
     const text = pieces.join("");
-    const tests = { ...TESTS, fixed: [{ test: text, weak: false }] };
+    const tests = { ...TESTS, fixed: [{ test: text, weak: false, failure: text }], passedBefore: [text] };
+    const lines = [{ path: text, line: 1, status: "loose", detail: text }];
     const state = stateAfter(
       opened(),
       drafted({ title: text, summary: text }),
-      decided("ESCALATE", { findings: [finding(text)], tests }),
+      decided("ESCALATE", { findings: [finding(text)], tests, lines, proof: "untested" }),
     );
     const comment = commentFor(state);
     const walker = new Parser().parse(comment).walker();

@@ -7,10 +7,10 @@ import { scratchFolder } from "./repository.ts";
 
 /**
  * The real App on the GitHub stand-in, with a model that plays `drafts`, or else `script`.
- * People's acts wait until the App rests.
+ * People's acts wait until the App rests. No line is broken unless `files` has a policy of its own.
  */
 export async function startApp({ drafts = [], script = undefined, files = {}, env = {} } = {}) {
-  const { github } = await startGitHub(files);
+  const { github } = await startGitHub({ ".github/assay.yml": "lines: off\n", ...files });
   const model = await (script ? startModelServer(script) : playDrafts(drafts));
   onTestFinished(() => model.close());
   const dataDirectory = scratchFolder();

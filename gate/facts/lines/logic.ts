@@ -78,3 +78,12 @@ export const addedLogic = derived((change: Change): PlacedMutation[] =>
 export const removedLogic = derived((change: Change): PlacedMutation[] =>
   placed(change.base, changedCode(change).base),
 );
+
+/** In code that Assay cannot break, any line may be logic. */
+export function changesLogic(change: Change): boolean {
+  if (mutationsFor(change) && !saysItIsGenerated(change.head))
+    return addedLogic(change).length + removedLogic(change).length > 0;
+  return (["base", "head"] as const).some(
+    (side) => substantialLines(change[side], changedCode(change)[side]).length > 0,
+  );
+}

@@ -60,6 +60,19 @@ function unbreakableLines(change: Change): MappedLine[] {
   return lines.map(({ number }) => ({ path: change.path, line: number, status: "unknown", detail }));
 }
 
+/** A coverage report speaks only where breaking could not, and only of lines that never ran. */
+function withCoverage({ evidence }: Submission, path: string, lines: MappedLine[]): MappedLine[] {
+  const coverage = evidence?.coverage?.find((each) => each.path === path);
+  const unrun = new Set(coverage?.unrun);
+  return lines.map((each): MappedLine => {
+    if (each.status !== "unknown") return each;
+    if (coverage?.error) return { ...each, detail: `${each.detail}, and \`tests.coverage\` failed: ${coverage.error}` };
+    return unrun.has(each.line)
+      ? { ...each, status: "unrun", detail: "no test runs it, by the coverage report" }
+      : each;
+  });
+}
+
 /** Each changed line of logic, in the order of the files. */
 export const reviewMapOf = derived((submission: Submission): MappedLine[] => {
   const byFile = Map.groupBy(trialsOf(submission), ({ path }) => path);
@@ -70,7 +83,8 @@ export const reviewMapOf = derived((submission: Submission): MappedLine[] => {
       const trials = own.map(({ trial }) => trial);
       return { path, line, ...markOf(submission, trials) };
     });
-    return [...marked, ...unbreakableLines(change)].sort((one, other) => one.line - other.line);
+    const lines = [...marked, ...unbreakableLines(change)].sort((one, other) => one.line - other.line);
+    return withCoverage(submission, path, lines);
   });
 });
 

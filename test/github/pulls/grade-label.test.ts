@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { Refusal } from "../../../demo/github/http.ts";
+import { SAMPLE_FILES } from "../../../demo/sample.ts";
+import { AGENT, HARMLESS, startPulls } from "../../support/pulls.ts";
+
+const names = ({ labels }) => labels.map(({ name }) => name);
+const LOGIC = { "src/tip.js": SAMPLE_FILES["src/tip.js"].replace("floor", "trunc") };
+
+test("a new grade replaces the old label, and leaves people's labels alone", async () => {
+  const app = await startPulls();
+  const pull = await app.propose(AGENT, HARMLESS);
+  expect(names(pull)).toEqual(["assay: no-logic"]);
+  pull.labels.push({ name: "assay: later" }, { name: "Assay: Pinned" });
+  await app.push(pull, LOGIC);
+  expect(names(pull)).toEqual(["assay: later", "assay: unmeasured"]);
+
+  app.setPolicy("no such setting: 1\n");
+  await app.push(pull, HARMLESS);
+  expect(names(pull)).toEqual(["assay: later"]);
+});
+
+test.each([403, 502])("a label that is refused with %i holds up no verdict", async (status) => {
+  const app = await startPulls();
+  app.github.faults.push({ request: /^POST .*\/labels$/, refusal: new Refusal(status, "No") });
+  const pull = await app.propose(AGENT, HARMLESS);
+  expect([app.check(pull).conclusion, names(pull), app.github.faults]).toEqual(["success", [], []]);
+});
+
+test("a pull request that is not gated gets no label", async () => {
+  const app = await startPulls();
+  expect(names(await app.propose("maintainer", HARMLESS))).toEqual([]);
+});
