@@ -31,16 +31,19 @@ function* unpinned(path: string, lines: MappedLine[]): Iterable<Hit> {
 function* withoutFixTest(submission: Submission, paths: string[], lines: MappedLine[][]): Iterable<Hit> {
   const isNeedless = (own: MappedLine[]) =>
     own.length > 0 && own.every(({ status }) => status === "unrun" || status === "same");
-  const [path] = paths;
-  if (!path || (outcomesThatAre(submission, "fixed").length > 0 && !lines.every(isNeedless))) return;
+  if (outcomesThatAre(submission, "fixed").length > 0 && !lines.every(isNeedless)) return;
   const outcomes = outcomesOf(submission);
   const isKnown =
     outcomes.length > 0 &&
     outcomes.every(({ head, onBaseCode }) => ![head.status, onBaseCode.status].includes("unknown"));
-  const opening = `The policy requires a test that fails without the change to ${path}`;
-  const hit = { span: { path }, subjects: [path] };
-  if (isKnown) yield { ...hit, message: `${opening}, and none does.` };
-  else yield { ...hit, message: `${opening}, and the runs could not show whether one does.`, settle: NOT_THE_AUTHORS };
+  // One for each file, so that a waiver of one excuses no other.
+  for (const path of paths) {
+    const opening = `The policy requires a test that fails without the change to ${path}`;
+    const hit = { span: { path }, subjects: [path] };
+    if (isKnown) yield { ...hit, message: `${opening}, and none does.` };
+    else
+      yield { ...hit, message: `${opening}, and the runs could not show whether one does.`, settle: NOT_THE_AUTHORS };
+  }
 }
 
 export const requiredProofRule: Rule = {

@@ -61,3 +61,8 @@ test("a fix test of another folder is no proof of the one that needs it", () => 
   expect(holds(policy, { changes, outcomes: { "pay/b.js": "unreached" } })).toEqual(["pay/b.js author"]);
   expect(holds(policy, { changes, outcomes: { "src/a.js": "unreached" } })).toEqual([]);
 });
+
+test("each file that lacks a fix test is named", () => {
+  const changes = [LOGIC, change("pay/b.js", code(4), code(5))];
+  expect(holds(FIX_TEST, { changes, onBase: "passed" })).toEqual(["src/a.js author", "pay/b.js author"]);
+});
