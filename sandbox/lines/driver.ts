@@ -19,6 +19,8 @@ export interface Driver extends Partial<AsyncDisposable> {
   testsMarked?(marker: string, tests: TestResult[]): TestResult[];
   /** A second copy would cost a second slow build, so all runs share one. */
   isCostlyToCopy?: boolean;
+  /** What it calls the tests that each take a build, and that a run of the whole suite therefore leaves out. */
+  slowTests?: string;
 }
 
 export interface RunRequest {
@@ -26,6 +28,8 @@ export interface RunRequest {
   files: string[] | null;
   /** With these, only they need to run, and the run may stop at the first failure. */
   tests?: TestResult[];
+  /** It asks for the driver's `slowTests` alone. */
+  isSlow?: boolean;
   milliseconds: number;
 }
 

@@ -11,9 +11,13 @@ const BREAKAGES_A_RIG = 4;
 /** A breakage that takes this many times as long as unbroken code, and a little more, has made an endless loop. */
 const SLOWDOWN = 2;
 const GRACE_MS = 1500;
+/** The rest of the time is kept for the old forms. */
+const SLOW_TESTS_SHARE = 0.7;
 
 /** Tries one project's breakages, on as many copies as there are cores, until all are settled or the time is up. */
 export class Experiment {
+  /** Why a breakage is untried although time is left. */
+  whyUntried = "some tests could not run with Assay's breakages built in";
   readonly #setting: RigSetting;
   readonly #ledger: Ledger;
   readonly #memory: Memory;
@@ -38,6 +42,7 @@ export class Experiment {
       await this.#survey(rig, null);
       await this.#tryAll(switched, (breakage) => !this.#isBesideSurvivor(breakage));
     }
+    await this.#trySlowTests(rig, switched);
     // Whether the patch's own tests notice anything at all can only be told by trying everything on them.
     await this.#tryAll(
       switched,
@@ -76,6 +81,27 @@ export class Experiment {
     const crash = broken.map((file) => file.crash);
     this.#ledger.learnReach(observed, crash);
     this.#memory.recallInto(this.#ledger);
+  }
+
+  /** Slow tests are asked only about what no other test runs, unless the patch brings them. */
+  async #trySlowTests(rig: Rig, switched: Breakage[]): Promise<void> {
+    const [ledger, { timeLeft, files }] = [this.#ledger, this.#setting];
+    const open = switched.filter((breakage) => !ledger.isSettled(breakage));
+    const unreached = open.filter((each) => ledger.reachers(each).length === 0 && !this.#isBesideSurvivor(each));
+    if (!rig.driver.slowTests || ledger.hasSeenAll || timeLeft() === 0) return;
+    if (unreached.length === 0 && ledger.hasSeenNewTests()) return;
+    const started = Date.now();
+    const observed = await rig.run(null, { files: null, isSlow: true, milliseconds: timeLeft() * SLOW_TESTS_SHARE });
+    if (!observed) {
+      this.whyUntried = `only ${rig.driver.slowTests} could run it, and they take too long (budget.lines)`;
+      return;
+    }
+    this.#surveyMilliseconds = Math.max(this.#surveyMilliseconds, Date.now() - started);
+    const wanted = new Set(unreached.map(({ id }) => id));
+    for (const [id, tests] of observed.hits)
+      if (!wanted.has(id)) observed.hits.set(id, new Set([...tests].filter(ledger.isNew)));
+    ledger.learnReach(observed, files.map((file) => file.crash));
+    await this.#tryAll(switched, (breakage) => !this.#isBesideSurvivor(breakage));
   }
 
   async #tryAll(breakages: Breakage[], isWanted: (breakage: Breakage) => boolean): Promise<void> {

@@ -34,6 +34,8 @@ export class Ledger {
 
   isNew = ({ id }: TestResult): boolean => this.#newTests.has(id);
 
+  hasSeenNewTests = (): boolean => this.#newTests.isSubsetOf(this.#seen);
+
   /** Takes in a run with nothing switched on. */
   learnReach({ results, hits }: Observed, crash: RegExp[]): void {
     const hasCrashed = ({ message = "" }: TestResult): boolean => crash.some((each) => each.test(message));
@@ -98,7 +100,7 @@ export class Ledger {
     const answers = this.answersOn(breakage);
     const last = answers.find(({ outcome }) => outcome === "noticed") ?? answers.find(({ because }) => because);
     const outcome = this.#outcomeAmong(breakage, () => true, this.hasSeenAll && !this.#reachedByUnusable.has(breakage));
-    const byNewTests = this.#outcomeAmong(breakage, this.isNew, this.#newTests.isSubsetOf(this.#seen));
+    const byNewTests = this.#outcomeAmong(breakage, this.isNew, this.hasSeenNewTests());
     const isBlind = this.#reachedByUnusable.has(breakage) && this.reachers(breakage).length === 0;
     const reason = isBlind ? "only tests that do not pass steadily run it" : whyUntried;
     const because = { untried: reason, noticed: last?.tests[0]?.title, inconclusive: last?.because }[outcome as string];

@@ -73,7 +73,7 @@ async function measureIn(
     await using experiment = new Experiment(setting, ledger, memory);
     await experiment.run(likely.length > 0 && whole.milliseconds > QUICK_SUITE_MS ? likely : null);
     await memory.save();
-    if (timeLeft() > 0) whyUntried = "some tests could not run with Assay's breakages built in";
+    if (timeLeft() > 0) whyUntried = experiment.whyUntried;
   } catch (error) {
     tester.job.signal?.throwIfAborted();
     if (timeLeft() > 0) whyUntried = `Assay could not break it: ${messageOf(error).slice(0, 300)}`;

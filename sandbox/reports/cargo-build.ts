@@ -8,10 +8,11 @@ const Target = z.object({
   doctest: z.boolean().default(false),
   "required-features": z.array(z.string()).default([]),
 });
+const Span = z.object({ file_name: z.string(), line_start: z.int(), column_start: z.int(), is_primary: z.boolean() });
 const Message = z.object({
   target: Target.optional(),
   executable: z.string().nullish(),
-  message: z.object({ level: z.string(), rendered: z.string().nullish() }).optional(),
+  message: z.object({ level: z.string(), rendered: z.string().nullish(), spans: z.array(Span).default([]) }).optional(),
 });
 const Metadata = z.object({ packages: z.array(z.object({ targets: z.array(Target) })) });
 
@@ -23,6 +24,8 @@ export interface Build {
   libraries: Map<string, string>;
   /** The first error of each target of the repository that has one. */
   errors: Map<string, string>;
+  /** Where every error is. Paths are as the compiler prints them, from the workspace's root. */
+  faults: { path: string; line: number; column: number }[];
   /** All that `cargo test` would run. Known only where the metadata was asked for. */
   testTargets: string[];
 }
@@ -36,7 +39,7 @@ export function parseCargoBuild(
   const targets = metadata ? Metadata.parse(JSON.parse(metadata)).packages.flatMap((each) => each.targets) : [];
   const tested = targets.filter((target) => target.test && target["required-features"].length === 0);
   const testTargets = tested.map((target) => pathOf(target.src_path));
-  const build: Build = { programs: new Map(), libraries: new Map(), errors: new Map(), testTargets };
+  const build: Build = { programs: new Map(), libraries: new Map(), errors: new Map(), faults: [], testTargets };
   for (const line of messages.split("\n").filter((each) => each.startsWith('{"reason":"compiler-'))) {
     const { target, executable, message } = Message.parse(JSON.parse(line));
     const root = target && pathOf(target.src_path);
@@ -44,6 +47,8 @@ export function parseCargoBuild(
     if (executable) build.programs.set(basename(executable), root);
     if (target.doctest) build.libraries.set(target.name.replaceAll("-", "_"), root);
     if (message?.level === "error" && !build.errors.has(root)) build.errors.set(root, message.rendered ?? "");
+    for (const span of message?.level === "error" ? message.spans : [])
+      if (span.is_primary) build.faults.push({ path: span.file_name, line: span.line_start, column: span.column_start });
   }
   return build;
 }

@@ -8,6 +8,7 @@ import { imports } from "./imports.ts";
 import { inlineTests } from "./inline-tests.ts";
 import { installHooks } from "./install-hooks.ts";
 import { manifests } from "./manifests.ts";
+import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
@@ -30,5 +31,6 @@ export const rust: Language = {
   cheats,
   paths,
   inlineTests,
+  mutations,
   tests,
 };

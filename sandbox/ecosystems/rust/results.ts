@@ -33,7 +33,7 @@ export async function readResults(run: RunOutput, tree: TreeView, files: string[
   return [...asked, ...unbuilt];
 }
 
-function testsOf({ tests, ending, output }: Section, root: string, tree: TreeView): TestResult[] {
+export function testsOf({ tests, ending, output }: Section, root: string, tree: TreeView): TestResult[] {
   if (ending === "own-harness-passed") return [testResult(root, ["main"], "passed")];
   if (ending === "own-harness-failed") return [brokenFile(root, endOf(output, 900))];
   const results = tests.map(({ name, status, message }) => {
@@ -46,7 +46,7 @@ function testsOf({ tests, ending, output }: Section, root: string, tree: TreeVie
 }
 
 /** Line numbers only order an item's examples, since any edit above shifts them. They run with the whole suite alone. */
-function doctestsOf({ tests, ending, output }: Section, root: string): TestResult[] {
+export function doctestsOf({ tests, ending, output }: Section, root: string): TestResult[] {
   const located = tests.map((test) => {
     const [, file = "", item = "", line = "0"] = test.name.match(DOCTEST) ?? [];
     return { ...test, source: file || test.name, item, line: Number(line) };
@@ -68,5 +68,5 @@ function unbuiltTargets({ errors, testTargets }: Build, run: RunOutput, files: s
   return [...roots].map((root) => brokenFile(root, errors.get(root) ?? cause));
 }
 
-const mayHold = (root: string, file: string): boolean =>
+export const mayHold = (root: string, file: string): boolean =>
   file === root || file.startsWith(root.replace(/(lib|main|mod)\.rs$/, "").replace(/\.rs$/, "/"));

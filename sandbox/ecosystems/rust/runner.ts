@@ -2,9 +2,10 @@ import { basename, dirname } from "node:path/posix";
 import type { TreeView } from "../../tree-view.ts";
 import type { Invocation, Runner } from "../ecosystem.ts";
 import { isOperator, stepsOf } from "../shell.ts";
+import { CargoDriver } from "./driver.ts";
 import { shellFunctions } from "./install.ts";
 import { readResults } from "./results.ts";
-import { selectionFor } from "./sources.ts";
+import { selectionFor, TESTS_ATTRIBUTE } from "./sources.ts";
 import { manifestAt, workspaceOf } from "./workspace.ts";
 
 const USUAL_COMMAND = "cargo test --workspace";
@@ -13,7 +14,6 @@ const OVERRULED = /^(-q|--quiet|-v+|--verbose|--no-fail-fast)$/;
 const WHOLE_WORKSPACE = /^--(workspace|all)$/;
 const BUILD_OPTION =
   /(^| )(--(all-features|no-default-features|release|locked|frozen|offline)|(--features|-F)[ =]\S+)(?= |$)/g;
-const TESTS_ATTRIBUTE = /#\[(\w+::)*(test|rstest|test_case)\b/;
 
 export async function runnerFor(base: TreeView, root: string, command?: string): Promise<Runner | null> {
   const words = wordsAfterCargoTest(command ?? USUAL_COMMAND);
@@ -24,6 +24,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   const rest = words.filter((word) => !WHOLE_WORKSPACE.test(word)).join(" ");
   const options = rest.match(BUILD_OPTION)?.join(" ") ?? "";
   const ownChoice = rest.replace(BUILD_OPTION, "").trim();
+  const cargo = `cargo_with() { verb=$1; shift; CARGO_NET_OFFLINE=true cargo "$verb" ${options} "$@"; }`;
 
   const stepsFor = (files: string[] | null, tree: TreeView): string[] => {
     if (ownChoice) return [`test_targets ${scope} ${ownChoice}`];
@@ -43,10 +44,10 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
     usualCommand: command ?? USUAL_COMMAND,
     invocation(asked, tree): Invocation {
       const files = !ownChoice && asked?.every((file) => file.endsWith(".rs")) ? asked : null;
-      const cargo = `cargo_with() { verb=$1; shift; CARGO_NET_OFFLINE=true cargo "$verb" ${options} "$@"; }`;
       const script = [functions, cargo, ...stepsFor(files, tree), "exit $status"];
       return { command: script.join("\n"), files, read: (run) => readResults(run, tree, files) };
     },
+    driver: (copy) => new CargoDriver(copy, `${functions}\n${cargo}`, `${scope} ${ownChoice}`),
     plantCanary(path, text, name) {
       if (!path.endsWith(".rs") || !TESTS_ATTRIBUTE.test(text)) return null;
       return `${text}\n\n#[test]\nfn ${name}() {\n    assert_eq!("${name}".len(), 0);\n}\n`;

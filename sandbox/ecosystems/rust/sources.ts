@@ -1,6 +1,8 @@
 import { dirname, join, relative } from "node:path/posix";
 import { nearestWith, type TreeView } from "../../tree-view.ts";
 
+export const TESTS_ATTRIBUTE = /#\[(\w+::)*(test|rstest|test_case)\b/;
+
 /** The file that holds a module, by Rust's naming convention. `root` is its target's first file. */
 export function fileOfModule(tree: TreeView, root: string, modules: string[]): string {
   for (let depth = modules.length; depth > 0; depth--) {
