@@ -100,7 +100,10 @@ export class Experiment {
     const wanted = new Set(unreached.map(({ id }) => id));
     for (const [id, tests] of observed.hits)
       if (!wanted.has(id)) observed.hits.set(id, new Set([...tests].filter(ledger.isNew)));
-    ledger.learnReach(observed, files.map((file) => file.crash));
+    ledger.learnReach(
+      observed,
+      files.map((file) => file.crash),
+    );
     await this.#tryAll(switched, (breakage) => !this.#isBesideSurvivor(breakage));
   }
 

@@ -48,7 +48,8 @@ export function parseCargoBuild(
     if (target.doctest) build.libraries.set(target.name.replaceAll("-", "_"), root);
     if (message?.level === "error" && !build.errors.has(root)) build.errors.set(root, message.rendered ?? "");
     for (const span of message?.level === "error" ? message.spans : [])
-      if (span.is_primary) build.faults.push({ path: span.file_name, line: span.line_start, column: span.column_start });
+      if (span.is_primary)
+        build.faults.push({ path: span.file_name, line: span.line_start, column: span.column_start });
   }
   return build;
 }

@@ -8,11 +8,14 @@ const planned = (...lines) => plannedFor("src/lib.rs", source(...lines));
 const inFunction = (line) => planned("fn f() -> T {", line, "}");
 
 test.each([
-  ["a < b && c", ["`c` was left out", "`a < b` was left out", "`<` became `<=` in `a < b`", "`a < b && c` became `false`"]],
+  [
+    "a < b && c",
+    ["`c` was left out", "`a < b` was left out", "`<` became `<=` in `a < b`", "`a < b && c` became `false`"],
+  ],
   ["save(a)?; Ok(())", ["`save(a)?` was left out"]],
   ["if let Some(a) = b { a.run(); } Ok(())", ["`let Some(a) = b` never matched", "`a.run()` was left out"]],
   ["let Some(a) = b else { return None }; Ok(())", ["`Some(a)` never matched", "`None` gave a wrong value"]],
-  ['write!(f, "{}", a - b)', ["`write!(f, \"{}\", a - b)` was left out", "`-` became `+` in `a - b`"]],
+  ['write!(f, "{}", a - b)', ['`write!(f, "{}", a - b)` was left out', "`-` became `+` in `a - b`"]],
   ["Size { width, ..old }", ["`width` gave a wrong value"]],
   ["for a in all {} Ok(())", ["the loop over `all` did nothing"]],
 ])("breaks %s", (line, details) => {
@@ -55,7 +58,14 @@ describe.skipIf(!installed)("cargo test", () => {
 
   test("maps a strict crate in one build, with its doctests, and tells a verdict from a crash", async () => {
     const library = (base, ...rest) =>
-      source("#![no_std]", "#![forbid(unsafe_code, warnings)]", "pub fn base() -> u32 {", base, "}", ...rest);
+      source(
+        "#![no_std]",
+        "#![forbid(unsafe_code, warnings)]",
+        "pub fn base() -> u32 {",
+        `${base} }`,
+        "// Fares.",
+        ...rest,
+      );
     const tests = (...cases) => source("#[test] fn adults() { assert_eq!(fares::base(), 200) }", ...cases);
     const { map, details, holds } = await checkLines(
       { "Cargo.toml": crate(2024), "src/lib.rs": library("    100 + 100"), "tests/fares.rs": tests() },
@@ -107,7 +117,8 @@ describe.skipIf(!installed)("cargo test", () => {
 
   test("a test that asserts nothing of the value is hollow, and a wrap that does not compile is dropped", async () => {
     const main = (...body) => source("use std::time::*;", "fn main() {", ...body, "}");
-    const runs = '#[test] fn runs() { assert!(std::process::Command::new(env!("CARGO_BIN_EXE_fares")).env_clear().output().unwrap().status.success()) }\n';
+    const runs =
+      '#[test] fn runs() { assert!(std::process::Command::new(env!("CARGO_BIN_EXE_fares")).env_clear().output().unwrap().status.success()) }\n';
     const { map, holds } = await checkLines(
       { "Cargo.toml": crate(2015), "src/main.rs": main(), "tests/old.rs": "#[test] fn old() {}\n" },
       {

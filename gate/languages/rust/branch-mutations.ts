@@ -24,7 +24,9 @@ function ofTest(node: SyntaxNode, condition: SyntaxNode): Mutation[] {
   const isLoop = kindOf(node) === "while_expression";
   if (!kindOf(condition).startsWith("let_")) return ofCondition(bare(condition), isLoop);
   const clauses = kindOf(condition) === "let_chain" ? partsOf(condition) : [];
-  const plain = clauses.filter((each) => kindOf(each) !== "let_condition").map((each) => force(each, true, leftOut(each)));
+  const plain = clauses
+    .filter((each) => kindOf(each) !== "let_condition")
+    .map((each) => force(each, true, leftOut(each)));
   if (isLoop) return [...plain, ...stopped(node, condition)];
   if (kindOf(node) !== "if_expression") return plain;
   const [otherwise] = partsOf(node.field("alternative"));
@@ -45,7 +47,8 @@ const binds = (pattern: SyntaxNode): boolean =>
     (name) => /^[a-z]/.test(name.text()) && !kindOf(name.parent()).startsWith("scoped_"),
   );
 
-const hasAttribute = (node: SyntaxNode): boolean => node.text().startsWith("#") || kindOf(node.prev()) === "attribute_item";
+const hasAttribute = (node: SyntaxNode): boolean =>
+  node.text().startsWith("#") || kindOf(node.prev()) === "attribute_item";
 
 /** An arm that does something else, and needs nothing from its pattern. The last is often the default. */
 function standInFor(arm: SyntaxNode): { pattern: string; value: string } | undefined {
@@ -79,7 +82,14 @@ function ofMatch(node: SyntaxNode, subject: SyntaxNode): Mutation[] {
   const [first] = partsOf(node.field("body"));
   const other = first && standInFor(first);
   if (!other) return kindOf(subject) === "call_expression" ? [wrong(subject)] : [];
-  return [preceded(first, `${shown(subject)} always matched ${other.pattern}`, (on) => `_ if ${on} => ${other.value}, `, subject)];
+  return [
+    preceded(
+      first,
+      `${shown(subject)} always matched ${other.pattern}`,
+      (on) => `_ if ${on} => ${other.value}, `,
+      subject,
+    ),
+  ];
 }
 
 export function ofBranch(node: SyntaxNode): Mutation[] {
@@ -100,5 +110,7 @@ export function otherBranchOf(node: SyntaxNode): SyntaxNode | undefined {
   if (!block || kindOf(choice) !== "if_expression" || kindOf(choice?.field("condition")).startsWith("let_")) return;
   const other = isField(block, "consequence") ? partsOf(choice?.field("alternative"))[0] : choice?.field("consequence");
   const [only, ...more] = kindOf(other) === "block" && partsOf(block).length === 1 ? partsOf(other) : [];
-  return more.length === 0 && kindOf(only) !== "expression_statement" && only?.text() !== node.text() ? only : undefined;
+  return more.length === 0 && kindOf(only) !== "expression_statement" && only?.text() !== node.text()
+    ? only
+    : undefined;
 }

@@ -15,7 +15,15 @@ import { bare, isDiscarded, isField, kindOf, partsOf } from "./positions.ts";
 import { force, RUNTIME, skip, swap, UNBREAKABLE, watched, wrong } from "./wraps.ts";
 
 const NOT_LOGIC = /^((inner_)?attribute_item|use_declaration|token_tree|type_(arguments|parameters))$|_type$/;
-const OPERATORS: Record<string, string> = { ...BOUNDARIES, ...ARITHMETIC, "&": "|", "|": "^", "^": "|", "<<": ">>", ">>": "<<" };
+const OPERATORS: Record<string, string> = {
+  ...BOUNDARIES,
+  ...ARITHMETIC,
+  "&": "|",
+  "|": "^",
+  "^": "|",
+  "<<": ">>",
+  ">>": "<<",
+};
 const COMPARISON = /^([=!<>]=|[<>])$/;
 /** Each pair has one signature. */
 const OPPOSITE_METHODS = new Map(
@@ -91,7 +99,14 @@ const expressions = grammar.query({
 });
 
 const branches = grammar.query({
-  rule: anyKind("if_expression", "while_expression", "for_expression", "match_expression", "match_arm", "let_declaration"),
+  rule: anyKind(
+    "if_expression",
+    "while_expression",
+    "for_expression",
+    "match_expression",
+    "match_arm",
+    "let_declaration",
+  ),
   matches: ["fn f() { if a {} }", "fn f() { let Some(a) = b else { return }; }"],
   ignores: ["fn f() { loop {} }"],
 });
@@ -104,7 +119,12 @@ const results = grammar.query({
       { inside: anyKind("block", "expression_statement", "return_expression", "break_expression", "range_expression") },
       { inside: anyKind("tuple_expression", "array_expression", "shorthand_field_initializer") },
       { inside: { field: "body", kind: "closure_expression" } },
-      { inside: { field: "value", ...anyKind("let_declaration", "match_arm", "field_initializer", "const_item", "static_item") } },
+      {
+        inside: {
+          field: "value",
+          ...anyKind("let_declaration", "match_arm", "field_initializer", "const_item", "static_item"),
+        },
+      },
       { inside: { field: "right", kind: "assignment_expression" } },
       { inside: { kind: "arguments", inside: { has: { field: "function", regex: "^(Some|Ok)$" } } } },
     ],
@@ -166,7 +186,9 @@ function ofBinary(node: SyntaxNode): Mutation[] {
   const joinsText = operator === "+" && /^[&"]/.test(right.text());
   const other = joinsText ? undefined : OPERATORS[operator];
   if (!other) return [];
-  return [swap(node, `((${left.text()}) ${other} (${right.text()}))`, `${became(sign, other)} in ${shown(node)}`, sign)];
+  return [
+    swap(node, `((${left.text()}) ${other} (${right.text()}))`, `${became(sign, other)} in ${shown(node)}`, sign),
+  ];
 }
 
 function ofCall(node: SyntaxNode): Mutation[] {
@@ -222,7 +244,8 @@ function ofStep(node: SyntaxNode): Mutation[] {
   const block = kindOf(parent) === "expression_statement" ? parent?.parent() : parent;
   const mayGoOn = block && kindOf(block) === "block" && isField(block, "consequence") && isDiscarded(block);
   // What the block has given away by then cannot be used after it.
-  const mayHaveMoved = block && handedOver.findAll(block).some((each) => each.range().start.index < node.range().start.index);
+  const mayHaveMoved =
+    block && handedOver.findAll(block).some((each) => each.range().start.index < node.range().start.index);
   return mayGoOn && !mayHaveMoved ? [skip(node)] : [];
 }
 
@@ -271,8 +294,14 @@ function mutationsIn(root: SyntaxNode, isWanted: (node: SyntaxNode) => boolean):
   const isUnbreakable = (each: Mutation): boolean => "replacement" in each && each.replacement === UNBREAKABLE;
   const breakable = all.filter((each) => !isUnbreakable(each));
   const isSpokenFor = (line: number): boolean =>
-    breakable.some(({ node, about = node, firstLineOnly }) => firstLine(about) <= line && line <= (firstLineOnly ? firstLine : lastLine)(about));
-  return [...breakable, ...[...all.filter(isUnbreakable), ...jumps].filter(({ node }) => !isSpokenFor(firstLine(node)))];
+    breakable.some(
+      ({ node, about = node, firstLineOnly }) =>
+        firstLine(about) <= line && line <= (firstLineOnly ? firstLine : lastLine)(about),
+    );
+  return [
+    ...breakable,
+    ...[...all.filter(isUnbreakable), ...jumps].filter(({ node }) => !isSpokenFor(firstLine(node))),
+  ];
 }
 
 /** The arguments of well-known macros are expressions. Spelled as calls, at the same offsets, they parse as such. */
@@ -289,7 +318,9 @@ function inMacros(root: SyntaxNode, isWanted: (node: SyntaxNode) => boolean): Mu
   }
   const isInside = ({ node }: Mutation): boolean =>
     !/string_literal$|^assignment/.test(kindOf(node)) &&
-    known.some((each) => each.range().start.index < node.range().start.index && node.range().end.index < each.range().end.index) &&
+    known.some(
+      (each) => each.range().start.index < node.range().start.index && node.range().end.index < each.range().end.index,
+    ) &&
     // `vec![a; n]` has a length that need not be constant, but reads as an array.
     !node.ancestors().some((each) => kindOf(each) === "array_expression" && each.field("length"));
   return mutationsIn(grammar.parse(text), isWanted).filter(isInside);

@@ -55,7 +55,10 @@ export const preceded = (node: SyntaxNode, detail: string, code: (on: string) =>
 
 /** A method can only be looked up on a type that is known by then. */
 function hasKnownType(node: SyntaxNode): boolean {
-  const [kind, holder] = [kindOf(node), node.ancestors().find((each) => /^(let_|closure_|function_)/.test(kindOf(each)))];
+  const [kind, holder] = [
+    kindOf(node),
+    node.ancestors().find((each) => /^(let_|closure_|function_)/.test(kindOf(each))),
+  ];
   if (!/^((call|try|await|field)_expression|identifier)$/.test(kind) || kindOf(node.parent()) === "range_expression")
     return false;
   if (kindOf(holder) === "function_item" || holder?.field("type")) return !/assignment/.test(kindOf(node.parent()));

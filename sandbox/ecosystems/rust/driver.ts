@@ -41,7 +41,8 @@ export class CargoDriver implements Driver {
     const targets = CHOOSES_TARGETS.test(this.#choice) ? "" : "--tests";
     const finished = await this.#copy.shell(`${this.#prelude}\nbuild_programs ${targets} ${this.#choice}`);
     const { programs, libraries, faults } = parseCargoBuild(finished.stdout, undefined, this.#copy.pathOf);
-    if (finished.exitCode !== 0 && faults.length === 0) throw new Error(finished.trouble?.error ?? endOf(finished.output, 300));
+    if (finished.exitCode !== 0 && faults.length === 0)
+      throw new Error(finished.trouble?.error ?? endOf(finished.output, 300));
     this.#roots = new Map([...programs].filter(([name]) => finished.stdout.includes(`\nstart-${name}\n`)));
     this.#libraries = libraries;
     this.#panics = new Panics(this.#copy);
@@ -52,7 +53,10 @@ export class CargoDriver implements Driver {
     const deadline = Date.now() + request.milliseconds;
     const results: TestResult[] = [];
     for (const step of this.#stepsFor(request)) {
-      const { stdout, trouble } = await this.#copy.shell(`${this.#prelude}\n${step}`, Math.max(1, deadline - Date.now()));
+      const { stdout, trouble } = await this.#copy.shell(
+        `${this.#prelude}\n${step}`,
+        Math.max(1, deadline - Date.now()),
+      );
       if (trouble) return null;
       const own = await Promise.all(this.#resultsIn(stdout).map((test) => this.#panics.explained(test)));
       results.push(...own);
@@ -65,7 +69,9 @@ export class CargoDriver implements Driver {
     const [program = "", printed, thread = ""] = marker.split(" ");
     if (program === "doctests") {
       const [, source, item] =
-        /^test (.*?) - (.*?) ?\(line .* $/.exec(this.#printed.toString("utf8", 0, Number(printed)).split("\n").at(-1) ?? "") ?? [];
+        /^test (.*?) - (.*?) ?\(line .* $/.exec(
+          this.#printed.toString("utf8", 0, Number(printed)).split("\n").at(-1) ?? "",
+        ) ?? [];
       const own = tests.filter(({ id }) => id.includes(` > ${source} > ${item || source} doctest`));
       return own.length > 0 ? own : tests.filter(isDoctest);
     }

@@ -25,7 +25,8 @@ export class Panics {
   }
 
   #linesOf(path: string): Promise<string[]> {
-    const lines = this.#sources.get(path) ?? this.#copy.shell(`cat -- ${quote(path)}`).then(({ stdout }) => stdout.split("\n"));
+    const lines =
+      this.#sources.get(path) ?? this.#copy.shell(`cat -- ${quote(path)}`).then(({ stdout }) => stdout.split("\n"));
     this.#sources.set(path, lines);
     return lines;
   }

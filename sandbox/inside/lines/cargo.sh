@@ -39,6 +39,7 @@ run_program() {
 # One at a time, so that how much has been printed tells which is running.
 run_doctests() {
   begin_run doctests
-  RUST_TEST_THREADS=1 cargo_with test --doc "$@" >"$lines/printed" 2>&1 </dev/null
+  RUST_TEST_THREADS=1 cargo_with test --doc --config 'build.rustdocflags=["--cap-lints=allow"]' "$@" \
+    >"$lines/printed" 2>&1 </dev/null
   cat "$lines/printed"
 }
