@@ -13,7 +13,7 @@ function breakable(change: Change): BreakableFile[] {
   const { path, head } = change;
   const [root, mutations] = [head && treeOf(head), mutationsFor(change)];
   if (!root || !mutations || !head?.text) return [];
-  return [{ path, text: head.text, insertions: mutations.insertions(root, head.text), crash: mutations.crash }];
+  return [{ path, text: head.text, insertions: mutations.insertions(root, head.text, path), crash: mutations.crash }];
 }
 
 /** The breakages to try, once the tests have run. Null if there is none, or if the patch makes tests fail. */

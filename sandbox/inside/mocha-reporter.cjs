@@ -4,6 +4,7 @@ const { resolve } = require("node:path");
 
 const report = process.env.ASSAY_REPORT;
 const wanted = JSON.parse(process.env.ASSAY_FILES || "[]").map((file) => resolve(file));
+const names = new RegExp(process.env.ASSAY_NAMES || "");
 const loaded = new Set();
 const loadErrors = new Map();
 const describeError = (error) =>
@@ -43,9 +44,21 @@ function loadFilesOneByOne({ prototype }) {
 const testsIn = (suite) => [...(suite.tests ?? []), ...(suite.suites ?? []).flatMap(testsIn)];
 const groupsOf = ({ parent }) => (parent?.title ? [...groupsOf(parent), parent.title] : []);
 
-function neverBail(suite) {
-  suite.bail(false);
-  suite.suites.forEach(neverBail);
+/** Only a run on broken code picks tests by name, and stops at a failure. */
+function narrow(suite) {
+  suite.bail(Boolean(process.env.ASSAY_BAIL));
+  suite.tests = suite.tests.filter(({ title }) => names.test(title));
+  suite.suites.forEach(narrow);
+}
+
+/** Tells broken code which test is running. A suite's hooks speak for its whole file. */
+function markTests(runner) {
+  const mark = (...marker) => {
+    process.env.ASSAY_TEST = marker[0] ? JSON.stringify(marker) : "";
+  };
+  runner.on("suite", ({ file }) => mark(file));
+  runner.on("test", ({ file, title }) => mark(file, title));
+  runner.on("test end", ({ file }) => mark(file));
 }
 
 function write(results, fileErrors) {
@@ -63,7 +76,8 @@ module.exports = function Reporter(runner) {
   const root = runner.suite;
   root.suites = root.suites.filter(({ file }) => isWanted(file));
   root.tests = root.tests.filter(({ file }) => isWanted(file));
-  neverBail(root);
+  narrow(root);
+  if (process.assayLines) markTests(runner);
   const fileErrors = [...loadErrors].filter(([file]) => isWanted(file));
   const results = new Map();
   const fail = (test, message) => results.set(test, { status: "failed", failureMessages: [message] });

@@ -1,4 +1,4 @@
-import { firstLine, lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
+import type { SyntaxNode } from "../../syntax/nodes.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -6,16 +6,32 @@ import {
   leftOut,
   type Mutation,
   type Mutations,
-  madeWrong,
   respelled,
   shown,
 } from "../parts/mutations.ts";
 import { grammar } from "./grammar.ts";
+import { markupMutations } from "./markup-mutations.ts";
+import { regexMutations } from "./regex-mutations.ts";
+import {
+  bare,
+  FUNCTIONS,
+  functions,
+  holdsFunction,
+  insertions,
+  kindOf,
+  operatorOf,
+  skip,
+  swap,
+  wrong,
+} from "./wraps.ts";
 
-const FUNCTIONS = ["arrow_function", "function_expression", "function_declaration", "method_definition"];
-const DEFINITIONS = new Set([...FUNCTIONS, "generator_function", "class"]);
+const DEFINITIONS = new Set([...FUNCTIONS, "class"]);
 const NOT_LOGIC = /^(import_statement|decorator|(enum|interface|ambient)_declaration)$|type(_|$)/;
-const TRANSPARENT = /^(parenthesized|as|satisfies|non_null)_expression$/;
+const CHAINS = ["member_expression", "subscript_expression", "call_expression"];
+/** These have mutations of their own, or no other value of their type. */
+const LITERAL = /^(number|string|template_string|regex|true|false|null|undefined|this|ternary_expression|jsx_\w+)$/;
+/** What would be put in such a container is the logic. */
+const EMPTY_CONTAINER = /^(\{\s*\}|new (Weak)?(Map|Set)(<.*>)?\(\)|Object\.create\(null\))$/;
 const EQUALITIES = new Set(["==", "===", "!=", "!==", "in", "instanceof"]);
 const OPPOSITE_METHODS: Record<string, string> = {
   min: "max",
@@ -35,7 +51,14 @@ const REFINING_METHODS =
 const plumbing = grammar.query({
   rule: {
     any: [
-      { kind: "call_expression", has: { field: "function", regex: "^(require|import)$" } },
+      {
+        kind: "call_expression",
+        has: { field: "function", regex: "^(require|import|createRequire|Symbol(\\.for)?)$" },
+      },
+      {
+        any: [{ kind: "member_expression" }, { kind: "await_expression" }],
+        regex: String.raw`^(require|await import)\([^()]*\)[.\w]*$`,
+      },
       {
         kind: "expression_statement",
         has: {
@@ -68,22 +91,42 @@ const conditions = grammar.query({
   ignores: ["for (;;) {}", "a && b;"],
 });
 
+const EXPORTING = { kind: "assignment_expression", has: { field: "left", regex: String.raw`^(module\.)?exports\b` } };
+
 const values = grammar.query({
   rule: {
     pattern: "$VALUE",
     any: [
       { inside: { kind: "return_statement" } },
       { inside: { kind: "arrow_function", field: "body" }, not: { kind: "statement_block" } },
-      { inside: { field: "value", any: [{ kind: "variable_declarator" }, { kind: "pair" }] } },
+      // Variables, properties, fields, parameters' defaults, `case` and `export default`, however a grammar names them.
       {
-        inside: { field: "right", any: [{ kind: "augmented_assignment_expression" }, { kind: "assignment_pattern" }] },
+        inside: {
+          field: "value",
+          pattern: "$HOLDER",
+          not: { any: [{ kind: "pair_pattern" }, { kind: "switch_statement" }] },
+        },
       },
-      { inside: { field: "right", kind: "for_in_statement" } },
+      {
+        inside: {
+          field: "right",
+          any: [
+            "augmented_assignment_expression",
+            "assignment_pattern",
+            "object_assignment_pattern",
+            "for_in_statement",
+          ].map((kind) => ({ kind })),
+        },
+      },
+      { inside: { kind: "parenthesized_expression", inside: { kind: "switch_statement" } } },
+      { inside: { kind: "yield_expression" } },
+      { inside: { kind: "arguments", inside: { kind: "call_expression", inside: { kind: "expression_statement" } } } },
+      { kind: "binary_expression", inside: { kind: "arguments" } },
       {
         inside: {
           field: "right",
           kind: "assignment_expression",
-          not: { has: { field: "left", regex: String.raw`^(module\.)?exports\b` } },
+          not: { has: { field: "left", regex: String.raw`^(module\.)?exports$` } },
         },
       },
       { inside: { kind: "ternary_expression", field: "consequence" } },
@@ -91,10 +134,34 @@ const values = grammar.query({
       { inside: { kind: "array" } },
       { inside: { kind: "template_substitution" } },
     ],
-    not: { any: [{ kind: "comment" }, { kind: "spread_element" }] },
+    not: {
+      any: [
+        { kind: "comment" },
+        { kind: "spread_element" },
+        // To export a name is like importing it.
+        {
+          kind: "identifier",
+          inside: {
+            any: [
+              { kind: "export_statement" },
+              EXPORTING,
+              { kind: "pair", inside: { kind: "object", inside: EXPORTING } },
+            ],
+          },
+        },
+      ],
+    },
   },
-  matches: ["function f() { return a; }", "const a = b;", "a.b = c;", "x = () => y;"],
-  ignores: ["module.exports = { a };", "function f() { return; }", "let a;"],
+  matches: [
+    "function f() { return a; }",
+    "const a = b;",
+    "a.b = c;",
+    "x = () => y;",
+    "class A { b = c; }",
+    "export default a();",
+    "save(a);",
+  ],
+  ignores: ["module.exports = { a: b };", "exports.a = a;", "export default a;", "function f() { return; }", "let a;"],
 });
 
 const steps = grammar.query({
@@ -113,8 +180,13 @@ const steps = grammar.query({
         not: {
           any: [
             { has: { kind: "string" } },
-            { has: { kind: "assignment_expression" } },
-            { pattern: "super($$$ARGUMENTS);" },
+            {
+              has: {
+                kind: "assignment_expression",
+                not: { has: { field: "right", regex: String.raw`^(null|undefined|this|\{\})$` } },
+              },
+            },
+            { regex: String.raw`^(super\s*\(|(namespace|module)\s+\w)` },
             { inside: { kind: "for_statement", field: "condition" } },
           ],
         },
@@ -127,14 +199,20 @@ const steps = grammar.query({
 
 const expressions = grammar.query({
   rule: {
-    any: ["binary_expression", "call_expression", "number", "string", "regex", "true", "false"].map((kind) => ({
-      kind,
-    })),
+    any: ["binary_expression", "call_expression", "number", "string", "template_string", "regex", "true", "false"].map(
+      (kind) => ({
+        kind,
+      }),
+    ),
     not: {
       any: [
         { inside: { kind: "pair", field: "key" } },
         { inside: { field: "name", pattern: "$HOLDER" } },
-        { inside: { any: [{ kind: "export_statement" }, { kind: "pair_pattern" }] } },
+        { inside: { field: "property", pattern: "$HOLDER" } },
+        { inside: { field: "source", kind: "export_statement" } },
+        { inside: { field: "alias", kind: "export_specifier" } },
+        { inside: { kind: "pair_pattern" } },
+        { kind: "template_string", inside: { kind: "call_expression" } },
         { kind: "string", inside: { kind: "expression_statement" } },
       ],
     },
@@ -143,56 +221,16 @@ const expressions = grammar.query({
   ignores: ['export * from "a";', 'x = { "a": b };', '"use strict";'],
 });
 
-const callees = grammar.query({
-  rule: { pattern: "$CALLEE", inside: { kind: "call_expression", field: "function" } },
-  matches: ["a.b(c);"],
-  ignores: ["a.b;"],
+const optionalLinks = grammar.query({
+  rule: { any: CHAINS.map((kind) => ({ kind })), has: { regex: String.raw`^\?\.$` } },
+  matches: ["a?.b;", "a?.[0];", "a.b?.();"],
+  ignores: ["a.b;", "a ? .5 : 1;"],
 });
 
-const functions = grammar.query({
-  rule: { any: FUNCTIONS.map((kind) => ({ kind })) },
-  matches: ["const a = () => 1;", "class A { b() {} }"],
-  ignores: ["a();"],
-});
-
-const kindOf = (node: SyntaxNode | null | undefined): string => String(node?.kind() ?? "");
-const operatorOf = (node: SyntaxNode | null): string => node?.field("operator")?.text() ?? "";
-const holdsFunction = (node: SyntaxNode): boolean =>
-  firstLine(node) !== lastLine(node) && functions.findAll(node).length > 0;
-
-function bare(node: SyntaxNode): SyntaxNode {
-  const inner = TRANSPARENT.test(kindOf(node)) || kindOf(node) === "expression_statement";
-  const child = inner && node.children().find((each) => each.isNamed() && kindOf(each) !== "comment");
-  return child ? bare(child) : node;
-}
-
-/** It opens with a name, because a bracket would join a line that has no semicolon to the one before. */
-const swap = (node: SyntaxNode, broken: string, detail = became(node, broken), about = node): Mutation => ({
-  node,
-  about,
-  detail,
-  kind: "value",
-  firstLineOnly: holdsFunction(about),
-  wrap: (id) => [`__assay().same(__assay().on(${id}) ? (${broken}) : (`, "))"],
-});
-
-function wrong(node: SyntaxNode): Mutation {
-  return {
-    node,
-    kind: "value",
-    detail: madeWrong(node),
-    firstLineOnly: holdsFunction(node),
-    calls: callees.findAll(node).map((callee) => (callee.field("property") ?? callee).text()),
-    wrap: (id) => [`__assay().value(${id}, (`, "))"],
-  };
-}
-
-const skip = (node: SyntaxNode): Mutation => ({
-  node,
-  kind: "step",
-  detail: leftOut(node),
-  firstLineOnly: holdsFunction(node),
-  wrap: (id) => [`{if (!__assay().on(${id})) {`, "}}"],
+const spreads = grammar.query({
+  rule: { pattern: "$SPREAD", inside: { kind: "spread_element" }, not: { kind: "comment" } },
+  matches: ["x = { ...a };", "f(...a);"],
+  ignores: ["const [...a] = b;"],
 });
 
 function ofBinary(node: SyntaxNode): Mutation[] {
@@ -233,18 +271,31 @@ function ofExpression(node: SyntaxNode): Mutation[] {
     case "false":
       return [swap(node, String(node.text() !== "true"))];
     case "regex":
-      return [swap(node, "/(?!)/", `${shown(node)} matched nothing`)];
+      return regexMutations(node);
     case "number": {
       const next = Number(node.text().replaceAll("_", "")) + 1;
       return [Number.isFinite(next) ? swap(node, String(next)) : wrong(node)];
     }
     default:
-      // A comparison's own mutations cover its text, and JSX takes no bare expression for an attribute.
+      // A comparison's own mutations cover its text, and markup has its own.
       return EQUALITIES.has(operatorOf(node.parent())) || kindOf(node.parent()) === "jsx_attribute"
         ? []
         : [wrong(node)];
   }
 }
+
+/** The whole chain is swapped, since brackets around a part of it would end its short cut. */
+function ofOptionalLink(link: SyntaxNode): Mutation[] {
+  const sign = link.children().find((child) => child.text() === "?.");
+  let chain = link;
+  for (let outer = chain.parent(); outer && continues(outer, chain); outer = chain.parent()) chain = outer;
+  if (!sign || operatorOf(chain.parent()) === "delete") return [];
+  const plain = kindOf(link) === "member_expression" ? "." : "";
+  return [swap(chain, respelled(chain, sign, plain), `\`?.\` was left out of ${shown(link)}`, sign)];
+}
+
+const continues = (outer: SyntaxNode, inner: SyntaxNode): boolean =>
+  [...CHAINS, "non_null_expression"].includes(kindOf(outer)) && outer.child(0)?.id() === inner.id();
 
 /** Leaving out each clause of `a || b` has already made it false, so only `true` remains. */
 function ofCondition(node: SyntaxNode, isLoop: boolean): Mutation[] {
@@ -258,9 +309,11 @@ function ofValue(node: SyntaxNode): Mutation[] {
   const kind = kindOf(node);
   const operator = kind === "binary_expression" ? operatorOf(node) : "";
   if (EQUALITIES.has(operator) || operator in BOUNDARIES) return ofCondition(node, false);
-  const hasOwn = /^(number|string|regex|true|false|null|undefined|ternary_expression)$/.test(kind);
+  const hasOwn = LITERAL.test(kind) || EMPTY_CONTAINER.test(node.text());
   const isNamespace = (kind === "object" || kind === "array") && holdsFunction(node);
-  return hasOwn || isNamespace || DEFINITIONS.has(kind) ? [] : [wrong(node)];
+  return hasOwn || isNamespace || DEFINITIONS.has(kind) || kindOf(node.parent()) === "extends_clause"
+    ? []
+    : [wrong(node)];
 }
 
 export const mutations: Mutations = {
@@ -277,6 +330,12 @@ export const mutations: Mutations = {
         .findAll(root)
         .filter(isLogic)
         .flatMap((node) => ofCondition(bare(node), isLoop(node))),
+      ...optionalLinks.findAll(root).filter(isLogic).flatMap(ofOptionalLink),
+      ...spreads
+        .findAll(root)
+        .filter(isLogic)
+        .map((node) => swap(node, "[]", leftOut(node.parent() ?? node))),
+      ...markupMutations(root, isLogic),
       ...values.findAll(root).filter(isLogic).map(bare).flatMap(ofValue),
       ...steps.findAll(root).filter(isLogic).map(skip),
     ];
@@ -289,17 +348,10 @@ export const mutations: Mutations = {
       return { name: (name?.field("property") ?? name)?.text() ?? "", node };
     }),
 
-  // A function's declaration is hoisted, so even a cycle of imports finds it.
-  insertions: (_, text) => [
-    { at: /^\uFEFF?(#!.*\n)?/.exec(text)?.[0].length ?? 0, text: "// @ts-nocheck\n" },
-    {
-      at: text.length,
-      text: `\n;function __assay() { return __assay.runtime ??= process.getBuiltinModule("module").createRequire("%ASSAY_TOOLS%/lines/")("./runtime.cjs")("%ASSAY_LINES%"); }\n`,
-    },
-  ],
+  insertions,
 
   crash:
-    /\b(TypeError|ReferenceError|SyntaxError)\b|Maximum call stack|Cannot read propert|is not (a function|defined|iterable)/,
+    /\b(TypeError|ReferenceError|SyntaxError)\b|Maximum call stack|Assay ended an endless loop|Cannot read propert|is not (a function|defined|iterable)/,
   thrown:
     /^(?!(Jest)?Assertion|Error: expect\()\w*(Error|Exception)\b|unwanted (exception|rejection)|not\W+(to\W*)?throw/i,
   missingName: /is not (a function|a constructor|defined)|does not provide an export/,

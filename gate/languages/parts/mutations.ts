@@ -31,7 +31,7 @@ export interface Mutations {
   /** The nodes that define a function, each with the name by which it is called. */
   functions(root: SyntaxNode): { name: string; node: SyntaxNode }[];
   /** What a file with wraps in it needs besides. */
-  insertions(root: SyntaxNode, text: string): Insertion[];
+  insertions(root: SyntaxNode, text: string, path: string): Insertion[];
   /** The messages of faults that the runtime raises, such as a null dereference. */
   crash: RegExp;
   /** The messages of tests that failed because the code threw, and not on a value. */

@@ -7,6 +7,7 @@ import { quote, unquote } from "../shell.ts";
 import { wantedBy } from "./manifest.ts";
 import type { PackageRun } from "./package-tests.ts";
 import type { Plan } from "./plan.ts";
+import type { Choice } from "./runners/framework.ts";
 import { runsOneScript, shareOut } from "./selection.ts";
 import { isTestStep, type TestStep } from "./steps.ts";
 import { holds, type Package } from "./workspaces/members.ts";
@@ -17,18 +18,22 @@ interface Line {
   read?(output: RunOutput): Promise<TestResult[]>;
 }
 
-export function invocationOf(plan: Plan, files: string[] | null, tree: TreeView): Invocation {
-  // A patch may remove a package.
+/** The plan without the packages that a patch removes. */
+export function within(plan: Plan, tree: TreeView): Plan {
   const exists = ({ folder }: Package): boolean =>
     folder === plan.root.folder || tree.files.has(join(folder, "package.json"));
-  const runs = plan.runs.filter(exists);
+  return { ...plan, runs: plan.runs.filter(exists), builds: plan.builds.filter(exists) };
+}
+
+export function invocationOf(plan: Plan, files: string[] | null, tree: TreeView, choice?: Choice): Invocation {
+  const { runs, builds } = within(plan, tree);
   const shares = files && shareOut(files, runs);
-  const packages = [...plan.builds.filter(exists), ...(shares?.keys() ?? runs)].map((run, index) => {
+  const packages = [...builds, ...(shares?.keys() ?? runs)].map((run, index) => {
     const share = shares?.get(run)?.map((file) => relative(run.folder, file)) ?? null;
     const steps = share ? run.steps.slice(0, run.steps.findLastIndex(isTestStep) + 1) : run.steps;
     const lines = steps.flatMap((step, position): Line[] =>
       isTestStep(step)
-        ? testLines(step, { plan, run, tree, files: share, name: `report-${index}-${position}` })
+        ? testLines(step, { plan, run, tree, files: share, choice, name: `report-${index}-${position}` })
         : [{ text: step }],
     );
     return { run, lines };
@@ -49,7 +54,7 @@ export function invocationOf(plan: Plan, files: string[] | null, tree: TreeView)
 }
 
 /** What `npm run` would set, without the cost of starting it. */
-function entering({ folder, manifest: { name, version } }: Package): string {
+export function entering({ folder, manifest: { name, version } }: Package): string {
   const folders = folder === "." ? [] : folder.split("/");
   const bins = Array.from({ length: folders.length + 1 }, (_, depth) => `$PWD/${"../".repeat(depth)}node_modules/.bin`);
   const variables = `npm_lifecycle_event=test npm_package_name=${quote(name)} npm_package_version=${quote(version)}`;
@@ -61,6 +66,7 @@ interface Setting {
   run: PackageRun;
   tree: TreeView;
   files: string[] | null;
+  choice?: Choice;
   /** Of the report. */
   name: string;
 }
@@ -78,10 +84,13 @@ function filesNamedBy({ targets }: TestStep, { tree, run: { folder } }: Setting)
   return paths.map((path) => relative(folder, path)).filter((path) => matches(path));
 }
 
-function testLine({ framework, launcher, options, targets }: TestStep, { plan, run, files, name }: Setting): Line {
+function testLine(
+  { framework, launcher, options, targets }: TestStep,
+  { plan, run, files, choice, name }: Setting,
+): Line {
   const version = { ...wantedBy(plan.root.manifest), ...wantedBy(run.manifest) }[framework.name];
   const major = Number(/\d+/.exec(String(version))?.[0] ?? Number.POSITIVE_INFINITY);
-  const call = { options, targets, files, major, report: `"$ASSAY_OUT/${name}"` };
+  const call = { options, targets, files, major, choice, report: `"$ASSAY_OUT/${name}"` };
   return {
     text: [...(framework.variables?.(call) ?? []), ...launcher, ...framework.arguments(call)].join(" "),
     async read({ reports, pathOf: fromRoot, output }) {
@@ -96,7 +105,7 @@ function testLine({ framework, launcher, options, targets }: TestStep, { plan, r
 }
 
 /** The root's runner and a package's own may both come upon a test. A second pass adds nothing; a failure does. */
-function countedOnce(byPackage: TestResult[][]): TestResult[] {
+export function countedOnce(byPackage: TestResult[][]): TestResult[] {
   const seen = new Set<string>();
   return byPackage.flatMap((results) => {
     const fresh = results.filter(({ id, status }) => status !== "passed" || !seen.has(id));

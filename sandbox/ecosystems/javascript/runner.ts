@@ -1,6 +1,7 @@
 import type { TreeView } from "../../tree-view.ts";
 import type { Reach, Runner } from "../ecosystem.ts";
 import { invocationOf } from "./invocation.ts";
+import { driverFor } from "./lines/driver.ts";
 import { manifestAt } from "./manifest.ts";
 import type { PackageRun } from "./package-tests.ts";
 import { planFor } from "./plan.ts";
@@ -21,6 +22,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string, 
     name: [...new Set(frameworks.map(({ name }) => name))].join(", "),
     usualCommand: plan.usualCommand,
     invocation: (files, tree) => invocationOf(plan, files, tree),
+    driver: (copy) => driverFor(plan, copy),
     leavesUntested: (path) => plan.untested.some(({ folder }) => ownerOf(plan.members, path)?.folder === folder),
     plantCanary(path, text, name) {
       const [framework, ...others] = frameworksOf([ownerOf(plan.runs, path) ?? []].flat());

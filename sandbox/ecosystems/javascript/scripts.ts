@@ -18,7 +18,7 @@ const SCRIPT_LISTS = new Set(["run-s", "run-p", "npm-run-all", "npm-run-all2"]);
 const RUN_WORDS = new Set(["run", "run-script", "--run", "-s", "--silent", "--if-present"]);
 const LINT_SCRIPT = /^((test|check)[:_-])?(lint|format|fmt|prettier|typecheck|types|spell(check)?)($|[:_-])/;
 /** A step that only changes the shell, which no wrapper could start. */
-const SHELL_STATE = /^(cd |export |\w+=\S*$)/;
+export const SHELL_STATE = /^(cd |export |\w+=\S*$)/;
 /** Linters, and uploaders of coverage. */
 const NOT_TESTS = new Set(
   [

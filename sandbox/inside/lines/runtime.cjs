@@ -1,49 +1,58 @@
 // What JavaScript's wraps call. The folder holds `breakage`, the id that is switched on, and takes `hits`.
-const { appendFileSync, readFileSync } = require("node:fs");
+// Tests mock `fs`. These four call no other part of it, and are taken before any test can.
+const { closeSync, openSync, readSync, writeSync } = require("node:fs");
+const { markerIn } = require("./markers.cjs");
+const { wrong } = require("./wrong.cjs");
 
-const isPlain = (value) => Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {}) === null;
+const ENDLESS = 10_000_000;
 
-/** Another value of the same type, where there is one. */
-function wrong(value, depth = 0) {
-  if (typeof value === "number") return Number.isFinite(value) ? value + 1 : 0;
-  if (typeof value === "bigint") return value + 1n;
-  if (typeof value === "string") return `~${value}`;
-  if (typeof value === "boolean") return !value;
-  if (value === null || typeof value !== "object" || depth > 1) return value;
-  if (Array.isArray(value)) return value.length > 0 ? value.slice(1) : ["~"];
-  if (value instanceof Date) return new Date(value.getTime() + 86_400_000);
-  if (value instanceof Set || value instanceof Map) return new value.constructor([...value].slice(1));
-  if (!isPlain(value)) return depth > 0 ? value : undefined;
-  const entries = Object.entries(value).map(([key, each]) => [key, wrong(each, depth + 1)]);
-  return entries.some(([key, each]) => each !== value[key]) ? Object.fromEntries(entries) : value;
+function withFile(path, mode, use) {
+  const descriptor = openSync(path, mode);
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
-module.exports = (folder) => {
-  const active = Number(readFileSync(`${folder}/breakage`, "utf8"));
-  const reported = new Set();
+/** `scope` is the global object of the code that is broken, which may be in another realm. */
+module.exports = (folder, scope) => {
+  const bytes = Buffer.alloc(16);
+  const length = withFile(`${folder}/breakage`, "r", (file) => readSync(file, bytes));
+  const active = Number(bytes.toString("utf8", 0, length));
+  const markerNow = active === 0 ? markerIn(scope) : () => "";
+  const lastMarkers = new Map();
+  let hits = 0;
 
   function report(id) {
-    const hit = `${id}\t${process.env.ASSAY_TEST ?? ""}\n`;
-    if (!reported.has(hit)) appendFileSync(`${folder}/hits`, hit);
-    reported.add(hit);
+    const marker = markerNow();
+    if (lastMarkers.get(id) === marker) return;
+    withFile(`${folder}/hits`, "a", (file) => writeSync(file, `${id}\t${marker}\n`));
+    lastMarkers.set(id, marker);
+  }
+
+  function isOn(id) {
+    if (active === 0) report(id);
+    if (active === id && ++hits > ENDLESS) throw new RangeError("Assay ended an endless loop");
+    return active === id;
   }
 
   function broken(id, value) {
     if (typeof value?.then === "function" && value.catch) return value.then((each) => broken(id, each));
     const other = wrong(value);
     report(Object.is(other, value) ? -id : id);
-    return other;
+    if (typeof value !== "function") return other;
+    // A function is wrong when its results are.
+    return new Proxy(value, { apply: (...call) => broken(id, Reflect.apply(...call)) });
   }
 
   return {
     same: (value) => value,
     on(id) {
-      if (active === 0 || active === id) report(id);
-      return active === id;
+      if (!isOn(id)) return false;
+      report(id);
+      return true;
     },
-    value(id, value) {
-      if (active === 0) report(id);
-      return active === id ? broken(id, value) : value;
-    },
+    value: (id, value) => (isOn(id) ? broken(id, value) : value),
   };
 };

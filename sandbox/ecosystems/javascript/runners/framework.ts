@@ -11,6 +11,13 @@ export interface Call {
   files: string[] | null;
   /** The first number in the version of the framework that the project asks for. */
   major: number;
+  /** Where only some tests matter, and only until one fails. */
+  choice?: Choice;
+}
+
+export interface Choice {
+  /** Matches their titles, and those of the groups around them. None if they are too many to name. */
+  names?: string;
 }
 
 export interface Reading {
@@ -33,6 +40,8 @@ export interface Framework {
   oneFileAtATime?: boolean;
   /** With no targets, it looks through all folders, and so through a workspace's packages. */
   searchesEverywhere?: boolean;
+  /** The program in inside/lines/ that keeps it warm, and the script's flags that would be in its way. */
+  warm?: { server: string; without?: RegExp };
   variables?(call: Call): string[];
   arguments(call: Call): string[];
   parse(report: string, reading: Reading): TestResult[] | Promise<TestResult[]>;

@@ -20,7 +20,11 @@ export const mocha: Framework = {
     ["-b", "--bail", "-w", "--watch", "--parallel", "-j", "--jobs"],
   ].flat(),
   // Files on the command line only add to those in Mocha's settings, so the reporter does the limiting.
-  variables: ({ report, files }) => [`ASSAY_REPORT=${report}`, `ASSAY_FILES=${quote(JSON.stringify(files ?? []))}`],
+  variables: ({ report, files, choice }) => [
+    `ASSAY_REPORT=${report}`,
+    `ASSAY_FILES=${quote(JSON.stringify(files ?? []))}`,
+    ...(choice ? ["ASSAY_BAIL=1", `ASSAY_NAMES=${quote(choice.names ?? "")}`] : []),
+  ],
   arguments: ({ options, targets, major }) => [
     ...options,
     '--reporter "$ASSAY_TOOLS/mocha-reporter.cjs"',

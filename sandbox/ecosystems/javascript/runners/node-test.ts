@@ -1,4 +1,5 @@
 import { parseNodeEvents } from "../../../reports/node-events.ts";
+import { quote } from "../../shell.ts";
 import { type Framework, loading, targetsOf } from "./framework.ts";
 
 const VALUE_FLAGS = new Set(
@@ -17,8 +18,10 @@ export const nodeTest: Framework = {
   takesValue: (flag) => VALUE_FLAGS.has(flag) || COVERAGE_FLOORS.includes(flag),
   replaces: ["--test-reporter", "--test-reporter-destination", "--watch", ...COVERAGE_FLOORS],
   searchesEverywhere: true,
+  variables: ({ choice, report }) => (choice ? [`ASSAY_BAIL=${report}`] : []),
   arguments: (call) => [
     ...call.options,
+    ...(call.choice?.names ? [quote(`--test-name-pattern=${call.choice.names}`)] : []),
     `--test-reporter="$ASSAY_TOOLS/node-reporter.mjs" --test-reporter-destination=${call.report}`,
     "--test-reporter=spec --test-reporter-destination=stdout",
     ...targetsOf(call),

@@ -1,3 +1,4 @@
+import { quote } from "../../shell.ts";
 import { type Framework, loading, targetsOf } from "./framework.ts";
 
 const VALUE_FLAGS =
@@ -19,6 +20,7 @@ export const tap: Framework = {
     "--reporter=tap --no-bail",
     call.major < REWRITTEN_IN ? "--no-coverage" : "--disable-coverage --allow-empty-coverage",
     ...(call.major >= 15 && call.major < REWRITTEN_IN ? ["--no-check-coverage"] : []),
+    ...(call.choice?.names ? [quote(`--grep=/${call.choice.names}/`)] : []),
     ...targetsOf(call),
     `>${call.report}`,
   ],

@@ -1,3 +1,4 @@
+import { quote } from "../../shell.ts";
 import { type Framework, loading, targetsOf } from "./framework.ts";
 
 export const tape: Framework = {
@@ -6,6 +7,7 @@ export const tape: Framework = {
   takesValue: (flag) => ["-r", "--require", "--import", "-i", "--ignore", "--ignore-pattern"].includes(flag),
   replaces: [],
   oneFileAtATime: true,
+  variables: ({ files }) => (files?.length === 1 ? [`ASSAY_TEST=${quote(JSON.stringify(files))}`] : []),
   arguments: (call) => [...call.options, ...targetsOf(call), `>${call.report} 2>&1`],
   parse: async (report, { file }) => (await import("../../../reports/tap-tests.ts")).parseTape(report, file),
   canary: (name, isModule) =>

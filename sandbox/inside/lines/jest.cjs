@@ -1,0 +1,14 @@
+// Keeps Jest warm. Each run still gives each file fresh modules.
+const { serve } = require("./serve.cjs");
+
+serve(({ targets, args, projectRequire }) => {
+  const jest = projectRequire("jest");
+  // Jest's own bail would end the process.
+  const run = (...more) => jest.run([...more, ...args, "--bail=0", "--forceExit=false"]);
+  return async function* ({ files, pattern, bail }) {
+    const filter = pattern ? [`--testNamePattern=${pattern}`] : [];
+    if (!files) return yield run(...targets, ...filter);
+    for (const batch of bail ? files.map((file) => [file]) : [files])
+      yield run(...batch.map((file) => `./${file}`), "--runTestsByPath", "--runInBand", ...filter);
+  };
+});
