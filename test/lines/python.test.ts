@@ -20,6 +20,8 @@ test.each([
   ["a = [b for b in c if b.ok]", 1, "`b.ok` became `True`"],
   ["def f(a=3): pass", 1, "`3` became `4`"],
   ["a = None", 1, "`None` became a value"],
+  ["def f():\n    if a: return None\n    return 1", 2, "`None` became a value"],
+  ["for a in b: pass", 1, "`b` was empty"],
   ["total += a", 1, "`+=` became `=` in `total += a`"],
   ["for a in b:\n    if a:\n        continue\n    f()", 3, "`continue` became `break`"],
   ["def f():\n    if a: return\n    g()", 2, "`return` was left out"],
@@ -36,6 +38,13 @@ test.each([
   'logger.info("took %d", n + 1)',
   "def f():\n    pass\n    return",
 ])("finds no logic in %j", (text) => expect(planned(text).lines).toEqual([]));
+
+test("does not ask a test to tell two values of one type apart by their type", () => {
+  expect(planned("if isinstance(a, B): pass").detailsOn(1)).toEqual([
+    "`isinstance(a, B)` became `True`",
+    "`isinstance(a, B)` became `False`",
+  ]);
+});
 
 test("leaves the wording of an error alone", () => {
   expect(planned('raise Refused(f"bad {a}")').detailsOn(1)).toEqual(['`raise Refused(f"bad {a}")` was left out']);
@@ -68,7 +77,7 @@ class Box:
 \t\tself.__size += by
 \t\tif by < 0: raise ValueError("no")
 \t\telse: self.last = by
-\t\treturn[self.__size, *self.sizes]
+\t\treturn[self.__size, *self.sizes.copy()]
 def odd(items):
 \tfor item in items:
 \t\tif not item % 2:
@@ -122,6 +131,10 @@ def night():
     return 300
 def shared():
     return 9
+import functools
+@functools.lru_cache()
+def remembered():
+    return 5
 `;
   const CHILD = `subprocess.check_output([sys.executable, "-c", "import sys; sys.path += ['src']; import fares; print(fares.night())"], env={})`;
   const testFile = (...checks) =>
@@ -138,7 +151,13 @@ def shared():
 
   describe.each([
     ["pytest", { "pytest.ini": "[pytest]\naddopts = -n 2 --lf\n", "requirements.txt": "pytest-xdist\n" }],
-    ["unittest", {}],
+    // A thread that an import starts does not survive a fork.
+    [
+      "unittest",
+      {
+        "tests/__init__.py": "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\n",
+      },
+    ],
   ])("%s", (_, settings) => {
     test("maps a patch, and finds a later test hollow", async () => {
       const checks = [
@@ -147,6 +166,8 @@ def shared():
         "fares.stops(), 7",
         `int(${CHILD}), 300`,
         "self.shared, 9",
+        "type(fares.remembered()), int",
+        "fares.remembered(), 5",
       ];
       const { map, details, holds, sample, check } = await checkLines(
         { ...settings, "src/fares.py": OLD, "tests/test_fares.py": testFile() },
@@ -155,7 +176,7 @@ def shared():
       const on = (...lines) => lines.map((line) => map[`src/fares.py:${line}`]).join(" ");
       expect(holds).toEqual([]);
       expect(on(1, 3, 4, 6, 8), JSON.stringify(details)).toBe("pinned loose pinned unrun pinned");
-      expect(on(17, 20, 22, 24)).toBe("unknown pinned pinned pinned");
+      expect(on(17, 20, 22, 24, 28)).toBe("unknown pinned pinned pinned pinned");
       expect(details["src/fares.py:17"]).toContain("hang");
 
       const refactored = OLD.replace("10 + 10", "20").replace("    return 200", "    if age < 6: return 0\n$&");

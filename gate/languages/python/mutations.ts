@@ -1,4 +1,4 @@
-import { anyKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -133,7 +133,7 @@ const wrong = (node: SyntaxNode, detail = madeWrong(node)): Mutation => ({
   detail,
   kind: "value",
   calls: callees.findAll(node).map((callee) => (callee.field("attribute") ?? callee).text()),
-  wrap: (id) => [`(__assay__.value(${id}, (`, ")))"],
+  wrap: (id) => [`(__assay__.${kindOf(node.parent()) === "argument_list" ? "argument" : "value"}(${id}, (`, ")))"],
 });
 
 const withOperator = (node: SyntaxNode, sign: SyntaxNode, other: string | undefined): Mutation[] =>
@@ -202,13 +202,18 @@ function ofCondition(node: SyntaxNode, isLoop = false): Mutation[] {
   return constants.filter((each) => each !== node.text()).map((each) => swap(node, each));
 }
 
+/** Whether `None` is one answer among others here, and not the lack of one. */
+function isTellingNone(holder: SyntaxNode | null): boolean {
+  if (kindOf(holder) !== "return_statement") return kindOf(holder) === "assignment";
+  const owner = holder?.ancestors().find((each) => kindOf(each) === "function_definition");
+  return !!owner && nodesOfKind(owner, ["return_statement"]).some((each) => !/^return( None)?$/.test(each.text()));
+}
+
 function ofValue(node: SyntaxNode): Mutation[] {
   const [kind, holder] = [kindOf(node), node.parent()];
   if (kind === "comparison_operator") return ofCondition(node);
-  if (kind === "none") {
-    const isResult = kindOf(holder) === "assignment" || (kindOf(holder) === "return_statement" && isLast(holder));
-    return isResult ? [swap(node, "__assay__.SOMETHING", "`None` became a value")] : [];
-  }
+  if (kind === "none") return isTellingNone(holder) ? [swap(node, "__assay__.SOMETHING", "`None` became a value")] : [];
+  if (kindOf(holder?.child(0)) === "for") return [swap(node, "()", `${shown(node)} was empty`)];
   const hasOwn = /^(conditional_expression|keyword_argument|assignment|lambda|ellipsis|yield)$|splat/.test(kind);
   const isNumber = kind === "unary_operator" && LITERALS.includes(kindOf(node.field("argument")));
   return hasOwn || isNumber || LITERALS.includes(kind) ? [] : [wrong(node)];
@@ -288,7 +293,7 @@ function ofClause(node: SyntaxNode): Mutation[] {
 const LOAD_RUNTIME =
   'hasattr(__import__("builtins"), "__assay__") or __import__("builtins").exec(' +
   '__import__("importlib.machinery").machinery.SourceFileLoader("", "").get_data("%ASSAY_TOOLS%/lines/runtime.py"), ' +
-  '{"FOLDER": "%ASSAY_LINES%"})\n';
+  '{"__name__": "assay", "__package__": "", "FOLDER": "%ASSAY_LINES%"})\n';
 
 const FAULTS = [
   "(Type|Attribute|Name|UnboundLocal|Recursion|Index|Key|Lookup|ZeroDivision|Memory|Import|ModuleNotFound|Syntax)Error\\b",
@@ -299,8 +304,13 @@ const FAULTS = [
 export const mutations: Mutations = {
   of(root, isWanted) {
     const skipped = new Set(notLogic.findAll(root).map((node) => node.id()));
+    // The grammar reads `[*a.b()]` as a call of `*a.b`.
+    const isStarred = (node: SyntaxNode): boolean => node.text().startsWith("*");
     const isLogic = (node: SyntaxNode): boolean =>
-      isWanted(node) && isPart(node) && ![node, ...node.ancestors()].some((each) => skipped.has(each.id()));
+      isWanted(node) &&
+      isPart(node) &&
+      !isStarred(node) &&
+      ![node, ...node.ancestors()].some((each) => skipped.has(each.id()));
     const lines = ("\n".repeat(root.range().start.line) + root.text()).split("\n");
     return [
       ...expressions.findAll(root).filter(isLogic).flatMap(ofExpression),

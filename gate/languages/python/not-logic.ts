@@ -39,7 +39,9 @@ export const notLogic = grammar.query({
       { kind: "argument_list", inside: { kind: "call", inside: { kind: "raise_statement" } } },
       argumentsOf(String.raw`(Error|Exception|Warning|(^|\.)(warn|lru_cache|[lr]?strip))$`),
       { pattern: "$TYPE", nthChild: 1, inside: argumentsOf(String.raw`^(t\.|typing\.)?cast$`) },
-      { pattern: "$TYPE", nthChild: 2, inside: argumentsOf("^(isinstance|issubclass)$") },
+      // Another value of the same type would give the same answer.
+      argumentsOf("^(isinstance|issubclass|type|callable|super)$"),
+      { kind: "identifier", nthChild: 1, inside: argumentsOf("^(len|bool|hasattr|getattr)$") },
       { kind: "keyword_argument", has: { field: "name", regex: "^(help|description|doc)$" } },
     ],
   },

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { TestResult } from "../../../gate/schema/evidence.ts";
-import type { Copy, Dialogue, Driver } from "../../lines/driver.ts";
+import type { BuildError, Copy, Dialogue, Driver } from "../../lines/driver.ts";
 import type { Call } from "./frameworks.ts";
 import { resultsIn } from "./report.ts";
 import { OWN_ENVIRONMENT } from "./toolchain.ts";
@@ -15,10 +15,12 @@ export interface Step {
   files?: string[];
 }
 
+const Built = z.object({ errors: z.array(z.object({ path: z.string(), line: z.int() })) });
 /** Null if the time ran out. The report is empty if the tests stopped before their end. */
-const Answer = z.object({ report: z.string().nullable() });
+const Tested = z.object({ report: z.string().nullable() }).nullable();
 /** The server keeps the time itself, and outlives a run that hangs. This is for a server that hangs. */
 const PATIENCE_MS = 3000;
+const LONGEST_BUILD_MS = 20_000;
 
 /** Keeps sandbox/inside/python/assay_server.py running, one for each folder that has tests. */
 export function warmDriver(
@@ -27,36 +29,39 @@ export function warmDriver(
   stepsFor: (files: string[] | null) => Step[],
 ): Driver {
   const servers = new Map<string, Dialogue>();
-  let build = 0;
 
-  async function ask({ python, options }: Step, request: object, milliseconds: number): Promise<string | null> {
-    const script = `${OWN_ENVIRONMENT}\n${python} "$ASSAY_TOOLS/python/assay_server.py" ${[framework, ...options].join(" ")}`;
+  function serverFor({ python, options }: Step): string {
+    return `${OWN_ENVIRONMENT}\n${python} "$ASSAY_TOOLS/python/assay_server.py" ${[framework, ...options].join(" ")}`;
+  }
+
+  /** A server that fails to answer has ended, and the next request starts another. */
+  async function ask(script: string, request: object, milliseconds: number): Promise<unknown> {
     const server = servers.get(script) ?? copy.start(script);
     servers.delete(script);
-    const answer = await server.ask({ ...request, seconds: milliseconds / 1000 }, milliseconds + PATIENCE_MS);
-    if (answer === null) return null;
-    servers.set(script, server);
-    return Answer.parse(answer).report;
+    const answer = await server.ask(request, milliseconds);
+    if (answer !== null) servers.set(script, server);
+    return answer;
   }
 
   return {
     async build() {
-      build++;
-      return [];
+      const errors: BuildError[] = [];
+      for (const script of servers.size > 0 ? [...servers.keys()] : stepsFor(null).slice(0, 1).map(serverFor)) {
+        const answer = await ask(script, { paths: copy.paths }, LONGEST_BUILD_MS);
+        if (answer === null) throw new Error("Python did not compile the changed files in time");
+        errors.push(...Built.parse(answer).errors);
+      }
+      return errors;
     },
     async run({ files, tests, milliseconds }) {
       const deadline = Date.now() + milliseconds;
       const results: TestResult[] = [];
       for (const step of stepsFor(files)) {
-        const request = {
-          build,
-          changed: copy.paths,
-          files: step.files ?? null,
-          tests: tests?.map(({ id }) => id) ?? null,
-        };
-        const report = await ask(step, request, Math.max(0, deadline - Date.now()));
-        if (report === null) return null;
-        results.push(...resultsIn(report, copy.pathOf));
+        const left = Math.max(0, deadline - Date.now());
+        const request = { files: step.files ?? null, tests: tests?.map(({ id }) => id) ?? null, seconds: left / 1000 };
+        const answer = Tested.parse(await ask(serverFor(step), request, left + PATIENCE_MS));
+        if (!answer || answer.report === null) return null;
+        results.push(...resultsIn(answer.report, copy.pathOf));
       }
       return results;
     },

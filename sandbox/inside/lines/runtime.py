@@ -27,7 +27,7 @@ def wrong_items(pairs, depth):
     return {key: other for key, each in pairs for other in [wrong(each, depth + 1)] if other is not each}
 
 
-def wrong(value, depth=0):
+def wrong(value, depth=0, otherwise=None):
     """Another value of the same type, or else the value itself."""
     if isinstance(value, bool):
         return not value
@@ -53,9 +53,9 @@ def wrong(value, depth=0):
         return value[1:] if value else range(1)
     if isinstance(value, dict):
         other = value.copy()
-        other.update(wrong_items(value.items(), depth) or {"~": "~"})
+        other.update({"~": next(iter(value.values()), "~"), **wrong_items(value.items(), depth)})
         return other
-    return value if depth > 0 else wrong_object(value)
+    return otherwise(value) if otherwise else value
 
 
 def wrong_object(value):
@@ -75,12 +75,12 @@ def wrong_object(value):
     return other
 
 
-def is_importing_beyond(marker):
-    """A module is imported once, so what it runs then counts for every test. A test file's counts for its own."""
+def is_shared(marker, cached):
+    """What an import or a cached function runs, it runs once for every test. A test file's import serves its own."""
     frame = sys._getframe()
     while frame:
         is_import = frame.f_code.co_name == "<module>" and frame.f_globals.get("__spec__") is not None
-        if is_import and not frame.f_code.co_filename.endswith(f"/{marker}"):
+        if id(frame.f_code) in cached or (is_import and not frame.f_code.co_filename.endswith(f"/{marker}")):
             return True
         frame = frame.f_back
     return False
@@ -93,6 +93,7 @@ class Runtime:
         pass
 
     def __init__(self):
+        self.cached = set()
         self.restart()
 
     def restart(self):
@@ -106,7 +107,7 @@ class Runtime:
         if (id, marker) in self.reported:
             return
         self.reported.add((id, marker))
-        if self.marker and is_importing_beyond(marker):
+        if self.marker and is_shared(marker, self.cached):
             marker = ""
         with FileIO(f"{FOLDER}/hits", "a") as file:
             file.write(f"{id}\t{marker}\n".encode())
@@ -116,17 +117,21 @@ class Runtime:
             self.report(id)
         return self.active == id
 
-    def value(self, id, value):
+    def value(self, id, value, otherwise=wrong_object):
         if not self.active:
             self.report(id)
         if self.active != id:
             return value
         try:
-            other = wrong(value)
+            other = wrong(value, 0, otherwise)
         except Exception:
             other = value
         self.report(-id if other is value else id)
         return other
+
+    def argument(self, id, value):
+        """A callee may read few of an object's fields, so a copy with wrong ones could be as good."""
+        return self.value(id, value, lambda _: None)
 
     def keyword(*own, **argument):
         """The argument may have any name, `self` included."""

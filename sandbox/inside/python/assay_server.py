@@ -8,10 +8,12 @@ import gc
 import importlib
 import json
 import os
+import py_compile
 import signal
 import socket
 import sys
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -86,13 +88,12 @@ class Server:
     def __init__(self, collect):
         self.collect = collect
         self.kept = None
-        self.build = None
 
-    def answer(self, build, changed, files, tests, seconds):
-        if build != self.build:
-            self.build = build
-            self.drop()
-            forget_bytecode(changed)
+    def build(self, paths):
+        self.drop()
+        return {"errors": [{"path": path, "line": line} for path in paths for line in compile_again(Path(TREE, path))]}
+
+    def test(self, files, tests, seconds):
         REPORT.write_text("")
         try:
             self.run(files, tests, time.monotonic() + seconds)
@@ -128,11 +129,18 @@ class Server:
         self.kept = None
 
 
-def forget_bytecode(paths):
-    """Python takes a file of the same size and second for the same file."""
-    for path in [Path(TREE, each) for each in paths]:
-        for compiled in (path.parent / "__pycache__").glob(f"{path.stem}.*.pyc"):
-            compiled.unlink()
+def compile_again(path):
+    """Gives the line of a wrap that Python refuses. Any other error is for the tests to meet."""
+    # Python takes a file of the same size and second for the same file.
+    for compiled in (path.parent / "__pycache__").glob(f"{path.stem}.*.pyc"):
+        compiled.unlink()
+    try:
+        with warnings.catch_warnings(record=True):
+            py_compile.compile(str(path), doraise=True)
+    except py_compile.PyCompileError as error:
+        line = getattr(error.exc_value, "lineno", None)
+        return [line] if line and b"__assay__." in b"".join(path.read_bytes().split(b"\n")[line - 1 : line]) else []
+    return []
 
 
 def main(framework, *arguments):
@@ -140,7 +148,8 @@ def main(framework, *arguments):
     server = Server(importlib.import_module(f"assay_trial_{framework}").load(arguments))
     gc.enable()
     for line in open(DIALOGUE, encoding="utf-8", closefd=False):
-        answer = server.answer(**json.loads(line))
+        request = json.loads(line)
+        answer = server.build(**request) if "paths" in request else server.test(**request)
         with open(DIALOGUE, "w", closefd=False) as out:
             print(json.dumps(answer), file=out)
 

@@ -1,5 +1,6 @@
 """A session's end of assay_server.py: what a framework needs in order to run chosen tests on one breakage."""
 
+import functools
 import gc
 import json
 import os
@@ -23,6 +24,14 @@ MOST_CRASHES = 5
 
 exec(Path(os.environ["ASSAY_TOOLS"], "lines/runtime.py").read_bytes(), {"FOLDER": str(FOLDER)})
 os.register_at_fork(after_in_child=__assay__.restart)
+
+
+def cached_code():
+    """The ids of the code of the project's functions that remember their results."""
+    kind = type(functools.lru_cache()(len))
+    functions = [getattr(each, "__wrapped__", None) for each in gc.get_objects() if type(each) is kind]
+    codes = [getattr(function, "__code__", None) for function in functions]
+    return {id(code) for code in codes if code and code.co_filename.startswith(TREE)}
 
 
 class Trial(Report):
@@ -55,6 +64,7 @@ class Trial(Report):
 
     def fork_for_each_run(self):
         """Call it once the tests are collected. It returns in a new process each time that some are to run."""
+        __assay__.cached = cached_code()
         gc.freeze()
         seeded = random.getstate()
         self.server.sendall(b"ready\n")
@@ -65,6 +75,7 @@ class Trial(Report):
                 os.setpgid(0, 0)
                 self.process = os.getpid()
                 self.server.sendall(b"%d\n" % self.process)
+                __assay__.restart()
                 random.setstate(seeded)
                 tests = json.loads(line)
                 self.chosen = None if tests is None else set(tests)
