@@ -1,6 +1,6 @@
 import { derived } from "../../derived.ts";
 import { argumentsOf, calleeOf, type Expression, NONE, within } from "../../syntax/expressions.ts";
-import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
 import { cannotFail, checksOfCondition, normalised } from "./checks.ts";
 import { contains, type TestFile } from "./reader.ts";
 
@@ -28,17 +28,28 @@ function passesItOn(handler: Expression, file: TestFile): boolean {
   return HANDS_ON.test(handler.word) || mayFail(handler, file) || within(handler).some(keepsIt);
 }
 
-const swallowersOf = derived((file: TestFile) =>
-  (file.spelling.swallowers ?? []).flatMap(({ query, reason }) =>
+const swallowersBelow = (scope: SyntaxNode, { spelling }: TestFile) =>
+  (spelling.swallowers ?? []).flatMap(({ query, reason }) =>
     query
-      .findAll(file.root)
+      .findAll(scope)
       .map((node) => ({ reason, covered: node.getMatch("BODY") ?? node, handler: node.getMatch("HANDLER") })),
-  ),
-);
+  );
+
+/** Starting a search costs about as much as searching this many lines. */
+const LINES_A_SEARCH = 200;
+
+/** Most patches write a few tests of a long file. So functions are searched singly, until one search of all is cheaper. */
+const swallowersOf = derived((file: TestFile) => {
+  const inWholeFile = derived((root: SyntaxNode) => swallowersBelow(root, file));
+  let searchesLeft = lastLine(file.root) / LINES_A_SEARCH;
+  return derived((body: SyntaxNode) => {
+    const near = --searchesLeft > 0 ? swallowersBelow(body.parent() ?? body, file) : inWholeFile(file.root);
+    return near.filter(({ covered }) => contains(body, covered));
+  });
+});
 
 /** What, within `body`, keeps a failure at `node` from the runner. */
 export const swallowerOf = (node: SyntaxNode, body: SyntaxNode, file: TestFile): string | undefined =>
-  swallowersOf(file).find(
-    ({ covered, handler }) =>
-      contains(covered, node) && contains(body, covered) && !(handler && passesItOn(file.read(handler), file)),
+  swallowersOf(file)(body).find(
+    ({ covered, handler }) => contains(covered, node) && !(handler && passesItOn(file.read(handler), file)),
   )?.reason;
