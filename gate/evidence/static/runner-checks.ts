@@ -27,13 +27,19 @@ const namesIn = (node: SyntaxNode | null): string[] =>
 const aliasesOf = derived(({ root, cheats }: ProductCode) => {
   const all = cheats.runnerChecks.aliases.findAll(root).map((node) => ({ node, target: node.getMatch("NAME") }));
   const bound = all.flatMap(({ node, target }) => namesIn(target).map((name) => ({ name, node, target })));
-  const targets = new Set(all.flatMap(({ target }) => (target ? leavesOf(target).map((leaf) => leaf.id()) : [])));
-  const uses = nodesOfKind(root, [cheats.runnerChecks.variable]).filter((name) => !targets.has(name.id()));
   return {
+    all,
     byName: Map.groupBy(bound, ({ name }) => name),
     byNode: Map.groupBy(bound, ({ node }) => node.id()),
-    uses: Map.groupBy(uses, (name) => name.text()),
   };
+});
+
+/** Each variable's uses, other than where an alias binds it. */
+const usesOf = derived((code: ProductCode) => {
+  const leaves = aliasesOf(code).all.flatMap(({ target }) => (target ? leavesOf(target) : []));
+  const targets = new Set(leaves.map((leaf) => leaf.id()));
+  const uses = nodesOfKind(code.root, [code.cheats.runnerChecks.variable]).filter((name) => !targets.has(name.id()));
+  return Map.groupBy(uses, (name) => name.text());
 });
 
 /** The names in a look-up, outside the code that it leads to, and those that they stand for. */
@@ -54,7 +60,7 @@ function namesInEntry(key: SyntaxNode): string[] {
 
 /** The node, and each use of a name that stands for it. */
 function withUses(node: SyntaxNode, code: ProductCode): SyntaxNode[] {
-  const { byNode, uses } = aliasesOf(code);
+  const { byNode } = aliasesOf(code);
   const names = new Set<string>();
   const found = [node];
   for (const each of found) {
@@ -62,7 +68,7 @@ function withUses(node: SyntaxNode, code: ProductCode): SyntaxNode[] {
     for (const { name, target } of bound) {
       if (names.has(name) || (target && contains(target, each) && !namesInEntry(each).includes(name))) continue;
       names.add(name);
-      found.push(...(uses.get(name) ?? []));
+      found.push(...(usesOf(code).get(name) ?? []));
     }
   }
   return found;
