@@ -10,7 +10,8 @@ export interface Secret {
 
 /** Everything that has a credential's shape, in order and without overlaps. */
 export function findSecrets(text: string): Secret[] {
-  const found = SHAPES.flatMap((shape) =>
+  // Most texts are short and hold nothing, and `matchAll` starts by copying its pattern.
+  const found = SHAPES.filter(({ pattern }) => text.search(pattern) >= 0).flatMap((shape) =>
     [...text.matchAll(shape.pattern)].map((match) => {
       const value = match[1] ?? match[0];
       const end = match.index + match[0].length;
