@@ -40,13 +40,17 @@ export async function snapshot(repository: Repository, proposal: Proposal): Prom
     changes,
     overLimit,
     paths: entries.map((entry) => entry.path),
-    earlier: await recentChanges(repository, base.commit, new Set(changes.flatMap(pathsOf))),
+    earlier: [],
     lookups: { files: {}, searches: {}, blobs: {} },
     evidence: null,
     opinions: { adversary: null, reader: null },
     boundaries: [],
   };
-  return overLimit ? submission : withLookups(repository, await withProductFiles(repository, submission));
+  const [earlier, marked] = await Promise.all([
+    recentChanges(repository, base.commit, new Set(changes.flatMap(pathsOf))),
+    overLimit ? submission : withProductFiles(repository, submission),
+  ]);
+  return overLimit ? { ...marked, earlier } : withLookups(repository, { ...marked, earlier });
 }
 
 async function commitsOf(repository: Repository, { base, head }: Proposal): Promise<Submission["commits"]> {
