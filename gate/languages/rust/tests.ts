@@ -1,3 +1,4 @@
+import { derived } from "../../derived.ts";
 import type { Read, Syntax } from "../../syntax/expression-reader.ts";
 import {
   argumentsOf,
@@ -99,8 +100,9 @@ function attributesOf(item: SyntaxNode): SyntaxNode[] {
   return attributes;
 }
 
-const declarations = (file: TestSource) =>
-  declared(file).map((each) => ({ ...each, attributes: attributesOf(each.node) }));
+const declarations = derived((file: TestSource) =>
+  declared(file).map((each) => ({ ...each, attributes: attributesOf(each.node) })),
+);
 
 function switchesOff(mark: Expression, file: TestSource): boolean {
   const name = (mark.kind === "binding" ? mark.parts[0] : mark.kind === "call" ? calleeOf(mark) : mark)?.text;
