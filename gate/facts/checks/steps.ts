@@ -1,3 +1,4 @@
+import QuickLRU from "quick-lru";
 import { type Command, commandsOf, type Word } from "../../syntax/shell.ts";
 import { checkKindOf, findProgram } from "./tools.ts";
 
@@ -79,5 +80,12 @@ function stepsAmong(commands: Command[], readsStatus: boolean): Step[] {
   });
 }
 
+/** The two sides of a workflow share most of their scripts, and so do generated workflows. */
+const known = new QuickLRU<string, readonly Step[]>({ maxSize: 500 });
+
 /** The commands that a script runs when all goes well. */
-export const stepsIn = (script: string): Step[] => stepsAmong(commandsOf(script), /\$\?|PIPESTATUS/.test(script));
+export function stepsIn(script: string): readonly Step[] {
+  const steps = known.get(script) ?? stepsAmong(commandsOf(script), /\$\?|PIPESTATUS/.test(script));
+  known.set(script, steps);
+  return steps;
+}

@@ -28,7 +28,7 @@ function excuseIn(settings: Table): string | null {
   return carriesOn && carriesOn !== "false" && !carriesOn.includes("matrix.") ? "continue-on-error" : null;
 }
 
-function checksAmong(steps: Step[], job: string, levels: Table[]): Check[] {
+function checksAmong(steps: readonly Step[], job: string, levels: Table[]): Check[] {
   const excuse = levels.map(excuseIn).find(Boolean) ?? null;
   const condition = levels.map((level) => expressionOf(level.if)).find((each) => each && !LIMITS_NOTHING.test(each));
   return steps.flatMap(({ words, excusedBy }) => {
