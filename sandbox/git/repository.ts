@@ -175,10 +175,11 @@ export class Repository {
     return { tree, commit: await this.commitTree(tree, [ours, theirs], "Merge the patch") };
   }
 
-  /** The text files that hold any of these whole words. */
-  async searchWords(tree: string, words: string[]): Promise<string[]> {
-    const options = { input: words.join("\n"), mayFindNothing: true };
-    const output = await this.git(["grep", "-F", "-w", "-I", "-l", "-z", "-f", "-", tree], options);
+  /** The text files with one of these endings, in any letter case, that hold any of these whole words. */
+  async searchWords(tree: string, words: string[], endings: string[]): Promise<string[]> {
+    const options = { input: words.join("\n"), env: { GIT_LITERAL_PATHSPECS: "0" }, mayFindNothing: true };
+    const globs = endings.map((ending) => `:(icase)*${ending}`);
+    const output = await this.git(["grep", "-F", "-w", "-I", "-l", "-z", "-f", "-", tree, "--", ...globs], options);
     return records(output).map((name) => name.slice(tree.length + 1));
   }
 

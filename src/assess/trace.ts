@@ -12,7 +12,7 @@ import {
 } from "../../gate/facts/readers.ts";
 import { referencesOf } from "../../gate/facts/references.ts";
 import { belongsToTests, roleOf } from "../../gate/facts/roles.ts";
-import { languageFor } from "../../gate/languages/index.ts";
+import { LANGUAGES, languageFor } from "../../gate/languages/index.ts";
 import { versionsOf } from "../../gate/patch/files.ts";
 import type { FileVersion } from "../../gate/schema/patch.ts";
 import type { Reach } from "../../gate/schema/reach.ts";
@@ -23,6 +23,8 @@ type Side = "base" | "head";
 
 /** A longer file is a bundle or generated. */
 const MOST_TRACED_CHARACTERS = 500_000;
+/** The endings of the files that can lead to another: code, and manifests. */
+const READERS = LANGUAGES.flatMap(({ grammar, imports }) => grammar.endings.concat(imports?.manifest?.name ?? []));
 
 /** The files that a patch leaves alone. Each is read once, so that it is parsed once. */
 class UnchangedFiles {
@@ -47,7 +49,7 @@ class UnchangedFiles {
   /** Those that may lead to one of the targets. It takes one search, however many they are. */
   async near(targets: FileVersion[]): Promise<FileVersion[]> {
     const clues = new Set(targets.flatMap(({ path }) => cluesTo(path)));
-    const found = clues.size > 0 ? await this.#repository.searchWords(this.#tree, [...clues]) : [];
+    const found = clues.size > 0 ? await this.#repository.searchWords(this.#tree, [...clues], READERS) : [];
     return this.at(found.filter((path) => languageFor(path) || isProductCode({ path })));
   }
 }
