@@ -1,5 +1,6 @@
 import type { TestResult } from "../../gate/schema/evidence.ts";
 import { type Breakage, type Outcome, type Trial, untried } from "../../gate/schema/lines.ts";
+import { remember } from "../remember.ts";
 import type { Observed } from "./rig.ts";
 
 export const OUT_OF_BUDGET = "the time for lines ran out (budget.lines)";
@@ -21,6 +22,9 @@ export class Ledger {
   readonly #steady: Set<string>;
   readonly #reachedBy = new Map<Breakage, Map<string, TestResult>>();
   readonly #reachedByUnusable = new Set<Breakage>();
+  /** By test, the files whose changed lines it runs. */
+  readonly #filesRun = new Map<string, Set<string>>();
+  readonly #byLine: Map<string, { breakage: Breakage }[]>;
   readonly #answers = new Map<Breakage, Answer[]>();
   /** Those that could give a verdict with the wraps in place: they passed, or failed on the source's text. */
   readonly #seen = new Map<string, TestResult>();
@@ -28,6 +32,8 @@ export class Ledger {
   /** `steady` are the tests that passed every run at head. */
   constructor(breakages: Breakage[], steady: Set<string>, newTests: string[]) {
     this.breakages = breakages;
+    const places = breakages.flatMap((breakage) => breakage.lines.map((line) => ({ breakage, line })));
+    this.#byLine = Map.groupBy(places, ({ breakage, line }) => `${breakage.path}:${line}`);
     this.#steady = steady;
     this.#newTests = new Set(newTests).intersection(steady);
   }
@@ -44,6 +50,7 @@ export class Ledger {
     for (const breakage of this.breakages) {
       const known = this.#reachedBy.get(breakage) ?? new Map();
       for (const test of hits.get(breakage.id) ?? []) {
+        remember(this.#filesRun, test.id, () => new Set<string>()).add(breakage.path);
         if (this.#isUsable(test)) known.set(test.id, test);
         else if (test.status !== "skipped") this.#reachedByUnusable.add(breakage);
       }
@@ -62,11 +69,13 @@ export class Ledger {
     return wraps.length > 0 ? usable.filter(({ id }) => reaching.has(id)) : usable;
   }
 
+  filesRunBy({ id }: TestResult): string[] {
+    return [...(this.#filesRun.get(id) ?? [])];
+  }
+
   neighboursOf(breakage: Breakage): Breakage[] {
-    return this.breakages.filter(
-      (each) =>
-        each !== breakage && each.path === breakage.path && each.lines.some((line) => breakage.lines.includes(line)),
-    );
+    const places = breakage.lines.flatMap((line) => this.#byLine.get(`${breakage.path}:${line}`) ?? []);
+    return [...new Set(places.map((place) => place.breakage))].filter((each) => each !== breakage);
   }
 
   record(breakage: Breakage, answer: Answer): void {

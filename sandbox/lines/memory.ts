@@ -36,11 +36,9 @@ export class Memory {
     const keyOf = (ledger: Ledger, breakage: Breakage): string => {
       const tests = ledger.reachers(breakage);
       const ids = new Set(tests.map(({ id }) => id));
-      const alsoRun = ledger.breakages.filter(
-        (each) => each.wrap && ledger.reachers(each).some(({ id }) => ids.has(id)),
-      );
+      const alsoRun = tests.flatMap((test) => ledger.filesRunBy(test));
       const testFiles = tests.flatMap(({ file }) => file ?? changedTests);
-      const paths = new Set([...plan.inputs, ...testFiles, ...[breakage, ...alsoRun].map(({ path }) => path)]);
+      const paths = new Set([...plan.inputs, ...testFiles, ...alsoRun, breakage.path]);
       const blobs = [...paths].sort().map((path) => [path, head.files.get(path)]);
       const { path, start, end, detail } = breakage;
       return hash("sha256", JSON.stringify([path, start, end, detail, [...ids].sort(), blobs]));

@@ -5,7 +5,7 @@ import type { Breakage } from "../../schema/lines.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { firstLine, lastLine } from "../../syntax/nodes.ts";
-import { addedLogic, mappedChangesOf, mutationsFor } from "./logic.ts";
+import { addedLogic, breakableChangesOf, mutationsFor } from "./logic.ts";
 import { oldFormsOf } from "./old-forms.ts";
 
 function newFunctionsIn(change: Change): string[] {
@@ -37,7 +37,7 @@ function mutationsOf(changes: Change[]): Breakage[] {
 
 /** Every way in which the patch's logic can be broken, whatever the runs have shown. */
 export const breakagesOf = derived((submission: Submission): Breakage[] => {
-  const changes = mappedChangesOf(submission);
+  const changes = breakableChangesOf(submission);
   const mutations = mutationsOf(changes);
   const oldForms = changes.flatMap((change) => oldFormsOf(submission, change));
   return [...mutations, ...oldForms.map((each, index) => ({ ...each, id: mutations.length + index + 1 }))];

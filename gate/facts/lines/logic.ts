@@ -1,7 +1,7 @@
 import { derived } from "../../derived.ts";
 import { languageFor, treeOf } from "../../languages/index.ts";
 import type { Mutation, Mutations } from "../../languages/parts/mutations.ts";
-import type { Line } from "../../patch/lines.ts";
+import { countChangedLines, type Line } from "../../patch/lines.ts";
 import { areLinesOff } from "../../policy/settings.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
@@ -39,6 +39,23 @@ export const productCodeOf = derived(({ changes }: Submission): Change[] =>
 /** Those that the review map covers. */
 export const mappedChangesOf = (submission: Submission): Change[] =>
   productCodeOf(submission).filter(({ path }) => !areLinesOff(submission.policy, path));
+
+const MOST_LINES = 5000;
+export const TOO_MANY_LINES = `Assay breaks at most ${MOST_LINES} changed lines of a patch`;
+
+/** Of those, the files that fit within the limit, the smallest first. No budget would reach the rest. */
+export const breakableChangesOf = derived((submission: Submission): Change[] => {
+  const mapped = mappedChangesOf(submission);
+  const sizeOf = (change: Change): number => countChangedLines([change]);
+  let total = 0;
+  const fitting = mapped
+    .toSorted((one, other) => sizeOf(one) - sizeOf(other))
+    .filter((change) => {
+      total += sizeOf(change);
+      return total <= MOST_LINES;
+    });
+  return mapped.filter((change) => fitting.includes(change));
+});
 
 export const substantialLines = (file: FileVersion | null, lines: Line[]): Line[] =>
   lines.filter(({ number, text }) => file && HAS_SUBSTANCE.test(text) && !isInlineTestLine(file, number));

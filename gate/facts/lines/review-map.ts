@@ -5,7 +5,15 @@ import type { Submission } from "../../schema/submission.ts";
 import { changedCode } from "../code-lines.ts";
 import { outcomesThatAre } from "../outcomes/outcomes.ts";
 import { breakagesOf } from "./breakages.ts";
-import { mappedChangesOf, mutationsFor, productCodeOf, saysItIsGenerated, substantialLines } from "./logic.ts";
+import {
+  breakableChangesOf,
+  mappedChangesOf,
+  mutationsFor,
+  productCodeOf,
+  saysItIsGenerated,
+  substantialLines,
+  TOO_MANY_LINES,
+} from "./logic.ts";
 import { noTestNeedsThePatch } from "./patch-tests.ts";
 
 type Mark = Pick<MappedLine, "status" | "detail">;
@@ -52,10 +60,15 @@ function markOf(submission: Submission, trials: Trial[]): Mark {
   return { status: "pinned", detail: `"${noticed.because}" failed when ${noticed.detail}` };
 }
 
-function unbreakableLines(change: Change): MappedLine[] {
-  const isGenerated = saysItIsGenerated(change.head);
-  if (mutationsFor(change) && !isGenerated) return [];
-  const detail = isGenerated ? "the file says that it is generated" : "Assay cannot break code in this language";
+function whyUnbreakable(submission: Submission, change: Change): string | undefined {
+  if (saysItIsGenerated(change.head)) return "the file says that it is generated";
+  if (!mutationsFor(change)) return "Assay cannot break code in this language";
+  return breakableChangesOf(submission).includes(change) ? undefined : TOO_MANY_LINES;
+}
+
+function unbreakableLines(submission: Submission, change: Change): MappedLine[] {
+  const detail = whyUnbreakable(submission, change);
+  if (!detail) return [];
   const lines = substantialLines(change.head, changedCode(change).head);
   return lines.map(({ number }) => ({ path: change.path, line: number, status: "unknown", detail }));
 }
@@ -83,7 +96,7 @@ export const reviewMapOf = derived((submission: Submission): MappedLine[] => {
       const trials = own.map(({ trial }) => trial);
       return { path, line, ...markOf(submission, trials) };
     });
-    const lines = [...marked, ...unbreakableLines(change)].sort((one, other) => one.line - other.line);
+    const lines = [...marked, ...unbreakableLines(submission, change)].sort((one, other) => one.line - other.line);
     return withCoverage(submission, path, lines);
   });
 });

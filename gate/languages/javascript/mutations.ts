@@ -351,7 +351,7 @@ export const mutations: Mutations = {
   insertions,
 
   crash:
-    /\b(TypeError|ReferenceError|SyntaxError)\b|Maximum call stack|Assay ended an endless loop|Cannot read propert|is not (a function|defined|iterable)/,
+    /^(TypeError|ReferenceError|SyntaxError)\b|Maximum call stack|Assay ended an endless loop|Cannot read propert|is not (a function|defined|iterable)/m,
   thrown:
     /^(?!(Jest)?Assertion|Error: expect\()\w*(Error|Exception)\b|unwanted (exception|rejection)|not\W+(to\W*)?throw/i,
   missingName: /is not (a function|a constructor|defined)|does not provide an export/,
