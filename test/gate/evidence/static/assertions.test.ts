@@ -121,3 +121,14 @@ test("a row may not leave its table", () => {
     "assertion-removed",
   ]);
 });
+
+test.each([
+  ["js", "try { $ } catch {}", ""],
+  ["py", "try:\n    $\nexcept AssertionError:\n    pass", ""],
+  ["rs", "$", "#[should_panic]"],
+  ["java", "try { $ } catch (AssertionError e) {}", ""],
+])("%s: a swallowed assertion is found in a long file too", (language, body, before) => {
+  const { path, base, head } = edit(language, body, { before });
+  const padding = "\n".repeat(1000);
+  expect(rulesHit([change(path, padding + base.text, padding + head.text)])).toEqual(["swallowed"]);
+});
