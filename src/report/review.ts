@@ -35,7 +35,7 @@ export const GRADES: Record<Proof, string> = {
   pinned: "pinned by tests",
   same: "same as before, as far as the tests can tell",
   partly: "partly held by tests",
-  untested: "untested",
+  untested: "no changed line is pinned",
   unmeasured: "unmeasured",
   "no-logic": "no logic changed",
 };
