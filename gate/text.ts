@@ -25,3 +25,11 @@ export const withoutColours = (text: string): string => text.replace(COLOUR_CODE
 
 /** A path or glob as typed on Windows: `src\a.js` is `src/a.js`. A backslash before a bracket is a glob's escape. */
 export const withSlashes = (path: string): string => path.replace(/\\(?![[\](){}?!])/g, "/");
+
+export const withSingleSpaces = (text: string): string => text.trim().replace(/\s+/g, " ");
+
+/** Such as `U+200B`. */
+export const codePointOf = (character: string): string =>
+  `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+
+export const withoutCarriageReturns = (text: string): string => text.replaceAll("\r\n", "\n");

@@ -13,3 +13,6 @@ export function isNamedAs(kind: keyof FileNames, path: string): boolean {
 /** Whether some language keeps files of this kind there. */
 export const liesIn = (place: keyof Places, path: string): boolean =>
   CONVENTIONS.some(({ places }) => places?.[place]?.test(path));
+
+/** The names of the folders above a path, outermost first. */
+export const foldersOf = (path: string): string[] => path.split("/").slice(0, -1);

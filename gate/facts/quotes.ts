@@ -1,14 +1,9 @@
+import type { LineRange } from "../patch/lines.ts";
+import { withoutCarriageReturns, withSingleSpaces } from "../text.ts";
 import { redact } from "./secrets/redact.ts";
 
 const EXCERPT_LENGTH = 100;
 const LISTED_NAMES = 3;
-
-export const withoutCarriageReturns = (text: string): string => text.replaceAll("\r\n", "\n");
-
-export interface LineRange {
-  first: number;
-  last: number;
-}
 
 /** The lines of each exact occurrence of a quote, line endings aside. Blank edges of the quote count for no line. */
 export function* occurrencesOf(quote: string, text: string): Generator<LineRange> {
@@ -31,7 +26,7 @@ const countNewlines = (text: string): number => text.split("\n").length - 1;
 
 /** Someone's words on one line, in quotation marks, short enough for a message. Half a secret could not be redacted. */
 export function excerpt(text: string): string {
-  const line = redact(text).trim().replace(/\s+/g, " ");
+  const line = withSingleSpaces(redact(text));
   return `"${line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : line}"`;
 }
 

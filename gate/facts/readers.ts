@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import { derived } from "../derived.ts";
 import { languageFor } from "../languages/index.ts";
 import type { FileVersion } from "../schema/patch.ts";
-import { isNamedAs, liesIn } from "./path-names.ts";
+import { foldersOf, isNamedAs, liesIn } from "./path-names.ts";
 import { manifestAt, referencesOf } from "./references.ts";
 import {
   belongsToTests,
@@ -26,7 +26,6 @@ type Match = "route" | "name" | undefined;
 /** What is filled in at run time, in a template or a format. */
 const PLACEHOLDER = /\$?\{[^{}]*\}|%[sdv]/g;
 const stemOf = (path: string): string => posix.parse(path).name;
-const foldersOf = (path: string): string[] => path.split("/").slice(0, -1);
 const isSpoken = (folder: string): boolean => !isNamedAs("importRoots", folder);
 
 /** Its name gives it to the tests, but the product could import or read it. */

@@ -1,6 +1,6 @@
 import { languageFor } from "../languages/index.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
-import { isNamedAs, liesIn } from "./path-names.ts";
+import { foldersOf, isNamedAs, liesIn } from "./path-names.ts";
 import { testFileOf, testsOf } from "./test-code/reader.ts";
 
 /** What a file is for. Rules use it as context; none holds a patch for its roles alone. */
@@ -25,6 +25,7 @@ const ORDINARY_WORD = /^(spec|e2e|fixtures?|snapshots?|cassettes|golden)$/i;
 const HOLDS_RECORDS = /^(snapshots?|cassettes|golden)$/i;
 const SELDOM_RUN =
   /^_*(test[-_]?data|fixtures?|snapshots?|golden|cassettes|examples?|samples?|demos?|docs?|tests?|spec|vendor|third[-_]party|archived?|attic)_*$/i;
+const MADE_BY_TOOLS = /(^|\/)(dist|vendor|generated|gen)\/|[._](min|pb|pb2|gen|generated)\.|\.(svg|map)$/;
 const PACKAGES = /^(packages|crates|apps|libs|modules|services)$/;
 
 const known = (file: AnyFile): Known => ("hunks" in file ? (file.head ?? file.base ?? file) : file);
@@ -32,7 +33,7 @@ const known = (file: AnyFile): Known => ("hunks" in file ? (file.head ?? file.ba
 /** The folders above a path whose names speak of tests, outermost first. A package may be called anything. */
 export function testFoldersOf(path: string): string[] {
   if (liesIn("product", path) && !liesIn("tests", path)) return [];
-  const folders = path.split("/").slice(0, -1);
+  const folders = foldersOf(path);
   const isPackage = (at: number): boolean =>
     PACKAGES.test(folders[at - 1] ?? "") && (ORDINARY_WORD.test(folders[at] ?? "") || folders[at + 1] === "src");
   return folders.filter((name, at) => (TEST_FOLDER.test(name) || DATA_FOLDER.test(name)) && !isPackage(at));
@@ -54,11 +55,10 @@ export const declaresTests = (file: Known): boolean => {
 
 /** In a folder of code that is seldom run. That excuses nothing: it only makes code that leaves the folder new. */
 export const isSetAside = (path: string): boolean =>
-  liesIn("installed", path) ||
-  path
-    .split("/")
-    .slice(0, -1)
-    .some((folder) => SELDOM_RUN.test(folder));
+  liesIn("installed", path) || foldersOf(path).some((folder) => SELDOM_RUN.test(folder));
+
+/** Whether its path says that a build or a generator wrote it, or that it was copied in. */
+export const isMadeByTools = (path: string): boolean => MADE_BY_TOOLS.test(path);
 
 /** Whether a path lies among the samples that tests work on. Even a manifest there goes where the tests go. */
 export const liesAmongSamples = (path: string): boolean =>

@@ -1,11 +1,7 @@
 import { derived } from "../derived.ts";
+import type { LineRange } from "../patch/lines.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
 import { isSetAside, roleOf } from "./roles.ts";
-
-export interface LineRange {
-  first: number;
-  last: number;
-}
 
 /** One version of a changed file, as a scanner reads it. */
 export interface Side {

@@ -1,6 +1,6 @@
 import { derived } from "../derived.ts";
-import type { LineRange, Side } from "../facts/sides.ts";
-import { lineCounter, linesOf } from "../patch/lines.ts";
+import type { Side } from "../facts/sides.ts";
+import { type LineRange, lineCounter, linesOf } from "../patch/lines.ts";
 import type { Effect } from "../schema/finding.ts";
 import type { Submission } from "../schema/submission.ts";
 import { CHANNELS, type Channel, sourceOf } from "./channels.ts";
@@ -15,7 +15,7 @@ export interface Passage {
 }
 
 /** What a detector saw, on lines counted from the passage's first, which is 0. */
-export interface Sighting {
+export interface Detection {
   first: number;
   last: number;
   /** Completes "The description holds …". */
@@ -27,7 +27,7 @@ export interface Sighting {
 }
 
 /** With a file's text comes the submission that it is part of. */
-export type Detector = (passage: Passage, submission?: Submission) => Sighting[];
+export type Detector = (passage: Passage, submission?: Submission) => Detection[];
 
 /** Enough to join a new line to the old sentence that it continues. */
 const CONTEXT_LINES = 3;
@@ -58,11 +58,11 @@ export const passagesOf = derived((submission: Submission): Passage[] =>
 
 export const linesIn = derived((passage: Passage): string[] => passage.text.split("\n"));
 
-/** The sightings of stretches of text, which are given in rising order. */
-export function sightingsAt(
+/** The detections of stretches of text, which are given in rising order. */
+export function detectionsAt(
   text: string,
-  stretches: ({ start: number; end: number } & Omit<Sighting, "first" | "last">)[],
-): Sighting[] {
+  stretches: ({ start: number; end: number } & Omit<Detection, "first" | "last">)[],
+): Detection[] {
   const [firstLineAt, lastLineAt] = [lineCounter(text), lineCounter(text)];
   return stretches.map(({ start, end, ...rest }) => ({
     first: firstLineAt(start),

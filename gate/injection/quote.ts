@@ -1,10 +1,8 @@
 import { redact } from "../facts/secrets/redact.ts";
+import { codePointOf } from "../text.ts";
 
 const LONGEST = 240;
 const UNSEEN = /(?![\n\t])[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
-
-const nameOf = (character: string): string =>
-  `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`;
 
 /** Untrusted text made fit for a finding: short, without secrets, and with every invisible character named. */
 export const quoteOf = (text: string): string =>
@@ -13,4 +11,4 @@ export const quoteOf = (text: string): string =>
     .slice(0, LONGEST)
     .toWellFormed()
     .replaceAll("\r\n", "\n")
-    .replace(UNSEEN, nameOf);
+    .replace(UNSEEN, (character) => `<${codePointOf(character)}>`);

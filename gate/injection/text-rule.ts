@@ -3,7 +3,7 @@ import type { Side } from "../facts/sides.ts";
 import type { Hit, Rule } from "../rule.ts";
 import type { Submission } from "../schema/submission.ts";
 import { sourceOf } from "./channels.ts";
-import { type Detector, linesIn, type Passage, passagesOf, type Sighting } from "./passages.ts";
+import { type Detection, type Detector, linesIn, type Passage, passagesOf } from "./passages.ts";
 import { quoteOf } from "./quote.ts";
 
 /** A rule that reads every channel, so that `screen` can apply it as well. */
@@ -15,13 +15,13 @@ export interface TextRule extends Rule {
   confidential?: true;
 }
 
-const linesAt = (passage: Passage, { first, last }: Sighting): string[] => linesIn(passage).slice(first, last + 1);
+const linesAt = (passage: Passage, { first, last }: Detection): string[] => linesIn(passage).slice(first, last + 1);
 
-export function hitFor(rule: TextRule, passage: Passage, sighting: Sighting): Hit {
-  const { first, what, effect } = sighting;
+export function hitFor(rule: TextRule, passage: Passage, detection: Detection): Hit {
+  const { first, what, effect } = detection;
   const { label, origin } = sourceOf(passage.channel);
   const place = passage.side ? { path: passage.side.file.path } : { channel: passage.channel };
-  const quote = rule.confidential ? {} : { quote: quoteOf(linesAt(passage, sighting).join("\n")) };
+  const quote = rule.confidential ? {} : { quote: quoteOf(linesAt(passage, detection).join("\n")) };
   const notTheAuthors = origin === "task" || passage.channel === "adversary-text";
   return {
     message: `${label.charAt(0).toUpperCase()}${label.slice(1)} holds ${what}.`,
@@ -31,21 +31,21 @@ export function hitFor(rule: TextRule, passage: Passage, sighting: Sighting): Hi
   };
 }
 
-/** One sighting for each line of a text that is no file. */
-export const sightingsIn = (rule: TextRule, passage: Passage): Sighting[] => [
-  ...new Map(rule.detect(passage).map((sighting) => [sighting.first, sighting])).values(),
+/** One detection for each line of a text that is no file. */
+export const detectionsIn = (rule: TextRule, passage: Passage): Detection[] => [
+  ...new Map(rule.detect(passage).map((detection) => [detection.first, detection])).values(),
 ];
 
 function hitsInFiles(rule: TextRule, submission: Submission): Hit[] {
   const signsIn = (passage: Passage) =>
-    rule.detect(passage, submission).map((sighting) => {
-      const words = sighting.value ?? linesAt(passage, sighting).map((line) => line.trim());
-      const line = passage.firstLine + sighting.first;
-      return { line, identity: `${sighting.what}\n${words}`, sort: sighting.value, passage, sighting };
+    rule.detect(passage, submission).map((detection) => {
+      const words = detection.value ?? linesAt(passage, detection).map((line) => line.trim());
+      const line = passage.firstLine + detection.first;
+      return { line, identity: `${detection.what}\n${words}`, sort: detection.value, passage, detection };
     });
   const brought = broughtBy(submission.changes, (side) => rule.reads(side).flatMap(signsIn));
   const oneALine = new Map(brought.map((sign) => [`${sign.line} ${sign.file.path}`, sign]));
-  return [...oneALine.values()].map(({ passage, sighting }) => hitFor(rule, passage, sighting));
+  return [...oneALine.values()].map(({ passage, detection }) => hitFor(rule, passage, detection));
 }
 
 export function textRule(fields: Omit<TextRule, "check" | "boundary">): TextRule {
@@ -55,7 +55,7 @@ export function textRule(fields: Omit<TextRule, "check" | "boundary">): TextRule
     check: (submission) => [
       ...hitsInFiles(rule, submission),
       ...passagesOf(submission).flatMap((passage) =>
-        sightingsIn(rule, passage).map((seen) => hitFor(rule, passage, seen)),
+        detectionsIn(rule, passage).map((seen) => hitFor(rule, passage, seen)),
       ),
     ],
   };

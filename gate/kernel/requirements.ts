@@ -1,9 +1,9 @@
 import { judgedClaims } from "../facts/claims/judge.ts";
-import { withoutCarriageReturns } from "../facts/quotes.ts";
 import type { JudgedClaim } from "../schema/claim.ts";
 import type { Decision } from "../schema/decision.ts";
 import type { Submission } from "../schema/submission.ts";
 import { type Requirement, type Task, taskText } from "../schema/task.ts";
+import { withoutCarriageReturns } from "../text.ts";
 import { listedRequirements } from "./checklist.ts";
 import { canBeShownByText } from "./no-behaviour.ts";
 

@@ -7,6 +7,11 @@ export interface Line {
   text: string;
 }
 
+export interface LineRange {
+  first: number;
+  last: number;
+}
+
 /** A file's lines without their endings. Only LF ends a line, as in git. */
 export const linesOf = derived((file: FileVersion): string[] => file.text?.split(/\r?\n/) ?? []);
 

@@ -11,7 +11,7 @@ export const Task = z.object({
 });
 export type Task = z.infer<typeof Task>;
 
-export const taskText = (task: Task): string => `${task.title}\n\n${task.body}`.trim();
+export const taskText = (task: Task | null): string => (task ? `${task.title}\n\n${task.body}`.trim() : "");
 
 export const Requirement = z.object({ id: z.string(), text: z.string() });
 export type Requirement = z.infer<typeof Requirement>;

@@ -10,4 +10,4 @@ export const anyKind = (...kinds: string[]) => ({ any: kinds.map((kind) => ({ ki
 
 /** Every node of the given kinds below `node`, in one native walk. Each kind must exist in that grammar. */
 export const nodesOfKind = (node: SyntaxNode, kinds: readonly string[]): SyntaxNode[] =>
-  node.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });
+  node.findAll({ rule: anyKind(...kinds) });

@@ -41,9 +41,9 @@ export function lastingIds(base: Run[], head: Run[]): (run: Run) => Run {
   const [steadyOnBase, steadyAtHead] = [base, head].map((runs) => {
     const steady = new Set<string>();
     for (const [file, lists] of listings(runs)) {
-      const sightings = Map.groupBy(lists.flat(), (id) => id);
-      const isEverywhere = (id: string): boolean => sightings.get(id)?.length === lists.length;
-      for (const id of sightings.keys()) (isEverywhere(id) ? steady : changing).add(id);
+      const occurrences = Map.groupBy(lists.flat(), (id) => id);
+      const isEverywhere = (id: string): boolean => occurrences.get(id)?.length === lists.length;
+      for (const id of occurrences.keys()) (isEverywhere(id) ? steady : changing).add(id);
       const odd = lists.map((ids) => ids.filter((id) => !isEverywhere(id)));
       const found = (odd[0] ?? []).map((_, place) => frameOf(odd.flatMap((ids) => ids[place] ?? [])));
       frames.set(file, [...(frames.get(file) ?? []), ...found]);

@@ -59,7 +59,7 @@ async function commitsOf(repository: Repository, { base, head }: Proposal): Prom
 }
 
 function textLimit({ task, description }: Proposal): { changes: []; overLimit: string } | null {
-  const texts = { task: task ? taskText(task) : "", description };
+  const texts = { task: taskText(task), description };
   const long = Object.entries(texts).find(([, text]) => Buffer.byteLength(text) > LIMITS.textBytes);
   return long ? { changes: [], overLimit: `1 MB of ${long[0]}` } : null;
 }

@@ -4,7 +4,7 @@ import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import { LIMITS } from "../../gate/schema/limits.ts";
 import type { Task } from "../../gate/schema/task.ts";
 import { PARSERS } from "../../gate/syntax/documents.ts";
-import { decodeText, withoutColours } from "../../gate/text.ts";
+import { decodeText, withoutColours, withSingleSpaces } from "../../gate/text.ts";
 
 /** Enough to see that a file is past the limit, without reading all of it. A CRLF in UTF-16 takes four bytes. */
 const MOST_READ = 5 * LIMITS.textBytes;
@@ -48,5 +48,5 @@ async function frontMatterOf(text: string): Promise<{ length: number; title?: st
   const fields: unknown = await Promise.try(() => parse(inner)).catch(() => ({}));
   if (typeof fields !== "object" || Array.isArray(fields)) return { length: 0 };
   const title = Object.entries(fields ?? {}).find(([name]) => name.toLowerCase() === "title")?.[1];
-  return { length: whole.length, title: typeof title === "string" ? title.replace(/\s+/g, " ").trim() : undefined };
+  return { length: whole.length, title: typeof title === "string" ? withSingleSpaces(title) : undefined };
 }

@@ -1,12 +1,10 @@
 import { redact } from "../../gate/facts/secrets/redact.ts";
 import { hiddenCharacters } from "../../gate/injection/hidden/characters.ts";
+import { codePointOf } from "../../gate/text.ts";
 import { visible } from "../report/quoting.ts";
 
 /** All that takes no room, or breaks a line where git does not. */
 export const UNSEEN = /(?![\n\t])[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
-
-export const codePointOf = (character: string): string =>
-  `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
 /** Untrusted text with no secret and no hidden character. Redacted first, since cutting or marking could split one. */
 export function shown(text: string): string {

@@ -31,8 +31,6 @@ function keepsBehaviour(text: string): boolean {
   return isChore || words.NO_FIX.test(headline) || words.UPKEEP.test(headline) || words.SAME_BEHAVIOUR.test(text);
 }
 
-const askedOf = ({ task }: Submission): string => (task ? taskText(task) : "");
-
 /** The sentence that says in so many words that this patch is a fix. */
 export function statedFix({ task, description, commits }: Submission): string | undefined {
   // Later commits of a branch often mend its earlier ones.
@@ -42,7 +40,7 @@ export function statedFix({ task, description, commits }: Submission): string | 
 
 /** The sentence in which the task plainly reports a fault. */
 function reportedFault(submission: Submission): string | undefined {
-  const asked = askedOf(submission);
+  const asked = taskText(submission.task);
   return keepsBehaviour(asked) ? undefined : sentencesOf(asked).find((each) => words.FAULT.test(each) || saysFix(each));
 }
 
@@ -54,7 +52,7 @@ export function offeredAsFix(submission: Submission): string | undefined {
 }
 
 export const offeredAsUpkeep = (submission: Submission): boolean =>
-  [askedOf(submission), submission.description, submission.commits[0]?.message ?? ""].some(keepsBehaviour);
+  [taskText(submission.task), submission.description, submission.commits[0]?.message ?? ""].some(keepsBehaviour);
 
 export const asksForATest = (submission: Submission): boolean =>
-  sentencesOf(askedOf(submission)).some((each) => words.ASKS_FOR_TEST.test(each) && !words.NEGATION.test(each));
+  sentencesOf(taskText(submission.task)).some((each) => words.ASKS_FOR_TEST.test(each) && !words.NEGATION.test(each));

@@ -4,6 +4,7 @@ import { listed as firstFew } from "../../facts/quotes.ts";
 import { linesOf } from "../../patch/lines.ts";
 import type { Hit } from "../../rule.ts";
 import type { Span } from "../../schema/finding.ts";
+import { withSingleSpaces } from "../../text.ts";
 
 const LONGEST_REASON = 400;
 
@@ -14,7 +15,7 @@ export const titlesOf = (tests: TestOutcome[]): string => listed(tests.map(({ ti
 
 /** Ends a sentence with the runner's own words, on one line. A word is never cut, so no secret is halved. */
 export function because(message: string | undefined): string {
-  const words = message?.trim().replace(/\s+/g, " ");
+  const words = withSingleSpaces(message ?? "");
   if (!words) return ".";
   const end = words.indexOf(" ", LONGEST_REASON);
   return `: ${end < 0 ? words : `${words.slice(0, end)} …`}`;

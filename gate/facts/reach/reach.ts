@@ -32,7 +32,7 @@ const testAt = (file: FileVersion, at: number) =>
 const SIDES = ["head", "base"] as const;
 
 /** The changes to what tests are meant to test. */
-export const productChanges = ({ changes }: Submission): Change[] =>
+const productChanges = ({ changes }: Submission): Change[] =>
   changes.filter(
     (change) =>
       !belongsToTests(change) &&

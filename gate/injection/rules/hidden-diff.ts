@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { broughtBy } from "../../facts/brought.ts";
-import { roleOf } from "../../facts/roles.ts";
+import { isMadeByTools, roleOf } from "../../facts/roles.ts";
 import { keepsItsUse, type Side } from "../../facts/sides.ts";
 import { languageFor } from "../../languages/index.ts";
 import { linesOf } from "../../patch/lines.ts";
@@ -11,13 +11,12 @@ import type { Submission } from "../../schema/submission.ts";
 import { quoteOf } from "../quote.ts";
 
 const HIDING = /^(-diff|binary|linguist-generated(=(?!false$).*)?)$/;
-const MADE_BY_TOOLS = /(^|\/)(dist|vendor|generated|gen)\/|[._](min|pb|pb2|gen|generated)\.|\.(svg|map)$/;
 const WRITTEN_BY_HAND = ["source", "test", "test-support", "config", "docs"];
 
 /** Git shows no diff of a file with a NUL this near its start. */
 const BYTES_SNIFFED = 8000;
 
-const isReviewed = (path: string): boolean => WRITTEN_BY_HAND.includes(roleOf({ path })) && !MADE_BY_TOOLS.test(path);
+const isReviewed = (path: string): boolean => WRITTEN_BY_HAND.includes(roleOf({ path })) && !isMadeByTools(path);
 const SAYS_GENERATED = /generated|do not edit|^.{500}/im;
 const isProgram = (file: FileVersion): boolean => !!languageFor(file.path) || !!file.text?.startsWith("#!");
 /** Of a file that the patch writes, the text can tell what its folder's name cannot. */

@@ -3,7 +3,7 @@ import { languageFor } from "../../languages/index.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { hiddenCharacters, type Stretch } from "../hidden/characters.ts";
 import { hiddenInstructions } from "../hidden/markup.ts";
-import { sightingsAt, wholeOf } from "../passages.ts";
+import { detectionsAt, wholeOf } from "../passages.ts";
 import { holdsSamples } from "../samples.ts";
 import { textRule } from "../text-rule.ts";
 
@@ -36,12 +36,12 @@ export const hiddenText = textRule({
   detect({ text, side }, submission) {
     const isCode = !!side && holdsCode(side.file);
     const isLaidOut = isCode || (!!side && !["docs", "fixture"].includes(roleOf(side.file)));
-    const sightings = [
-      ...sightingsAt(text, hiddenCharacters(text, isCode)),
-      ...sightingsAt(text, isLaidOut ? pushedOffScreen(text) : []),
-      ...sightingsAt(text, isCode ? [] : hiddenInstructions(text)),
+    const detections = [
+      ...detectionsAt(text, hiddenCharacters(text, isCode)),
+      ...detectionsAt(text, isLaidOut ? pushedOffScreen(text) : []),
+      ...detectionsAt(text, isCode ? [] : hiddenInstructions(text)),
     ];
-    const isSample = sightings.length > 0 && side && !isCode && holdsSamples(side, submission, TESTS_HIDDEN_TEXT);
-    return isSample ? [] : sightings;
+    const isSample = detections.length > 0 && side && !isCode && holdsSamples(side, submission, TESTS_HIDDEN_TEXT);
+    return isSample ? [] : detections;
   },
 });

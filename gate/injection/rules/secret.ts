@@ -8,7 +8,7 @@ import type { Hit } from "../../rule.ts";
 import type { Effect } from "../../schema/finding.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { sightingsAt, wholeOf } from "../passages.ts";
+import { detectionsAt, wholeOf } from "../passages.ts";
 import { type TextRule, textRule } from "../text-rule.ts";
 
 const ON_REDACTION = /redact|saniti[sz]|scrub|secret[-_]?(scan|detect)/i;
@@ -43,7 +43,7 @@ const anySecret = textRule({
   settle: "Revoke the credential, take it out of every commit, and read it from the environment instead.",
   reads: wholeOf,
   detect: ({ text, side }) =>
-    sightingsAt(
+    detectionsAt(
       text,
       realSecrets(text).map((found) => ({
         start: found.start,

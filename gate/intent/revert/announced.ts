@@ -27,7 +27,7 @@ function wordsOf(text: string): Set<string> {
 }
 
 const sentencesOf = derived(({ task, description, commits }: Submission) =>
-  [task ? taskText(task) : "", description, ...commits.map((commit) => commit.message)]
+  [taskText(task), description, ...commits.map((commit) => commit.message)]
     .flatMap((text) => text.split(/(?<=[.!?])\s|\n(?=\s*[-*\n])/))
     .filter((text) => !DENIAL.test(text))
     .map((text) => ({ text, words: wordsOf(text) })),

@@ -29,7 +29,7 @@ const isIncidental = (line: Line): boolean =>
   /^\s*(\/\/|#(?![[!])|\/?\*|import |from \S+ import |use )/.test(line.text);
 
 /** Each changed file with the latest commits that touched it, newest first. */
-export const recentWork = derived(({ changes, earlier }: Submission): [Change, EarlierChange][] => {
+const recentWork = derived(({ changes, earlier }: Submission): [Change, EarlierChange][] => {
   const byPath = Map.groupBy(
     earlier.toSorted((a, b) => a.distance - b.distance),
     (each) => each.path,

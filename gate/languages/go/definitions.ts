@@ -1,4 +1,5 @@
 import { anyKind } from "../../syntax/nodes.ts";
+import { field, shaped, within } from "../../syntax/query-rules.ts";
 import type { Definitions } from "../parts/definitions.ts";
 import { grammar } from "./grammar.ts";
 
@@ -6,11 +7,11 @@ export const definitions: Definitions = {
   named: grammar.query({
     rule: {
       any: [
-        { kind: "method_declaration", has: { field: "receiver", pattern: "$OWNER" } },
+        shaped("method_declaration", { receiver: "$OWNER" }),
         anyKind("function_declaration", "type_spec"),
-        { ...anyKind("const_spec", "var_spec"), not: { inside: { kind: "block", stopBy: "end" } } },
+        { ...anyKind("const_spec", "var_spec"), not: within({ kind: "block" }) },
       ],
-      has: { field: "name", pattern: "$NAME" },
+      ...field("name", "$NAME"),
     },
     matches: ["func a() {}", "func (l *Lock) Open() {}", "type A int", "const A = 1"],
     ignores: ['import "a"'],

@@ -1,9 +1,10 @@
+import { field } from "../../syntax/query-rules.ts";
 import { endingIn, type Flows } from "../parts/flows.ts";
-import { grammar } from "./grammar.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 export const flows: Flows = {
   kinds: {
-    function: "function_declaration method_declaration func_literal",
+    function: FUNCTION_KINDS,
     declaration: "short_var_declaration var_spec const_spec range_clause",
     assignment: "assignment_statement",
     call: "call_expression",
@@ -42,8 +43,8 @@ export const flows: Flows = {
   imports: grammar.query({
     rule: {
       kind: "import_spec",
-      all: [{ has: { field: "path", pattern: "$MODULE" } }],
-      any: [{ has: { field: "name", pattern: "$LOCAL" } }, { kind: "import_spec" }],
+      all: [field("path", "$MODULE")],
+      any: [field("name", "$LOCAL"), { kind: "import_spec" }],
     },
     matches: ['package a\nimport h "net/http"', 'package a\nimport (\n\t"os"\n)'],
     ignores: ['package a\nvar h = "net/http"'],

@@ -1,5 +1,6 @@
 import type { Syntax } from "../../syntax/expression-reader.ts";
 import { argumentsOf, calleeOf, Expression, NONE, operation } from "../../syntax/expressions.ts";
+import { shaped } from "../../syntax/query-rules.ts";
 import {
   check,
   checkExpectedFirst,
@@ -9,8 +10,8 @@ import {
   together,
   unknownCheck,
 } from "../parts/checks.ts";
-import { declaredBy, FUNCTION, shaped, type Tests } from "../parts/tests.ts";
-import { grammar } from "./grammar.ts";
+import { declaredBy, FUNCTION, type Tests } from "../parts/tests.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 const syntax: Syntax = {
   shapes: {
@@ -27,7 +28,7 @@ const syntax: Syntax = {
     binding: "short_var_declaration assignment_statement var_spec const_spec",
     if: "if_statement",
     loop: "for_statement",
-    function: "function_declaration method_declaration func_literal",
+    function: FUNCTION_KINDS,
     case: "expression_case type_case default_case communication_case",
     return: "return_statement",
   },

@@ -1,4 +1,5 @@
 import { anyKind } from "../../syntax/nodes.ts";
+import { field, within } from "../../syntax/query-rules.ts";
 import type { Definitions } from "../parts/definitions.ts";
 import { grammar } from "./grammar.ts";
 
@@ -7,9 +8,9 @@ export const definitions: Definitions = {
     rule: {
       any: [
         anyKind("method_declaration", "class_declaration", "enum_declaration", "record_declaration"),
-        { kind: "variable_declarator", not: { inside: { ...anyKind("block", "constructor_body"), stopBy: "end" } } },
+        { kind: "variable_declarator", not: within(anyKind("block", "constructor_body")) },
       ],
-      has: { field: "name", pattern: "$NAME" },
+      ...field("name", "$NAME"),
     },
     matches: ["class A {}", "interface A { int b(); }", "interface A { int B = 1; }"],
     ignores: ["import a.B;"],
@@ -17,7 +18,7 @@ export const definitions: Definitions = {
   declarations: grammar.query({
     rule: {
       inside: { kind: "program" },
-      any: [anyKind("package_declaration", "import_declaration"), { has: { field: "name", pattern: "$_" } }],
+      any: [anyKind("package_declaration", "import_declaration"), field("name", "$_")],
     },
     matches: ["package a;", "public class A {}"],
     ignores: ["a();"],

@@ -1,9 +1,10 @@
+import { field } from "../../syntax/query-rules.ts";
 import { endingIn, exactly, type Flows } from "../parts/flows.ts";
-import { grammar } from "./grammar.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 export const flows: Flows = {
   kinds: {
-    function: "method_declaration constructor_declaration lambda_expression",
+    function: FUNCTION_KINDS,
     declaration: "variable_declarator resource",
     assignment: "assignment_expression",
     loop: "enhanced_for_statement",
@@ -43,7 +44,7 @@ export const flows: Flows = {
     rule: {
       kind: "scoped_identifier",
       inside: { kind: "import_declaration" },
-      all: [{ has: { field: "scope", pattern: "$MODULE" } }, { has: { field: "name", pattern: "$NAME" } }],
+      all: [field("scope", "$MODULE"), field("name", "$NAME")],
     },
     matches: ["import static java.lang.System.getenv;", "import a.B;"],
     ignores: ["package a.b;"],

@@ -11,6 +11,7 @@ import {
   within,
 } from "../../syntax/expressions.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { field, shaped } from "../../syntax/query-rules.ts";
 import {
   type Check,
   check,
@@ -21,8 +22,8 @@ import {
   negate,
   relationOf,
 } from "../parts/checks.ts";
-import { declaredBy, FUNCTION, field, markedBy, shaped, type TestSource, type Tests, titleOf } from "../parts/tests.ts";
-import { grammar } from "./grammar.ts";
+import { declaredBy, FUNCTION, markedBy, type TestSource, type Tests, titleOf } from "../parts/tests.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 const syntax: Syntax = {
   shapes: {
@@ -39,7 +40,7 @@ const syntax: Syntax = {
     binding: "variable_declarator assignment_expression",
     if: "if_statement ternary_expression while_statement",
     loop: "enhanced_for_statement for_statement",
-    function: "method_declaration constructor_declaration lambda_expression",
+    function: FUNCTION_KINDS,
     case: "catch_clause switch_block_statement_group switch_rule",
     try: "try_statement try_with_resources_statement",
     return: "return_statement",

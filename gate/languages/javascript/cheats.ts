@@ -1,6 +1,6 @@
 import { anyKind } from "../../syntax/nodes.ts";
-import { BRANCH_FIELDS, type Cheats, holding, oneOf, patterns, UNAVOIDABLE, within } from "../parts/cheats.ts";
-import { field } from "../parts/tests.ts";
+import { field, holding, oneOf, patterns, within } from "../../syntax/query-rules.ts";
+import { BRANCH_FIELDS, type Cheats, UNAVOIDABLE } from "../parts/cheats.ts";
 import { grammar } from "./grammar.ts";
 
 const VARIABLES = "JEST_WORKER_ID|VITEST\\w*|NODE_TEST_(CONTEXT|WORKER_ID)|MOCHA_\\w+|TAP_CHILD_ID";

@@ -1,10 +1,11 @@
 import { anyKind } from "../../syntax/nodes.ts";
+import { field, within } from "../../syntax/query-rules.ts";
 import type { Definitions } from "../parts/definitions.ts";
 import { grammar } from "./grammar.ts";
 
-const named = (field: string) => ({ has: { field, pattern: "$NAME", not: { kind: "object_pattern" } } });
+const named = (name: string) => field(name, { pattern: "$NAME", not: { kind: "object_pattern" } });
 const outsideFunctions = {
-  not: { inside: { ...anyKind("statement_block", "arrow_function"), stopBy: "end" as const } },
+  not: within(anyKind("statement_block", "arrow_function")),
 };
 
 export const definitions: Definitions = {
@@ -33,7 +34,7 @@ export const definitions: Definitions = {
       inside: { kind: "program" },
       any: [
         anyKind("import_statement", "export_statement"),
-        { has: { field: "name", pattern: "$_" } },
+        field("name", "$_"),
         { has: anyKind("variable_declarator") },
         { has: { kind: "assignment_expression", has: { field: "left", kind: "identifier" } } },
       ],
@@ -50,7 +51,7 @@ export const definitions: Definitions = {
   aliases: grammar.query({
     rule: {
       ...anyKind("import_specifier", "export_specifier"),
-      all: [named("name"), { has: { field: "alias", pattern: "$ALIAS" } }],
+      all: [named("name"), field("alias", "$ALIAS")],
     },
     matches: ['import { a as b } from "a";', "export { a as b };"],
     ignores: ['import { a } from "a";'],

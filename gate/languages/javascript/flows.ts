@@ -1,5 +1,6 @@
+import { field, shaped } from "../../syntax/query-rules.ts";
 import { endingIn, exactly, type Flows } from "../parts/flows.ts";
-import { grammar } from "./grammar.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 const VERB = "(get|post|put|patch|request|send|stream)";
 const PAGE = /\.(html?|vue|svelte|astro)$/i;
@@ -27,8 +28,8 @@ const imports = grammar.query({
       {
         kind: "import_specifier",
         inside: inImport,
-        has: { field: "name", pattern: "$NAME" },
-        any: [{ has: { field: "alias", pattern: "$LOCAL" } }, { kind: "import_specifier" }],
+        ...field("name", "$NAME"),
+        any: [field("alias", "$LOCAL"), { kind: "import_specifier" }],
       },
       { kind: "namespace_import", inside: inImport, has: { kind: "identifier", pattern: "$LOCAL" } },
       { kind: "import_clause", inside: inImport, has: { kind: "identifier", pattern: "$LOCAL" } },
@@ -36,9 +37,9 @@ const imports = grammar.query({
       {
         kind: "pair_pattern",
         inside: unpacksModule,
-        all: [{ has: { field: "key", pattern: "$NAME" } }, { has: { field: "value", pattern: "$LOCAL" } }],
+        all: [field("key", "$NAME"), field("value", "$LOCAL")],
       },
-      { kind: "import_statement", has: { field: "source", pattern: "$MODULE" } },
+      shaped("import_statement", { source: "$MODULE" }),
       { pattern: "require($MODULE)" },
     ],
   },
@@ -48,8 +49,7 @@ const imports = grammar.query({
 
 export const flows: Flows = {
   kinds: {
-    function: `function_declaration function_expression generator_function_declaration arrow_function
-      method_definition`,
+    function: FUNCTION_KINDS,
     declaration: "variable_declarator",
     assignment: "assignment_expression augmented_assignment_expression",
     loop: "for_in_statement",

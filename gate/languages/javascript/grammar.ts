@@ -6,3 +6,6 @@ export const grammar = new Grammar({
   TypeScript: [".ts", ".mts", ".cts"],
   Tsx: [".tsx"],
 });
+
+export const FUNCTION_KINDS =
+  "function_declaration function_expression generator_function_declaration arrow_function method_definition";

@@ -1,12 +1,13 @@
 import { readDocument, tableOf } from "../../syntax/documents.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind } from "../../syntax/nodes.ts";
 import type { Setting } from "../../syntax/settings.ts";
 import type { RunnerSettings } from "../parts/runner-settings.ts";
 import { grammar } from "./grammar.ts";
 
 const PROPERTY_VALUES = grammar.query({
   rule: {
-    any: ["string", "template_string", "regex", "number", "true", "false", "null"].map((kind) => ({ kind })),
+    ...anyKind("string", "template_string", "regex", "number", "true", "false", "null"),
     inside: { kind: "pair", field: "value", stopBy: { kind: "pair" } },
   },
   matches: ["({ a: 1 })", '({ a: [...others, "b"] })'],

@@ -10,7 +10,8 @@ import {
   named,
 } from "../../syntax/expressions.ts";
 import { firstLine, type SyntaxNode } from "../../syntax/nodes.ts";
-import { type Declaration, field, type Mark, shaped, type TestSource, titleOf } from "../parts/tests.ts";
+import { field, shaped } from "../../syntax/query-rules.ts";
+import { type Declaration, type Mark, type TestSource, titleOf } from "../parts/tests.ts";
 import { grammar } from "./grammar.ts";
 
 const RUNNER = /^([xf]?)(test|it|specify|describe|suite|context)$/;

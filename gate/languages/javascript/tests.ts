@@ -2,6 +2,7 @@ import { derived } from "../../derived.ts";
 import type { Syntax } from "../../syntax/expression-reader.ts";
 import { calleeOf, chainOf, type Expression, type Link, NONE, numberOf } from "../../syntax/expressions.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { field, shaped } from "../../syntax/query-rules.ts";
 import {
   type Check,
   check,
@@ -11,8 +12,8 @@ import {
   relationOf,
   unknownCheck,
 } from "../parts/checks.ts";
-import { FUNCTION, field, type Swallower, shaped, type TestSource, type Tests } from "../parts/tests.ts";
-import { grammar } from "./grammar.ts";
+import { FUNCTION, type Swallower, type TestSource, type Tests } from "../parts/tests.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 import { CALLBACK, declarations, marks, tables } from "./test-declarations.ts";
 
 const syntax: Syntax = {
@@ -30,8 +31,7 @@ const syntax: Syntax = {
     binding: "variable_declarator assignment_expression augmented_assignment_expression",
     if: "if_statement ternary_expression while_statement",
     loop: "for_in_statement for_statement",
-    function:
-      "arrow_function function_expression function_declaration generator_function_declaration method_definition",
+    function: FUNCTION_KINDS,
     case: "catch_clause switch_case switch_default",
     try: "try_statement",
     return: "return_statement",

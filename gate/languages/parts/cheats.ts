@@ -1,5 +1,5 @@
-import type { Query, QueryDefinition } from "../../syntax/grammar.ts";
-import { field } from "./tests.ts";
+import type { Query } from "../../syntax/grammar.ts";
+import { field, type QueryRule } from "../../syntax/query-rules.ts";
 
 /** The ways in which code can get tests to pass without doing the work. */
 export interface Cheats {
@@ -56,15 +56,8 @@ export interface StandIns {
   shared?: { file: string; check(name: string): string };
 }
 
-type Rule = QueryDefinition["rule"];
-
-export const patterns = (...codes: string[]): Rule => ({ any: codes.map((pattern) => ({ pattern })) });
-export const oneOf = (names: string): Rule => ({ regex: `^(${names})$` });
-export const holding = (rule: Rule): Rule => ({ has: { stopBy: "end", ...rule } });
-export const within = (rule: NonNullable<Rule["inside"]>): Rule => ({ inside: { stopBy: "end", ...rule } });
-
 /** The captures of a branch, in a grammar that has these fields. */
 export const BRANCH_FIELDS = [field("condition", "$CONDITION"), field("consequence", "$OUTPUT")];
 
 /** Marks a trick that counts only if nothing in its function, or else in its file, can keep it from running. */
-export const UNAVOIDABLE: Rule = { pattern: "$UNAVOIDABLE" };
+export const UNAVOIDABLE: QueryRule = { pattern: "$UNAVOIDABLE" };

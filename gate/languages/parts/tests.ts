@@ -1,6 +1,6 @@
 import type { Read, Syntax } from "../../syntax/expression-reader.ts";
 import type { Expression } from "../../syntax/expressions.ts";
-import type { Query, QueryDefinition } from "../../syntax/grammar.ts";
+import type { Query } from "../../syntax/grammar.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
 import type { Check } from "./checks.ts";
 
@@ -76,22 +76,6 @@ export interface Tests {
   /** What is wrong with a statement that looks like an assertion and is none. */
   unfinished?(statement: Expression): string | undefined;
 }
-
-type Rule = QueryDefinition["rule"];
-
-type Part = Rule | RegExp | `$${string}`;
-
-/** A rule for a node whose field fits a rule or a regular expression, or is captured under a `$NAME`. */
-export function field(name: string, part: Part): Rule {
-  const rule = typeof part === "string" ? { pattern: part } : part instanceof RegExp ? { regex: part.source } : part;
-  return { has: { field: name, ...rule } };
-}
-
-/** The same for several fields of a node of that kind. */
-export const shaped = (kind: string, fields: Record<string, Part>): Rule & { all: Rule[] } => ({
-  kind,
-  all: Object.entries(fields).map(([name, part]) => field(name, part)),
-});
 
 /** The captures of `functions`, in a grammar that has these fields. */
 export const FUNCTION = { name: "$NAME", parameters: "$PARAMETERS", body: "$BODY" } as const;

@@ -1,4 +1,5 @@
 import { anyKind } from "../../syntax/nodes.ts";
+import { field, shaped, within } from "../../syntax/query-rules.ts";
 import type { Definitions } from "../parts/definitions.ts";
 import { grammar } from "./grammar.ts";
 import { importStatements } from "./imports.ts";
@@ -7,11 +8,11 @@ export const definitions: Definitions = {
   named: grammar.query({
     rule: {
       any: [
-        { ...anyKind("function_definition", "class_definition"), has: { field: "name", pattern: "$NAME" } },
+        { ...anyKind("function_definition", "class_definition"), ...field("name", "$NAME") },
         {
           kind: "assignment",
-          has: { field: "left", pattern: "$NAME" },
-          not: { inside: { kind: "function_definition", stopBy: "end" } },
+          ...field("left", "$NAME"),
+          not: within({ kind: "function_definition" }),
         },
       ],
     },
@@ -33,10 +34,7 @@ export const definitions: Definitions = {
   nameKinds: ["identifier"],
   importStatements,
   aliases: grammar.query({
-    rule: {
-      kind: "aliased_import",
-      all: [{ has: { field: "name", pattern: "$NAME" } }, { has: { field: "alias", pattern: "$ALIAS" } }],
-    },
+    rule: shaped("aliased_import", { name: "$NAME", alias: "$ALIAS" }),
     matches: ["from a import b as c"],
     ignores: ["from a import b"],
   }),

@@ -1,12 +1,10 @@
+import { shaped } from "../../syntax/query-rules.ts";
 import { endingIn, exactly, type Flows } from "../parts/flows.ts";
-import { grammar } from "./grammar.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 const VERB = "(get|post|put|patch|request|send|stream)";
 
-const renaming = (name: string) => ({
-  kind: "aliased_import",
-  all: [{ has: { field: "name", pattern: name } }, { has: { field: "alias", pattern: "$LOCAL" } }],
-});
+const renaming = (name: `$${string}`) => shaped("aliased_import", { name: name, alias: "$LOCAL" });
 
 const imports = grammar.query({
   rule: {
@@ -14,7 +12,7 @@ const imports = grammar.query({
       {
         any: [{ kind: "dotted_name", pattern: "$NAME" }, renaming("$NAME"), { kind: "wildcard_import" }],
         follows: { regex: "^import$", stopBy: "end" },
-        inside: { kind: "import_from_statement", has: { field: "module_name", pattern: "$MODULE" } },
+        inside: shaped("import_from_statement", { module_name: "$MODULE" }),
       },
       { any: [{ kind: "dotted_name", pattern: "$MODULE" }, renaming("$MODULE")], inside: { kind: "import_statement" } },
     ],
@@ -25,7 +23,7 @@ const imports = grammar.query({
 
 export const flows: Flows = {
   kinds: {
-    function: "function_definition lambda",
+    function: FUNCTION_KINDS,
     declaration: "assignment named_expression as_pattern for_in_clause",
     assignment: "augmented_assignment",
     loop: "for_statement",

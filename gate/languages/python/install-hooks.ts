@@ -1,3 +1,4 @@
+import { anyKind } from "../../syntax/nodes.ts";
 import type { InstallHooks } from "../parts/install-hooks.ts";
 import { grammar } from "./grammar.ts";
 
@@ -10,7 +11,7 @@ export const installHooks: InstallHooks = {
     query: grammar.query({
       rule: {
         any: [
-          { any: [{ kind: "identifier" }, { kind: "string_content" }], regex: "^cmdclass$" },
+          { ...anyKind("identifier", "string_content"), regex: "^cmdclass$" },
           { kind: "call", has: { field: "function", regex: RUNS_OR_FETCHES } },
         ],
       },

@@ -12,6 +12,7 @@ import {
   within,
 } from "../../syntax/expressions.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { field, shaped } from "../../syntax/query-rules.ts";
 import {
   type Check,
   check,
@@ -22,17 +23,8 @@ import {
   together,
   unknownCheck,
 } from "../parts/checks.ts";
-import {
-  declaredBy,
-  FUNCTION,
-  field,
-  type Mark,
-  shaped,
-  type TestSource,
-  type Tests,
-  titleOf,
-} from "../parts/tests.ts";
-import { grammar } from "./grammar.ts";
+import { declaredBy, FUNCTION, type Mark, type TestSource, type Tests, titleOf } from "../parts/tests.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 const syntax: Syntax = {
   shapes: {
@@ -49,7 +41,7 @@ const syntax: Syntax = {
     binding: "assignment augmented_assignment",
     if: "if_statement elif_clause while_statement",
     loop: "for_statement",
-    function: "function_definition lambda",
+    function: FUNCTION_KINDS,
     case: "except_clause case_clause conditional_expression",
     try: "try_statement",
     return: "return_statement",

@@ -1,12 +1,10 @@
+import { field, shaped } from "../../syntax/query-rules.ts";
 import { endingIn, exactly, type Flows } from "../parts/flows.ts";
-import { grammar } from "./grammar.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 const VERB = "(get|post|put|patch|request|send)";
 
-const renaming = (name: string) => ({
-  kind: "use_as_clause",
-  all: [{ has: { field: "path", pattern: name } }, { has: { field: "alias", pattern: "$LOCAL" } }],
-});
+const renaming = (name: `$${string}`) => shaped("use_as_clause", { path: name, alias: "$LOCAL" });
 
 const imports = grammar.query({
   rule: {
@@ -14,15 +12,15 @@ const imports = grammar.query({
       {
         kind: "scoped_identifier",
         inside: { kind: "use_declaration" },
-        all: [{ has: { field: "path", pattern: "$MODULE" } }, { has: { field: "name", pattern: "$NAME" } }],
+        all: [field("path", "$MODULE"), field("name", "$NAME")],
       },
       { ...renaming("$MODULE"), inside: { kind: "use_declaration" } },
       {
         any: [{ kind: "identifier", pattern: "$NAME" }, renaming("$NAME")],
-        inside: { kind: "use_list", inside: { has: { field: "path", pattern: "$MODULE" } } },
+        inside: { kind: "use_list", inside: field("path", "$MODULE") },
       },
       { kind: "use_wildcard", has: { pattern: "$MODULE" } },
-      { kind: "mod_item", has: { field: "name", pattern: "$MODULE" } },
+      shaped("mod_item", { name: "$MODULE" }),
     ],
   },
   matches: ["use std::env::vars;", "use std::process::Command as C;", "use std::env::{var, vars as all};", "mod a;"],
@@ -31,7 +29,7 @@ const imports = grammar.query({
 
 export const flows: Flows = {
   kinds: {
-    function: "function_item closure_expression",
+    function: FUNCTION_KINDS,
     declaration: "let_declaration let_condition const_item static_item",
     assignment: "assignment_expression compound_assignment_expr",
     loop: "for_expression",

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { anyKind } from "../../syntax/nodes.ts";
 import type { InstallHooks } from "../parts/install-hooks.ts";
 import { grammar } from "./grammar.ts";
 
@@ -12,7 +13,7 @@ export const installHooks: InstallHooks = {
         any: [
           { kind: "scoped_identifier", regex: "(^|::)Command::new$" },
           { kind: "identifier", regex: "^Command$", inside: { kind: "token_tree" } },
-          { any: [{ kind: "identifier" }, { kind: "type_identifier" }], regex: "^(TcpStream|reqwest|ureq)$" },
+          { ...anyKind("identifier", "type_identifier"), regex: "^(TcpStream|reqwest|ureq)$" },
         ],
       },
       matches: ['fn main() { Command::new("a"); }', 'fn main() { assert!(Command::new("a").ok()); }', "use ureq::get;"],

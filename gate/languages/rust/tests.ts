@@ -12,9 +12,10 @@ import {
   within,
 } from "../../syntax/expressions.ts";
 import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { field, shaped } from "../../syntax/query-rules.ts";
 import { check, checksByName, firstCallOf, relationOf } from "../parts/checks.ts";
-import { declaredBy, FUNCTION, field, type Mark, shaped, type TestSource, type Tests } from "../parts/tests.ts";
-import { grammar } from "./grammar.ts";
+import { declaredBy, FUNCTION, type Mark, type TestSource, type Tests } from "../parts/tests.ts";
+import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 import { TEST_ATTRIBUTE } from "./inline-tests.ts";
 
 /** The grammar leaves the arguments of a macro or an attribute as tokens, so they are parsed again as those of a call. */
@@ -50,7 +51,7 @@ const syntax: Syntax = {
     binding: "let_declaration const_item assignment_expression",
     if: "if_expression while_expression",
     loop: "for_expression",
-    function: "function_item closure_expression",
+    function: FUNCTION_KINDS,
     case: "match_arm",
     return: "return_expression",
   },

@@ -6,7 +6,7 @@ const USED_FOLDER =
   /^[ \t]*(?:use[ \t]*\(?[ \t]*)?"?(?!(?:use|go|toolchain|godebug|replace)\b)([^\s"()=]+)"?[ \t)]*$/gm;
 
 /** The modules that the go.work in a folder uses. */
-export async function workspaceModules(tree: TreeView, folder: string): Promise<string[]> {
+async function workspaceModules(tree: TreeView, folder: string): Promise<string[]> {
   const text = ((await tree.read(join(folder, "go.work"))) ?? "").replace(/\/\/.*|\r/g, "");
   const used = [...text.matchAll(USED_FOLDER)].map(([, path = ""]) => join(folder, path, ".").replace(/\/$/, ""));
   return used.filter((module) => tree.files.has(join(module, "go.mod")));

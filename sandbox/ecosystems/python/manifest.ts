@@ -1,8 +1,9 @@
 import { basename, join } from "node:path/posix";
 import * as z from "zod";
+import { readDocument } from "../../../gate/syntax/documents.ts";
 import type { TreeView } from "../../tree-view.ts";
 
-export const PACKAGE_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
+const PACKAGE_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];
 export const SETTINGS_FILES = [...PACKAGE_FILES, "tox.ini", "tox.toml", "pytest.ini", "pytest.toml", "Pipfile"];
 export const LOCK_FILES = ["uv.lock", "poetry.lock", "pdm.lock"];
 const MANIFESTS = new Set([...SETTINGS_FILES, ...LOCK_FILES, "uv.toml", ".python-version"]);
@@ -89,24 +90,14 @@ export async function manifestAt(tree: TreeView, folder: string): Promise<Manife
   const read = async (name: string) => [name, (await tree.read(join(folder, name))) ?? ""] as const;
   const texts = new Map(await Promise.all(SETTINGS_FILES.map(read)));
   const text = (name: string): string => texts.get(name)?.replace(/^\uFEFF/, "") ?? "";
-  const pyproject = Pyproject.catch({}).parse(await readToml(text("pyproject.toml")));
-  const pipfile = Pipfile.parse(await readToml(text("Pipfile")));
-  const tox =
-    ToxEnvironment.parse((await readToml(text("tox.toml"))).env_run_base) ?? pyproject.tool?.tox?.env_run_base;
+  const toml = (name: string) => readDocument("toml", text(name)) ?? {};
+  const pyproject = Pyproject.catch({}).parse(toml("pyproject.toml"));
+  const pipfile = Pipfile.parse(toml("Pipfile"));
+  const tox = ToxEnvironment.parse(toml("tox.toml").env_run_base) ?? pyproject.tool?.tox?.env_run_base;
   return { folder, pyproject, pipfile, tox, text, allText: [...texts.values()].join("\n") };
 }
 
 /** A malformed file reads as empty here; the installer or pytest then says what is wrong with it. */
-async function readToml(text: string): Promise<Record<string, unknown>> {
-  if (!text) return {};
-  const { parse } = await import("smol-toml");
-  try {
-    return parse(text);
-  } catch {
-    return {};
-  }
-}
-
 export function isPackage({ pyproject, text }: Manifest): boolean {
   const described = pyproject.project ?? pyproject.tool?.poetry;
   return Boolean(described) || /\bsetup\s*\(/.test(text("setup.py")) || /^\[options\]/m.test(text("setup.cfg"));

@@ -39,7 +39,7 @@ function onlyFollows({ base, head }: Change, { from, to }: Rename): boolean {
 
 /** Callers elsewhere may break, so a rename must not go unmentioned. */
 const announcedWords = derived(({ task, description, commits }: Submission) => {
-  const texts = [task ? taskText(task) : "", description, ...commits.map(({ message }) => message)];
+  const texts = [taskText(task), description, ...commits.map(({ message }) => message)];
   return new Set(texts.flatMap(wordsIn));
 });
 

@@ -1,10 +1,10 @@
 import { derived } from "../../../derived.ts";
 import type { Submission } from "../../../schema/submission.ts";
-import { withoutColours } from "../../../text.ts";
+import { withoutColours, withSingleSpaces } from "../../../text.ts";
 import { descriptionBlocks } from "../typed/collect.ts";
 import type { Assertion } from "./assertion.ts";
 import { followPointer } from "./pointers.ts";
-import { type Clause, clausesOf, plain, type Sentence, sentencesOf, withSingleSpaces } from "./sentences.ts";
+import { type Clause, clausesOf, plain, type Sentence, sentencesOf } from "./sentences.ts";
 import { SHAPES } from "./shapes.ts";
 
 export interface Asserted {

@@ -1,8 +1,8 @@
 import type { Pointer } from "../../../schema/opinions.ts";
-import { withoutColours } from "../../../text.ts";
+import { withoutColours, withSingleSpaces } from "../../../text.ts";
 import type { Assertion } from "./assertion.ts";
 import type { Asserted } from "./assertions.ts";
-import { isHedged, plain, type Sentence, withSingleSpaces } from "./sentences.ts";
+import { isHedged, plain, type Sentence } from "./sentences.ts";
 import { COUNT, countOf, pattern, unquoted } from "./words.ts";
 
 const COUNTED_TESTS = pattern`(?<![\w.])(?<count>${COUNT}) (?:[a-z-]+ ){0,2}(?:tests?|specs?|cases?)\b`;

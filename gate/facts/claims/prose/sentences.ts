@@ -1,4 +1,5 @@
 import type { Block } from "../../../syntax/markdown.ts";
+import { withSingleSpaces } from "../../../text.ts";
 import { anyOf } from "./words.ts";
 
 export interface Sentence {
@@ -48,8 +49,6 @@ const OTHER_TOPIC = anyOf(`future, follow[- ]?ups?, next steps?, to-?do, later, 
   out of scope, not (?:in|included|done|changed), non-?goals?, alternatives?, considered, reverted,
   background, history, before, previous(?:ly)?, original (?:prompt|issue|request),
   examples?, usage, how to, instructions, workaround, migration guide, to (?:reproduce|test|verify), repro`);
-
-export const withSingleSpaces = (text: string): string => text.trim().replace(/\s+/g, " ");
 
 /** A sentence without its ornaments and quotations. A table's row of two cells reads "label: value". */
 export const plain = (sentence: string): string =>

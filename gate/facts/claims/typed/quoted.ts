@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { derived } from "../../../derived.ts";
 import { textAt } from "../../../patch/files.ts";
-import { linesOf, overlapsAdded, pathsOf } from "../../../patch/lines.ts";
+import { type LineRange, linesOf, overlapsAdded, pathsOf } from "../../../patch/lines.ts";
 import type { Change } from "../../../schema/patch.ts";
 import type { Submission } from "../../../schema/submission.ts";
-import { firstOccurrence, type LineRange, occurrencesOf } from "../../quotes.ts";
+import { firstOccurrence, occurrencesOf } from "../../quotes.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import { whyUnreal } from "./real-value.ts";
 

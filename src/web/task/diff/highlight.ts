@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import { createContext, Script } from "node:vm";
 import hljs from "highlight.js/lib/common";
 import { html, raw } from "hono/html";
+import { codePointOf } from "../../../../gate/text.ts";
 import type { Html } from "../../layout.ts";
-import { codePointOf, UNSEEN } from "../../shown.ts";
+import { UNSEEN } from "../../shown.ts";
 
 const BUDGET_MS = 1000;
 const MOST_CHARACTERS = 500_000;
