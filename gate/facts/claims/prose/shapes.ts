@@ -95,7 +95,7 @@ const changesFile: Shape["read"] = ({ path = "", more = "" }, clause, submission
     .map((name) => ({ kind: "changes-file", path: name }));
 
 const SCOPE = /(?:the )?(?:docs?|documentation|tests?)/;
-const PART = pattern`(?<scopes>${SCOPE}(?: and ${SCOPE})?)|(?<path>\x60[^\x60]+\x60|[\w./-]*[\w/])(?=\.?$| \w+ \w+\.?$)`;
+const PART = pattern`(?<scopes>${SCOPE}(?: and ${SCOPE})?)|(?:(?:the )?files (?:under|in) )?(?<path>\x60[^\x60]+\x60|[\w./-]*[\w/])(?=\.?$| \w+ \w+\.?$)`;
 
 const only: Shape["read"] = ({ scopes = "", path }, { before }, submission) => {
   if (before !== "") return [];
@@ -109,6 +109,8 @@ const only: Shape["read"] = ({ scopes = "", path }, { before }, submission) => {
   const name = unquoted(path);
   return name.endsWith("/") || isFileName(submission, name) ? [{ kind: "only", scopes: [], path: name }] : [];
 };
+
+const IN_TOTAL = /^(?:in (?:all|total), )?$/i;
 
 /** All the English that is read by rule. In a clause, the first shape that asserts something counts. */
 export const SHAPES: Shape[] = [
@@ -142,6 +144,12 @@ export const SHAPES: Shape[] = [
     read: addsOrRemoves,
   },
   { says: pattern`^${NAMES} (?:was|has been) (?<verb>${ADD}|${REMOVE})\.?$`, read: addsOrRemoves },
+  // Introduces a new class Cart. In a title's capitals, the last word need not be a name.
+  {
+    says: pattern`^${SUBJECT}${ADD} (?:an? |the )?new (?<words>class (?:called |named )?(?<name>\w+))${OBJECT_ENDS}`,
+    read: ({ words = "", name = "" }, clause) =>
+      /^[a-z ]+ [A-Z][a-z]/.test(words) && isAccount(clause) ? [{ kind: "adds", name }] : [],
+  },
   // Renames `x` to `y`.
   {
     says: pattern`^${SUBJECT}rename[sd]? ${NAMES} to (?<to>${NAME})`,
@@ -167,6 +175,7 @@ export const SHAPES: Shape[] = [
   // 3 files changed. After a label, the count may be of some part of the patch.
   {
     says: pattern`^(?<count>${COUNT}) files? (?:was |were )?changed(?:\.?$|, \d+ (?:insertion|deletion))`,
-    read: ({ count = "" }, { before }) => (before === "" ? [{ kind: "changes-files", count: countOf(count) }] : []),
+    read: ({ count = "" }, { before }) =>
+      IN_TOTAL.test(before) ? [{ kind: "changes-files", count: countOf(count) }] : [],
   },
 ];
