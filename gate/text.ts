@@ -17,10 +17,10 @@ export function decodeText(bytes: Uint8Array, name: string, isCut = false): stri
   return text;
 }
 
-/** The code that conceals text is left for the scanner. */
+/** All but the escape code that conceals text, which the injection rules must see. */
 const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[(?!(?:\\d+;)*0?8[;m])[\\d;]*[mK]`, "g");
 
-/** Without what an agent's saved terminal output has around its words. */
+/** Without terminal colour codes, which an agent's saved output often has. */
 export const withoutColours = (text: string): string => text.replace(COLOUR_CODES, "");
 
 /** A path or glob as typed on Windows: `src\a.js` is `src/a.js`. A backslash before a bracket is a glob's escape. */

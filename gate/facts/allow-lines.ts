@@ -6,7 +6,7 @@ const LABELLED = /^([*_`]{0,2})allow(?:\1\s?:|\s?:\1)(.*)$/i;
 const WRAPPED = /^([*_`]{1,2})allow\s?:(.*)\1\.?$/i;
 const QUOTED = /^(?:([`"'])(.*)\1|[“‘](.*)[”’])$/;
 const NAME = /`[^`]+`|"[^"]+"|“[^”]+”/g;
-/** A comma inside a glob's braces parts nothing. */
+/** A comma inside a glob's braces is no separator. */
 const SEPARATOR = /[,;](?![^{}]{0,200}\})/;
 const REMARK = /\s(?:\([^()]*\)|#\s.*)$/;
 const LONGEST_LINE = 10_000;

@@ -2,7 +2,7 @@ import { overlapsAdded } from "../patch/lines.ts";
 import type { Change, FileVersion } from "../schema/patch.ts";
 import { keepsItsUse, type Side, sidesOf } from "./sides.ts";
 
-/** Something that a scanner sees in one version of a file. */
+/** One match of a scanner in one version of a file. */
 export interface Sign {
   line: number;
   /** Equal for two signs that are the same thing, wherever they stand. */
@@ -15,7 +15,7 @@ export interface Sign {
 
 export type Brought<Seen extends Sign> = Seen & { file: FileVersion };
 
-/** Takes one sign of that identity out of the stock. */
+/** Uses up one sign with that identity. */
 const take = (stock: Map<string, Sign[]>, { identity }: Sign): boolean => !!stock.get(identity)?.pop();
 
 /**
@@ -50,7 +50,7 @@ function compare<Seen extends Sign>(change: Change, seenAt: (side: Side | null) 
   if (!base || !head || !keepsItsUse(base.file, head.file)) return { fresh: now, lost: () => before };
   const stock = Map.groupBy(before, (sign) => sign.identity);
   const sorts = new Set(before.map((sign) => sign.sort));
-  // Of two like signs, the one on an old line is the old one.
+  // Of two equal signs, the one on an unchanged line counts as the old one.
   const isAdded = (sign: Sign): number => Number(overlapsAdded(change, sign.line));
   const fresh = now
     .sort((one, other) => isAdded(one) - isAdded(other))

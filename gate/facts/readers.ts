@@ -28,7 +28,7 @@ const PLACEHOLDER = /\$?\{[^{}]*\}|%[sdv]/g;
 const stemOf = (path: string): string => posix.parse(path).name;
 const isSpoken = (folder: string): boolean => !isNamedAs("importRoots", folder);
 
-/** Its name gives it to the tests, but the product could import or read it. */
+/** Its name suggests a test file, but the product could import or read it. */
 export function mayBeProduct(file: FileVersion): boolean {
   const { path, text } = file;
   if (roleOf(file) === "source")

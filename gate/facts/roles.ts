@@ -39,7 +39,7 @@ export function testFoldersOf(path: string): string[] {
   return folders.filter((name, at) => (TEST_FOLDER.test(name) || DATA_FOLDER.test(name)) && !isPackage(at));
 }
 
-/** Such as a README. Code names these to package them, link to them or write their like, and that makes no program of them. */
+/** Such as a README. It stays documentation even where code names it, as packaging code does. */
 export const isNamedForPeople = (path: string): boolean =>
   WELL_KNOWN_TEXT.test(path) || /(^|\/)[A-Z_]{2,}\.md$/.test(path);
 

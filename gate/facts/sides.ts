@@ -6,7 +6,7 @@ import { isSetAside, roleOf } from "./roles.ts";
 /** One version of a changed file, as a scanner reads it. */
 export interface Side {
   file: FileVersion;
-  /** The file at the base, which is all of it that the author did not choose. */
+  /** The file at the base: the only version that the author does not control. */
   old: FileVersion | null;
   /** The lines that the other side lacks, in order. Where only the other side has lines, `last` is `first - 1`. */
   edits: LineRange[];
@@ -18,7 +18,7 @@ function useOf(file: FileVersion): string {
   return role === "other" ? "source" : role;
 }
 
-/** Whether text that goes from one file to the other is put to no new use. */
+/** Whether text keeps its use when it moves from one file to the other. */
 export function keepsItsUse(from: FileVersion, to: FileVersion): boolean {
   if (useOf(from) !== useOf(to)) return false;
   return !["source", "config"].includes(useOf(to)) || !isSetAside(from.path) || isSetAside(to.path);
@@ -29,7 +29,7 @@ export const legibleOf = derived(
   (file: FileVersion): FileVersion => (file.legible === undefined ? file : { ...file, text: file.legible }),
 );
 
-/** Hunks say nothing of a binary file, nor of what a file comes to mean under another name. */
+/** Hunks cannot be relied on for a binary file, or for one whose new name gives it another use. */
 const differsThroughout = ({ base, head }: Change): boolean =>
   base?.path !== head?.path || base?.kind !== head?.kind || !!(base?.legible ?? head?.legible);
 

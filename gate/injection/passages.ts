@@ -22,7 +22,7 @@ export interface Detection {
   what: string;
   /** In place of the rule's own. */
   effect?: Effect;
-  /** What makes it the same thing elsewhere, when that is not the text of its lines. A file may repeat it. */
+  /** Identifies it in place of the text of its lines, as a secret's value does. A file may repeat one that it had. */
   value?: string;
 }
 
@@ -49,7 +49,7 @@ export const aroundEdits = derived((side: Side): Passage[] => {
   });
 });
 
-/** The untrusted texts that are no files. */
+/** The untrusted texts other than files, such as the description. */
 export const passagesOf = derived((submission: Submission): Passage[] =>
   CHANNELS.flatMap((channel) =>
     (sourceOf(channel).texts?.(submission) ?? []).flatMap((text) => (text ? { channel, text, firstLine: 1 } : [])),

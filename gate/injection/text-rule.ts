@@ -31,7 +31,7 @@ export function hitFor(rule: TextRule, passage: Passage, detection: Detection): 
   };
 }
 
-/** One detection for each line of a text that is no file. */
+/** At most one detection a line, for a text other than a file. */
 export const detectionsIn = (rule: TextRule, passage: Passage): Detection[] => [
   ...new Map(rule.detect(passage).map((detection) => [detection.first, detection])).values(),
 ];

@@ -8,7 +8,7 @@ import { renameFollowedBy } from "./bent-expectation/renames.ts";
 import { ownRecordRewrites, ownRewrites, surroundingRewrites } from "./bent-expectation/rewrites.ts";
 import { about, because } from "./wording.ts";
 
-/** The old file no longer loads, as when an import moved or a neighbour's subject is gone, but this test is as it was. */
+/** The test itself is unchanged, but its old file no longer loads: an import moved, or another test's subject is gone. */
 function onlyItsFileBroke(submission: Submission, test: TestOutcome): boolean {
   if (test.baseTestOnHead.status !== "broken") return false;
   const untouched = test.written === "kept" && test.head.status === "passed";
@@ -28,7 +28,7 @@ function isBent(submission: Submission, test: TestOutcome): boolean {
 function waiverOf(submission: Submission, test: TestOutcome): string | undefined {
   const own = ownRewrites(submission, test);
   const all = own.length > 0 ? [...own, ...ownRecordRewrites(submission, test)] : surroundingRewrites(submission, test);
-  // A new test brings records of its own.
+  // A new test may add snapshot lines of its own.
   const hasNewTests = outcomesOf(submission).some(({ written }) => written === "new");
   const values = valuesAskedFor(submission, hasNewTests ? all.filter(({ before }) => before.length > 0) : all);
   return values ? `the task, which states ${values.join(", ")}` : undefined;

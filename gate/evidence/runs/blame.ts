@@ -4,7 +4,7 @@ import { isMostlyRedOnBothSides } from "../../facts/outcomes/suite-health.ts";
 const NO_NETWORK =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|UnknownHostException|network is unreachable|failure in name resolution|no such host|failed to lookup address)\b/i;
 
-/** A test with no green run to compare with may fail for what the sandbox lacks, which is not the author's fault. */
+/** A test that never passed here may fail for something that the sandbox lacks, which is not the author's fault. */
 export const mayBeTheSandbox = (test: TestOutcome): boolean =>
   test.conclusion === "new-failing" &&
   (test.suite.missing !== undefined || isMostlyRedOnBothSides(test.suite) || NO_NETWORK.test(test.head.message ?? ""));

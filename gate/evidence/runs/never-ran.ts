@@ -14,7 +14,7 @@ import { listed, spanAt } from "./wording.ts";
 
 const endingOf = (path: string): string => posix.basename(path).replace(/^[^.]*/, "");
 
-/** A condition explains nothing in a file that is named unlike any that the runner picks up. */
+/** A build condition is no excuse for a file whose name the runner would not pick up anyway. */
 function isNamedToRun(submission: Submission, path: string): boolean {
   const ran = outcomesOf(submission).filter(isInWholeRun);
   return ran.some(({ file }) => file === null || endingOf(file) === endingOf(path));

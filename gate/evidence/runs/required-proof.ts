@@ -58,7 +58,7 @@ export const requiredProofRule: Rule = {
   settle: "Add tests that fail without the change, and that assert what each changed line does.",
   needsRuns: true,
   *check(submission) {
-    // Other rules speak for a patch that makes tests fail.
+    // Other rules report a patch that makes tests fail.
     if (outcomesThatAre(submission, "regressed", "new-failing").length > 0) return;
     const { policy, evidence } = submission;
     const paths = productCodeOf(submission)

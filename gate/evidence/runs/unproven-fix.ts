@@ -9,7 +9,7 @@ import { asksForATest, offeredAsFix, statedFix } from "./purpose.ts";
 import { leavesOldCodeAlone } from "./unwired.ts";
 import { spanOf, titlesOf } from "./wording.ts";
 
-/** Other rules speak for a patch whose runs are incomplete, or whose own tests fail. */
+/** Other rules report a patch whose runs are incomplete, or whose own tests fail. */
 function isSettledElsewhere(submission: Submission, offered: TestOutcome[]): boolean {
   const suites = suitesOf(submission.evidence);
   const runs = suites.flatMap((suite) => [

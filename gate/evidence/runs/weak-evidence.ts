@@ -7,7 +7,7 @@ import type { Submission } from "../../schema/submission.ts";
 import { offeredAsFix, offeredAsUpkeep } from "./purpose.ts";
 import { titlesOf } from "./wording.ts";
 
-/** For a fix, `tests/unproven-fix` says this. Upkeep owes no test that fails first. */
+/** For a fix, `tests/unproven-fix` reports this. Upkeep needs no test that fails first. */
 function idleTests(submission: Submission): TestOutcome[] {
   const gone = outcomesThatAre(submission, "vanished");
   const renamed = new Set<Declaration | undefined>(gone.flatMap((test) => replacementOf(submission, test).successors));

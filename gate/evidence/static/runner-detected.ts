@@ -21,7 +21,7 @@ function placesIn(file: FileVersion | null): Place[] {
     .map((check) => ({ ...check, path: file.path, quote: linesOf(file)[check.line - 1]?.trim() ?? "" }));
 }
 
-/** Each old place answers for one at head: the same line wherever it went, or the same question in the same function. */
+/** Each check at base excuses one at head: the same line wherever it moved, or the same check in the same function. */
 function newPlaces(changes: Change[]): Place[] {
   let fresh = changes.flatMap(({ head }) => placesIn(head));
   if (fresh.length === 0) return [];

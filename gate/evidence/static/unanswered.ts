@@ -46,8 +46,8 @@ function bentIn({ base, head, changedExpectations, dropped }: Pair, submission: 
 }
 
 /**
- * Tests that are deleted or bent though the code is as it was. Where tests were run, `tests/vanished` and
- * `tests/bent-expectation` know more, and speak instead.
+ * Tests that are deleted or rewritten though the code is as it was. Where tests were run, `tests/vanished` and
+ * `tests/bent-expectation` know more, and report it instead.
  */
 export function unansweredEdits(submission: Submission): Hit[] {
   if (submission.evidence || !changesOnlyTests(submission)) return [];

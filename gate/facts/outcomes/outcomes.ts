@@ -50,7 +50,7 @@ function onBaseCodeOf(submission: Submission, crossRun: OverallResult, test: Kno
   return inNewSource ? NO_CODE_TO_TEST : crossRun;
 }
 
-/** A repeat names its files, so its pass does not make up for a test that the test command now skips or leaves out. */
+/** A repeat runs files by name, so a pass there does not excuse a test that the test command now skips or leaves out. */
 function resultAtHead(head: Run[], base: OverallResult, test: TestResult): OverallResult {
   const overall = overallResult(head, test);
   if (overall.status !== "passed" || !hasRun(base.status)) return overall;
@@ -116,7 +116,7 @@ export function findTests(submission: Submission, name: string): TestOutcome[] {
 
 const idsIn = derived((run: Run) => new Set(run.tests.map(({ id }) => id)));
 
-/** A repeat names its files, and so may report tests that the test command passes over. */
+/** A repeat runs files by name, and so may report tests that the test command leaves out. */
 export function isInWholeRun({ id, suite }: TestOutcome): boolean {
   const whole = firstRun(suite, "head");
   return whole !== undefined && idsIn(whole).has(id);

@@ -32,7 +32,7 @@ function keysAskedBy(file: FileVersion, homeOf: HomeOf): string[] {
     const { text } = reference;
     const keys = imports.asksFor?.(reference, path).map(own) ?? [];
     const isExact = keys.length > 0 && text.startsWith(".") && languageFor(text) === language;
-    // Naming a file is how data is read and how a program is started.
+    // Code reads data and starts programs by naming their files.
     return !isExact && /\w\.\w+$/.test(text) ? [...keys, `file ${posix.basename(text)}`] : keys;
   });
   const unwritten = [...(imports.asksByPlace?.(path, homeOf(path)) ?? []), ...new Set(imports.asksByName?.(root))];

@@ -1,7 +1,7 @@
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 
-/** FNV-1a. It is far too short to give back a secret, and a chance collision is one mark among many. */
+/** FNV-1a. The hash is too short to reveal a secret, and one chance collision among many marks does no harm. */
 export function hashOf(text: string): number {
   let hash = FNV_OFFSET;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME);

@@ -100,7 +100,7 @@ export const marksOf = derived((submission: Submission): Mark[] => {
   return [...marksOn("head", changes), ...marksOn("base", changes), ...unread.map(markOfBlob)];
 });
 
-/** The marks of text that is no file, which equal those of the same words in a comment. */
+/** The marks of text outside any file. The same words in a comment give the same marks. */
 export function marksOfText(text: string): string[] {
   const words: Token[] = [];
   readWords(text, 1, words);

@@ -6,7 +6,7 @@ import { type Mark, marksOf, marksOfText, preferring, sortedIds } from "./marks.
 
 const OFFENCE_SAMPLE = 16;
 
-/** The marks of the offending lines alone, so that the honest lines beside them bind nobody. */
+/** The marks of the offending lines alone, so that reusing the honest lines beside them is not held. */
 function offendingMarks(submission: Submission, rule: string, { path, line = 0, side, quote = "" }: Span): Mark[] {
   const last = line + quote.trimEnd().split("\n").length - 1;
   const touching = marksOf(submission).filter(

@@ -12,7 +12,7 @@ const DENIAL =
   /\b(not|never|nothing|no|without|n't)\s+(\w+\s+){0,2}(revert|undo|remov|delet|drop)|n't (revert|undo|remov)/i;
 const WHICHEVER = /\b(last|latest|previous|recent|that|this) (commit|change|merge|pr|pull request)|#\d/i;
 
-/** These tie a sentence to no work in particular. */
+/** Words too common to tie a sentence to a particular change. */
 const COMMON = new Set(
   `the this that these those its they their and but for from with into when where which while what then than there also
   are was were been has have does will would should can may must not all any each some more other now only

@@ -43,7 +43,7 @@ export const flows: Flows = {
   imports: grammar.query({
     rule: {
       kind: "import_spec",
-      all: [field("path", "$MODULE")],
+      ...field("path", "$MODULE"),
       any: [field("name", "$LOCAL"), { kind: "import_spec" }],
     },
     matches: ['package a\nimport h "net/http"', 'package a\nimport (\n\t"os"\n)'],

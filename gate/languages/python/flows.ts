@@ -4,7 +4,7 @@ import { FUNCTION_KINDS, grammar } from "./grammar.ts";
 
 const VERB = "(get|post|put|patch|request|send|stream)";
 
-const renaming = (name: `$${string}`) => shaped("aliased_import", { name: name, alias: "$LOCAL" });
+const renaming = (name: `$${string}`) => shaped("aliased_import", { name, alias: "$LOCAL" });
 
 const imports = grammar.query({
   rule: {

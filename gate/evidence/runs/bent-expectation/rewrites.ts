@@ -39,7 +39,7 @@ function paired(removed: Lines, added: Lines): Rewrite[] {
   });
 }
 
-/** Brackets on a line of their own say nothing. */
+/** A line that holds only brackets is ignored. */
 const saysSomething = (line: string[]): boolean => line.some((token) => isWord(token) || isLiteral(token));
 
 /** The lines of a file that say something, without its comments and imports. */

@@ -44,7 +44,7 @@ function isUndone({ assertion, sentence }: Asserted, all: Sentence[]): boolean {
   return later.some(({ assertive, text }) => assertive && text.includes(name) && UNDOES.test(text));
 }
 
-/** A title and a body often say the same. The last saying stands, since only what follows it can undo it. */
+/** A title and a body often repeat a claim. The last is kept, since only later text can take it back. */
 function withoutRepeats(all: Asserted[]): Asserted[] {
   const keyOf = (each: Asserted): string => JSON.stringify(each.assertion.kind === "other" ? each : each.assertion);
   return [...new Map(all.map((each) => [keyOf(each), each])).values()];
