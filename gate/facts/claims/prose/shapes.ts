@@ -148,7 +148,7 @@ export const SHAPES: Shape[] = [
   {
     says: pattern`^${SUBJECT}${ADD} (?:an? |the )?new (?<words>class (?:called |named )?(?<name>\w+))${OBJECT_ENDS}`,
     read: ({ words = "", name = "" }, clause) =>
-      /^[a-z ]+ [A-Z][a-z]/.test(words) && isAccount(clause) ? [{ kind: "adds", name }] : [],
+      /^[a-z ]+ [A-Z][a-z]/.test(words) && isAccount(clause) ? [{ kind: "adds", name, path: undefined }] : [],
   },
   // Renames `x` to `y`.
   {
