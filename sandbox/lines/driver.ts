@@ -17,6 +17,8 @@ export interface Driver extends Partial<AsyncDisposable> {
   run(request: RunRequest): Promise<TestResult[] | null>;
   /** The tests that a marker may stand for. By default a marker is a test's id or its file, and any other means them all. */
   testsMarked?(marker: string, tests: TestResult[]): TestResult[];
+  /** With nothing switched on, a run of a few `tests` is quicker than one of their files, and tells all that they reach. */
+  surveysChosenTests?: boolean;
   /** A second copy would cost a second slow build, so all runs share one. */
   isCostlyToCopy?: boolean;
   /** What it calls the tests that each take a build, and that a run of the whole suite therefore leaves out. */

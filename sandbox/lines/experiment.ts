@@ -1,7 +1,9 @@
 import { availableParallelism } from "node:os";
+import type { TestResult } from "../../gate/schema/evidence.ts";
 import { type Breakage, DOES_NOT_COMPILE } from "../../gate/schema/lines.ts";
 import { attempt, requestFor } from "./attempt.ts";
-import type { Ledger } from "./ledger.ts";
+import type { RunRequest } from "./driver.ts";
+import { type Ledger, OUT_OF_BUDGET } from "./ledger.ts";
 import type { Memory } from "./memory.ts";
 import { Rig, type RigSetting } from "./rig.ts";
 
@@ -31,15 +33,20 @@ export class Experiment {
     this.#memory = memory;
   }
 
-  /** `likely` are the test files to ask first. The rest of the suite runs only if those leave a line unpinned. */
-  async run(likely: string[] | null): Promise<void> {
+  /** It asks the patch's own tests, then the `likely` files, then the whole suite, for as long as a line is unpinned. */
+  async run(likely: string[] | null, own: TestResult[]): Promise<void> {
     const ledger = this.#ledger;
     const switched = ledger.breakages.filter(({ wrap }) => wrap);
     const rig = await this.#openRigs(switched.length);
-    await this.#survey(rig, likely);
-    await this.#tryAll(switched, (breakage) => !this.#isBesideSurvivor(breakage));
-    if (likely && !ledger.hasSeenAll && !switched.every((breakage) => ledger.isSettled(breakage))) {
-      await this.#survey(rig, null);
+    const circles = [
+      ...(likely && own.length > 0 && rig.driver.surveysChosenTests ? [requestFor(own, 0)] : []),
+      ...(likely ? [{ files: likely }] : []),
+      { files: null },
+    ];
+    for (const [index, circle] of circles.entries()) {
+      if (index > 0 && (ledger.hasSeenAll || switched.every((breakage) => ledger.isSettled(breakage)))) break;
+      const milliseconds = this.#setting.timeLeft() * (index > 0 ? SLOW_TESTS_SHARE : 1);
+      if (!(await this.#survey(rig, { ...circle, milliseconds }))) break;
       await this.#tryAll(switched, (breakage) => !this.#isBesideSurvivor(breakage));
     }
     await this.#trySlowTests(rig, switched);
@@ -72,15 +79,18 @@ export class Experiment {
     return first;
   }
 
-  async #survey(rig: Rig, files: string[] | null): Promise<void> {
-    const { timeLeft, files: broken } = this.#setting;
+  async #survey(rig: Rig, request: RunRequest): Promise<boolean> {
     const started = Date.now();
-    const observed = timeLeft() > 0 ? await rig.run(null, { files, milliseconds: timeLeft() }) : null;
-    if (!observed) return;
+    const observed = request.milliseconds > 0 ? await rig.run(null, request) : null;
+    if (!observed) {
+      this.whyUntried = OUT_OF_BUDGET;
+      return false;
+    }
     this.#surveyMilliseconds = Date.now() - started;
-    const crash = broken.map((file) => file.crash);
+    const crash = this.#setting.files.map((file) => file.crash);
     this.#ledger.learnReach(observed, crash);
     this.#memory.recallInto(this.#ledger);
+    return true;
   }
 
   /** Slow tests are asked only about what no other test runs, unless the patch brings them. */

@@ -71,7 +71,10 @@ async function measureIn(
     const memory = await Memory.open(tester, await tester.job.view(tree), plan, changedTests);
     const setting = { tester, tree, files, breakages, uncompilable: new Set<Breakage>(), timeLeft };
     await using experiment = new Experiment(setting, ledger, memory);
-    await experiment.run(likely.length > 0 && whole.milliseconds > QUICK_SUITE_MS ? likely : null);
+    await experiment.run(
+      likely.length > 0 && whole.milliseconds > QUICK_SUITE_MS ? likely : null,
+      passed.filter(ledger.isNew),
+    );
     await memory.save();
     if (timeLeft() > 0) whyUntried = experiment.whyUntried;
   } catch (error) {

@@ -44,6 +44,7 @@ export function warmDriver(
   }
 
   return {
+    surveysChosenTests: true,
     async build() {
       const errors: BuildError[] = [];
       for (const script of servers.size > 0 ? [...servers.keys()] : stepsFor(null).slice(0, 1).map(serverFor)) {

@@ -53,7 +53,8 @@ class Session:
         except socket.timeout:
             self.end()
             raise
-        self.reached = {row.partition("\t")[0] for row in HITS.read_text("utf-8").splitlines()}
+        self.hits = HITS.read_bytes()
+        self.reached = {row.partition(b"\t")[0].decode() for row in self.hits.splitlines()}
 
     def hear(self, deadline):
         self.socket.settimeout(max(deadline - time.monotonic(), 0.001))
@@ -103,9 +104,9 @@ class Server:
 
     def run(self, files, tests, deadline):
         breakage = BREAKAGE.read_text()
-        # A run that learns what the tests reach has to see them collected.
-        if tests is None or not (self.kept and self.kept.covers(files)):
+        if not (self.kept and self.kept.covers(files)):
             self.keep_session(files, breakage, deadline)
+        HITS.write_bytes(self.kept.hits if breakage == "0" else b"")
         if breakage not in self.kept.reached:
             return self.kept.run(tests, deadline)
         session = Session(self.collect, files, deadline)
@@ -120,8 +121,6 @@ class Server:
         BREAKAGE.write_text("0")
         self.kept = Session(self.collect, sorted({*known, *files}) if known and files else files, deadline)
         BREAKAGE.write_text(breakage)
-        if breakage != "0":
-            HITS.write_text("")
 
     def drop(self):
         if self.kept:

@@ -60,7 +60,7 @@ class Trial(Report):
 
     def is_settled_by(self, failure):
         self.failures.append(failure)
-        return self.chosen is not None and bool(ASSERTION.search(failure) or len(self.failures) >= MOST_CRASHES)
+        return __assay__.active != 0 and bool(ASSERTION.search(failure) or len(self.failures) >= MOST_CRASHES)
 
     def fork_for_each_run(self):
         """Call it once the tests are collected. It returns in a new process each time that some are to run."""
