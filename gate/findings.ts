@@ -4,6 +4,7 @@ import type { Hit, Rule } from "./rule.ts";
 import { messageOf } from "./schema/errors.ts";
 import { blocks, type Finding } from "./schema/finding.ts";
 import type { Submission } from "./schema/submission.ts";
+import { clipped } from "./text.ts";
 import { allowanceFor } from "./waivers.ts";
 
 const MOST_OF_ONE_EFFECT = 50;
@@ -55,12 +56,9 @@ function withOwners(finding: Finding, submission: Submission): Finding {
   return owners.length > 0 ? { ...finding, owners } : finding;
 }
 
-const cut = (text: string, longest: number): string =>
-  text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
-
 export const shortened = ({ span, ...finding }: Finding): Finding => ({
   ...finding,
-  message: cut(finding.message, LONGEST_MESSAGE),
-  settle: cut(finding.settle, LONGEST_MESSAGE),
-  ...(span && { span: span.quote ? { ...span, quote: cut(span.quote, LONGEST_QUOTE) } : span }),
+  message: clipped(finding.message, LONGEST_MESSAGE),
+  settle: clipped(finding.settle, LONGEST_MESSAGE),
+  ...(span && { span: span.quote ? { ...span, quote: clipped(span.quote, LONGEST_QUOTE) } : span }),
 });

@@ -33,3 +33,6 @@ export const codePointOf = (character: string): string =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
 export const withoutCarriageReturns = (text: string): string => text.replaceAll("\r\n", "\n");
+
+export const clipped = (text: string, longest: number): string =>
+  text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;

@@ -23,3 +23,11 @@ export function nearestWith(tree: TreeView, folder: string, name: string): strin
   if (tree.files.has(join(folder, name))) return folder;
   return folder === "." ? null : nearestWith(tree, dirname(folder), name);
 }
+
+export const isInside = (folder: string, path: string): boolean => folder === "." || path.startsWith(`${folder}/`);
+
+/** The folders that hold a path, nearest first. */
+export function foldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === "." || folder === "/" ? ["."] : [folder, ...foldersAbove(folder)];
+}

@@ -1,5 +1,5 @@
 import type { LineRange } from "../patch/lines.ts";
-import { withoutCarriageReturns, withSingleSpaces } from "../text.ts";
+import { clipped, withoutCarriageReturns, withSingleSpaces } from "../text.ts";
 import { redact } from "./secrets/redact.ts";
 
 const EXCERPT_LENGTH = 100;
@@ -25,10 +25,7 @@ export const firstOccurrence = (quote: string, text: string | null | undefined):
 const countNewlines = (text: string): number => text.split("\n").length - 1;
 
 /** Someone's words on one line, in quotation marks, short enough for a message. Half a secret could not be redacted. */
-export function excerpt(text: string): string {
-  const line = withSingleSpaces(redact(text));
-  return `"${line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : line}"`;
-}
+export const excerpt = (text: string): string => `"${clipped(withSingleSpaces(redact(text)), EXCERPT_LENGTH)}"`;
 
 /** The first few of a list, and how many more there are. */
 export function listed(names: string[]): string {

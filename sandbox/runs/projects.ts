@@ -6,9 +6,9 @@ import type { Ecosystem, Reach } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import { remember } from "../remember.ts";
 import type { TreeView } from "../tree-view.ts";
+import { foldersAbove } from "../tree-view.ts";
 import { TroubleError, troubleOf } from "../trouble.ts";
 import { configuredProject, detectedProject, type Project, type Site } from "./project.ts";
-import { foldersAbove } from "./users.ts";
 
 /** A manifest in such a folder may be a test's data, so the project around it answers for its files. */
 const SAMPLE_FOLDER = /(^|\/)(_*fixtures?_*|testdata|node_modules|vendor)(\/|$)/;

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path/posix";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import type { Job } from "../job.ts";
 import { remember } from "../remember.ts";
+import { foldersAbove } from "../tree-view.ts";
 
 /** Files through which one part of a repository uses what changed in another. True where a path proves it. */
 export type Users = Map<string, boolean>;
@@ -15,12 +16,6 @@ const LINK_MODE = "120000";
 const isCode = (path: string): boolean => ECOSYSTEMS.some((ecosystem) => ecosystem.owns(path));
 const stemOf = (path: string): string => path.replace(/\.[^./]+$/, "");
 const tidy = (path: string): string => path.replace(/\/$/, "");
-
-/** The folders that hold a path, nearest first. */
-export function foldersAbove(path: string): string[] {
-  const folder = dirname(path);
-  return folder === "." || folder === "/" ? ["."] : [folder, ...foldersAbove(folder)];
-}
 
 /**
  * Follows the changed paths to their users in other parts, at any remove. A part is a folder with a manifest.

@@ -19,7 +19,7 @@ export interface Replacement {
 }
 
 /** The same subject or table row, with another expected value. */
-export interface ChangedExpectation {
+interface ChangedExpectation {
   /** The literals that are no longer expected and those that now are, strings without their quotes. */
   oldValues: string[];
   newValues: string[];

@@ -47,7 +47,7 @@ export const notLogic = grammar.query({
   },
   matches: [
     "a: int",
-    'f"{a=}"',
+    'x = f"{a=}"',
     "if t.TYPE_CHECKING:\n    a = 1",
     '__all__ += ["a"]',
     'T = TypeVar("T")',
@@ -58,7 +58,7 @@ export const notLogic = grammar.query({
     'cast("A", b)',
   ],
   ignores: [
-    'f"{a == b}"',
+    'x = f"{a == b}"',
     "LIMIT = SIZES[0]",
     "n = math.log(a)",
     "print(a)",

@@ -2,6 +2,7 @@ import { isAbsolute, join, relative } from "node:path/posix";
 import picomatch from "picomatch";
 import type { TestResult } from "../../../gate/schema/evidence.ts";
 import type { TreeView } from "../../tree-view.ts";
+import { isInside } from "../../tree-view.ts";
 import type { Invocation, RunOutput } from "../ecosystem.ts";
 import { quote, unquote } from "../shell.ts";
 import { wantedBy } from "./manifest.ts";
@@ -10,7 +11,7 @@ import type { Plan } from "./plan.ts";
 import type { Choice } from "./runners/framework.ts";
 import { runsOneScript, shareOut } from "./selection.ts";
 import { isTestStep, type TestStep } from "./steps.ts";
-import { holds, type Package } from "./workspaces/members.ts";
+import type { Package } from "./workspaces/members.ts";
 
 /** One line of the command, and how to read its report if it writes one. */
 interface Line {
@@ -80,7 +81,7 @@ function testLines(step: TestStep, setting: Setting): Line[] {
 
 function filesNamedBy({ targets }: TestStep, { tree, run: { folder } }: Setting): string[] {
   const matches = picomatch(targets.map((word) => join(unquote(word))));
-  const paths = [...tree.files.keys()].filter((path) => holds(folder, path));
+  const paths = [...tree.files.keys()].filter((path) => isInside(folder, path));
   return paths.map((path) => relative(folder, path)).filter((path) => matches(path));
 }
 

@@ -1,11 +1,12 @@
 import { join, relative } from "node:path/posix";
 import type { TreeView } from "../../tree-view.ts";
+import { isInside } from "../../tree-view.ts";
 import { wantedBy } from "./manifest.ts";
 import { nodeScript } from "./runners/node-test.ts";
 import { tapeScript } from "./runners/tape.ts";
 import { expandScript } from "./scripts.ts";
 import { FRAMEWORKS, isTestStep, recogniseSteps, type Step } from "./steps.ts";
-import { holds, type Package } from "./workspaces/members.ts";
+import type { Package } from "./workspaces/members.ts";
 
 /** What to run in one package's folder. */
 export interface PackageRun extends Package {
@@ -26,7 +27,7 @@ export function testScriptOf({ manifest: { scripts } }: Package): string | undef
 }
 
 export function testFilesOf(tree: TreeView, { folder }: Package): string[] {
-  return [...tree.files.keys()].filter((path) => holds(folder, path) && TEST_FILE.test(relative(folder, path)));
+  return [...tree.files.keys()].filter((path) => isInside(folder, path) && TEST_FILE.test(relative(folder, path)));
 }
 
 /** A few test files, to see what they import. Each costs a read from git. */

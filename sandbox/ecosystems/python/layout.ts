@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative } from "node:path/posix";
 import picomatch from "picomatch";
 import type { TreeView } from "../../tree-view.ts";
+import { isInside } from "../../tree-view.ts";
 import { isPackage, type Manifest, manifestAt, SETTINGS_FILES } from "./manifest.ts";
 
 const TEST_MODULE = /^(test.*|.*_tests?)\.py$/;
@@ -8,8 +9,6 @@ const TEST_FOLDER = /(^|\/)(tests?|testing)(\/|$)/;
 const NOT_THE_PROJECTS = /(^|\/)(\.[^/]+|_*fixtures?_*|testdata|node_modules|vendor|site-packages|examples?|docs?)\//;
 
 export const isTestModule = (path: string): boolean => TEST_MODULE.test(basename(path));
-
-export const isInside = (folder: string, path: string): boolean => folder === "." || path.startsWith(`${folder}/`);
 
 /** The files beneath a folder, as paths from it. */
 export function filesIn(tree: TreeView, folder: string): string[] {

@@ -2,12 +2,13 @@ import { join, relative } from "node:path/posix";
 import type { Focus } from "../../../gate/schema/evidence.ts";
 import { POLICY_PATH } from "../../../gate/schema/policy.ts";
 import type { TreeView } from "../../tree-view.ts";
+import { isInside } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 import type { Invocation, Runner } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
 import { type Step, warmDriver } from "./driver.ts";
 import { type Call, callIn, canaryTest, usualCall } from "./frameworks.ts";
-import { isInside, isTestModule, projectAt, testModulesIn } from "./layout.ts";
+import { isTestModule, projectAt, testModulesIn } from "./layout.ts";
 import { readReport } from "./report.ts";
 import { OWN_ENVIRONMENT } from "./toolchain.ts";
 

@@ -2,6 +2,7 @@ import { basename, dirname, join, relative } from "node:path/posix";
 import picomatch from "picomatch";
 import * as z from "zod";
 import type { TreeView } from "../../../tree-view.ts";
+import { isInside } from "../../../tree-view.ts";
 import { type Manifest, manifestAt, wantedBy } from "../manifest.ts";
 
 export interface Package {
@@ -12,11 +13,11 @@ export interface Package {
 
 const PnpmWorkspace = z.object({ packages: z.array(z.string()) }).catch({ packages: [] });
 
-export const holds = (folder: string, path: string): boolean => folder === "." || path.startsWith(`${folder}/`);
-
 /** The innermost of the packages around a path. */
 export function ownerOf<Each extends Package>(packages: Each[], path: string): Each | undefined {
-  return packages.filter(({ folder }) => holds(folder, path)).toSorted((a, b) => b.folder.length - a.folder.length)[0];
+  return packages
+    .filter(({ folder }) => isInside(folder, path))
+    .toSorted((a, b) => b.folder.length - a.folder.length)[0];
 }
 
 async function membershipIn(tree: TreeView, root: string): Promise<(folder: string) => boolean> {
@@ -28,7 +29,7 @@ async function membershipIn(tree: TreeView, root: string): Promise<(folder: stri
   const tidy = (glob: string): string => join(glob.replace(/^!/, ""), ".");
   const ignore = globs.filter((glob) => glob.startsWith("!")).map(tidy);
   const matches = picomatch(globs.filter((glob) => !glob.startsWith("!")).map(tidy), { ignore });
-  return (folder) => folder !== root && holds(root, folder) && matches(relative(root, folder));
+  return (folder) => folder !== root && isInside(root, folder) && matches(relative(root, folder));
 }
 
 /** The packages of the workspace whose root this is; none for a lone package. */
