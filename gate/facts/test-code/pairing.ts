@@ -6,8 +6,6 @@ import { compare, type Differences, NO_DIFFERENCES } from "./differences.ts";
 import type { TestCase } from "./model.ts";
 import { isLive } from "./strictness.ts";
 
-export type { Replacement } from "./differences.ts";
-
 /** A test of the base, and what became of it. */
 export interface Pair extends Differences {
   base: TestCase;
