@@ -57,5 +57,12 @@ export function blamedFor({ text, spans }: Instrumented, line: number, column?: 
   return (innermost ? [innermost] : within(start, start + (lines[line - 1]?.length ?? 0))).map(([each]) => each);
 }
 
+/** An error outside every wrap comes of a path that a step's wrap has opened, as past a jump or an assignment. */
+export function lastStepsBefore({ text, spans }: Instrumented, line: number, count: number): Breakage[] {
+  const start = text.split(/(?<=\n)/, line - 1).join("").length;
+  const steps = [...spans].filter(([{ kind }, span]) => kind === "step" && span.start < start);
+  return steps.slice(-count).map(([each]) => each);
+}
+
 export const replaced = ({ text }: BreakableFile, { start, end, replacement }: Breakage): string =>
   `${text.slice(0, start)}${replacement}${text.slice(end)}`;

@@ -6,7 +6,7 @@ import type { Workspace } from "../isolation/workspace.ts";
 import type { Tester } from "../runs/tester.ts";
 import { copyIn, LINES_FOLDER } from "./copy.ts";
 import { coldDriver, type Driver, type RunRequest, testsMarked } from "./driver.ts";
-import { blamedFor, instrumented, replaced } from "./instrument.ts";
+import { blamedFor, instrumented, lastStepsBefore, replaced } from "./instrument.ts";
 
 /** A compiler may show its errors a few at a time. */
 const MOST_BUILDS = 5;
@@ -113,7 +113,8 @@ export class Rig {
       if (errors.length === 0) return;
       const blamed = errors.flatMap(({ path, line, column }) => {
         const file = written.get(path);
-        return file ? blamedFor(file, line, builds < MOST_BUILDS - 1 ? column : undefined) : [];
+        const own = file ? blamedFor(file, line, builds < MOST_BUILDS - 1 ? column : undefined) : [];
+        return own.length > 0 || !file ? own : lastStepsBefore(file, line, builds ** 3);
       });
       if (blamed.length === 0 || builds === MOST_BUILDS)
         throw new Error("the code did not compile with the breakages in it");

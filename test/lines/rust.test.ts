@@ -28,6 +28,12 @@ test("each case of an arm is broken by itself", () => {
   expect(detailsOn(3)).toEqual(["`A` was treated as `_`", "`B` was treated as `_`"]);
 });
 
+test("a boundary that cannot be met, and a jump after a move, are left alone", () => {
+  expect(inFunction("if a != b { return a < b; } Ok(())").detailsOn(2).join()).not.toContain("<=");
+  expect(inFunction("if done { keep(&a); return; } Ok(())").detailsOn(2)).toContain("`return` was left out");
+  expect(inFunction("if done { keep(a); return; } Ok(())").detailsOn(2)).not.toContain("`return` was left out");
+});
+
 test("declarations, logging, capacities, the wording of errors and inline tests are not logic", () => {
   const { lines, detailsOn } = planned(
     "use std::fmt;",

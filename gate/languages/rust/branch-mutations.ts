@@ -79,9 +79,9 @@ function ofArm(arm: SyntaxNode): Mutation[] {
 }
 
 function ofMatch(node: SyntaxNode, subject: SyntaxNode): Mutation[] {
-  const [first] = partsOf(node.field("body"));
-  const other = first && standInFor(first);
-  if (!other) return kindOf(subject) === "call_expression" ? [wrong(subject)] : [];
+  const arms = partsOf(node.field("body"));
+  const [[first], other] = [arms, arms.values().map(standInFor).find(Boolean)];
+  if (!first || !other || hasAttribute(first)) return kindOf(subject) === "call_expression" ? [wrong(subject)] : [];
   return [
     preceded(
       first,

@@ -184,7 +184,10 @@ function ofBinary(node: SyntaxNode): Mutation[] {
       .filter((clause) => operatorOf(clause) !== operator)
       .map((clause) => force(clause, operator === "&&", leftOut(clause)));
   const joinsText = operator === "+" && /^[&"]/.test(right.text());
-  const other = joinsText ? undefined : OPERATORS[operator];
+  const isUnequal = node
+    .ancestors()
+    .some((each) => isField(each, "consequence") && each.prev()?.text() === `${left.text()} != ${right.text()}`);
+  const other = joinsText || (isUnequal && operator in BOUNDARIES) ? undefined : OPERATORS[operator];
   if (!other) return [];
   return [
     swap(node, `((${left.text()}) ${other} (${right.text()}))`, `${became(sign, other)} in ${shown(node)}`, sign),
