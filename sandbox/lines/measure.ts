@@ -62,6 +62,8 @@ async function measureIn(
   if (breakages.length === 0 || !whole || whole.trouble) return [];
   const unsteady = runsOf(suite, "head").flatMap(({ tests }) => tests.filter(({ status }) => status === "failed"));
   const passed = whole.tests.filter(({ status }) => status === "passed");
+  // It has no test to ask, and must not hide what another project found.
+  if (passed.length === 0) return [];
   const steady = new Set(passed.map(({ id }) => id)).difference(new Set(unsteady.map(({ id }) => id)));
   const ledger = new Ledger(breakages, steady, plan.newTests);
   const likely = plan.likelyTests.filter((path) => passed.some(({ file }) => file === path));

@@ -34,6 +34,10 @@ test("a boundary that cannot be met, and a jump after a move, are left alone", (
   expect(inFunction("if done { keep(a); return; } Ok(())").detailsOn(2)).not.toContain("`return` was left out");
 });
 
+test("a statement that must not return is watched, and never left out", () => {
+  expect(inFunction("give_back!(a);").instrumented()).toContain("{ self::__assay::value(1, ()); give_back!(a) };");
+});
+
 test("declarations, logging, capacities, the wording of errors and inline tests are not logic", () => {
   const { lines, detailsOn } = planned(
     "use std::fmt;",

@@ -43,7 +43,7 @@ const NEVER_ENDS = /^(return|break|continue)\b|^([\w:]+::)?((panic|bail)!|(exit|
 /** These hold their logic in their parts. As a call's argument, a borrow in them would also end too soon. */
 const COMPOUND =
   /block$|^(if|match|for|while|loop|closure|struct|tuple|array|range|unit)_expression$|_(item|declaration|statement|definition)$/;
-const EMPTY = /^(Ok\(\(\)\)|self|PhantomData)$/;
+const EMPTY = /^(Ok\(\(\)\)|self|PhantomData|&(mut )?(true|false|\d+))$/;
 const FRESH = /^([\w:<>]+::(new\(\)|default\(\)|with_capacity\(.*\))|vec!\[\])$/s;
 
 const plumbing = grammar.query({
@@ -128,10 +128,15 @@ const results = grammar.query({
       { inside: { field: "right", kind: "assignment_expression" } },
       { inside: { kind: "arguments", inside: { has: { field: "function", regex: "^(Some|Ok)$" } } } },
     ],
-    not: anyKind("line_comment", "block_comment", "label"),
+    not: {
+      any: [
+        anyKind("line_comment", "block_comment", "label"),
+        { inside: { kind: "expression_statement", inside: anyKind("source_file", "declaration_list") } },
+      ],
+    },
   },
   matches: ["fn f() { a }", "fn f() { save(a); }", "const A: u8 = B;"],
-  ignores: ["fn f() {}", "struct A { b: u8 }"],
+  ignores: ["fn f() {}", "struct A { b: u8 }", "derive_all!(A, B);"],
 });
 
 const handedOver = grammar.query({
@@ -240,8 +245,20 @@ function isFirstAssignment(node: SyntaxNode): boolean {
   );
 }
 
+/** The last statement of a block that owes a value can only be one that never returns. A closure may owe none. */
+function mustDiverge(node: SyntaxNode): boolean {
+  const [statement, block, ...above] = node.ancestors();
+  if (!block || kindOf(statement) !== "expression_statement" || partsOf(block).at(-1)?.id() !== statement?.id())
+    return false;
+  const owner = above.find((each) =>
+    /^(closure_expression|async_block|function_item|let_declaration)$/.test(kindOf(each)),
+  );
+  return !isDiscarded(block) && /^(function|let)_/.test(kindOf(owner));
+}
+
 function ofStep(node: SyntaxNode): Mutation[] {
   const parent = node.parent();
+  if (!NEVER_ENDS.test(node.text()) && mustDiverge(node)) return [watched(node)];
   if (!NEVER_ENDS.test(node.text())) return isFirstAssignment(node) ? [] : [skip(node)];
   // Without its jump, a block must still have the type that is asked of it.
   const block = kindOf(parent) === "expression_statement" ? parent?.parent() : parent;

@@ -42,7 +42,7 @@ export class CargoDriver implements Driver {
     const finished = await this.#copy.shell(`${this.#prelude}\nbuild_programs ${targets} ${this.#choice}`);
     const { programs, libraries, faults } = parseCargoBuild(finished.stdout, undefined, this.#copy.pathOf);
     if (finished.exitCode !== 0 && faults.length === 0)
-      throw new Error(finished.trouble?.error ?? endOf(finished.output, 300));
+      throw new Error(finished.trouble?.error ?? /^error.*/m.exec(finished.output)?.[0] ?? endOf(finished.output, 300));
     this.#roots = new Map([...programs].filter(([name]) => finished.stdout.includes(`\nstart-${name}\n`)));
     this.#libraries = libraries;
     this.#panics = new Panics(this.#copy);
