@@ -103,6 +103,21 @@ test.each(Object.keys(RUNNERS))("%s maps a fix", async (runner) => {
   expect(details["fare.js:3"]).toContain("is free (age < 6)");
 });
 
+test("a warm Vitest sees an old form that is put back", async () => {
+  const tests = (more) => `import { fare } from "./fare.js";
+    test("adults", () => expect(fare(30)).toBe(200)); ${more}\n`;
+  const old = fare("const base = 100 + 100;", "", "", "return base;");
+  const manifest = { scripts: { test: "vitest --globals" }, devDependencies: { vitest: "3.2.4" } };
+  const { map } = await checkLines(
+    { "package.json": JSON.stringify(manifest), "fare.js": old, "fare.test.js": tests("") },
+    {
+      "fare.js": old.replace("100 + 100", "200").replace("return base", "return age === 2 ? 0 : base"),
+      "fare.test.js": tests('test("infants", () => expect(fare(2)).toBe(0));'),
+    },
+  );
+  expect(map).toEqual({ "fare.js:2": "same", "fare.js:5": "pinned" });
+});
+
 test("a build runs before the tests and for an old form, and a mocked fs hides no line", async () => {
   const tests = (more) => `const { equal } = require("node:assert");
     const { describe, test } = require("node:test");

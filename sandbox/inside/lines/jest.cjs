@@ -4,11 +4,12 @@ const { serve } = require("./serve.cjs");
 serve(({ targets, args, projectRequire }) => {
   const jest = projectRequire("jest");
   // Jest's own bail would end the process.
-  const run = (...more) => jest.run([...more, ...args, "--bail=0", "--forceExit=false"]);
-  return async function* ({ files, pattern, bail }) {
+  const start = (...more) => jest.run([...more, ...args, "--bail=0", "--forceExit=false"]);
+  async function* run({ files, pattern, bail }) {
     const filter = pattern ? [`--testNamePattern=${pattern}`] : [];
-    if (!files) return yield run(...targets, ...filter);
+    if (!files) return yield start(...targets, ...filter);
     for (const batch of bail ? files.map((file) => [file]) : [files])
-      yield run(...batch.map((file) => `./${file}`), "--runTestsByPath", "--runInBand", ...filter);
-  };
+      yield start(...batch.map((file) => `./${file}`), "--runTestsByPath", "--runInBand", ...filter);
+  }
+  return { run };
 });

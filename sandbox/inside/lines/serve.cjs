@@ -11,25 +11,31 @@ require("./preload.cjs");
 const words = process.argv.slice(2);
 const split = words.indexOf("--");
 
-/** `open` gives a generator that runs a request's tests, and yields each time that it has written a report. */
+async function reportsOf(run, request) {
+  const [path, reports] = [process.env.ASSAY_REPORT, []];
+  for await (const _ of run(request)) {
+    reports.push(readFileSync(path, "utf8"));
+    rmSync(path);
+    if (request.bail && !JSON.parse(reports[reports.length - 1]).success) break;
+  }
+  return reports;
+}
+
+/**
+ * `open` gives `run`, which runs a request's tests and yields each time that it has written a report, and `forget` if
+ * the runner can be told that a file has changed. A request with `changed` is answered by whether it can.
+ */
 async function answer(open) {
   const channel = new Socket({ fd: 3 });
-  const report = process.env.ASSAY_REPORT;
-  const run = await open({
+  const { run, forget } = await open({
     targets: words.slice(0, split),
     args: words.slice(split + 1),
     projectRequire: createRequire(resolve("package.json")),
   });
   for await (const line of createInterface({ input: channel })) {
     const request = JSON.parse(line);
-    const reports = [];
-    // An empty request only asks whether the runner has started.
-    for await (const _ of request ? run(request) : []) {
-      reports.push(readFileSync(report, "utf8"));
-      rmSync(report);
-      if (request.bail && !JSON.parse(reports[reports.length - 1]).success) break;
-    }
-    channel.write(`${JSON.stringify(reports)}\n`);
+    for (const path of request.changed ?? []) forget?.(resolve(process.env.ASSAY_TREE, path));
+    channel.write(`${JSON.stringify(request.changed ? Boolean(forget) : await reportsOf(run, request))}\n`);
   }
 }
 

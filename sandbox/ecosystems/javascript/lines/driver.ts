@@ -78,8 +78,11 @@ export function driverFor(plan: Plan, copy: Copy): Driver {
 
   return {
     async build() {
+      if (building.builds.length === 0) {
+        await Promise.all([...warm.values()].map((each) => each.refresh()));
+        return [];
+      }
       await stop();
-      if (building.builds.length === 0) return [];
       const { exitCode, trouble } = await copy.shell(invocationOf(building, null, copy.tree).command);
       if (trouble) throw new Error(`its build stopped. ${trouble.error}`);
       // A complaint about the wraps may leave good output. A new one may leave the last build's in place.

@@ -71,6 +71,12 @@ export class WarmRunner {
     return (await Promise.all(reports.map((report) => framework.parse(report, reading)))).flat();
   }
 
+  /** Has it read the broken files again, or else ends it. */
+  async refresh(): Promise<void> {
+    const hasForgotten = await this.#dialogue?.ask({ changed: this.#copy.paths }, START_MS).catch(() => false);
+    if (hasForgotten !== true) await this.stop();
+  }
+
   async stop(): Promise<void> {
     await this.#dialogue?.[Symbol.asyncDispose]();
     this.#dialogue = undefined;
@@ -80,7 +86,7 @@ export class WarmRunner {
   async #started(): Promise<Dialogue> {
     if (this.#dialogue) return this.#dialogue;
     this.#dialogue = this.#copy.start(this.#script);
-    if ((await this.#dialogue.ask(null, START_MS)) === null) throw new Error("The runner did not start.");
+    if ((await this.#dialogue.ask({ changed: [] }, START_MS)) === null) throw new Error("The runner did not start.");
     return this.#dialogue;
   }
 }
