@@ -145,7 +145,9 @@ export class Experiment {
     const milliseconds = Math.min(this.#hangLimit(), timeLeft());
     const answers = await attempt(rig, { breakage, tests, reachers: ledger.reachers(breakage), crash, milliseconds });
     for (const answer of answers ?? []) ledger.record(breakage, answer);
-    if (!answers && milliseconds === this.#hangLimit()) giveUp("breaking it only made the tests hang");
+    // A driver that knows how long each test takes may give up sooner.
+    if (!answers && (milliseconds === this.#hangLimit() || timeLeft() > GRACE_MS))
+      giveUp("breaking it only made the tests hang");
   }
 
   #hangLimit(): number {

@@ -17,16 +17,29 @@ export interface Step {
 
 const Built = z.object({ errors: z.array(z.object({ path: z.string(), line: z.int() })) });
 /** Null if the time ran out. The report is empty if the tests stopped before their end. */
-const Tested = z.object({ report: z.string().nullable() }).nullable();
+const Tested = z.object({ report: z.string().nullable(), times: z.record(z.string(), z.number()) }).nullable();
 /** The server keeps the time itself, and outlives a run that hangs. This is for a server that hangs. */
 const PATIENCE_MS = 3000;
 const LONGEST_BUILD_MS = 20_000;
+const SLOWDOWN = 3;
+const GRACE_SECONDS = 2;
+
+/** The longest that each marker's code has taken with nothing broken, in seconds. One project's drivers share it. */
+export type Times = Map<string, number>;
+
+/** How long these tests may take before they count as hanging. A few need far less than the files that they are in. */
+function patienceFor(tests: TestResult[] | undefined, times: Times): number | null {
+  if (!tests?.every(({ id }) => times.has(id))) return null;
+  const markers = new Set(["", ...tests.flatMap(({ id, file }) => [id, file ?? ""])]);
+  return GRACE_SECONDS + SLOWDOWN * [...markers].reduce((sum, marker) => sum + (times.get(marker) ?? 0), 0);
+}
 
 /** Keeps sandbox/inside/python/assay_server.py running, one for each folder that has tests. */
 export function warmDriver(
   copy: Copy,
   framework: Call["framework"],
   stepsFor: (files: string[] | null) => Step[],
+  times: Times,
 ): Driver {
   const servers = new Map<string, Dialogue>();
 
@@ -59,9 +72,16 @@ export function warmDriver(
       const results: TestResult[] = [];
       for (const step of stepsFor(files)) {
         const left = Math.max(0, deadline - Date.now());
-        const request = { files: step.files ?? null, tests: tests?.map(({ id }) => id) ?? null, seconds: left / 1000 };
+        const request = {
+          files: step.files ?? null,
+          tests: tests?.map(({ id }) => id) ?? null,
+          seconds: left / 1000,
+          patience: patienceFor(tests, times) ?? left / 1000,
+        };
         const answer = Tested.parse(await ask(serverFor(step), request, left + PATIENCE_MS));
         if (!answer || answer.report === null) return null;
+        for (const [marker, seconds] of Object.entries(answer.times))
+          times.set(marker, Math.max(seconds, times.get(marker) ?? 0));
         results.push(...resultsIn(answer.report, copy.pathOf));
       }
       return results;

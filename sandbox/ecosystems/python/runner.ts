@@ -6,7 +6,7 @@ import { isInside } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 import type { Invocation, Runner } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
-import { type Step, warmDriver } from "./driver.ts";
+import { type Step, type Times, warmDriver } from "./driver.ts";
 import { type Call, callIn, canaryTest, usualCall } from "./frameworks.ts";
 import { isTestModule, projectAt, testModulesIn } from "./layout.ts";
 import { readReport } from "./report.ts";
@@ -25,12 +25,13 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   if (call.framework === "unittest" && base.files.has(join(root, "manage.py"))) throw needsDjango(root);
   const folders = command ? [root] : manifests.map(({ folder }) => folder);
   const suite = { ...call, root, folders };
+  const times: Times = new Map();
   return {
     name: call.framework,
     usualCommand: command ?? `python3 -m ${call.framework}`,
     testFiles: testModulesIn(base, root),
     invocation: (files, tree, focus = {}) => invocationOf(suite, files, tree, focus),
-    driver: (copy) => warmDriver(copy, call.framework, (files) => stepsOf(suite, files, copy.tree)),
+    driver: (copy) => warmDriver(copy, call.framework, (files) => stepsOf(suite, files, copy.tree), times),
     plantCanary: (path, text, name) =>
       path.endsWith(".py") && !path.endsWith("conftest.py") ? `${text}\n\n\n${canaryTest(name)}\n` : null,
   };

@@ -17,7 +17,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from assay_trial import FOLDER, REPORT, TREE, Trial
+from assay_trial import FOLDER, REPORT, TIMES, TREE, Trial
 
 HITS, BREAKAGE = FOLDER / "hits", FOLDER / "breakage"
 DIALOGUE = 3
@@ -63,7 +63,8 @@ class Session:
     def covers(self, files):
         return self.is_ready and (self.files is None or (files is not None and set(files) <= set(self.files)))
 
-    def run(self, tests, deadline):
+    def run(self, tests, deadline, patience):
+        deadline = min(deadline, time.monotonic() + patience)
         if not self.is_ready:
             return
         self.is_ready = False
@@ -94,24 +95,26 @@ class Server:
         self.drop()
         return {"errors": [{"path": path, "line": line} for path in paths for line in compile_again(Path(TREE, path))]}
 
-    def test(self, files, tests, seconds):
+    def test(self, files, tests, seconds, patience):
+        """`seconds` are for it all, and `patience` for the tests once they are collected."""
+        TIMES.write_text("{}")
         REPORT.write_text("")
         try:
-            self.run(files, tests, time.monotonic() + seconds)
+            self.run(files, tests, time.monotonic() + seconds, patience)
         except socket.timeout:
-            return {"report": None}
-        return {"report": REPORT.read_text("utf-8")}
+            return {"report": None, "times": {}}
+        return {"report": REPORT.read_text("utf-8"), "times": json.loads(TIMES.read_text() or "{}")}
 
-    def run(self, files, tests, deadline):
+    def run(self, files, tests, deadline, patience):
         breakage = BREAKAGE.read_text()
         if not (self.kept and self.kept.covers(files)):
             self.keep_session(files, breakage, deadline)
         HITS.write_bytes(self.kept.hits if breakage == "0" else b"")
         if breakage not in self.kept.reached:
-            return self.kept.run(tests, deadline)
+            return self.kept.run(tests, deadline, patience)
         session = Session(self.collect, files, deadline)
         try:
-            session.run(tests, deadline)
+            session.run(tests, deadline, patience)
         finally:
             session.end()
 

@@ -1,21 +1,25 @@
 """A session's end of assay_server.py: what a framework needs in order to run chosen tests on one breakage."""
 
+import difflib
 import functools
 import gc
 import json
 import os
 import random
 import re
+import sys
 import threading
 from _io import FileIO
 from os.path import relpath
 from pathlib import Path
+from time import monotonic
 
 from assay_report import Report
 
 TREE = os.environ["ASSAY_TREE"]
 FOLDER = Path(os.environ["ASSAY_OUT"], "lines")
 REPORT = FOLDER / "report"
+TIMES = FOLDER / "times"
 MARKER = str(FOLDER / "marker")
 
 ASSERTION = re.compile(r"^(assert |AssertionError|Failed: )", re.MULTILINE)
@@ -24,6 +28,17 @@ MOST_CRASHES = 5
 
 exec(Path(os.environ["ASSAY_TOOLS"], "lines/runtime.py").read_bytes(), {"FOLDER": str(FOLDER)})
 os.register_at_fork(after_in_child=__assay__.restart)
+
+
+def skip_diffs_in_messages():
+    """Laying out how two long lists differ can take minutes, and would pass for a hang."""
+    usual = difflib.ndiff
+
+    def ndiff(*lists, **options):
+        is_for_message = sys._getframe(1).f_globals.get("__name__", "").startswith(("unittest.", "_pytest."))
+        return iter(()) if is_for_message else usual(*lists, **options)
+
+    difflib.ndiff = ndiff
 
 
 def cached_code():
@@ -41,6 +56,8 @@ class Trial(Report):
         self.chosen = None
         self.failures = []
         self.paths = {}
+        self.times, self.marked, self.since = {}, "", monotonic()
+        skip_diffs_in_messages()
         self.mark("")
 
     def id_of(self, file, names=()):
@@ -50,10 +67,18 @@ class Trial(Report):
 
     def mark(self, marker):
         """Says whose code runs from now on: a test's id, a file, or "" for every test."""
+        self.times[self.marked] = self.times.get(self.marked, 0) + max(0, monotonic() - self.since)
+        self.marked, self.since = marker, monotonic()
         __assay__.marker = re.sub(r"[\t\r\n]", " ", marker)
         if not __assay__.active:
             with FileIO(MARKER, "w") as file:
                 file.write(__assay__.marker.encode())
+
+    def write(self):
+        super().write()
+        if not __assay__.active and os.getpid() == self.process:
+            self.mark("")
+            TIMES.write_text(json.dumps(self.times))
 
     def wants(self, file, names):
         return self.chosen is None or self.id_of(file, names) in self.chosen
@@ -76,6 +101,7 @@ class Trial(Report):
                 self.process = os.getpid()
                 self.server.sendall(b"%d\n" % self.process)
                 __assay__.restart()
+                self.times, self.since = {}, monotonic()
                 random.setstate(seeded)
                 tests = json.loads(line)
                 self.chosen = None if tests is None else set(tests)
