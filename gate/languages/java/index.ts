@@ -8,6 +8,7 @@ import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
 import { installHooks } from "./install-hooks.ts";
 import { maven } from "./maven.ts";
+import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
@@ -28,6 +29,7 @@ export const java: Language = {
   testClaims,
   asides,
   cheats,
+  mutations,
   paths,
   tests,
 };

@@ -1,11 +1,15 @@
 import { join } from "node:path/posix";
+import { coldDriver } from "../../lines/driver.ts";
 import type { TreeView } from "../../tree-view.ts";
 import type { Install, Runner } from "../ecosystem.ts";
 import { isOperator, quote, stepsOf } from "../shell.ts";
 import { plantCanary } from "./canary.ts";
+import { JavaDriver } from "./driver.ts";
 import { isModule, skipsTests } from "./poms.ts";
 
 const SETTINGS = /(^|\/)(pom[^/]*\.xml|\.mvn\/[^/]+)$/;
+/** After these, one module would get another's classes from a jar. */
+const LATER_PHASE = /^(package|integration-test|verify|install)$/;
 const UNSKIP = ["-Dassay.unskip=true", "-DskipTests=false", "-Dmaven.test.skip=false"];
 /** A source's path below its source folder, or else its name, which a class file's path ends with. */
 const CLASS_PATH = /(?:(?<=(?:^|\/)src\/\w+\/java\/)[\w/]+|(?<=^|\/)\w+)(?=\.java$)/;
@@ -29,7 +33,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   const given = argumentsOf(command ?? "mvn test");
   if (!given) return null;
   const args = [...((await skipsTests(base, root)) ? UNSKIP : []), ...given];
-  return {
+  const runner: Runner = {
     name: "maven",
     usualCommand: command ?? "mvn test",
     invocation: (files, tree) => {
@@ -41,8 +45,13 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
         read: async (run) => (await import("./results.ts")).resultsOf(run, tree),
       };
     },
+    driver(copy) {
+      const phases = args.map((word) => (LATER_PHASE.test(word) ? "test" : word));
+      return new JavaDriver(copy, script("compile", phases), coldDriver(runner, copy));
+    },
     plantCanary,
   };
+  return runner;
 }
 
 /** Null unless the command is one call of Maven. */

@@ -4,9 +4,12 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import javax.inject.Named;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
@@ -28,6 +31,11 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
   private final String rehearsal = System.getProperty("assay.rehearsal");
   /** A pattern for the only class files to run. */
   private final String only = System.getProperty("assay.only", "");
+  /** Set in the review map's copy, where warnings about Assay's own code must not stop the build. */
+  private final boolean hasBreakages = Files.exists(Paths.get(System.getenv("ASSAY_OUT"), "lines"));
+  /** Compile, and say how Surefire would have started each module's tests. */
+  private final boolean describes = Boolean.getBoolean("assay.describe");
+  private final Map<MavenProject, Xpp3Dom> surefires = new HashMap<>();
   /** The module behind each numbered folder of reports. Not every Surefire's report names it. */
   private final List<String> modules = new ArrayList<>();
 
@@ -46,17 +54,63 @@ public class TestsOnly extends AbstractMavenLifecycleParticipant {
     }
   }
 
+  @Override
+  public void afterSessionEnd(MavenSession session) {
+    if (!describes) return;
+    List<String> rows = new ArrayList<>();
+    try {
+      for (MavenProject project : surefires.keySet()) rows.add(description(project, surefires.get(project)));
+      Files.write(Paths.get(System.getenv("ASSAY_OUT"), "lines", "modules"), rows);
+    } catch (IOException | DependencyResolutionRequiredException error) {
+      throw new IllegalStateException(error);
+    }
+  }
+
+  private static String description(MavenProject project, Xpp3Dom surefire) throws DependencyResolutionRequiredException {
+    String inherited = project.getProperties().getProperty("argLine", "");
+    Xpp3Dom own = surefire.getChild("argLine");
+    String argLine = own == null || own.getValue() == null ? inherited : own.getValue().replace("@{argLine}", inherited);
+    List<String> words = new ArrayList<>(Arrays.asList(
+        project.getBasedir().getPath(), project.getBuild().getOutputDirectory(), project.getBuild().getTestSourceDirectory(),
+        String.join(":", project.getTestClasspathElements()), argLine.replaceAll("[@$]\\{[^}]*}", ""),
+        "-Dbasedir=" + project.getBasedir()));
+    for (String group : Arrays.asList("systemPropertyVariables", "environmentVariables")) {
+      if (surefire.getChild(group) == null) continue;
+      for (Xpp3Dom each : surefire.getChild(group).getChildren()) {
+        words.add((group.startsWith("system") ? "-D" : "") + each.getName() + "=" + (each.getValue() == null ? "" : each.getValue()));
+      }
+    }
+    words.replaceAll(word -> word.replaceAll("\\s", " "));
+    return String.join("\t", words);
+  }
+
+  private static void allowWarnings(Xpp3Dom settings) {
+    set(settings, "failOnWarning", false);
+    removeStrictOptions(settings);
+  }
+
+  private static void removeStrictOptions(Xpp3Dom settings) {
+    for (int index = settings.getChildCount() - 1; index >= 0; index--) {
+      Xpp3Dom child = settings.getChild(index);
+      if ((child.getName() + child.getValue()).matches("(?s).*(Werror|-Xplugin:ErrorProne|-Xep).*")) settings.removeChild(index);
+      else removeStrictOptions(child);
+    }
+  }
+
   private void adjust(MavenProject project, String plugin, PluginExecution execution) {
     Xpp3Dom given = (Xpp3Dom) execution.getConfiguration();
     Xpp3Dom settings = given == null ? new Xpp3Dom("configuration") : new Xpp3Dom(given);
     if (plugin.equals("maven-compiler-plugin")) {
       // Code that does not compile must not keep the install from reaching Surefire.
       set(settings, "failOnError", rehearsal == null);
+      if (hasBreakages) allowWarnings(settings);
     } else if (plugin.equals("maven-surefire-plugin") || plugin.equals("maven-failsafe-plugin")) {
       reportEveryTest(project, settings);
       if (rehearsal != null || Boolean.getBoolean("assay.unskip")) unskip(settings);
       if (rehearsal != null) rehearse(settings);
       if (!only.isEmpty()) narrow(project, settings);
+      if (describes) set(settings, "skipTests", true);
+      if (plugin.equals("maven-surefire-plugin")) surefires.putIfAbsent(project, settings);
     } else {
       return;
     }
