@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Trouble } from "../../gate/schema/evidence.ts";
+import type { TestResult, Trouble } from "../../gate/schema/evidence.ts";
 import type { Channel, Finished } from "../isolation/process.ts";
 import type { Workspace } from "../isolation/workspace.ts";
 import { withUniqueIds } from "../reports/results.ts";
@@ -23,6 +23,7 @@ interface Setting {
   workspace: Workspace;
   tree: TreeView;
   paths: string[];
+  tests: TestResult[];
   timeLeft(): number;
 }
 
@@ -32,7 +33,7 @@ type Shell = (
   more: { channel: Channel; signal: AbortSignal },
 ) => Promise<Finished>;
 
-export function copyIn({ tester: { job, project }, workspace, tree, paths, timeLeft }: Setting): Copy {
+export function copyIn({ tester: { job, project }, workspace, tree, paths, tests, timeLeft }: Setting): Copy {
   const { root, toolchains, report } = project;
   const seen = job.jail.placesOf(workspace);
   const shell = (script: string, milliseconds = timeLeft(), more?: Parameters<Shell>[2]): Promise<Finished> => {
@@ -43,6 +44,7 @@ export function copyIn({ tester: { job, project }, workspace, tree, paths, timeL
   return {
     tree,
     paths,
+    tests,
     shell,
     start: (script) => dialogueWith(script, shell),
     pathOf: (printed) => relative(seen.tree, resolve(seen.tree, root, printed)),

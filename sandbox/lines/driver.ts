@@ -47,6 +47,8 @@ export interface Copy {
   tree: TreeView;
   /** The files that have breakages. */
   paths: string[];
+  /** What the ordinary run at head gave. */
+  tests: TestResult[];
   /** With no time given, it has what is left of the budget. */
   shell(script: string, milliseconds?: number): Promise<Finished>;
   /** Runs an ordinary invocation and reads its report. Null if it ran out of time. */

@@ -71,7 +71,7 @@ async function measureIn(
   try {
     const files = plan.files.filter(({ path }) => breakages.some((each) => each.path === path));
     const memory = await Memory.open(tester, await tester.job.view(tree), plan, changedTests);
-    const setting = { tester, tree, files, breakages, uncompilable: new Set<Breakage>(), timeLeft };
+    const setting = { tester, tree, tests: whole.tests, files, breakages, uncompilable: new Set<Breakage>(), timeLeft };
     await using experiment = new Experiment(setting, ledger, memory);
     await experiment.run(
       likely.length > 0 && whole.milliseconds > QUICK_SUITE_MS ? likely : null,

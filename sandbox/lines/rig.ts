@@ -14,6 +14,7 @@ const MOST_BUILDS = 5;
 export interface RigSetting {
   tester: Tester;
   tree: string;
+  tests: TestResult[];
   files: BreakableFile[];
   breakages: Breakage[];
   /** Those that do not compile. A rig adds to it. */
@@ -43,7 +44,7 @@ export class Rig {
   static async open(setting: RigSetting): Promise<Rig> {
     const { tester, tree, files, timeLeft } = setting;
     const [workspace, view] = await Promise.all([tester.workspaceWith(tree), tester.job.view(tree)]);
-    const copy = copyIn({ tester, workspace, tree: view, paths: files.map(({ path }) => path), timeLeft });
+    const copy = copyIn({ tester, workspace, tree: view, tests: setting.tests, paths: files.map(({ path }) => path), timeLeft });
     const { runner } = tester.project;
     const rig = new Rig(setting, workspace, runner.driver?.(copy) ?? coldDriver(runner, copy));
     try {

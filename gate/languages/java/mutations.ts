@@ -298,7 +298,8 @@ function ofStatement(node: SyntaxNode): Mutation[] {
 
 function ofLabel(label: SyntaxNode): Mutation[] {
   const [subject] = partsOf(around(label, ["switch_expression"])?.field("condition"));
-  const given = kindOf(label) === "identifier" ? `"${label.text()}".toCharArray()` : label.text();
+  const code = `${kindOf(label) === "character_literal" ? "(int) " : ""}${label.text()}`;
+  const given = kindOf(label) === "identifier" ? `"${code}"` : `"=" + ${code}`;
   const detail = `${shown(`case ${label.text()}`)} did not match`;
   return subject ? [valued(subject, detail, (id) => [`AssayLines.label(${id}, `, `, ${given})`], label)] : [];
 }

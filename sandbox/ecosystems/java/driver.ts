@@ -9,6 +9,7 @@ const LINES = '"$ASSAY_OUT/lines"';
 const COMPILE_ERROR = /^\[ERROR\] (\/.+\.java):\[(\d+)(?:,(\d+))?\]/gm;
 /** Other files hold copies of such a constant. */
 const SHARED_CONSTANT = String.raw`^[^(]*\b(boolean|byte|char|short|int|long|float|double|String) +[A-Z][A-Z0-9_]* *=`;
+const SOURCE_ROOT = /^(.*\/)?src\/\w+\/(java|kotlin|groovy|scala)\//;
 const COMPILE_MS = 60_000;
 /** Where fewer of the tests pass without Surefire, they need something that only it sets up. */
 const LEAST_PASSING = 0.9;
@@ -19,6 +20,7 @@ export class JavaDriver implements Driver {
   readonly #copy: Copy;
   readonly #compileCommand: string;
   readonly #cold: Driver;
+  readonly #keys = new Map<string, string>();
   #modules: WarmModule[] = [];
   #needsSurefire = false;
   /** By path, the checksums of a file and of its constants when it was last compiled. */
@@ -34,9 +36,10 @@ export class JavaDriver implements Driver {
     const now = await this.#checksums();
     const changed = this.#copy.paths.filter((path) => now.get(path)?.[0] !== this.#compiled.get(path)?.[0]);
     const sharesChange = changed.some((path) => now.get(path)?.[1] !== this.#compiled.get(path)?.[1]);
-    const errors = this.#modules.length === 0 || sharesChange ? await this.#runMaven() : await this.#recompile(changed);
-    // A build that failed may have left anything.
-    this.#compiled = errors.length === 0 ? now : new Map([...this.#compiled].map(([path, [, constants = ""]]) => [path, ["", sharesChange ? "" : constants]]));
+    const errors = sharesChange ? await this.#runMaven() : await this.#recompile(changed);
+    // A Maven build that failed may have deleted classes.
+    if (errors.length === 0) this.#compiled = now;
+    else if (sharesChange) this.#compiled.clear();
     return errors;
   }
 
@@ -68,7 +71,7 @@ export class JavaDriver implements Driver {
     for (const [module, own] of byModule) {
       if (!module) continue;
       const byKey = Map.groupBy(own, (test) => this.#keyOf(test));
-      await module.ask(["run"], milliseconds);
+      await module.ready();
       const started = Date.now();
       const words = await module.ask([tests ? "try" : "run", ...byKey.keys()], Math.max(1, left));
       if (!words) return null;
@@ -83,22 +86,14 @@ export class JavaDriver implements Driver {
     return results;
   }
 
-  readonly #keys = new Map<string, string>();
-
-  /** `package.Class$Inner#method`, read back from a result of the ordinary run. */
-  #keyOf({ id, file, title }: TestResult): string {
-    return this.#keys.get(id) ?? (this.#keys.set(id, this.#readKey(id, file, title)).get(id) as string);
-  }
-
-  #readKey(id: string, file: string | null, title: string): string {
-    const classes = id.slice(file ? `${file} > `.length : 0, id.lastIndexOf(` > ${title}`)).replaceAll(" > ", "$");
-    const root = this.#copy.pathOf(this.#moduleOf(file ?? "")?.described.testSources ?? ".");
-    const folder = file && (file.startsWith(`${root}/`) ? relative(root, dirname(file)) : dirname(file).replace(/^(.*\/)?src\/\w+\/\w+\/?/, ""));
-    return `${folder ? `${folder.replaceAll("/", ".")}.` : ""}${classes}#${title.match(/^[\p{L}\p{N}_$]*/u)?.[0]}`;
+  #keyOf(test: TestResult): string {
+    const key = this.#keys.get(test.id) ?? keyOf(test, this.#moduleOf(test.file ?? "")?.testFolder ?? ".");
+    this.#keys.set(test.id, key);
+    return key;
   }
 
   #moduleOf(path: string): WarmModule | undefined {
-    return this.#modules.find(({ described }) => !relative(this.#copy.pathOf(described.folder) || ".", path || ".").startsWith(".."));
+    return this.#modules.find(({ folder }) => folder === "" || path.startsWith(`${folder}/`));
   }
 
   async #checksums(): Promise<Map<string, string[]>> {
@@ -138,10 +133,18 @@ export class JavaDriver implements Driver {
     for (const [module, own] of Map.groupBy(paths, (path) => this.#moduleOf(path))) {
       if (!module) continue;
       const { folder, classes, classPath } = module.described;
-      const sources = own.map((path) => `${folder}/${relative(this.#copy.pathOf(folder) || ".", path)}`);
+      const sources = own.map((path) => `${folder}/${relative(module.folder || ".", path)}`);
       const said = await module.ask(["compile", classes, classPath.join(":"), ...sources], COMPILE_MS);
       if (said?.length !== 0) return own.map((path) => ({ path, line: 1 }));
     }
     return [];
   }
+}
+
+/** `package.Class$Inner#method`, read back from a result of the ordinary run. */
+function keyOf({ id, file, title }: TestResult, testFolder: string): string {
+  const classes = id.slice(file ? `${file} > `.length : 0, id.lastIndexOf(` > ${title}`)).replaceAll(" > ", "$");
+  const belowRoot = file?.startsWith(`${testFolder}/`) ? relative(testFolder, file) : file?.replace(SOURCE_ROOT, "");
+  const packageName = belowRoot?.replace(/[^/]*$/, "").replaceAll("/", ".") ?? "";
+  return `${packageName}${classes}#${title.match(/^[\p{L}\p{N}_$]*/u)?.[0]}`;
 }

@@ -17,6 +17,9 @@ const Description = z
 /** One Maven module's JVM, which is started again whenever a breakage has ended it. */
 export class WarmModule {
   readonly described: z.infer<typeof Description>;
+  /** From the repository's root. */
+  readonly folder: string;
+  readonly testFolder: string;
   /** The class that runs its tests. Undefined for a framework that has none. */
   readonly framework: string | undefined;
   readonly #copy: Copy;
@@ -25,6 +28,8 @@ export class WarmModule {
 
   constructor(copy: Copy, row: string, index: number) {
     this.described = Description.parse(row.split("\t"));
+    this.folder = copy.pathOf(this.described.folder);
+    this.testFolder = copy.pathOf(this.described.testSources);
     this.#copy = copy;
     this.#home = `"$ASSAY_OUT/lines/warm/${index}"`;
     const uses = (jar: RegExp): boolean => this.described.classPath.some((path) => jar.test(path));
@@ -32,9 +37,14 @@ export class WarmModule {
     else if (uses(/\/junit-4\./) && !uses(/\/testng-/)) this.framework = "JUnit4";
   }
 
+  async ready(): Promise<Dialogue> {
+    this.#dialogue ??= await this.#start();
+    return this.#dialogue;
+  }
+
   /** Null if the time ran out. Starting the JVM does not count against it. */
   async ask(words: string[], milliseconds: number): Promise<string[] | null> {
-    const dialogue = this.#dialogue ?? (await this.#start());
+    const dialogue = await this.ready();
     this.#dialogue = undefined;
     const answer = await dialogue.ask(words.map(encodeURIComponent), milliseconds);
     if (answer === null) return null;

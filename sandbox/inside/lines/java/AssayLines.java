@@ -34,20 +34,16 @@ final class AssayLines {
   }
 
   /** A switch's subject, made wrong only where it matches one label. */
-  static byte label(int id, byte value, Object label) { return matches(value, label) ? value(id, value) : value; }
-  static short label(int id, short value, Object label) { return matches(value, label) ? value(id, value) : value; }
-  static char label(int id, char value, Object label) { return matches(value, label) ? value(id, value) : value; }
-  static int label(int id, int value, Object label) { return matches(value, label) ? value(id, value) : value; }
-  static <T> T label(int id, T value, Object label) { return matches(value, label) ? value(id, value) : value; }
+  static byte label(int id, byte value, String label) { return matches(value, label) ? value(id, value) : value; }
+  static short label(int id, short value, String label) { return matches(value, label) ? value(id, value) : value; }
+  static char label(int id, char value, String label) { return matches(value, label) ? value(id, value) : value; }
+  static int label(int id, int value, String label) { return matches(value, label) ? value(id, value) : value; }
+  static <T> T label(int id, T value, String label) { return matches(value, label) ? value(id, value) : value; }
 
-  /** A label that is a name comes as its letters, which only an enum's constant can be held against. */
-  private static boolean matches(Object value, Object label) {
-    if (label instanceof char[]) return !(value instanceof Enum) || ((Enum) value).name().equals(new String((char[]) label));
-    return String.valueOf(code(value)).equals(String.valueOf(code(label)));
-  }
-
-  private static Object code(Object value) {
-    return value instanceof Character ? Integer.valueOf((Character) value) : value;
+  /** A label is `=` and its value, or else a name, which only an enum's constant can be held against. */
+  private static boolean matches(Object value, String label) {
+    if (!label.startsWith("=")) return !(value instanceof Enum) || ((Enum) value).name().equals(label);
+    return label.equals("=" + (value instanceof Character ? Integer.valueOf((Character) value) : value));
   }
 
   private static Object wrong(int id, Object value) {
