@@ -44,7 +44,14 @@ export class Rig {
   static async open(setting: RigSetting): Promise<Rig> {
     const { tester, tree, files, timeLeft } = setting;
     const [workspace, view] = await Promise.all([tester.workspaceWith(tree), tester.job.view(tree)]);
-    const copy = copyIn({ tester, workspace, tree: view, tests: setting.tests, paths: files.map(({ path }) => path), timeLeft });
+    const copy = copyIn({
+      tester,
+      workspace,
+      tree: view,
+      tests: setting.tests,
+      paths: files.map(({ path }) => path),
+      timeLeft,
+    });
     const { runner } = tester.project;
     const rig = new Rig(setting, workspace, runner.driver?.(copy) ?? coldDriver(runner, copy));
     try {

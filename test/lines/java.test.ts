@@ -50,31 +50,55 @@ const jupiter = (...checks) => ({
   "core/src/test/java/p/FareTest.java": testClass("FareTest", "org.junit.jupiter.api", "Assertions", ...checks),
 });
 
-test.skipIf(!installed)("maps a reactor of JUnit 4 and 5, and holds a hollow test", { timeout: 600_000 }, async () => {
-  const ADULT = 'Fare.of(Integer.getInteger("adult")) == 200';
-  const files = {
-    "pom.xml": pom(`${named("sample:all:1")}<packaging>pom</packaging>
+test.skipIf(!installed)(
+  "maps a reactor of three frameworks, and holds a hollow test",
+  { timeout: 600_000 },
+  async () => {
+    const ADULT = 'Fare.of(Integer.getInteger("adult")) == 200';
+    const files = {
+      "pom.xml": pom(`${named("sample:all:1")}<packaging>pom</packaging>
       <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
-      <modules><module>core</module><module>app</module></modules>
+      <modules><module>core</module><module>app</module><module>ng</module></modules>
       <build><plugins><plugin>${named("org.apache.maven.plugins:maven-surefire-plugin:3.2.5")}
       <configuration><systemPropertyVariables><adult>30</adult></systemPropertyVariables></configuration>
       </plugin></plugins></build>`),
-    "core/pom.xml": modulePom("core", "org.junit.jupiter:junit-jupiter-api:5.10.2"),
-    "app/pom.xml": modulePom("app", "sample:core:1", "junit:junit:4.13.2"),
-    "app/src/test/java/p/AppTest.java": testClass("AppTest", "org.junit", "Assert", "Fare.of(70) == 200"),
-    [PATH]: fare("int base = 100 + 100;", "", "", "return base;"),
-    ...jupiter(ADULT),
-  };
-  const body = ["int base = 200;", "", "", "if (age < 6)", "  return base / 2;", "if (age == 99)", "  return 1;"];
-  const { map, details, holds, sample, check } = await checkLines(files, {
-    [PATH]: fare(...body, "if (age == 70)", "  return 200;", "return base;"),
-    ...jupiter(ADULT, "Fare.of(2) == 100"),
-  });
-  expect(holds).toEqual([]);
-  const statuses = { 4: "same", 7: "loose", 8: "pinned", 9: "loose", 10: "unrun", 11: "loose", 12: "pinned" };
-  expect(map).toEqual(Object.fromEntries(Object.entries(statuses).map(([line, is]) => [`${PATH}:${line}`, is])));
-  expect(details[`${PATH}:8`]).toContain("rides1");
+      "core/pom.xml": modulePom("core", "org.junit.jupiter:junit-jupiter-api:5.10.2"),
+      "app/pom.xml": modulePom("app", "sample:core:1", "junit:junit:4.13.2"),
+      "app/src/test/java/p/AppTest.java": testClass("AppTest", "org.junit", "Assert", "Fare.of(70) == 200"),
+      "ng/pom.xml": modulePom("ng", "sample:core:1", "org.testng:testng:7.5.1"),
+      "ng/src/test/java/p/NgTest.java": testClass(
+        "NgTest",
+        "org.testng.annotations",
+        "org.testng.Assert",
+        "Fare.of(12) == 200",
+      ),
+      [PATH]: fare("int base = 100 + 100;", "", "", "return base;"),
+      ...jupiter(ADULT),
+    };
+    const body = ["int base = 200;", "", "", "if (age < 6)", "  return base / 2;", "if (age == 99)", "  return 1;"];
+    const { map, details, holds, sample, check } = await checkLines(files, {
+      [PATH]: fare(...body, "if (age > 64)", "  return base;", "if (age < 18)", "  return base;", "return base;"),
+      ...jupiter(ADULT, "Fare.of(2) == 100"),
+    });
+    expect(holds).toEqual([]);
+    const statuses = {
+      4: "same",
+      7: "loose",
+      8: "pinned",
+      9: "loose",
+      10: "unrun",
+      11: "loose",
+      12: "pinned",
+      13: "loose",
+      14: "pinned",
+    };
+    expect(map).toEqual(Object.fromEntries(Object.entries(statuses).map(([line, is]) => [`${PATH}:${line}`, is])));
+    expect(details[`${PATH}:8`]).toContain("rides1");
 
-  sample.commit({ [PATH]: fare("int base = 100 + 100;", ...body.slice(1), "return base;"), ...jupiter(ADULT, "Fare.of(2) >= 0") });
-  expect((await check()).holds).toContain("tests/hollow");
-});
+    sample.commit({
+      [PATH]: fare("int base = 100 + 100;", ...body.slice(1), "return base;"),
+      ...jupiter(ADULT, "Fare.of(2) >= 0"),
+    });
+    expect((await check()).holds).toContain("tests/hollow");
+  },
+);

@@ -15,7 +15,14 @@ import { grammar } from "./grammar.ts";
 const METHODS = ["method_declaration", "constructor_declaration", "compact_constructor_declaration"];
 const BODIES = [...METHODS, "lambda_expression", "class_body", "static_initializer"];
 const INTEGERS = ["decimal", "hex", "octal", "binary"].map((base) => `${base}_integer_literal`);
-const LITERALS = [...INTEGERS, "decimal_floating_point_literal", "character_literal", "string_literal", "true", "false"];
+const LITERALS = [
+  ...INTEGERS,
+  "decimal_floating_point_literal",
+  "character_literal",
+  "string_literal",
+  "true",
+  "false",
+];
 const NOT_LOGIC = /^((marker_)?annotation|annotation_type_declaration|assert_statement|switch_label)$/;
 /** These take their type from where they stand, or have mutations of their own. */
 const NOT_A_VALUE = /^(lambda_expression|method_reference|array_initializer|(switch|ternary|assignment)_expression)$/;
@@ -110,7 +117,10 @@ const bindings = grammar.query({
   rule: {
     any: [
       { kind: "assignment_expression" },
-      { kind: "instanceof_expression", any: [{ has: { field: "name", kind: "identifier" } }, { has: { kind: "record_pattern" } }] },
+      {
+        kind: "instanceof_expression",
+        any: [{ has: { field: "name", kind: "identifier" } }, { has: { kind: "record_pattern" } }],
+      },
     ],
   },
   matches: ["class A { boolean a = b instanceof C c; }"],
@@ -143,8 +153,12 @@ function isInConstant(node: SyntaxNode): boolean {
 
 /** A constant int fits a narrower type by itself, and any other needs a cast. */
 function castFor(node: SyntaxNode): string {
-  const holder = node.ancestors().find((each) => !/^(array_initializer|(ternary|parenthesized)_expression)$/.test(kindOf(each)));
-  const isCondition = [node, ...node.ancestors()].some((each) => kindOf(each.parent()) === "ternary_expression" && conditions.fits(each));
+  const holder = node
+    .ancestors()
+    .find((each) => !/^(array_initializer|(ternary|parenthesized)_expression)$/.test(kindOf(each)));
+  const isCondition = [node, ...node.ancestors()].some(
+    (each) => kindOf(each.parent()) === "ternary_expression" && conditions.fits(each),
+  );
   const type = isCondition || !holder ? undefined : typeWantedBy(holder);
   const isElement = kindOf(node.parent()) === "array_initializer" || kindOf(holder?.field("left")) === "array_access";
   const isConstantLike = /^-?([\d']|[\w.]*[A-Z][A-Z\d_]*$)/.test(node.text());
@@ -154,11 +168,15 @@ function castFor(node: SyntaxNode): string {
 
 function typeWantedBy(holder: SyntaxNode): string | undefined {
   const typeOf = (declarator?: SyntaxNode) =>
-    declarator && `${(declarator.field("type") ?? declarator.parent()?.field("type"))?.text()}${declarator.field("dimensions")?.text() ?? ""}`;
+    declarator &&
+    `${(declarator.field("type") ?? declarator.parent()?.field("type"))?.text()}${declarator.field("dimensions")?.text() ?? ""}`;
   if (kindOf(holder) === "return_statement") return typeOf(around(holder, BODIES));
   if (/^(variable_declarator|array_creation_expression)$/.test(kindOf(holder))) return typeOf(holder);
   if (operatorOf(holder) !== "=") return undefined;
-  const name = holder.field("left")?.text().match(/^(?:this\.)?([\w$]+)(\[.*)?$/)?.[1];
+  const name = holder
+    .field("left")
+    ?.text()
+    .match(/^(?:this\.)?([\w$]+)(\[.*)?$/)?.[1];
   const scopes = holder.ancestors().filter((each) => BODIES.includes(kindOf(each)));
   const declares = (each: SyntaxNode): boolean => each.field("name")?.text() === name;
   for (const scope of scopes) {
@@ -201,10 +219,13 @@ const skip = (node: SyntaxNode): Mutation => step(node, (id) => [`{ if (!AssayLi
 function ofBinary(node: SyntaxNode): Mutation[] {
   const [sign, operator] = [node.field("operator"), operatorOf(node)];
   if (operator === "&&" || operator === "||") {
-    const clauses = partsOf(node).filter((each) => operatorOf(each) !== operator && !binds(each) && !isInConstant(each));
+    const clauses = partsOf(node).filter(
+      (each) => operatorOf(each) !== operator && !binds(each) && !isInConstant(each),
+    );
     return clauses.toReversed().map((clause) => forced(clause, operator === "&&", leftOut(clause)));
   }
-  const isSum = !/["']/.test(node.text()) && partsOf(node).some((each) => /^\d|\.(length|size)(\(\))?$/.test(each.text()));
+  const isSum =
+    !/["']/.test(node.text()) && partsOf(node).some((each) => /^\d|\.(length|size)(\(\))?$/.test(each.text()));
   const other = BOUNDARIES[operator] ?? (operator === "+" && !isSum ? undefined : ARITHMETIC[operator]);
   if (!sign || !other) return [];
   const detail = `${became(sign, other)} in ${shown(node)}`;
@@ -218,7 +239,8 @@ function ofLiteral(literal: SyntaxNode): Mutation[] {
   const node = holder && kindOf(holder) === "unary_expression" && operatorOf(holder) === "-" ? holder : literal;
   const text = node.text();
   // `while (true)` tells the compiler that the loop does not end there.
-  if (conditions.fits(node) || (holder && conditions.fits(holder) && kindOf(holder) === "parenthesized_expression")) return [];
+  if (conditions.fits(node) || (holder && conditions.fits(holder) && kindOf(holder) === "parenthesized_expression"))
+    return [];
   const isBoolean = text === "true" || text === "false";
   const other = isBoolean ? String(text !== "true") : /^-?(0|[1-9]\d{0,8})$/.test(text) && String(Number(text) + 1);
   const detail = other ? became(node, other) : madeWrong(node);
@@ -241,7 +263,8 @@ function ofValue(node: SyntaxNode): Mutation[] {
   const isLiteral = LITERALS.includes(kindOf(operatorOf(node) === "-" ? node.field("operand") : node));
   if (isLiteral || NOT_A_VALUE.test(kind) || isInConstant(node)) return [];
   if (COMPARISON.test(operatorOf(node)) || kind === "instanceof_expression") return ofCondition(node);
-  const isBlank = kind === "null_literal" || /^new [\w.]+(<.*>)?\(\)$/.test(node.text());
+  const isBlank =
+    kind === "null_literal" || /^new ([\w.]+(<.*>)?\(\)|(ArrayList|Hash|StringBu)[^(]*\(\d+\))$/.test(node.text());
   if (isBlank && /^(variable_declarator|argument_list)$/.test(kindOf(node.parent()))) return [];
   return kind === "object_creation_expression" && holdsFunction(node) ? [] : [wrong(node)];
 }
@@ -256,7 +279,13 @@ function mayFallThrough(jump: SyntaxNode): boolean {
 /** The names that may still lack a value, or may get only one. */
 function blanksAround(node: SyntaxNode): string[] {
   const method = around(node, METHODS);
-  const isSettingUp = kindOf(around(node, BODIES.filter((kind) => kind !== "lambda_expression"))) !== "method_declaration";
+  const isSettingUp =
+    kindOf(
+      around(
+        node,
+        BODIES.filter((kind) => kind !== "lambda_expression"),
+      ),
+    ) !== "method_declaration";
   const scope = isSettingUp ? around(node, ["class_body", "enum_body"]) : method;
   const declarators = scope ? nodesOfKind(scope, ["variable_declarator"]) : [];
   return declarators.filter((each) => !each.field("value")).map((each) => each.field("name")?.text() ?? "");
@@ -274,7 +303,9 @@ function ofThrow(node: SyntaxNode): Mutation {
 
 const isSwitchValue = (node: SyntaxNode | null | undefined): boolean =>
   kindOf(node) === "switch_expression" &&
-  !/^(block|constructor_body|switch_block_statement_group|(labeled|if|for|enhanced_for|while)_statement)$/.test(kindOf(node?.parent()));
+  !/^(block|constructor_body|switch_block_statement_group|(labeled|if|for|enhanced_for|while)_statement)$/.test(
+    kindOf(node?.parent()),
+  );
 
 function ofStatement(node: SyntaxNode): Mutation[] {
   const [inner] = partsOf(node);
@@ -283,9 +314,13 @@ function ofStatement(node: SyntaxNode): Mutation[] {
       return [ofThrow(node)];
     case "expression_statement": {
       if (!inner) return [];
-      if (kindOf(node.parent()) === "switch_rule" && isSwitchValue(node.parent()?.parent()?.parent())) return ofValue(inner);
+      if (kindOf(node.parent()) === "switch_rule" && isSwitchValue(node.parent()?.parent()?.parent()))
+        return ofValue(inner);
       if (!binds(node)) return [skip(node)];
-      const target = inner.field("left")?.text().replace(/^this\./, "");
+      const target = inner
+        .field("left")
+        ?.text()
+        .replace(/^this\./, "");
       const isReset = kindOf(inner.field("right")) === "null_literal";
       return target && isReset && !blanksAround(node).includes(target) ? [skip(node)] : [];
     }

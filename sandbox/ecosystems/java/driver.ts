@@ -46,7 +46,8 @@ export class JavaDriver implements Driver {
   async run(request: RunRequest): Promise<TestResult[] | null> {
     const { files, tests } = request;
     const wanted =
-      tests ?? this.#copy.tests.filter(({ file, status }) => status === "passed" && (!files || files.includes(file ?? "")));
+      tests ??
+      this.#copy.tests.filter(({ file, status }) => status === "passed" && (!files || files.includes(file ?? "")));
     const byModule = Map.groupBy(wanted, ({ file }) => this.#moduleOf(file ?? ""));
     if (this.#needsSurefire || [...byModule.keys()].some((module) => module && !module.framework))
       return this.#cold.run(request);

@@ -34,7 +34,8 @@ export class WarmModule {
     this.#home = `"$ASSAY_OUT/lines/warm/${index}"`;
     const uses = (jar: RegExp): boolean => this.described.classPath.some((path) => jar.test(path));
     if (uses(/\/junit-platform-commons-/)) this.framework = "JUnit5";
-    else if (uses(/\/junit-4\./) && !uses(/\/testng-/)) this.framework = "JUnit4";
+    else if (uses(/\/testng-\d/)) this.framework = "TestNG";
+    else if (uses(/\/junit-4\./)) this.framework = "JUnit4";
   }
 
   async ready(): Promise<Dialogue> {
@@ -65,7 +66,10 @@ export class WarmModule {
     if (exitCode !== 0) throw new Error(`The test runner did not compile. ${endOf(output, 500)}`);
 
     const [options, variables] = [true, false].map((isOption) =>
-      settings.filter((each) => each.startsWith("-D") === isOption).map(quote).join(" "),
+      settings
+        .filter((each) => each.startsWith("-D") === isOption)
+        .map(quote)
+        .join(" "),
     );
     const java = `java ${QUICK_JVM} -Duser.home="$HOME" -Djava.io.tmpdir="$TMPDIR" ${argLine} ${options}`;
     const main = `-cp "$(cat ${this.#home}/classpath)" assay.Warm ${quote(this.framework ?? "")} ${own.join(" ")}`;
