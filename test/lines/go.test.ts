@@ -52,6 +52,8 @@ test("maps a module from before generics, and holds a hollow test", { timeout: 3
   const files = {
     "go.mod": "module fare\n\ngo 1.12\n",
     "fare.go": fare(...old),
+    "apart/apart_test.go": tests("false"),
+    "user/user_test.go": tests("fare.Fare(70) != 200").replace("package fare", 'package user_test\n\nimport "fare"'),
     "fare_test.go": tests("Fare(30) != 200"),
   };
   const fixed = fare(
@@ -63,6 +65,9 @@ test("maps a module from before generics, and holds a hollow test", { timeout: 3
     "}",
     "if age == 99 {",
     "\treturn []Cents{half}[0]",
+    "}",
+    "if age > 64 {",
+    "\treturn base",
     "}",
     "return base",
   );
@@ -77,6 +82,8 @@ test("maps a module from before generics, and holds a hollow test", { timeout: 3
     "fare.go:12": "pinned",
     "fare.go:14": "loose",
     "fare.go:15": "unrun",
+    "fare.go:17": "loose",
+    "fare.go:18": "pinned",
   });
   expect(details["fare.go:12"]).toContain("Test1");
 

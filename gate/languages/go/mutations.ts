@@ -1,4 +1,15 @@
-import { anyKind, firstLine, lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import {
+  around,
+  bare,
+  COMPARISON,
+  constantsFor,
+  isOutside,
+  kindOf,
+  operatorOf,
+  partsOf,
+  wrapsFor,
+} from "../parts/expressions.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -18,7 +29,6 @@ const STRINGS = ["interpreted_string_literal", "raw_string_literal"];
 const LITERALS = [...NUMBERS, ...STRINGS, "true", "false"];
 const NOT_LOGIC = /^(import_declaration|type_declaration|array_type|struct_type)$/;
 const REPEATABLE = /^(return|assignment|expression|send|defer|go)_statement$/;
-const COMPARISON = /^([=!<>]=|[<>])$/;
 const ERROR_NAME = /^err|Err(or)?$/;
 const ZERO = /^(nil|0|""|false|[\w.]+\{\})$/;
 const EMPTY = /^(new\(|make\((map|chan)\b|make\(.*, 0\b|[^{]+\{\}$)/;
@@ -96,14 +106,7 @@ const statements = grammar.query({
 const calls = grammar.query({ rule: { kind: "call_expression" }, matches: ["var a = b()"], ignores: ["var a = b"] });
 const functions = grammar.query({ rule: anyKind(...FUNCTIONS), matches: ["func f() {}"], ignores: ["var a = b()"] });
 
-const kindOf = (node: SyntaxNode | null | undefined): string => String(node?.kind() ?? "");
-const operatorOf = (node: SyntaxNode | null | undefined): string => node?.field("operator")?.text() ?? "";
-const partsOf = (node: SyntaxNode | null | undefined): SyntaxNode[] =>
-  node?.children().filter((each) => each.isNamed() && kindOf(each) !== "comment") ?? [];
-const bare = (node: SyntaxNode): SyntaxNode =>
-  kindOf(node) === "parenthesized_expression" ? bare(partsOf(node)[0] ?? node) : node;
-const holdsFunction = (node: SyntaxNode): boolean =>
-  firstLine(node) !== lastLine(node) && functions.findAll(node).length > 0;
+const { holdsFunction, valued, step } = wrapsFor(FUNCTIONS);
 const calleesIn = (node: SyntaxNode): SyntaxNode[] =>
   calls.findAll(node).flatMap((each) => each.field("function") ?? []);
 const isPure = (node: SyntaxNode): boolean =>
@@ -121,24 +124,13 @@ function guardOf(node: SyntaxNode): SyntaxNode | undefined {
   return kindOf(holder) === "if_statement" ? holder : undefined;
 }
 
-const functionAround = (node: SyntaxNode) => node.ancestors().find((each) => FUNCTIONS.includes(kindOf(each)));
-
 function resultTypesAround(node: SyntaxNode): string[] {
-  const result = functionAround(node)?.field("result");
+  const result = around(node, FUNCTIONS)?.field("result");
   if (kindOf(result) !== "parameter_list") return result ? [result.text()] : [];
   return partsOf(result).flatMap((each) =>
     Array(Math.max(1, partsOf(each).length - 1)).fill(each.field("type")?.text()),
   );
 }
-
-const valued = (node: SyntaxNode, detail: string, wrap: (id: number) => [string, string], about = node): Mutation => ({
-  node,
-  about,
-  detail,
-  kind: "value",
-  firstLineOnly: holdsFunction(about),
-  wrap,
-});
 
 /** A comparison is an untyped bool, so it goes with a named bool type too. */
 const forced = (node: SyntaxNode, to: boolean, detail = became(node, String(to))): Mutation =>
@@ -155,13 +147,8 @@ const wrong = (node: SyntaxNode, type?: string): Mutation =>
     node,
   );
 
-const skip = (node: SyntaxNode, instead = ""): Mutation => ({
-  node,
-  kind: "step",
-  detail: leftOut(node),
-  firstLineOnly: holdsFunction(node),
-  wrap: (id) => [`if assayOn(${id}) { ${instead} } else { `, " }"],
-});
+const skip = (node: SyntaxNode, instead = ""): Mutation =>
+  step(node, leftOut(node), (id) => [`if assayOn(${id}) { ${instead} } else { `, " }"]);
 
 /** Go has no conditional expression, so the nearest comparison or statement is written twice. Constants stay untyped. */
 function respelling(part: SyntaxNode, spelling: string, detail: string): Mutation[] {
@@ -245,16 +232,14 @@ function ofErrorCheck(node: SyntaxNode, error: SyntaxNode): Mutation[] {
   return [valued(node, became(node, "false"), (id) => ["((", `) && !assayOn(${id}))`])];
 }
 
-/** Leaving out each clause of `a || b` has already made it false, so only `true` remains. */
 function ofCondition(node: SyntaxNode): Mutation[] {
   if (LITERALS.includes(kindOf(node))) return [];
   const error = node.field("left");
   const isErrorCheck = error && ERROR_NAME.test(error.text()) && node.text().endsWith("!= nil");
   if (isErrorCheck && operatorOf(node) === "!=" && kindOf(node.parent()) === "if_statement")
     return ofErrorCheck(node, error);
-  const tried = { "||": false, "&&": true }[operatorOf(node)];
   const isLoop = kindOf(node.parent()).startsWith("for_");
-  return [true, false].filter((to) => to !== tried && !(isLoop && to)).map((to) => forced(node, to));
+  return constantsFor(node, isLoop).map((to) => forced(node, to));
 }
 
 function ofValue(given: SyntaxNode, type?: string): Mutation[] {
@@ -268,7 +253,7 @@ function ofValue(given: SyntaxNode, type?: string): Mutation[] {
 
 /** The function goes on after it, and so still ends in a terminating statement if this one is left out. */
 function isEarly(node: SyntaxNode): boolean {
-  const body = functionAround(node)?.field("body");
+  const body = around(node, FUNCTIONS)?.field("body");
   const last = partsOf(body)
     .flatMap((each) => (kindOf(each) === "statement_list" ? partsOf(each) : each))
     .at(-1);
@@ -323,7 +308,7 @@ function ofCase(node: SyntaxNode): Mutation[] {
 }
 
 function ofStatement(node: SyntaxNode): Mutation[] {
-  const step = standsInBlock(node) ? [skip(node)] : [];
+  const skipped = standsInBlock(node) ? [skip(node)] : [];
   switch (kindOf(node)) {
     case "return_statement":
       return ofReturn(node);
@@ -335,13 +320,13 @@ function ofStatement(node: SyntaxNode): Mutation[] {
     case "assignment_statement": {
       // A name may be an untyped constant, and leaving the assignment out tells as much.
       const isName = /^[\w.]+$/.test(node.field("right")?.text() ?? "");
-      return [...(/^_ = \w+$/.test(node.text()) ? [] : step), ...(isName ? [] : ofBinding(node))];
+      return [...(/^_ = \w+$/.test(node.text()) ? [] : skipped), ...(isName ? [] : ofBinding(node))];
     }
     case "break_statement":
     case "goto_statement":
-      return guardOf(node) ? step : [];
+      return guardOf(node) ? skipped : [];
     default: {
-      if (!node.text().startsWith("panic(") || step.length === 0) return step;
+      if (!node.text().startsWith("panic(") || skipped.length === 0) return skipped;
       const zeros = resultTypesAround(node).map((type) => `*new(${type})`);
       return [skip(node, `return ${zeros.join(", ")}`)];
     }
@@ -350,11 +335,8 @@ function ofStatement(node: SyntaxNode): Mutation[] {
 
 export const mutations: Mutations = {
   of(root, isWanted) {
-    const skipped = new Set(plumbing.findAll(root).map((node) => node.id()));
-    const isLogic = (node: SyntaxNode): boolean =>
-      isWanted(node) &&
-      node.isNamed() &&
-      ![node, ...node.ancestors()].some((each) => skipped.has(each.id()) || NOT_LOGIC.test(kindOf(each)));
+    const counts = isOutside(plumbing.findAll(root), NOT_LOGIC);
+    const isLogic = (node: SyntaxNode): boolean => isWanted(node) && counts(node);
     return [
       ...expressions
         .findAll(root)

@@ -1,4 +1,15 @@
-import { anyKind, firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import {
+  around,
+  bare,
+  COMPARISON,
+  constantsFor,
+  isOutside,
+  kindOf,
+  operatorOf,
+  partsOf,
+  wrapsFor,
+} from "../parts/expressions.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -26,7 +37,6 @@ const LITERALS = [
 const NOT_LOGIC = /^((marker_)?annotation|annotation_type_declaration|assert_statement|switch_label)$/;
 /** These take their type from where they stand, or have mutations of their own. */
 const NOT_A_VALUE = /^(lambda_expression|method_reference|array_initializer|(switch|ternary|assignment)_expression)$/;
-const COMPARISON = /^([=!<>]=|[<>])$/;
 const PRIMITIVE = /^(boolean|byte|char|short|int|long|float|double)$/;
 const NARROW = /^(byte|char|short)\b/;
 
@@ -127,15 +137,7 @@ const bindings = grammar.query({
   ignores: ["class A { boolean a = b instanceof C; }"],
 });
 
-const kindOf = (node: SyntaxNode | null | undefined): string => String(node?.kind() ?? "");
-const operatorOf = (node: SyntaxNode | null | undefined): string => node?.field("operator")?.text() ?? "";
-const partsOf = (node: SyntaxNode | null | undefined): SyntaxNode[] =>
-  node?.children().filter((each) => each.isNamed() && !kindOf(each).endsWith("comment")) ?? [];
-const bare = (node: SyntaxNode): SyntaxNode =>
-  kindOf(node) === "parenthesized_expression" ? bare(partsOf(node)[0] ?? node) : node;
-const around = (node: SyntaxNode, kinds: string[]) => node.ancestors().find((each) => kinds.includes(kindOf(each)));
-const holdsFunction = (node: SyntaxNode): boolean =>
-  firstLine(node) !== lastLine(node) && nodesOfKind(node, BODIES).length > 0;
+const { holdsFunction, valued, step } = wrapsFor(BODIES);
 /** The compiler follows which names it binds, so it has to stay on the path that it was on. */
 const binds = (node: SyntaxNode): boolean => bindings.findAll(node).length > 0;
 
@@ -186,15 +188,6 @@ function typeWantedBy(holder: SyntaxNode): string | undefined {
   return undefined;
 }
 
-const valued = (node: SyntaxNode, detail: string, wrap: (id: number) => [string, string], about = node): Mutation => ({
-  node,
-  about,
-  detail,
-  kind: "value",
-  firstLineOnly: holdsFunction(about),
-  wrap,
-});
-
 function forced(node: SyntaxNode, to: boolean, detail = became(node, String(to))): Mutation {
   const [on, operator] = to ? ["AssayLines.on", "||"] : ["!AssayLines.on", "&&"];
   return valued(node, detail, (id) =>
@@ -207,14 +200,7 @@ const wrong = (node: SyntaxNode, detail = madeWrong(node)): Mutation => ({
   calls: nodesOfKind(node, ["method_invocation"]).map((call) => call.field("name")?.text() ?? ""),
 });
 
-const step = (node: SyntaxNode, wrap: (id: number) => [string, string], detail = leftOut(node)): Mutation => ({
-  node,
-  kind: "step",
-  detail,
-  firstLineOnly: holdsFunction(node),
-  wrap,
-});
-const skip = (node: SyntaxNode): Mutation => step(node, (id) => [`{ if (!AssayLines.on(${id})) `, " }"]);
+const skip = (node: SyntaxNode): Mutation => step(node, leftOut(node), (id) => [`{ if (!AssayLines.on(${id})) `, " }"]);
 
 function ofBinary(node: SyntaxNode): Mutation[] {
   const [sign, operator] = [node.field("operator"), operatorOf(node)];
@@ -249,13 +235,11 @@ function ofLiteral(literal: SyntaxNode): Mutation[] {
   return [{ node, kind: "value", detail, replacement }];
 }
 
-/** Leaving out each clause of `a || b` has already made it false, so only `true` remains. */
 function ofCondition(node: SyntaxNode, isLoop = false): Mutation[] {
   if (LITERALS.includes(kindOf(node)) || isInConstant(node)) return [];
   const operator = operatorOf(node);
   if (binds(node)) return [forced(node, operator === "||" || operator === "!")];
-  const tried = { "||": false, "&&": true }[operator];
-  return [true, false].filter((to) => to !== tried && !(isLoop && to)).map((to) => forced(node, to));
+  return constantsFor(node, isLoop).map((to) => forced(node, to));
 }
 
 function ofValue(node: SyntaxNode): Mutation[] {
@@ -298,7 +282,7 @@ function ofThrow(node: SyntaxNode): Mutation {
   const result = { void: "", boolean: "false" }[type ?? ""] ?? (PRIMITIVE.test(type ?? "") ? "0" : "null");
   const instead = type ? `return ${result};` : "throw new java.lang.Error();";
   const detail = type ? leftOut(node) : `${shown(node)} threw something else`;
-  return step(node, (id) => [`{ if (AssayLines.on(${id})) ${instead} `, " }"], detail);
+  return step(node, detail, (id) => [`{ if (AssayLines.on(${id})) ${instead} `, " }"]);
 }
 
 const isSwitchValue = (node: SyntaxNode | null | undefined): boolean =>
@@ -341,11 +325,8 @@ function ofLabel(label: SyntaxNode): Mutation[] {
 
 export const mutations: Mutations = {
   of(root, isWanted) {
-    const skipped = new Set(plumbing.findAll(root).map((node) => node.id()));
-    const isLogic = (node: SyntaxNode): boolean =>
-      isWanted(node) &&
-      node.isNamed() &&
-      ![node, ...node.ancestors()].some((each) => skipped.has(each.id()) || NOT_LOGIC.test(kindOf(each)));
+    const counts = isOutside(plumbing.findAll(root), NOT_LOGIC);
+    const isLogic = (node: SyntaxNode): boolean => isWanted(node) && counts(node);
     const isLoop = (node: SyntaxNode): boolean => /^(while|do|for)_/.test(kindOf(node.parent()));
     return [
       ...expressions

@@ -56,7 +56,10 @@ export class GoDriver implements Driver {
     const declarations = this.#prepared?.declarations ?? [];
     const chosen = tests && new Set(tests.map(({ file, title }) => `${file} ${title.split("/")[0]}`));
     const isWanted = ({ test, path }: GoDeclaration): boolean =>
-      test !== "" && (files === null || (chosen ? chosen.has(`${path} ${test}`) : files.includes(path)));
+      test !== "" &&
+      !idle.has(path) &&
+      (files === null || (chosen ? chosen.has(`${path} ${test}`) : files.includes(path)));
+    const idle = await this.#idleFiles(files);
     const steps = [`: >${LINES}/log`];
     for (const [folder, own] of Map.groupBy(declarations.filter(isWanted), ({ path }) => dirname(path))) {
       if (!this.#built.has(folder) && (await this.#compile(folder)).trouble) return null;
@@ -71,7 +74,7 @@ export class GoDriver implements Driver {
     const read: Invocation["read"] = async (run) => {
       const [text = ""] = await run.reports("out", "log");
       this.#log = readTestLog(text, declarations);
-      return this.#log.results;
+      return [...this.#log.results, ...this.#copy.tests.filter(({ file }) => idle.has(file ?? ""))];
     };
     const command = [...steps, `LC_ALL=C grep -ab '' ${LINES}/log >"$ASSAY_OUT/log"`].join("\n");
     return this.#copy.invoke({ command, files, read }, milliseconds);
@@ -82,10 +85,26 @@ export class GoDriver implements Driver {
     return running?.size ? tests.filter(({ id }) => running.has(id)) : tests;
   };
 
+  /** The test files that a run of the whole suite need not build. Their results at head stand. */
+  async #idleFiles(files: string[] | null): Promise<Set<string>> {
+    const { declarations = [] } = this.#prepared ?? {};
+    if (files || declarations.every(({ test, path }) => !test || this.#built.has(dirname(path)))) return new Set();
+    const { stdout } = await this.#copy.shell(
+      [this.#project.prelude, ...this.#inEachModule("out_of_reach")].join("\n"),
+    );
+    const packages = new Set(stdout.split("\n"));
+    return new Set(declarations.filter(({ importPath }) => packages.has(importPath)).map(({ path }) => path));
+  }
+
+  #inEachModule(command: string): string[] {
+    const { modules, packages } = this.#project;
+    return modules.map((module) => `${enter(module)} && ${command} ${packages.join(" ")}`);
+  }
+
   /** Lists the tests, and gives the runtime to each package that has breakages. */
   async #prepare() {
-    const { modules, prelude, packages } = this.#project;
-    const listing = modules.map((module) => `${enter(module)} && declarations ${packages.join(" ")}`);
+    const { prelude } = this.#project;
+    const listing = this.#inEachModule("declarations");
     const additions = [...new Set(this.#copy.paths.map(dirname))].map(
       (folder) => `${this.#enter(folder)} && add_runtime`,
     );

@@ -85,3 +85,11 @@ add_runtime() {
   sed "s|ASSAY_PACKAGE|$name|; s|ASSAY_LINES|$ASSAY_OUT/lines|" "$ASSAY_TOOLS/lines/runtime.go" >assay_runtime.go
   go_list -e -find -f '{{.Dir}}	{{.ImportPath}}	{{with .Module}}{{.GoVersion}}{{end}}' .
 }
+
+# Prints those of these packages whose tests cannot run a wrap: they import no package that has one, and start no program.
+out_of_reach() {
+  go_list -e -deps -test -f '{{.ImportPath}}	{{.Standard}}	{{join .GoFiles " "}}	{{join .Imports "\t"}}' "$@" | awk -F '\t' '
+    { reaches[$1] = $3 ~ /assay_runtime\.go/ }
+    { for (i = 4; i <= NF; i++) if (reaches[$i] || ($2 == "false" && $i == "os/exec")) reaches[$1] = 1 }
+    !reaches[$1] && sub(/\.test$/, "", $1) { print $1 }'
+}
