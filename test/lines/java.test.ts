@@ -43,7 +43,7 @@ const named = (name) => {
 const pom = (body) => `<project><modelVersion>4.0.0</modelVersion>${body}</project>`;
 const modulePom = (name, ...needs) =>
   pom(`<parent>${named("sample:all:1")}</parent><artifactId>${name}</artifactId>
-    <dependencies>${needs.map((each) => `<dependency>${named(each)}</dependency>`).join("")}</dependencies>`);
+    <dependencies>${needs.map((each) => `<dependency>${named(each)}<scope>test</scope></dependency>`).join("")}</dependencies>`);
 const testClass = (name, api, assertions, ...checks) =>
   `package p;\nimport ${api}.*;\npublic class ${name} {\n${checks.map((check, index) => `  @Test public void rides${index}() { ${assertions}.assertTrue(${check}); }\n`).join("")}}\n`;
 const jupiter = (...checks) => ({

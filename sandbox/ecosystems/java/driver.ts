@@ -124,6 +124,7 @@ export class JavaDriver implements Driver {
     if (exitCode !== 0 && errors.length === 0) throw new Error(`Maven did not compile it. ${endOf(stdout, 500)}`);
     if (exitCode === 0 && this.#modules.length === 0) {
       const rows = (await shell(`cat ${LINES}/modules`)).stdout.match(/.+/g) ?? [];
+      if (rows.length === 0) throw new Error("Maven described no module.");
       const innermostFirst = rows.toSorted((one, other) => other.indexOf("\t") - one.indexOf("\t"));
       this.#modules = innermostFirst.map((row, index) => new WarmModule(this.#copy, row, index));
     }

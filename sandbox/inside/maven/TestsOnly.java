@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import javax.inject.Named;
+import javax.inject.Singleton;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.execution.MavenSession;
@@ -18,6 +19,7 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /** Turns a build into a plain test run. A pom's own settings outrank -D options, so this edits the loaded poms. */
 @Named
+@Singleton
 public class TestsOnly extends AbstractMavenLifecycleParticipant {
   private static final List<String> NOT_TESTS = Arrays.asList(
       "maven-checkstyle-plugin", "maven-pmd-plugin", "spotbugs-maven-plugin", "findbugs-maven-plugin",

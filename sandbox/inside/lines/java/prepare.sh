@@ -14,6 +14,7 @@ add() {
 add platform junit-platform-launcher junit-platform-commons
 add platform junit-platform-engine junit-platform-commons
 add jupiter junit-jupiter-engine junit-jupiter-api
+case $jars in */junit-4.*) add vintage junit-vintage-engine junit-jupiter-api ;; esac
 
 javac -J-XX:TieredStopAtLevel=1 -nowarn -proc:none -cp "$jars" -d "$home" \
   Warm.java Tally.java Recompiler.java ${framework:+"$framework.java"} && echo "$jars:$home" >"$home/classpath"
