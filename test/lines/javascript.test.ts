@@ -49,7 +49,7 @@ test("the wraps change nothing while they are switched off", () => {
     function kind(v) { switch (typeof v) { case"string": return"s"; default: return[v] } }
     if (none) log.push(0)
     else log.push(none?.a.trim().b, new B().self?.m, A.of(...[1, 2]), tag\`\\n\`)
-    delete none?.a
+    delete none?.a // no semicolon
     outer: for (let i = 0; i < 3; i++) { do continue outer; while (true) }
     log.push(...pairs({ ...new B({ m: 3 }) }), kind("a"), kind(2), "aA".replace(/^a+/gi, "$&!"))
     globalThis.result = JSON.stringify(log)

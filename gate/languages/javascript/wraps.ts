@@ -36,6 +36,9 @@ export function bare(node: SyntaxNode): SyntaxNode {
   return child ? bare(child) : node;
 }
 
+/** With no semicolon to end it, a node may take in the comment that follows. */
+const pastComment = (code: string): string => (code.slice(code.lastIndexOf("\n") + 1).includes("//") ? "\n" : "");
+
 /** It opens with a space and a name: `return"a"` has no space, and a bracket would continue the line before. */
 export const swap = (node: SyntaxNode, broken: string, detail = became(node, broken), about = node): Mutation => ({
   node,
@@ -43,7 +46,10 @@ export const swap = (node: SyntaxNode, broken: string, detail = became(node, bro
   detail,
   kind: "value",
   firstLineOnly: holdsFunction(about),
-  wrap: (id) => [` __assay().same(__assay().on(${id}) ? (${broken}) : (`, "))"],
+  wrap: (id) => [
+    ` __assay().same(__assay().on(${id}) ? (${broken}${pastComment(broken)}) : (`,
+    `${pastComment(node.text())}))`,
+  ],
 });
 
 export function wrong(node: SyntaxNode): Mutation {
@@ -53,7 +59,7 @@ export function wrong(node: SyntaxNode): Mutation {
     detail: madeWrong(node),
     firstLineOnly: holdsFunction(node),
     calls: callees.findAll(node).map((callee) => (callee.field("property") ?? callee).text()),
-    wrap: (id) => [` __assay().value(${id}, (`, "))"],
+    wrap: (id) => [` __assay().value(${id}, (`, `${pastComment(node.text())}))`],
   };
 }
 
@@ -62,7 +68,7 @@ export const skip = (node: SyntaxNode): Mutation => ({
   kind: "step",
   detail: leftOut(node),
   firstLineOnly: holdsFunction(node),
-  wrap: (id) => [`{if (!__assay().on(${id})) {`, "}}"],
+  wrap: (id) => [`{if (!__assay().on(${id})) {`, `${pastComment(node.text())}}}`],
 });
 
 const TYPES = `: { same<T>(value: T): T; on(id: number): boolean; value<T>(id: number, value: T): T }`;
