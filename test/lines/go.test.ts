@@ -30,6 +30,14 @@ test("leaves logging, capacities, the wording of errors and the values beside an
   expect(detailsOn(7)).toEqual(['`fmt.Errorf("bad %d", a+1)` gave a wrong value']);
 });
 
+test("breaks a map's values, and not its keys, which might then clash", () => {
+  expect(planned("g(map[int]int{1: 7, 2: 8})").detailsOn(4)).toEqual([
+    "`7` became `8`",
+    "`8` became `9`",
+    "`g(map[int]int{1: 7, 2: 8})` was left out",
+  ]);
+});
+
 test("tells which tests were running at a place in the log, and gives a crash to the parent test too", () => {
   const rows = ["=== PACKAGE p", "=== RUN   TestA", "=== PAUSE TestA", "=== RUN   TestB", "--- PASS: TestB (0s)"]
     .concat(["=== CONT  TestA", "=== RUN   TestA/x", "--- FAIL: TestA/x (0s)", "--- FAIL: TestA (0s)"])

@@ -29,6 +29,8 @@ const STRINGS = ["interpreted_string_literal", "raw_string_literal"];
 const LITERALS = [...NUMBERS, ...STRINGS, "true", "false"];
 const NOT_LOGIC = /^(import_declaration|type_declaration|array_type|struct_type)$/;
 const REPEATABLE = /^(return|assignment|expression|send|defer|go)_statement$/;
+/** A table would otherwise be copied once for each of its values. */
+const LONGEST_COPY = 1000;
 const ERROR_NAME = /^err|Err(or)?$/;
 const ZERO = /^(nil|0|""|false|[\w.]+\{\})$/;
 const EMPTY = /^(new\(|make\((map|chan)\b|make\(.*, 0\b|[^{]+\{\}$)/;
@@ -154,6 +156,7 @@ const skip = (node: SyntaxNode, instead = ""): Mutation =>
 function respelling(part: SyntaxNode, spelling: string, detail: string): Mutation[] {
   if (isConstant(part)) return [{ node: part, kind: "value", detail, replacement: spelling }];
   for (const host of part.ancestors()) {
+    if (host.text().length > LONGEST_COPY) break;
     const kind = kindOf(host);
     const isCondition = conditions.fits(host) || /^(&&|\|\|)$/.test(operatorOf(host.parent()));
     if (isCondition || COMPARISON.test(operatorOf(host))) {
@@ -214,7 +217,9 @@ function ofLiteral(node: SyntaxNode): Mutation[] {
   const [kind, text, holder] = [kindOf(node), node.text(), node.parent()];
   const isText = STRINGS.includes(kind);
   const isLabel = kindOf(holder?.parent()) === "expression_case";
-  if (isLabel || isFiller(node) || (isText && COMPARISON.test(operatorOf(holder)))) return [];
+  // Another key may be taken, which does not compile.
+  const isKey = kindOf(holder) === "literal_element" && holder?.next()?.text() === ":";
+  if (isLabel || isKey || isFiller(node) || (isText && COMPARISON.test(operatorOf(holder)))) return [];
   const next = kind === "int_literal" && /^(0|[1-9]\d{0,14})$/.test(text) ? String(Number(text) + 1) : `(${text} + 1)`;
   const other = isText ? `${text[0]}~${text.slice(1)}` : NUMBERS.includes(kind) ? next : String(text !== "true");
   const inPlace = respelling(node, other, isText ? madeWrong(node) : became(node, other));
