@@ -350,7 +350,7 @@ export const mutations: Mutations = {
 
   // Surefire gives an exception's message without its class, unless it has none.
   crash:
-    /^java\.lang\.((NullPointer|ClassCast|\w*IndexOutOfBounds|Arithmetic|NegativeArraySize)Exception|(StackOverflow|OutOfMemory|NoClassDefFound|ExceptionInInitializer)Error)|^Cannot (invoke|read|load|store|assign) |^Index -?\d+ out of bounds|^class \S+ cannot be cast/,
+    /^java\.lang\.((NullPointer|ClassCast|\w*IndexOutOfBounds|Arithmetic|NegativeArraySize)Exception|(StackOverflow|OutOfMemory|NoClassDefFound|ExceptionInInitializer)Error)|^(\S+: )?(test|\S+\)|execution) timed out after |^\S+ThreadTimeoutException|^Cannot (invoke|read|load|store|assign) |^Index -?\d+ out of bounds|^class \S+ cannot be cast/,
   thrown: /unexpected exception|^(?![\s\S]*(expect|assert|wanted))/i,
   missingName: /cannot find symbol|NoSuch(Method|Field)|ClassNotFound/,
 };

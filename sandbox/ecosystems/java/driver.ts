@@ -10,6 +10,7 @@ const COMPILE_ERROR = /^\[ERROR\] (\/.+\.java):\[(\d+)(?:,(\d+))?\]/gm;
 /** Other files hold copies of such a constant. */
 const SHARED_CONSTANT = String.raw`^[^(]*\b(boolean|byte|char|short|int|long|float|double|String) +[A-Z][A-Z0-9_]* *=`;
 const SOURCE_ROOT = /^(.*\/)?src\/\w+\/(java|kotlin|groovy|scala)\//;
+const TIMED_OUT = /timed out after |ThreadTimeoutException/;
 const COMPILE_MS = 60_000;
 /** Where fewer of the tests pass without Surefire, they need something that only it sets up. */
 const LEAST_PASSING = 0.9;
@@ -77,6 +78,8 @@ export class JavaDriver implements Driver {
       const words = await module.ask([tests ? "try" : "run", ...byKey.keys()], Math.max(1, left));
       if (!words) return null;
       left -= Date.now() - started;
+      // A test that gave up waiting has left its thread running.
+      if (words.some((word) => TIMED_OUT.test(word))) await module[Symbol.asyncDispose]();
       for (let at = 0; at < words.length; at += 3) {
         const [key = "", status, message = ""] = words.slice(at, at + 3);
         const outcome = status === "passed" ? { status: "passed" as const } : { status: "failed" as const, message };

@@ -55,6 +55,7 @@ export class WarmModule {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#dialogue?.[Symbol.asyncDispose]();
+    this.#dialogue = undefined;
   }
 
   async #start(): Promise<Dialogue> {
