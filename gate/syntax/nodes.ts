@@ -11,3 +11,5 @@ export const anyKind = (...kinds: string[]) => ({ any: kinds.map((kind) => ({ ki
 /** Every node of the given kinds below `node`, in one native walk. Each kind must exist in that grammar. */
 export const nodesOfKind = (node: SyntaxNode, kinds: readonly string[]): SyntaxNode[] =>
   node.findAll({ rule: anyKind(...kinds) });
+
+export const kindOf = (node: SyntaxNode | null | undefined): string => String(node?.kind() ?? "");

@@ -1,5 +1,5 @@
 import { Grammar } from "./grammar.ts";
-import { firstLine, type SyntaxNode } from "./nodes.ts";
+import { firstLine, kindOf, type SyntaxNode } from "./nodes.ts";
 
 export const shellGrammar = new Grammar({ bash: [".sh", ".bash"] });
 
@@ -60,8 +60,6 @@ const ENCLOSURES: Record<string, Enclosure> = {
 const JOINTS: Record<string, Joint> = { "|": "|", "|&": "|", "&&": "&&", "||": "||", ";": ";", "&": "&" };
 const SIMPLE = /^(command|(declaration|unset|test)_command|variable_assignments?)$/;
 const WORKFLOW_EXPRESSION = /\$\{\{.{0,500}?\}\}/gs;
-
-const kindOf = (node: SyntaxNode): string => String(node.kind());
 
 /** A workflow fills in its expressions before the shell starts, so each is parsed as a variable of the same length. */
 const parse = (script: string): SyntaxNode =>

@@ -1,3 +1,5 @@
+import { clipped } from "../../gate/text.ts";
+
 /** Controls, and characters that take no room or reorder a line. Joiners are left, for emoji and Persian. */
 const UNSEEN = /[^\P{Cc}\n\t]|[^\P{Cf}\u200c\u200d]/gu;
 const CLOSING_KEYWORD =
@@ -8,9 +10,6 @@ export const visible = (text: string): string =>
   text
     .replaceAll("\r\n", "\n")
     .replace(UNSEEN, (unseen) => `<U+${unseen.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}>`);
-
-export const clipped = (text: string, longest: number): string =>
-  text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
 
 /** Cut between characters, for a limit that is counted in bytes. */
 export function withinBytes(text: string, most: number): string {

@@ -1,11 +1,10 @@
-import { anyKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind, kindOf, type SyntaxNode } from "../../syntax/nodes.ts";
 import {
   around,
   bare,
   COMPARISON,
   constantsFor,
   isOutside,
-  kindOf,
   operatorOf,
   partsOf,
   wrapsFor,

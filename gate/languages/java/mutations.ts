@@ -1,11 +1,10 @@
-import { anyKind, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind, kindOf, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
 import {
   around,
   bare,
   COMPARISON,
   constantsFor,
   isOutside,
-  kindOf,
   operatorOf,
   partsOf,
   wrapsFor,

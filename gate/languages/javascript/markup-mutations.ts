@@ -1,7 +1,7 @@
-import { nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { kindOf, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
 import { leftOut, type Mutation } from "../parts/mutations.ts";
 import { grammar } from "./grammar.ts";
-import { kindOf, swap, wrong } from "./wraps.ts";
+import { swap, wrong } from "./wraps.ts";
 
 const ELEMENTS = ["jsx_element", "jsx_self_closing_element"];
 /** Text that reads the same in JSX as in a string. */

@@ -1,4 +1,6 @@
 import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { kindOf } from "../../syntax/nodes.ts";
+import { operatorOf } from "../parts/expressions.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -12,18 +14,7 @@ import {
 import { grammar } from "./grammar.ts";
 import { markupMutations } from "./markup-mutations.ts";
 import { regexMutations } from "./regex-mutations.ts";
-import {
-  bare,
-  FUNCTIONS,
-  functions,
-  holdsFunction,
-  insertions,
-  kindOf,
-  operatorOf,
-  skip,
-  swap,
-  wrong,
-} from "./wraps.ts";
+import { bare, FUNCTIONS, functions, holdsFunction, insertions, skip, swap, wrong } from "./wraps.ts";
 
 const DEFINITIONS = new Set([...FUNCTIONS, "class"]);
 const NOT_LOGIC = /^(import_statement|decorator|(enum|interface|ambient)_declaration)$|type(_|$)/;

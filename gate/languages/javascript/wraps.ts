@@ -1,5 +1,5 @@
 import type { Insertion } from "../../schema/lines.ts";
-import { firstLine, lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
+import { firstLine, kindOf, lastLine, type SyntaxNode } from "../../syntax/nodes.ts";
 import { became, leftOut, type Mutation, madeWrong } from "../parts/mutations.ts";
 import { grammar } from "./grammar.ts";
 
@@ -25,8 +25,6 @@ export const functions = grammar.query({
   ignores: ["a();"],
 });
 
-export const kindOf = (node: SyntaxNode | null | undefined): string => String(node?.kind() ?? "");
-export const operatorOf = (node: SyntaxNode | null): string => node?.field("operator")?.text() ?? "";
 export const holdsFunction = (node: SyntaxNode): boolean =>
   firstLine(node) !== lastLine(node) && functions.findAll(node).length > 0;
 

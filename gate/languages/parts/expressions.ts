@@ -1,4 +1,4 @@
-import { firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { firstLine, kindOf, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
 import type { Mutation } from "./mutations.ts";
 
 type Maybe = SyntaxNode | null | undefined;
@@ -6,7 +6,6 @@ export type Wrap = (id: number) => [before: string, after: string];
 
 export const COMPARISON = /^([=!<>]=|[<>])$/;
 
-export const kindOf = (node: Maybe): string => String(node?.kind() ?? "");
 export const operatorOf = (node: Maybe): string => node?.field("operator")?.text() ?? "";
 export const partsOf = (node: Maybe): SyntaxNode[] =>
   node?.children().filter((each) => each.isNamed() && !kindOf(each).endsWith("comment")) ?? [];

@@ -1,4 +1,5 @@
-import { anyKind, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind, kindOf, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { operatorOf } from "../parts/expressions.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -108,8 +109,6 @@ const functions = grammar.query({
   ignores: ["a()"],
 });
 
-const kindOf = (node: SyntaxNode | null | undefined): string => String(node?.kind() ?? "");
-const operatorOf = (node: SyntaxNode): string => node.field("operator")?.text() ?? "";
 const isPart = (node: SyntaxNode): boolean => node.isNamed() && !/^(comment|line_continuation)$/.test(kindOf(node));
 const partsOf = (node: SyntaxNode | null | undefined): SyntaxNode[] => node?.children().filter(isPart) ?? [];
 const isOn = (id: number): string => `__assay__.on(${id})`;

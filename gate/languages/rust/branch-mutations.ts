@@ -1,6 +1,6 @@
-import { nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { kindOf, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
 import { leftOut, type Mutation, shown } from "../parts/mutations.ts";
-import { bare, isField, kindOf, partsOf } from "./positions.ts";
+import { bare, isField, partsOf } from "./positions.ts";
 import { force, preceded, switched, wrong } from "./wraps.ts";
 
 const PANICS = /^\{?\s*(panic|unreachable|unimplemented|todo)!/;

@@ -1,4 +1,5 @@
-import { anyKind, firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { anyKind, firstLine, kindOf, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { operatorOf } from "../parts/expressions.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -11,7 +12,7 @@ import {
 } from "../parts/mutations.ts";
 import { ofBranch, ofCondition, otherBranchOf } from "./branch-mutations.ts";
 import { grammar } from "./grammar.ts";
-import { bare, isDiscarded, isField, kindOf, partsOf } from "./positions.ts";
+import { bare, isDiscarded, isField, partsOf } from "./positions.ts";
 import { force, RUNTIME, skip, swap, UNBREAKABLE, watched, wrong } from "./wraps.ts";
 
 const NOT_LOGIC = /^((inner_)?attribute_item|use_declaration|token_tree|type_(arguments|parameters))$|_type$/;
@@ -177,8 +178,6 @@ const templates = grammar.query({
   matches: ["macro_rules! a { () => { 1 } }", "cfg_if! { if #[cfg(a)] { fn b() {} } }"],
   ignores: ["fn f() { a!(b) }", "derive_all!(A, B);"],
 });
-
-const operatorOf = (node: SyntaxNode | null): string => node?.field("operator")?.text() ?? "";
 
 function ofBinary(node: SyntaxNode): Mutation[] {
   const [left, sign, right] = [node.field("left"), node.field("operator"), node.field("right")];

@@ -1,8 +1,8 @@
 import type { SyntaxNode } from "../../syntax/nodes.ts";
+import { kindOf } from "../../syntax/nodes.ts";
 
 type Maybe = SyntaxNode | null | undefined;
 
-export const kindOf = (node: Maybe): string => String(node?.kind() ?? "");
 export const partsOf = (node: Maybe): SyntaxNode[] =>
   node?.children().filter((each) => each.isNamed() && !/comment$|^label$/.test(kindOf(each))) ?? [];
 export const isField = (node: SyntaxNode, name: string): boolean => node.parent()?.field(name)?.id() === node.id();

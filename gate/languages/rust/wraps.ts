@@ -1,6 +1,6 @@
-import { firstLine, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { firstLine, kindOf, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
 import { became, leftOut, type Mutation, madeWrong } from "../parts/mutations.ts";
-import { isConstant, kindOf } from "./positions.ts";
+import { isConstant } from "./positions.ts";
 
 /** It keeps a line on the map, as unknown, where no breakage can be written. */
 export const UNBREAKABLE = 'compile_error!("")';

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { clipped } from "../../report/quoting.ts";
+import { clipped } from "../../../gate/text.ts";
 import { count } from "../../report/wording.ts";
 import type { Html } from "../layout.ts";
 import { shown } from "../shown.ts";
