@@ -8,13 +8,13 @@ test("--version prints the package's", async () => {
   expect(await cli().text("--version")).toMatchObject({ exitCode: 0, stdout: manifest.version, stderr: "" });
 });
 
-test("explain tells of one rule, lists them all, and refuses an unknown name", async () => {
+test("explain tells of one rule, lists them all, and suggests a name", async () => {
   const assay = cli();
   expect((await assay.text("explain", "Tests/Skipped")).stdout).toMatch(/^tests\/skipped\n.*Rejects\..*To settle: /s);
   expect((await assay.json("explain")).rules.map(({ id }) => id)).toContain("intent/reentry");
   expect(await assay.json("explain", "skipped")).toMatchObject({
     exitCode: 3,
-    error: expect.stringContaining('there is no rule "skipped". `assay explain` lists the rules.'),
+    error: expect.stringContaining('there is no rule "skipped". Did you mean "tests/skipped"?'),
   });
 });
 
