@@ -114,10 +114,11 @@ export function sharedHelpersOf(version: FileVersion): TestCase[] {
   const file = open(version);
   if (!file || helpersOf(version).size === 0) return [];
   const used = new Set(testsOf(file).flatMap(({ node }) => wordsOf(node)));
-  return [...helpersOf(version)].flatMap(([title, namesakes]) => {
-    const helper = used.has(title) ? undefined : namesakes.at(-1);
-    return helper ? [caseOf({ ...helper, title, suites: [], isHelper: true }, file, version, sharingIn(file))] : [];
-  });
+  return [...helpersOf(version)]
+    .flatMap(([name, namesakes]) => (used.has(name) ? [] : namesakes))
+    .map((helper) =>
+      caseOf({ ...helper, title: helper.name, suites: [], isHelper: true }, file, version, sharingIn(file)),
+    );
 }
 
 /** A file's unconditional skips and its `.only`s. */

@@ -89,6 +89,15 @@ test("a helper may not be emptied for the tests of other files", () => {
   expect(rulesHit([change("a_test.go", file("assert.Equal(t, 5, x)"), file(""))])).toEqual(["assertion-removed"]);
 });
 
+test("helpers of one name are each followed, wherever they stand", () => {
+  const helper = (owner, body) => `class ${owner}:\n    def check(self, x):\n        ${body}\n\n`;
+  const hit = (before, after) => rulesHit([change("tests/test_a.py", before, after)]);
+  const first = helper("Sum", "assert x == 5");
+  const second = helper("Text", "assert x.name == 'a'");
+  expect(hit(first, first + second)).toEqual([]);
+  expect(hit(first + second, helper("Sum", "pass") + second)).toEqual(["assertion-removed"]);
+});
+
 test.each([
   ["tests/conftest.py", "@fixture\ndef db():\n    $pytest.skip('later')\n    return 1\n", "if offline: "],
   ["test/a.test.js", "beforeEach(function () {\n  $this.skip();\n});\n", "if (offline) "],
