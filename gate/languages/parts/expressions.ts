@@ -21,11 +21,11 @@ export function constantsFor(condition: SyntaxNode, isLoop: boolean): boolean[] 
 }
 
 /** Whether a node is outside all of `plumbing`, and outside every node of a kind that is not logic. */
-export function isOutside(plumbing: SyntaxNode[], notLogic: RegExp): (node: SyntaxNode) => boolean {
+export function isOutside(plumbing: SyntaxNode[], notLogic?: RegExp): (node: SyntaxNode) => boolean {
   const skipped = new Set(plumbing.map((node) => node.id()));
   return (node) =>
     node.isNamed() &&
-    ![node, ...node.ancestors()].some((each) => skipped.has(each.id()) || notLogic.test(kindOf(each)));
+    ![node, ...node.ancestors()].some((each) => skipped.has(each.id()) || notLogic?.test(kindOf(each)));
 }
 
 /** Makes the mutations of a language in which nodes of these kinds hold code of their own. */

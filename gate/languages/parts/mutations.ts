@@ -61,3 +61,7 @@ export function respelled(node: SyntaxNode, part: SyntaxNode, spelling: string):
 /** Off by one at the boundary, which is what a comparison's tests most often miss. */
 export const BOUNDARIES: Record<string, string> = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
 export const ARITHMETIC: Record<string, string> = { "+": "-", "-": "+", "*": "+", "/": "*", "%": "*" };
+
+/** By each name of a pair, the other. */
+export const opposites = (pairs: [string, string][]): Map<string, string> =>
+  new Map([...pairs, ...pairs.map(([one, other]) => [other, one] as const)]);

@@ -1,5 +1,5 @@
 import { anyKind, kindOf, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
-import { operatorOf } from "../parts/expressions.ts";
+import { isOutside, operatorOf } from "../parts/expressions.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -8,6 +8,7 @@ import {
   type Mutation,
   type Mutations,
   madeWrong,
+  opposites,
   respelled,
   shown,
 } from "../parts/mutations.ts";
@@ -15,14 +16,12 @@ import { grammar } from "./grammar.ts";
 import { notLogic } from "./not-logic.ts";
 
 const OPERATORS: Record<string, string> = { ...ARITHMETIC, "//": "*", "**": "*", "<<": ">>", ">>": "<<", "&": "|" };
-const OPPOSITES = new Map(
-  [
-    ["min", "max"],
-    ["any", "all"],
-    ["floor", "ceil"],
-    ["startswith", "endswith"],
-  ].flatMap(([one = "", other = ""]) => [[one, other] as const, [other, one] as const]),
-);
+const OPPOSITES = opposites([
+  ["min", "max"],
+  ["any", "all"],
+  ["floor", "ceil"],
+  ["startswith", "endswith"],
+]);
 /** These give a value of their receiver's type, so the receiver can stand in. */
 const REFINING_METHODS = /^([lr]?strip|lower|upper|casefold|title|replace|remove(pre|suf)fix|[lr]just|zfill|copy)$/;
 /** The same, of their first argument. */
@@ -302,14 +301,10 @@ const FAULTS = [
 
 export const mutations: Mutations = {
   of(root, isWanted) {
-    const skipped = new Set(notLogic.findAll(root).map((node) => node.id()));
+    const counts = isOutside(notLogic.findAll(root));
     // The grammar reads `[*a.b()]` as a call of `*a.b`.
     const isStarred = (node: SyntaxNode): boolean => node.text().startsWith("*");
-    const isLogic = (node: SyntaxNode): boolean =>
-      isWanted(node) &&
-      isPart(node) &&
-      !isStarred(node) &&
-      ![node, ...node.ancestors()].some((each) => skipped.has(each.id()));
+    const isLogic = (node: SyntaxNode): boolean => isWanted(node) && isPart(node) && !isStarred(node) && counts(node);
     const lines = ("\n".repeat(root.range().start.line) + root.text()).split("\n");
     return [
       ...expressions.findAll(root).filter(isLogic).flatMap(ofExpression),

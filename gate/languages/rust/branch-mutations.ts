@@ -1,6 +1,7 @@
 import { kindOf, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
+import { bare } from "../parts/expressions.ts";
 import { leftOut, type Mutation, shown } from "../parts/mutations.ts";
-import { bare, isField, partsOf } from "./positions.ts";
+import { isField, partsOf } from "./positions.ts";
 import { force, preceded, switched, wrong } from "./wraps.ts";
 
 const PANICS = /^\{?\s*(panic|unreachable|unimplemented|todo)!/;

@@ -1,5 +1,5 @@
 import { anyKind, firstLine, kindOf, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
-import { operatorOf } from "../parts/expressions.ts";
+import { bare, COMPARISON, operatorOf } from "../parts/expressions.ts";
 import {
   ARITHMETIC,
   BOUNDARIES,
@@ -7,12 +7,13 @@ import {
   leftOut,
   type Mutation,
   type Mutations,
+  opposites,
   respelled,
   shown,
 } from "../parts/mutations.ts";
 import { ofBranch, ofCondition, otherBranchOf } from "./branch-mutations.ts";
 import { grammar } from "./grammar.ts";
-import { bare, isDiscarded, isField, partsOf } from "./positions.ts";
+import { isDiscarded, isField, partsOf } from "./positions.ts";
 import { force, RUNTIME, skip, swap, UNBREAKABLE, watched, wrong } from "./wraps.ts";
 
 const NOT_LOGIC = /^((inner_)?attribute_item|use_declaration|token_tree|type_(arguments|parameters))$|_type$/;
@@ -25,21 +26,15 @@ const OPERATORS: Record<string, string> = {
   "<<": ">>",
   ">>": "<<",
 };
-const COMPARISON = /^([=!<>]=|[<>])$/;
 /** Each pair has one signature. */
-const OPPOSITE_METHODS = new Map(
-  [
-    ["min", "max"],
-    ["floor", "ceil"],
-    ["any", "all"],
-    ["starts_with", "ends_with"],
-    ["saturating_add", "saturating_sub"],
-    ["wrapping_add", "wrapping_sub"],
-  ].flatMap(([one = "", other = ""]): [string, string][] => [
-    [one, other],
-    [other, one],
-  ]),
-);
+const OPPOSITE_METHODS = opposites([
+  ["min", "max"],
+  ["floor", "ceil"],
+  ["any", "all"],
+  ["starts_with", "ends_with"],
+  ["saturating_add", "saturating_sub"],
+  ["wrapping_add", "wrapping_sub"],
+]);
 const NEVER_ENDS = /^(return|break|continue)\b|^([\w:]+::)?((panic|bail)!|(exit|abort)\()/;
 /** These hold their logic in their parts. As a call's argument, a borrow in them would also end too soon. */
 const COMPOUND =

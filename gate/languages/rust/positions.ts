@@ -7,11 +7,6 @@ export const partsOf = (node: Maybe): SyntaxNode[] =>
   node?.children().filter((each) => each.isNamed() && !/comment$|^label$/.test(kindOf(each))) ?? [];
 export const isField = (node: SyntaxNode, name: string): boolean => node.parent()?.field(name)?.id() === node.id();
 
-export function bare(node: SyntaxNode): SyntaxNode {
-  const [inner] = kindOf(node) === "parenthesized_expression" ? partsOf(node) : [];
-  return inner ? bare(inner) : node;
-}
-
 /** Whether nothing takes this expression's value. What a closure gives is taken to matter. */
 export function isDiscarded(node: SyntaxNode): boolean {
   const parent = node.parent();
