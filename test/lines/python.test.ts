@@ -26,6 +26,13 @@ test.each([
   ["for a in b:\n    if a:\n        continue\n    f()", 3, "`continue` became `break`"],
   ["def f():\n    if a: return\n    g()", 2, "`return` was left out"],
   ["try: f()\nexcept (A, B): pass", 2, "`B` was not caught"],
+  ["if a in 'bB': pass", 1, "`B` was left out of `'bB'`"],
+  ["if a not in (None, 2): pass", 1, "`None` was left out of `(None, 2)`"],
+  ["a = b in {\n  1,\n  2,\n}", 3, "`2` was left out of `{ 1, 2, }`"],
+  ["a = b.startswith(('a', 'b'))", 1, "`'b'` was left out of `('a', 'b')`"],
+  ["a = b.strip('\\x00\\n')", 1, "`\\x00` was left out of `'\\x00\\n'`"],
+  ["a = isinstance(b, (C, D))", 1, "`D` was left out of `(C, D)`"],
+  ["a = set('xy')", 1, "`y` was left out of `'xy'`"],
   ["with lock: pass", 1, "`with lock` was left out"],
   ["match a:\n    case [1, b]: pass", 2, "`case [1, b]` never matched"],
 ])("breaks %j", (text, line, detail) => expect(planned(text).detailsOn(line)).toContain(detail));
@@ -36,6 +43,8 @@ test.each([
   '__all__ = ["a"]\nT = TypeVar("T")\nPair = tuple[int, int]',
   'class A(B, total=False):\n    a: Literal["a", 1]\n    def f(self, a: "A" = None) -> "B": ...',
   'logger.info("took %d", n + 1)',
+  'logger.info(a.strip("ab"), a in "ab")',
+  "MISSING = object()\nROWS_TYPE = List[int]",
   "def f():\n    pass\n    return",
 ])("finds no logic in %j", (text) => expect(planned(text).lines).toEqual([]));
 
@@ -90,6 +99,7 @@ async def later(a):
 \treturn await asyncio.sleep(0, result=a) or -1
 a, (b, c) = d = 1, (2, 3)
 del (b, c)
+print([f.__name__ for f in [odd, later]], a in {1, 2}, "x" not in r'\\'y', f"{'ab'.strip('ac')}", isinstance(a, (int, str)))
 print(Box().grow(), list(odd(range(12))), asyncio.run(later(0)), list(Zone), __doc__, dict(self=a, id=a))
 print(f"{a=} {a + 1!r:>{a}} {'x'.upper()}" 'y', sum(n for n in d[1]), sorted(globals()))
 `;
@@ -135,6 +145,31 @@ import functools
 @functools.lru_cache()
 def remembered():
     return 5
+`;
+  const CACHED = `import re
+RATES = {}
+def rate(zone):
+    if zone not in RATES:
+        RATES[zone] = 3
+    return RATES[zone]
+class Table:
+    def reset(self):
+        self.known = None
+    def size(self):
+        if not getattr(self, "known", None):
+            self.known = 4
+        return self.known
+TABLE = Table()
+
+def is_yes(answer):
+    return answer in "yY"
+STEPS = [
+    str,
+    abs,
+]
+WORD = re.compile(
+    "a")
+KIND = int
 `;
   const CHILD = `subprocess.check_output([sys.executable, "-c", "import sys; sys.path += ['src']; import fares; print(fares.night())"], env={})`;
   const testFile = (...checks) =>
@@ -184,6 +219,27 @@ def remembered():
       const later = await check();
       expect(later.map["src/fares.py:7"]).toBe("same");
       expect(later.holds).toContain("tests/hollow");
+    }, 300_000);
+
+    test("sees behind caches that are written by hand, and breaks members, patterns and classes", async () => {
+      const checks = [
+        "type(fares.rate('a')), int",
+        "fares.rate('a'), 3",
+        "fares.TABLE.reset() or type(fares.TABLE.size()), int",
+        "fares.TABLE.size(), 4",
+        "[fares.is_yes(a) for a in 'yn'], [True, False]",
+        "[step(1) for step in fares.STEPS], ['1', 1]",
+        "bool(fares.WORD.match('a')), True",
+        "isinstance(1, fares.KIND), True",
+      ];
+      const { map, details, holds } = await checkLines(
+        { ...settings, "src/fares.py": OLD, "tests/test_fares.py": testFile() },
+        { "src/fares.py": CACHED + OLD, "tests/test_fares.py": testFile(...checks) },
+      );
+      const on = (...lines) => lines.map((line) => map[`src/fares.py:${line}`]).join(" ");
+      expect(holds).toEqual([]);
+      expect(on(5, 12, 19, 22, 24), JSON.stringify(details)).toBe("pinned pinned pinned pinned pinned");
+      expect(details["src/fares.py:17"]).toContain("`Y` was left out");
     }, 300_000);
   });
 });

@@ -13,6 +13,7 @@ import {
   shown,
 } from "../parts/mutations.ts";
 import { grammar } from "./grammar.ts";
+import { alternatives, membersOf } from "./members.ts";
 import { notLogic } from "./not-logic.ts";
 
 const OPERATORS: Record<string, string> = { ...ARITHMETIC, "//": "*", "**": "*", "<<": ">>", ">>": "<<", "&": "|" };
@@ -111,6 +112,8 @@ const functions = grammar.query({
 const isPart = (node: SyntaxNode): boolean => node.isNamed() && !/^(comment|line_continuation)$/.test(kindOf(node));
 const partsOf = (node: SyntaxNode | null | undefined): SyntaxNode[] => node?.children().filter(isPart) ?? [];
 const isOn = (id: number): string => `__assay__.on(${id})`;
+
+const callOf = (node: SyntaxNode) => (kindOf(node.parent()) === "argument_list" ? node.parent()?.parent() : null);
 
 function bare(node: SyntaxNode): SyntaxNode {
   const [inner] = kindOf(node) === "parenthesized_expression" ? partsOf(node) : [];
@@ -214,8 +217,15 @@ function ofValue(node: SyntaxNode): Mutation[] {
   if (kindOf(holder?.child(0)) === "for") return [swap(node, "()", `${shown(node)} was empty`)];
   const hasOwn = /^(conditional_expression|keyword_argument|assignment|lambda|ellipsis|yield)$|splat/.test(kind);
   const isNumber = kind === "unary_operator" && LITERALS.includes(kindOf(node.field("argument")));
-  return hasOwn || isNumber || LITERALS.includes(kind) ? [] : [wrong(node)];
+  if (hasOwn || isNumber || LITERALS.includes(kind)) return [];
+  const isListedName = /^(identifier|attribute)$/.test(kind) && /^(list|set)$/.test(kindOf(holder));
+  return [isListedName ? { ...wrong(node), wrap: (id) => [`*__assay__.member(${id}, `, ")"] } : wrong(node)];
 }
+
+const ofAlternatives = (literal: SyntaxNode): Mutation[] =>
+  membersOf(literal).map(({ text, node, rest }) =>
+    swap(literal, rest, `${shown(text)} was left out of ${shown(literal)}`, node),
+  );
 
 /** Whether nothing follows a statement in its function, or in one turn of its loop. */
 function isLast(statement: SyntaxNode | null, end = /^function_definition$/): boolean {
@@ -304,9 +314,17 @@ export const mutations: Mutations = {
     const counts = isOutside(notLogic.findAll(root));
     // The grammar reads `[*a.b()]` as a call of `*a.b`.
     const isStarred = (node: SyntaxNode): boolean => node.text().startsWith("*");
-    const isLogic = (node: SyntaxNode): boolean => isWanted(node) && isPart(node) && !isStarred(node) && counts(node);
+    // The call decides, since the arguments of `strip` and `isinstance` get no wrong values.
+    const members = alternatives
+      .findAll(root)
+      .filter((node) => isWanted(node) && counts(callOf(node) ?? node))
+      .flatMap(ofAlternatives);
+    const leftOutItems = new Set(members.map(({ about }) => about?.id()));
+    const isLogic = (node: SyntaxNode): boolean =>
+      isWanted(node) && isPart(node) && !isStarred(node) && counts(node) && !leftOutItems.has(node.id());
     const lines = ("\n".repeat(root.range().start.line) + root.text()).split("\n");
     return [
+      ...members,
       ...expressions.findAll(root).filter(isLogic).flatMap(ofExpression),
       ...conditions
         .findAll(root)

@@ -6,6 +6,7 @@ const argumentsOf = (regex: string) => ({ kind: "argument_list", inside: callOf(
 const assignmentTo = (regex: string) => ({ kind: "assignment", has: { field: "left", regex } });
 const statementOf = (rule: object) => ({ kind: "expression_statement", has: rule });
 const LOGGING = String.raw`(?i)(^|[._])log(ger|ging)?(\(.*\))?\.(debug|info|warn|warning|error|exception|critical|log)$`;
+const GENERIC_TYPE = String.raw`^(t\.|typing\.)?(List|Dict|Set|Tuple|Union|Optional|Callable|Literal|list|dict|set|tuple)\[`;
 const TYPE_CHECKING = { field: "condition", regex: String.raw`^(\w+\.)?TYPE_CHECKING$` };
 
 /** Nothing within these is broken: types, logging, wording, and places where Python takes no other expression. */
@@ -29,6 +30,9 @@ export const notLogic = grammar.query({
         any: [
           { has: callOf(String.raw`(^|\.)(TypeVar|TypeVarTuple|ParamSpec|NewType|getLogger|get_logger)$`) },
           { has: { field: "type", regex: "TypeAlias" } },
+          { has: { field: "right", kind: "subscript", regex: GENERIC_TYPE } },
+          // A sentinel is as good as any other.
+          { has: { field: "right", regex: String.raw`^object\(\)$` } },
           {
             ...assignmentTo("^_?[A-Z][a-z][A-Za-z0-9]*$"),
             all: [{ has: { field: "right", ...anyKind("subscript", "binary_operator", "identifier", "attribute") } }],

@@ -72,11 +72,13 @@ export function warmDriver(
       const results: TestResult[] = [];
       for (const step of stepsFor(files)) {
         const left = Math.max(0, deadline - Date.now());
+        const patience = patienceFor(tests, times);
         const request = {
           files: step.files ?? null,
           tests: tests?.map(({ id }) => id) ?? null,
           seconds: left / 1000,
-          patience: patienceFor(tests, times) ?? left / 1000,
+          patience: patience ?? left / 1000,
+          isFirstRun: patience === null,
         };
         const answer = Tested.parse(await ask(serverFor(step), request, left + PATIENCE_MS));
         if (!answer || answer.report === null) return null;

@@ -23,6 +23,13 @@ def is_a(value, module, name):
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
+class OtherClass(Exception):
+    """Nothing is one, and to make one is a crash."""
+
+    def __new__(cls, *arguments, **options):
+        raise TypeError("Assay put another class here")
+
+
 def wrong_items(pairs, depth):
     return {key: other for key, each in pairs for other in [wrong(each, depth + 1)] if other is not each}
 
@@ -41,12 +48,16 @@ def wrong(value, depth=0, otherwise=None):
         return value + sys.modules["datetime"].timedelta(days=1)
     if is_a(value, "pathlib", "PurePath"):
         return value / "~"
+    if is_a(value, "re", "Pattern"):
+        return sys.modules["re"].compile("(?!)" if isinstance(value.pattern, str) else b"(?!)")
+    if isinstance(value, type) and depth == 0:
+        return OtherClass
     if value is None or depth > 1 or callable(value) or isinstance(value, type(sys)):
         return value
     if isinstance(value, tuple):
         others = wrong_items(enumerate(value), depth)
         items = [others.get(index, each) for index, each in enumerate(value)] if others else value[1:] or ["~"]
-        return getattr(value, "_make", type(value))(items)
+        return getattr(type(value), "_make", type(value))(items)
     if type(value) in (list, set, frozenset) or is_a(value, "collections", "deque"):
         return type(value)(list(value)[1:] if value else ["~"])
     if isinstance(value, range):
@@ -132,6 +143,12 @@ class Runtime:
     def argument(self, id, value):
         """A callee may read few of an object's fields, so a copy with wrong ones could be as good."""
         return self.value(id, value, lambda _: None)
+
+    def member(self, id, value):
+        """What a list holds in its place. A function has no wrong value, and is left out."""
+        if callable(value):
+            return () if self.on(id) else (value,)
+        return (self.value(id, value),)
 
     def keyword(*own, **argument):
         """The argument may have any name, `self` included."""

@@ -17,15 +17,22 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+from assay_caches import shared_hits, worth_repeating
 from assay_trial import FOLDER, REPORT, TIMES, TREE, Trial
 
 HITS, BREAKAGE = FOLDER / "hits", FOLDER / "breakage"
 DIALOGUE = 3
+# Of the time that is left, for tests that are to run twice.
+REPEATS_SHARE = 1 / 8
 
 
 def end_group(leader):
     with suppress(ProcessLookupError):
         os.killpg(leader, signal.SIGKILL)
+
+
+def read_times():
+    return json.loads(TIMES.read_text() or "{}")
 
 
 class Session:
@@ -63,12 +70,12 @@ class Session:
     def covers(self, files):
         return self.is_ready and (self.files is None or (files is not None and set(files) <= set(self.files)))
 
-    def run(self, tests, deadline, patience):
+    def run(self, tests, deadline, patience, twice):
         deadline = min(deadline, time.monotonic() + patience)
         if not self.is_ready:
             return
         self.is_ready = False
-        self.socket.sendall(json.dumps(tests).encode() + b"\n")
+        self.socket.sendall(json.dumps([tests, twice]).encode() + b"\n")
         worker = int(self.hear(deadline) or self.pid)
         try:
             self.is_ready = self.hear(deadline) == "done"
@@ -95,26 +102,40 @@ class Server:
         self.drop()
         return {"errors": [{"path": path, "line": line} for path in paths for line in compile_again(Path(TREE, path))]}
 
-    def test(self, files, tests, seconds, patience):
+    def test(self, files, tests, seconds, patience, isFirstRun):
         """`seconds` are for it all, and `patience` for the tests once they are collected."""
         TIMES.write_text("{}")
         REPORT.write_text("")
+        deadline = time.monotonic() + seconds
         try:
-            self.run(files, tests, time.monotonic() + seconds, patience)
+            self.run(files, tests, deadline, patience)
         except socket.timeout:
             return {"report": None, "times": {}}
-        return {"report": REPORT.read_text("utf-8"), "times": json.loads(TIMES.read_text() or "{}")}
+        answer = {"report": REPORT.read_text("utf-8"), "times": read_times()}
+        if isFirstRun:
+            self.look_behind_caches(files, tests or [], answer["times"], deadline)
+        return answer
 
-    def run(self, files, tests, deadline, patience):
+    def look_behind_caches(self, files, own, times, deadline):
+        hits, left = HITS.read_text("utf-8"), deadline - time.monotonic()
+        tests = worth_repeating(hits, times, own, left * REPEATS_SHARE)
+        if not tests:
+            return
+        TIMES.write_text("{}")
+        with suppress(socket.timeout):
+            self.run(files, tests, deadline, min(left / 2, 2 + 4 * sum(times[test] for test in tests)), twice=True)
+        HITS.write_text(hits + shared_hits(hits + HITS.read_text("utf-8"), read_times()), "utf-8")
+
+    def run(self, files, tests, deadline, patience, twice=False):
         breakage = BREAKAGE.read_text()
         if not (self.kept and self.kept.covers(files)):
             self.keep_session(files, breakage, deadline)
         HITS.write_bytes(self.kept.hits if breakage == "0" else b"")
         if breakage not in self.kept.reached:
-            return self.kept.run(tests, deadline, patience)
+            return self.kept.run(tests, deadline, patience, twice)
         session = Session(self.collect, files, deadline)
         try:
-            session.run(tests, deadline, patience)
+            session.run(tests, deadline, patience, twice)
         finally:
             session.end()
 

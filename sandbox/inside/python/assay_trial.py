@@ -14,6 +14,7 @@ from os.path import relpath
 from pathlib import Path
 from time import monotonic
 
+from assay_caches import AGAIN
 from assay_report import Report
 
 TREE = os.environ["ASSAY_TREE"]
@@ -54,6 +55,8 @@ class Trial(Report):
         super().__init__(REPORT)
         self.server = server
         self.chosen = None
+        # Each test is to run twice. The last goes first, since it may have used what an earlier one cached.
+        self.twice = False
         self.failures = []
         self.paths = {}
         self.times, self.marked, self.since = {}, "", monotonic()
@@ -73,6 +76,9 @@ class Trial(Report):
         if not __assay__.active:
             with FileIO(MARKER, "w") as file:
                 file.write(__assay__.marker.encode())
+
+    def mark_test(self, id):
+        self.mark(AGAIN + id if self.twice and (id in self.times or id == self.marked) else id)
 
     def write(self):
         super().write()
@@ -103,7 +109,7 @@ class Trial(Report):
                 __assay__.restart()
                 self.times, self.since = {}, monotonic()
                 random.setstate(seeded)
-                tests = json.loads(line)
+                tests, self.twice = json.loads(line)
                 self.chosen = None if tests is None else set(tests)
                 return self.mark("")
             os.waitpid(worker, 0)

@@ -2,6 +2,7 @@
 
 import assay_pytest
 import pytest
+from _pytest.runner import runtestprotocol
 
 
 class Plugin:
@@ -41,11 +42,18 @@ class Plugin:
         self.trial.fork_for_each_run()
         if self.trial.chosen is not None:
             session.items[:] = [item for id, item in by_id if id in self.trial.chosen]
+        if self.trial.twice:
+            session.items.reverse()
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item):
-        self.trial.mark(self.trial.id_of(*self.place_of(item)))
+        id = self.trial.id_of(*self.place_of(item))
+        if self.trial.twice:
+            self.trial.mark_test(id)
+            # Only the test's own fixtures are torn down.
+            runtestprotocol(item, log=False, nextitem=item.parent)
+        self.trial.mark_test(id)
         yield
 
     @pytest.hookimpl(hookwrapper=True)

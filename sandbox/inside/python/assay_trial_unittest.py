@@ -1,6 +1,8 @@
 """unittest, for assay_server.py."""
 
+from copy import copy
 from pathlib import Path
+from unittest import TestSuite
 
 import assay_unittest
 
@@ -10,7 +12,7 @@ def recorder_for(trial, file):
         def startTest(self, test):
             super().startTest(test)
             self.known = len(self.outcomes)
-            trial.mark(trial.id_of(file, assay_unittest.names_of(test)))
+            trial.mark_test(trial.id_of(file, assay_unittest.names_of(test)))
 
         def stopTest(self, test):
             super().stopTest(test)
@@ -23,12 +25,19 @@ def recorder_for(trial, file):
     return Recorder
 
 
+def backwards_twice(suite):
+    cases = reversed(list(assay_unittest.cases_in(suite)))
+    return TestSuite(each for case in cases for each in (copy(case), case))
+
+
 def collect(paths, trial):
     suites = {}
     for file in [Path(path).absolute() for path in paths]:
         trial.mark(trial.id_of(file))
         suites[file] = assay_unittest.load_file(file, trial)
     trial.fork_for_each_run()
+    if trial.twice:
+        suites = {file: backwards_twice(suite) for file, suite in reversed(suites.items())}
     for file, suite in suites.items():
         trial.mark(trial.id_of(file))
         if assay_unittest.run_suite(file, suite, trial, trial.wants, recorder_for(trial, file)).shouldStop:
