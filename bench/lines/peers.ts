@@ -1,5 +1,5 @@
 // Each peer on the changed lines alone, with two workers, and with a short limit for endless loops.
-import { appendFileSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import * as z from "zod";
@@ -82,21 +82,33 @@ async function stryker({ project, cwd, lines, peers }: Checkout): Promise<PeerRu
   return { peer: "Stryker", seconds: durationMs / 1000, mutants };
 }
 
-async function mutmut({ project, cwd, lines, peers }: Checkout): Promise<PeerRun> {
+const MUTMUT_TABLE = "\n[tool.mutmut]\n";
+
+/** It runs the suite twice in one process. A test file that does not survive that is left out, and only the last run is timed. */
+async function mutmut(checkout: Checkout, ignored: string[] = []): Promise<PeerRun> {
+  const { project, cwd, lines, peers } = checkout;
   const settings = {
     source_paths: project.source.filter((path) => existsSync(join(cwd, path))),
     only_mutate: Object.keys(lines),
     also_copy: ["README.md", "README.rst"],
     timeout_multiplier: 3,
+    pytest_add_cli_args: ignored.map((path) => `--ignore=${path}`),
   };
   const entries = Object.entries(settings).map(([name, value]) => `${name} = ${JSON.stringify(value)}\n`);
-  appendFileSync(join(cwd, "pyproject.toml"), `\n[tool.mutmut]\n${entries.join("")}`);
+  const manifest = join(cwd, "pyproject.toml");
+  const [own] = existsSync(manifest) ? readFileSync(manifest, "utf8").split(MUTMUT_TABLE) : [""];
+  writeFileSync(manifest, `${own}${MUTMUT_TABLE}${entries.join("")}`);
+  rmSync(join(cwd, "mutants"), { recursive: true, force: true });
   const script = join(import.meta.dirname, "mutmut_on_lines.py");
   const env = { PATH: `${join(peers, "py/bin")}:${process.env.PATH}` };
-  const python = (...args: string[]) => execa(join(peers, "py/bin/python"), [script, ...args], { cwd, env, timeout });
-  const { durationMs } = await python("run", JSON.stringify(lines));
-  const mutants = z.array(Mutant).parse(JSON.parse((await python("report")).stdout));
-  return { peer: "mutmut", seconds: durationMs / 1000, mutants };
+  const [python, options] = [join(peers, "py/bin/python"), { cwd, env, timeout }];
+  const run = await execa(python, [script, "run", JSON.stringify(lines)], { ...options, reject: false });
+  const unclean = /^FAILED (\S+?)::.*^Failed to run clean test/ms.exec(run.stdout)?.[1];
+  if (unclean && !ignored.includes(unclean)) return mutmut(checkout, [...ignored, unclean]);
+  // It also stops where it has no mutant, as in a decorated function. The report refuses any that it left untried.
+  if (run.failed && !run.stdout.includes("could not find any test case for any mutant")) throw run;
+  const mutants = z.array(Mutant).parse(JSON.parse((await execa(python, [script, "report"], options)).stdout));
+  return { peer: "mutmut", seconds: run.durationMs / 1000, mutants };
 }
 
 const CargoOutcomes = z.object({
