@@ -3,8 +3,11 @@ const { writeFileSync } = require("node:fs");
 const { resolve } = require("node:path");
 
 const report = process.env.ASSAY_REPORT;
-const wanted = JSON.parse(process.env.ASSAY_FILES || "[]").map((file) => resolve(file));
-const names = new RegExp(process.env.ASSAY_NAMES || "");
+const readChoice = () => ({
+  wanted: JSON.parse(process.env.ASSAY_FILES || "[]").map((file) => resolve(file)),
+  names: new RegExp(process.env.ASSAY_NAMES || ""),
+});
+let { wanted, names } = readChoice();
 const loaded = new Set();
 const loadErrors = new Map();
 const describeError = (error) =>
@@ -96,10 +99,18 @@ module.exports = function Reporter(runner) {
     ended = true;
     runner.failures += fileErrors.length;
   });
-  process.on("exit", () => {
+  runner.writeReport = () => {
     if (!ended) failUnrun(root, "The process exited before this test ended.");
     write(results, fileErrors);
-  });
+  };
+  process.on("exit", runner.writeReport);
+};
+
+/** For another run in the same process. */
+module.exports.reset = () => {
+  ({ wanted, names } = readChoice());
+  loaded.clear();
+  loadErrors.clear();
 };
 
 const isMocha = (exported) => typeof exported === "function" && exported.prototype?.loadFiles;

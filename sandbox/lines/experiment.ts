@@ -53,7 +53,8 @@ export class Experiment {
     // Whether the patch's own tests notice anything at all can only be told by trying everything on them.
     await this.#tryAll(
       switched,
-      (breakage) => !this.#newTestsNoticed() && ledger.nextTests(breakage).some(ledger.isNew),
+      (breakage) => ledger.nextTests(breakage).some(ledger.isNew),
+      () => this.#newTestsNoticed(),
     );
     await Promise.all(this.#rigs.map(async (each) => this.#control(await each)));
     const replacements = ledger.breakages.filter(({ wrap }) => !wrap);
@@ -117,12 +118,14 @@ export class Experiment {
     await this.#tryAll(switched, (breakage) => !this.#isBesideSurvivor(breakage));
   }
 
-  async #tryAll(breakages: Breakage[], isWanted: (breakage: Breakage) => boolean): Promise<void> {
+  async #tryAll(breakages: Breakage[], isWanted: (breakage: Breakage) => boolean, isOver = () => false): Promise<void> {
     const isDue = (breakage: Breakage): boolean =>
       !this.#inHand.has(breakage) && this.#ledger.nextTests(breakage).length > 0 && isWanted(breakage);
     const work = async (opening: Promise<Rig>): Promise<void> => {
       const rig = await opening;
-      for (let next = breakages.find(isDue); next && this.#setting.timeLeft() > 0; next = breakages.find(isDue)) {
+      while (this.#setting.timeLeft() > 0 && !isOver()) {
+        const next = breakages.find(isDue);
+        if (!next) return;
         this.#inHand.add(next);
         await this.#try(rig, next);
         this.#inHand.delete(next);

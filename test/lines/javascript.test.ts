@@ -103,6 +103,25 @@ test.each(Object.keys(RUNNERS))("%s maps a fix", async (runner) => {
   expect(details["fare.js:3"]).toContain("is free (age < 6)");
 });
 
+const LOAD_FARE = 'const { fare } = require("../fare.js");';
+const KEEPERS = {
+  "a global": "globalThis.kept ??= require('../fare.js'); const { fare } = kept;",
+  "a built-in module": "const { fare } = (require('os').kept ??= require('../fare.js'));",
+  "an ES module": "let fare; before(async () => ({ fare } = (await import('../fare.js')).default));",
+  "a timer": `${LOAD_FARE} setInterval(() => {}, 1000);`,
+};
+
+test.each(Object.keys(KEEPERS))("under Mocha, %s carries nothing from one breakage to the next", async (keeper) => {
+  const tests = (...cases) => [RUNNERS.mocha.head, KEEPERS[keeper], ...cases.map((each) => plain(...each))].join("\n");
+  const adults = ["charges adults", "equal(fare(30), 200)"];
+  const manifest = { scripts: { test: "mocha --exit" }, devDependencies: { mocha: RUNNERS.mocha.version } };
+  const { map } = await checkLines(
+    { "package.json": JSON.stringify(manifest), "fare.js": OLD, "test/fare.test.js": tests(adults) },
+    { "fare.js": NEW, "test/fare.test.js": tests(adults, ["is free", "equal(fare(2), 0)"]) },
+  );
+  expect(map).toEqual(MAP);
+});
+
 test("a warm Vitest sees an old form that is put back", async () => {
   const tests = (more) => `import { fare } from "./fare.js";
     test("adults", () => expect(fare(30)).toBe(200)); ${more}\n`;

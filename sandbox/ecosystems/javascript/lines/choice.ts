@@ -37,11 +37,17 @@ function parsed(marker: string): z.infer<typeof Marker> | undefined {
   }
 }
 
+/** A run has about as many markers as tests. */
+const filesOfRun = new WeakMap<TestResult[], Map<string | null, TestResult[]>>();
+
 /** The tests that a marker of inside/lines/markers.cjs names, with their subtests; or else its file's, or else all. */
 export function testsMarked(marker: string, tests: TestResult[], pathOf: (printed: string) => string): TestResult[] {
   const [printed, name] = parsed(marker) ?? [];
   const path = printed && pathOf(printed);
-  const ofFile = tests.filter(({ file }) => file === path);
-  const named = name ? ofFile.filter(({ id, title }) => title === name || id.includes(` > ${name} > `)) : [];
+  const byFile = filesOfRun.get(tests) ?? Map.groupBy(tests, ({ file }) => file);
+  filesOfRun.set(tests, byFile);
+  const ofFile = (path && byFile.get(path)) || [];
+  const group = ` > ${name} > `;
+  const named = name ? ofFile.filter(({ id, title }) => title === name || id.includes(group)) : [];
   return [named, ofFile].find((each) => each.length > 0) ?? tests;
 }

@@ -15,6 +15,9 @@ const PRELUDE = `export NODE_OPTIONS="--require \\"$ASSAY_TOOLS/lines/preload.cj
 /** node:test fails a test for its subtests' sake, without saying whether they crashed. */
 const FOR_SUBTESTS = /^\d+ subtests? failed$/;
 
+/** What one copy learns of a suite holds for the others. */
+const cannotShareProcess = new WeakSet<Plan>();
+
 const setsShell = (step: Step): boolean => !isTestStep(step) && SHELL_STATE.test(step);
 
 /** Parts what comes before the tests, which needs to run once for each state of the files, from the tests. */
@@ -50,6 +53,9 @@ export function driverFor(plan: Plan, copy: Copy): Driver {
   const stop = async (): Promise<void> => void (await Promise.all([...warm.values()].map((each) => each.stop())));
   const proven = new Set<PackageRun>();
   let firstBuildStatus: number | null | undefined;
+  const usual = new Map(copy.tests.map(({ id, status }) => [id, status]));
+  const areAsUsual = (results: TestResult[]): boolean =>
+    results.length > 0 && withUniqueIds(results).every(({ id, status }) => usual.get(id) === status);
 
   function runCold(run: PackageRun, { files, tests, milliseconds }: RunRequest): Promise<TestResult[] | null> {
     const invocation = invocationOf(
@@ -61,17 +67,26 @@ export function driverFor(plan: Plan, copy: Copy): Driver {
     return copy.invoke({ ...invocation, command: `${PRELUDE}\n${invocation.command}` }, milliseconds);
   }
 
-  /** A version whose API is not the one that we know fails at once, and is then started afresh for each run. */
+  /**
+   * A version whose API is not the one that we know fails at once, and is then started afresh for each run. So is a
+   * suite that cannot share a process.
+   */
   async function runIn(run: PackageRun, request: RunRequest): Promise<TestResult[] | null> {
     const runner = warm.get(run);
-    if (!runner) return runCold(run, request);
+    const isShared = run.steps.find(isTestStep)?.framework.warm?.sharesProcess;
+    if (!runner || (isShared && cannotShareProcess.has(plan))) return runCold(run, request);
+    const isSurvey = !request.tests;
     try {
       const results = await runner.run(request);
+      if (isShared && isSurvey && results && !areAsUsual(results))
+        throw new Error("Its tests go differently in a shared process.");
       proven.add(run);
       return results;
     } catch (error) {
-      if (proven.has(run)) throw error;
-      warm.delete(run);
+      if (proven.has(run) && !isShared) throw error;
+      await runner.stop();
+      if (isShared && isSurvey) cannotShareProcess.add(plan);
+      if (!proven.has(run)) warm.delete(run);
       return runCold(run, request);
     }
   }

@@ -5,7 +5,7 @@ import type { Copy, Dialogue, RunRequest } from "../../../lines/driver.ts";
 import { entering } from "../invocation.ts";
 import type { PackageRun } from "../package-tests.ts";
 import { isTestStep, type TestStep } from "../steps.ts";
-import { endingInTitles } from "./choice.ts";
+import { anyNameIn, endingInTitles } from "./choice.ts";
 
 const REPORT = '"$ASSAY_OUT/warm-report-$$"';
 const START_MS = 20_000;
@@ -23,7 +23,7 @@ export function warmScript(run: PackageRun): string | null {
   const words = launcher.slice(0, -1).filter((word) => !ONLY_STARTS.test(word));
   const variables = words.filter((word) => /^\w+=/.test(word));
   const [program = "node", ...flags] = words.filter((word) => !variables.includes(word));
-  if (basename(program) !== "node") return null;
+  if (basename(program) !== "node" || launcher.at(-1)?.includes("ts-mocha")) return null;
   const isInTheWay = (word: string, before = ""): boolean =>
     !!without?.test(word) || (!word.startsWith("-") && !!without?.test(before));
   const options = step.options.filter((word, index) => !isInTheWay(word, step.options[index - 1]));
@@ -57,6 +57,7 @@ export class WarmRunner {
     const request = {
       files: files?.map((file) => relative(folder, file)),
       pattern: tests && endingInTitles(tests),
+      names: tests && anyNameIn(tests),
       bail: !!tests,
     };
     let answer: unknown = null;

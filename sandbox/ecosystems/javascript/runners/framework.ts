@@ -41,7 +41,12 @@ export interface Framework {
   /** With no targets, it looks through all folders, and so through a workspace's packages. */
   searchesEverywhere?: boolean;
   /** The program in inside/lines/ that keeps it warm, and the script's flags that would be in its way. */
-  warm?: { server: string; without?: RegExp };
+  warm?: {
+    server: string;
+    without?: RegExp;
+    /** Its runs share one process, which not every suite can bear. */
+    sharesProcess?: boolean;
+  };
   variables?(call: Call): string[];
   arguments(call: Call): string[];
   parse(report: string, reading: Reading): TestResult[] | Promise<TestResult[]>;

@@ -19,6 +19,7 @@ export const mocha: Framework = {
     ["-R", "--reporter", "-O", "--reporter-option", "--reporter-options"],
     ["-b", "--bail", "-w", "--watch", "--parallel", "-j", "--jobs"],
   ].flat(),
+  warm: { server: "mocha.cjs", sharesProcess: true },
   // Files on the command line only add to those in Mocha's settings, so the reporter does the limiting.
   variables: ({ report, files, choice }) => [
     `ASSAY_REPORT=${report}`,
