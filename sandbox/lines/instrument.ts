@@ -53,7 +53,7 @@ export function blamedFor({ text, spans }: Instrumented, line: number, column?: 
   const start = lines.slice(0, line - 1).join("").length;
   const within = (from: number, to: number) => [...spans].filter(([, span]) => span.start < to && span.end > from);
   const around = column ? within(start + column - 1, start + column) : [];
-  const [innermost] = around.sort(([, one], [, other]) => other.start - one.start);
+  const [innermost] = around.sort(([, one], [, other]) => other.start - one.start || one.end - other.end);
   return (innermost ? [innermost] : within(start, start + (lines[line - 1]?.length ?? 0))).map(([each]) => each);
 }
 

@@ -40,8 +40,8 @@ export class Memory {
       const testFiles = tests.flatMap(({ file }) => file ?? changedTests);
       const paths = new Set([...plan.inputs, ...testFiles, ...alsoRun, breakage.path]);
       const blobs = [...paths].sort().map((path) => [path, head.files.get(path)]);
-      const { path, start, end, detail } = breakage;
-      return hash("sha256", JSON.stringify([path, start, end, detail, [...ids].sort(), blobs]));
+      const { path, lines, start, end, detail } = breakage;
+      return hash("sha256", JSON.stringify([path, lines, start, end, detail, [...ids].sort(), blobs]));
     };
     return new Memory((await linesCache.get(name)) ?? {}, keyOf, (remembered) => linesCache.put(name, remembered));
   }

@@ -17,6 +17,8 @@ test.each([
   ["let Some(a) = b else { return None }; Ok(())", ["`Some(a)` never matched", "`None` gave a wrong value"]],
   ['write!(f, "{}", a - b)', ['`write!(f, "{}", a - b)` was left out', "`-` became `+` in `a - b`"]],
   ["Size { width, ..old }", ["`width` gave a wrong value"]],
+  ["Cache::new(limit(a), &b)", ["`Cache::new(limit(a), &b)` gave a wrong value", "`limit(a)` gave a wrong value"]],
+  ["todo!()", ["`todo!()` was left out"]],
   ["for a in all {} Ok(())", ["the loop over `all` did nothing"]],
 ])("breaks %s", (line, details) => {
   expect(inFunction(line).detailsOn(2)).toEqual(details);
@@ -26,6 +28,18 @@ test("each case of an arm is broken by itself", () => {
   const { detailsOn } = planned("fn f() {", "match c {", "A | B => (),", "_ => stop(),", "}", "}");
   expect(detailsOn(2)).toEqual(["`c` always matched `_`"]);
   expect(detailsOn(3)).toEqual(["`A` was treated as `_`", "`B` was treated as `_`"]);
+});
+
+test("a variant becomes another of its enum", () => {
+  const { detailsOn } = planned("enum Side { Both(u8), #[cfg(a)] Top, Left, Right }", "fn f() -> Side { Side::Left }");
+  expect(detailsOn(2)).toEqual(["`Side::Left` became `Side::Right`"]);
+});
+
+test("a raw pointer to a variable is left to the lines that use it", () => {
+  const declaration = "let at: *mut Node = &mut **node;";
+  expect(planned("fn f() {", declaration, "detach(at);", "}").lines).toEqual([3]);
+  expect(planned("fn f() {", declaration, "}").lines).toEqual([2]);
+  expect(planned("fn f() {", "let at: *mut Node = node.next;", "detach(at);", "}").lines).toEqual([2, 3]);
 });
 
 test("a boundary that cannot be met, and a jump after a move, are left alone", () => {
@@ -123,6 +137,61 @@ describe.skipIf(!installed)("cargo test", () => {
     expect(details["src/lib.rs:7"]).toContain("`<` became `<=`");
     expect(details["src/lib.rs:18"]).toContain("crash");
     expect(holds).not.toContain("tests/hollow");
+  }, 240_000);
+
+  test("gives wrong values to references, defaults and iterators, and switches old forms", async () => {
+    const library = (first, second, third, ...rest) =>
+      source(
+        "#[derive(Debug, Default, PartialEq, Clone, Copy)] pub struct Fare(pub u32);",
+        "pub fn total(a: u32) -> u32 {",
+        first,
+        "    // Then the fee.",
+        second,
+        "}",
+        "pub fn later() -> u32 {",
+        third,
+        "}",
+        ...rest,
+      );
+    const { map, details } = await checkLines(
+      {
+        "Cargo.toml": crate(2021),
+        "src/lib.rs": library("    let b = a + a;", "    b + 1", "    gone()", "fn gone() -> u32 { 1 }"),
+        "tests/fares.rs": "#[test] fn runs() { fares::total(1); }\n",
+      },
+      {
+        "src/lib.rs": library(
+          "    let b = 2 * a;",
+          "    b + 2",
+          "    unimplemented!()",
+          "pub fn first<T>(all: &[T]) -> &T { &all[0] }",
+          "pub fn copied(fare: &Fare) -> Fare { *fare }",
+          "pub fn each(all: &[u32]) -> std::slice::Iter<u32> { all.iter() }",
+          "pub fn unchecked(all: &mut [u32]) -> &mut u32 { all.first_mut().unwrap() }",
+          "pub fn free(fare: &Fare) -> Fare { *fare }",
+        ),
+        "tests/new.rs": source(
+          "use fares::*;",
+          "#[test] fn totals() { assert_eq!(total(3), 8) }",
+          '#[test] fn firsts() { assert_eq!(first(&["a"]), &"a") }',
+          "#[test] fn copies() { assert_eq!(copied(&Fare(2)), Fare(2)) }",
+          "#[test] fn sums() { assert_eq!(each(&[1, 2]).sum::<u32>(), 3) }",
+          "#[test] fn borrows() { unchecked(&mut [1]); }",
+          "#[test] fn frees() { assert_eq!(free(&Fare(0)), Fare(0)) }",
+        ),
+      },
+    );
+    const byLine = Object.fromEntries(Object.entries(map).map(([place, status]) => [place.split(":")[1], status]));
+    expect(byLine, JSON.stringify(details)).toEqual({
+      3: "same",
+      5: "pinned",
+      8: "unrun",
+      10: "pinned",
+      11: "pinned",
+      12: "pinned",
+      13: "loose",
+      14: "unknown",
+    });
   }, 240_000);
 
   test("a test that asserts nothing of the value is hollow, and a wrap that does not compile is dropped", async () => {

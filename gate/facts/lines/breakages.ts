@@ -6,7 +6,7 @@ import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { firstLine, lastLine } from "../../syntax/nodes.ts";
 import { addedLogic, breakableChangesOf, mutationsFor } from "./logic.ts";
-import { oldFormsOf } from "./old-forms.ts";
+import { oldFormsOf, switchedIfPossible } from "./old-forms.ts";
 
 function newFunctionsIn(change: Change): string[] {
   const root = change.head && treeOf(change.head);
@@ -39,6 +39,11 @@ function mutationsOf(changes: Change[]): Breakage[] {
 export const breakagesOf = derived((submission: Submission): Breakage[] => {
   const changes = breakableChangesOf(submission);
   const mutations = mutationsOf(changes);
-  const oldForms = changes.flatMap((change) => oldFormsOf(submission, change));
-  return [...mutations, ...oldForms.map((each, index) => ({ ...each, id: mutations.length + index + 1 }))];
+  const oldForms = changes.flatMap((change) => oldFormsOf(submission, change).map((each) => ({ change, each })));
+  return [
+    ...mutations,
+    ...oldForms.map(({ change, each }, index) =>
+      switchedIfPossible(change, { ...each, id: mutations.length + index + 1 }),
+    ),
+  ];
 });

@@ -87,3 +87,15 @@ export const wholeOldForm = ({ path, base, head }: Change): Planned => ({
   end: head?.text?.length ?? 0,
   replacement: base?.text ?? "",
 });
+
+/** The old form behind a switch, where its language can do that. */
+export function switchedIfPossible({ path, head }: Change, oldForm: Breakage): Breakage {
+  const { start, end, replacement = "", ...rest } = oldForm;
+  const [switchOf, root] = [mutationsFor({ path })?.oldForm, head && treeOf(head)];
+  if (!switchOf || !root || !head?.text) return oldForm;
+  const undone = treeOf({ ...head, text: `${head.text.slice(0, start)}${replacement}${head.text.slice(end)}` });
+  const switched = undone && switchOf(root, undone, { start, end, replacement });
+  if (!switched) return oldForm;
+  const range = switched.node.range();
+  return { ...rest, start: range.start.index, end: range.end.index, wrap: switched.wrap(rest.id) };
+}

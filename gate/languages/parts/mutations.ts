@@ -24,12 +24,20 @@ export type Mutation = {
     }
 );
 
+export type Stretch = { start: number; end: number; replacement: string };
+export type Switched = { node: SyntaxNode; wrap(id: number): [before: string, after: string] };
+
 /** How to break a language's logic. Imports, types, comments and logging are not logic, and get no mutation. */
 export interface Mutations {
   /** Every mutation of the nodes that `isWanted`, the likeliest to go unnoticed first. */
   of(root: SyntaxNode, isWanted: (node: SyntaxNode) => boolean): Mutation[];
   /** The nodes that define a function, each with the name by which it is called. */
   functions(root: SyntaxNode): { name: string; node: SyntaxNode }[];
+  /**
+   * A node of the head, and a wrap that runs its old form instead, so that this costs no build of its own. `undone` is
+   * the file with the old text in place of the stretch from `start` to `end`.
+   */
+  oldForm?(root: SyntaxNode, undone: SyntaxNode, stretch: Stretch): Switched | undefined;
   /** What a file with wraps in it needs besides. */
   insertions(root: SyntaxNode, text: string, path: string): Insertion[];
   /** The messages of faults that the runtime raises, such as a null dereference. */

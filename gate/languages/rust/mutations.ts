@@ -14,7 +14,8 @@ import {
 import { ofBranch, ofCondition, otherBranchOf } from "./branch-mutations.ts";
 import { grammar } from "./grammar.ts";
 import { isDiscarded, isField, partsOf } from "./positions.ts";
-import { force, RUNTIME, skip, swap, UNBREAKABLE, watched, wrong } from "./wraps.ts";
+import { ingredientsOf, isAliasWithin, otherVariantOf } from "./values.ts";
+import { force, oldBody, RUNTIME, skip, swap, UNBREAKABLE, watched, wrong } from "./wraps.ts";
 
 const NOT_LOGIC = /^((inner_)?attribute_item|use_declaration|token_tree|type_(arguments|parameters))$|_type$/;
 const OPERATORS: Record<string, string> = {
@@ -35,7 +36,8 @@ const OPPOSITE_METHODS = opposites([
   ["saturating_add", "saturating_sub"],
   ["wrapping_add", "wrapping_sub"],
 ]);
-const NEVER_ENDS = /^(return|break|continue)\b|^([\w:]+::)?((panic|bail)!|(exit|abort)\()/;
+const NEVER_ENDS = /^(return|break|continue)\b|^([\w:]+::)?((panic|bail|todo|unimplemented)!|(exit|abort)\()/;
+const UNWRITTEN = /^([\w:]+::)?(todo|unimplemented)!/;
 /** These hold their logic in their parts. As a call's argument, a borrow in them would also end too soon. */
 const COMPOUND =
   /block$|^(if|match|for|while|loop|closure|struct|tuple|array|range|unit)_expression$|_(item|declaration|statement|definition)$/;
@@ -269,8 +271,7 @@ function ofValue(node: SyntaxNode): Mutation[] {
   if (COMPARISON.test(operatorOf(node)) || text.startsWith("matches!")) return ofCondition(node);
   if (kind === "macro_invocation" && /^write(ln)?!/.test(text)) return [swap(node, "Ok(())", leftOut(node))];
   if (/assignment|^compound_/.test(kind)) return [skip(node)];
-  if (kind.endsWith("_literal") || NEVER_ENDS.test(text) || EMPTY.test(text) || /^(todo|unimplemented)!/.test(text))
-    return [];
+  if (kind.endsWith("_literal") || NEVER_ENDS.test(text) || EMPTY.test(text)) return [];
   const holder = node.ancestors().find((each) => !/^(tuple|array|struct)_expression$|field_init/.test(kindOf(each)));
   if (kindOf(holder) === "assignment_expression" && parent && isField(parent, "left")) return [];
   if (kindOf(holder) === "let_declaration") {
@@ -281,7 +282,8 @@ function ofValue(node: SyntaxNode): Mutation[] {
     if ((isPlace && takesApart) || borrowsTemporary || FRESH.test(text)) return [];
   }
   const other = /^([A-Z]|\w+::[A-Z])/.test(text) ? otherBranchOf(node) : undefined;
-  return [other && !/&|\)\./.test(text) ? swap(node, other.text()) : wrong(node)];
+  const standIn = other && !/&|\)\./.test(text) ? other.text() : otherVariantOf(node);
+  return standIn ? [swap(node, standIn)] : [wrong(node), ...ingredientsOf(node).map((each) => wrong(each))];
 }
 
 function ofResult(outer: SyntaxNode): Mutation[] {
@@ -298,7 +300,7 @@ function mutationsIn(root: SyntaxNode, isWanted: (node: SyntaxNode) => boolean):
   };
   const isLogic = (node: SyntaxNode): boolean =>
     node.isNamed() && isWanted(node) && ![node, ...node.ancestors()].some(isPlumbing);
-  const found = results.findAll(root).filter(isLogic);
+  const found = results.findAll(root).filter((node) => isLogic(node) && !isAliasWithin(node, isWanted));
   const all = [
     ...expressions.findAll(root).filter(isLogic).flatMap(ofExpression),
     ...branches.findAll(root).filter(isLogic).flatMap(ofBranch),
@@ -314,7 +316,9 @@ function mutationsIn(root: SyntaxNode, isWanted: (node: SyntaxNode) => boolean):
     );
   return [
     ...breakable,
-    ...[...all.filter(isUnbreakable), ...jumps].filter(({ node }) => !isSpokenFor(firstLine(node))),
+    ...[...all.filter(isUnbreakable), ...jumps].filter(
+      ({ node }) => UNWRITTEN.test(node.text()) || !isSpokenFor(firstLine(node)),
+    ),
   ];
 }
 
@@ -352,6 +356,8 @@ export const mutations: Mutations = {
 
   functions: (root) =>
     nodesOfKind(root, ["function_item"]).map((node) => ({ name: node.field("name")?.text() ?? "", node })),
+
+  oldForm: oldBody,
 
   insertions: (_, text) => [{ at: text.length, text: RUNTIME }],
 

@@ -1,5 +1,5 @@
 import { firstLine, kindOf, lastLine, nodesOfKind, type SyntaxNode } from "../../syntax/nodes.ts";
-import { became, leftOut, type Mutation, madeWrong } from "../parts/mutations.ts";
+import { became, leftOut, type Mutation, madeWrong, type Stretch, type Switched } from "../parts/mutations.ts";
 import { isConstant } from "./positions.ts";
 
 /** It keeps a line on the map, as unknown, where no breakage can be written. */
@@ -59,8 +59,13 @@ function hasKnownType(node: SyntaxNode): boolean {
     kindOf(node),
     node.ancestors().find((each) => /^(let_|closure_|function_)/.test(kindOf(each))),
   ];
-  if (!/^((call|try|await|field)_expression|identifier)$/.test(kind) || kindOf(node.parent()) === "range_expression")
+  if (
+    !/^((call|try|await|field|unary|index)_expression|identifier)$/.test(kind) ||
+    kindOf(node.parent()) === "range_expression"
+  )
     return false;
+  // An argument's type may be settled by the call, and then it is coerced to it.
+  if (kindOf(node.parent()) === "arguments" && !/^(Some|Ok)$/.test(node.parent()?.prev()?.text() ?? "")) return false;
   if (kindOf(holder) === "function_item" || holder?.field("type")) return !/assignment/.test(kindOf(node.parent()));
   return node.text() === "None" || (kind === "call_expression" && !INFERRED.test(node.text()));
 }
@@ -82,4 +87,30 @@ export function watched(node: SyntaxNode): Mutation {
   const common = { node, kind: "step" as const, detail: leftOut(node) };
   if (isConstant(node)) return { ...common, replacement: UNBREAKABLE };
   return { ...common, wrap: (id) => [`{ ${runtimeFrom(node)}::value(${id}, ()); `, " }"] };
+}
+
+/** Two copies of a block cannot share a static, or give one unnamed type. */
+function canBeTwinned(block: SyntaxNode): boolean {
+  const owner = block.ancestors().find((each) => kindOf(each) === "function_item");
+  const isOpaque = /\bimpl\b/.test(owner?.field("return_type")?.text() ?? "");
+  const items = nodesOfKind(block, ["static_item", "impl_item", "inner_attribute_item", "ERROR"]);
+  return !!owner && !isOpaque && !isConstant(block) && items.length === 0;
+}
+
+/** The function around the stretch begins by returning what its old body gives. */
+export function oldBody(
+  root: SyntaxNode,
+  undone: SyntaxNode,
+  { start, end, replacement }: Stretch,
+): Switched | undefined {
+  const bodiesIn = (tree: SyntaxNode): SyntaxNode[] =>
+    nodesOfKind(tree, ["function_item"]).flatMap((each) => each.field("body") ?? []);
+  const node = bodiesIn(root).findLast((each) => each.range().start.index < start && end < each.range().end.index);
+  if (!node || !canBeTwinned(node)) return;
+  const [from, to] = [node.range().start.index, node.range().end.index + replacement.length - (end - start)];
+  const old = bodiesIn(undone).find((each) => each.range().start.index === from && each.range().end.index === to);
+  const brace = node.child(0);
+  if (!old || !brace || !canBeTwinned(old)) return;
+  // A wrap around the whole body would be blamed for the compiler's errors in it.
+  return { node: brace, wrap: (id) => ["", ` if ${runtimeFrom(node)}::on(${id}) { return ${old.text()}; } `] };
 }
