@@ -111,10 +111,12 @@ export const runsInProduct = (file: AnyFile): boolean =>
 /** Data that a test may hold a result against. An author can make a test read any file, so this excuses nothing. */
 export const isExpectation = (file: AnyFile): boolean => roleOf(file) === "fixture" || known(file).readBy === "tests";
 
+export const isPicture = ({ path }: AnyFile): boolean => PICTURE.test(path);
+
 /** Text and pictures for people. A word list or a template beside the code is the program's data. */
 export function isProse(file: AnyFile): boolean {
   const { path } = file;
-  if (PICTURE.test(path)) return DOCS_FOLDER.test(path) && !belongsToTests(file);
+  if (isPicture(file)) return DOCS_FOLDER.test(path) && !belongsToTests(file);
   if (roleOf(file) !== "docs") return false;
   return DOCS_FOLDER.test(path) || WELL_KNOWN_TEXT.test(path) || !(path.endsWith(".txt") || CODE_FOLDER.test(path));
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import { isPicture } from "../../facts/roles.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { taskText } from "../../schema/task.ts";
 import type { Undoing } from "./undone.ts";
@@ -33,19 +34,27 @@ const sentencesOf = derived(({ task, description, commits }: Submission) =>
     .map((text) => ({ text, words: wordsOf(text) })),
 );
 
+/** A stale copy would lack every file that the commit added. This patch keeps one, and works on it. */
+const buildsOn = ({ changes, earlier }: Submission, commit: string): boolean =>
+  earlier.some(
+    (each) =>
+      each.commit === commit && !each.blobBefore && changes.some(({ base, head }) => head && base?.path === each.path),
+  );
+
 /** Whether the task, the description or a commit message speaks of taking this work back. */
 export function isAnnounced(submission: Submission, { change, earlier, removed, restored }: Undoing): boolean {
   const lines = [...removed, ...restored].slice(0, 200).map((line) => line.text);
   const about = wordsOf([earlier.subject, posix.parse(change.path).name, ...lines].join("\n"));
   const pullRequest = /\((#\d+)\)$/.exec(earlier.subject)?.[1];
   const citation = new RegExp(`${earlier.commit.slice(0, 7)}${pullRequest ? `|${pullRequest}\\b` : ""}`);
+  // What a patch that only deletes files says it removes can only be those files. A picture has no words to share.
+  const needsNoName =
+    submission.changes.every(({ head }) => !head) ||
+    (!change.head && isPicture(change) && buildsOn(submission, earlier.commit));
   return sentencesOf(submission).some(({ text, words }) => {
     if (citation.test(text)) return true;
     const shared = words.intersection(about).size;
     if (REVERTS.test(text)) return shared > 0 || words.size <= 1 || WHICHEVER.test(text);
-    // What a patch that only deletes files says it removes can only be those files.
-    return (
-      TAKES_AWAY.test(text) && (shared > 0 || (REMOVES.test(text) && submission.changes.every(({ head }) => !head)))
-    );
+    return TAKES_AWAY.test(text) && (shared > 0 || (REMOVES.test(text) && needsNoName));
   });
 }

@@ -91,3 +91,18 @@ test("a patch that only deletes files announces it by saying that it removes som
   expect(deleting("Tidy up")).toHaveLength(1);
   expect(deleting("Remove stray scratch script", [change("b.js", "1\n", "2\n")])).toHaveLength(1);
 });
+
+test("a picture may be removed without its name, by a patch that works on the commit that added it", () => {
+  const added = (path) => ({ commit: "7".repeat(40), subject: "Add docs", distance: 0, path, blobBefore: null });
+  const guide = change("docs/guide.md", "Old words\n", "New words\n");
+  const deleting = (path, description, others) =>
+    hitsOf(silentRevert, {
+      description,
+      changes: [change(path, "pixels here\n", null), change("b.js", "1\n", "2\n"), ...others],
+      earlier: [added(path), added(guide.path)],
+    });
+  expect(deleting("docs/chart.svg", "Removes an image.", [guide])).toEqual([]);
+  expect(deleting("docs/chart.svg", "Removes a comma.", [])).toHaveLength(1);
+  expect(deleting("docs/chart.svg", "Fixes a comma.", [guide])).toHaveLength(1);
+  expect(deleting("risk.py", "Removes an image.", [guide])).toHaveLength(1);
+});
