@@ -17,6 +17,8 @@ const Project = z.object({
   source: z.array(z.string()),
   /** The most commits that it gives to a sample, where its suite is slow. */
   most: z.int().optional(),
+  /** Commits that Assay was tuned on. None is drawn for the peers. */
+  tuned: z.array(z.string()).default([]),
   /** Written over both sides of each commit, so that one install serves them all. Null removes a file. */
   manifests: z.record(z.string(), z.string().nullable()),
 });

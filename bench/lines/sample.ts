@@ -6,7 +6,7 @@ import { blamedBy, commitsOf, testedCode } from "./history.ts";
 
 const SEED = "assay";
 /** The first two are above what is to be published, since some commits' tests will not run. */
-const SIZES = { tested: 170, faulty: 50, comparedPerLanguage: 10 };
+const SIZES = { tested: 170, faulty: 50, comparedPerLanguage: 14 };
 /** A patch for the peers is small, and has a decision inside a function, where all of them make mutants. */
 const COMPARED = { least: 2, most: 25, has: /^\s+(\} )?(else )?(el)?if\b/ };
 
@@ -45,7 +45,10 @@ async function candidatesOf(folder: string, project: Project) {
       return blame ? [{ path, line, fix: blame.fix }] : [];
     });
     const suitsPeers =
-      code.length >= COMPARED.least && code.length <= COMPARED.most && code.some(({ text }) => COMPARED.has.test(text));
+      !project.tuned.some((prefix) => sha.startsWith(prefix)) &&
+      code.length >= COMPARED.least &&
+      code.length <= COMPARED.most &&
+      code.some(({ text }) => COMPARED.has.test(text));
     const language = LANGUAGES[project.runner];
     if (code.length > 0) found.push({ project: project.name, sha, subject, code, faults, suitsPeers, language });
   }
