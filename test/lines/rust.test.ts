@@ -42,6 +42,16 @@ test("a raw pointer to a variable is left to the lines that use it", () => {
   expect(planned("fn f() {", "let at: *mut Node = node.next;", "detach(at);", "}").lines).toEqual([2, 3]);
 });
 
+test("a borrowed literal is switched only where the borrow need not last", () => {
+  expect(inFunction("if a.starts_with(&[7]) {} Ok(())").instrumented()).toMatch(/&\[self::__assay::value\(\d, 7\)\]/);
+  expect(inFunction("keep(&[7]); Ok(())").instrumented()).toContain("keep(&[7])");
+});
+
+test("a constructor's arguments are broken, except mutable borrows", () => {
+  const { detailsOn } = planned("fn f(a: &mut A, b: &str) -> T {", "T::new(a, b, C::new())", "}");
+  expect(detailsOn(2)).toEqual(["`T::new(a, b, C::new())` gave a wrong value", "`b` gave a wrong value"]);
+});
+
 test("a boundary that cannot be met, and a jump after a move, are left alone", () => {
   expect(inFunction("if a != b { return a < b; } Ok(())").detailsOn(2).join()).not.toContain("<=");
   expect(inFunction("if done { keep(&a); return; } Ok(())").detailsOn(2)).toContain("`return` was left out");

@@ -38,13 +38,22 @@ export function isDiscarded(node: SyntaxNode): boolean {
 
 const LITERAL_HOLDER = /^(array|tuple|struct|unary|parenthesized)_expression$|^field_initializer/;
 
+const READS_ARGUMENT = /\.((starts|ends)_with|contains(_key)?|get(_mut)?|remove|(extend|copy)_from_slice|write_all)$/;
+
+/** Whether a borrow is over once it has been compared or copied. */
+function isOnlyRead(borrow: SyntaxNode): boolean {
+  const parent = borrow.parent();
+  if (kindOf(parent) === "binary_expression") return true;
+  return kindOf(parent) === "arguments" && READS_ARGUMENT.test(parent?.prev()?.text() ?? "");
+}
+
 /** Whether the compiler works it out, so that nothing can switch it at run time. */
 export function isConstant(node: SyntaxNode): boolean {
   const ancestors = node.ancestors();
   const isLiteral = /_literal$/.test(kindOf(node)) || /^-[\d.]/.test(node.text());
   // A borrowed literal lives for ever, which a call's result does not.
-  if (isLiteral && kindOf(ancestors.find((each) => !LITERAL_HOLDER.test(kindOf(each)))) === "reference_expression")
-    return true;
+  const holder = ancestors.find((each) => !LITERAL_HOLDER.test(kindOf(each)));
+  if (isLiteral && holder && kindOf(holder) === "reference_expression" && !isOnlyRead(holder)) return true;
   for (const each of [node, ...ancestors]) {
     const kind = kindOf(each);
     if (/^(const_item|static_item|const_block|enum_variant)$/.test(kind) || isField(each, "length")) return true;

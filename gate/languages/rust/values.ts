@@ -23,17 +23,17 @@ export function otherVariantOf(node: SyntaxNode): string | undefined {
   return other && `${path}::${other}`;
 }
 
-/** What a constructor is given, since what it makes may have no wrong value. A borrow would not survive the wrap. */
+/** What a constructor is given, since what it makes may have no wrong value. A wrap would move a mutable borrow. */
 export function ingredientsOf(node: SyntaxNode): SyntaxNode[] {
-  if (kindOf(node) !== "call_expression" || !CONSTRUCTOR.test(node.field("function")?.text() ?? "")) return [];
-  if (node.field("function")?.text().endsWith("with_capacity")) return [];
-  const owned = partsOf(nearest(node, "function_item")?.field("parameters"))
-    .filter((each) => kindOf(each.field("type")) !== "reference_type")
+  const [called, owner] = [node.field("function")?.text() ?? "", nearest(node, "function_item")];
+  if (!owner || !CONSTRUCTOR.test(called) || called.endsWith("with_capacity")) return [];
+  const borrowed = nodesOfKind(owner, ["parameter", "let_declaration"])
+    .filter((each) => /&('\w+ )?mut |_mut\(/.test(each.text()))
     .map((each) => each.field("pattern")?.text());
   return partsOf(node.field("arguments")).filter((each) =>
-    kindOf(each) === "call_expression"
-      ? !/&|\(\)$/.test(each.text().replace(/\.unwrap\(\)$/, ""))
-      : owned.includes(each.text()),
+    kindOf(each) === "identifier"
+      ? /^[a-z]/.test(each.text()) && !borrowed.includes(each.text())
+      : /^(call|field)_expression$/.test(kindOf(each)) && !/&|^[\w:]+\(\)$|^self\.\w+$/.test(each.text()),
   );
 }
 
