@@ -13,6 +13,8 @@ import type { TreeView } from "../tree-view.ts";
 export interface Driver extends Partial<AsyncDisposable> {
   /** Called before the first run, and whenever files have changed. Gives the compiler's errors; throws if it has none to give. */
   build?(): Promise<BuildError[]>;
+  /** Starts what its first run would have to wait for, while another copy is finding what the tests reach. */
+  warmUp?(): void;
   /** Its results have the ids that the runner's ordinary runs give. Null if it ran out of time. */
   run(request: RunRequest): Promise<TestResult[] | null>;
   /** The tests that a marker may stand for. By default a marker is a test's id or its file, and any other means them all. */

@@ -76,7 +76,7 @@ export class Experiment {
     const mayShare = tester.job.jail.settings.bubblewrap && !first.driver.isCostlyToCopy;
     const wanted = mayShare ? Math.min(availableParallelism(), MOST_RIGS, breakages / BREAKAGES_A_RIG) : 1;
     while (this.#rigs.length + 1 <= wanted) this.#rigs.push(Rig.open(this.#setting));
-    for (const rig of this.#rigs) rig.catch(() => {});
+    for (const rig of this.#rigs.slice(1)) rig.then(({ driver }) => driver.warmUp?.()).catch(() => {});
     return first;
   }
 

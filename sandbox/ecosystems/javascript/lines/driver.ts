@@ -120,6 +120,11 @@ export function driverFor(plan: Plan, copy: Copy): Driver {
       return withUniqueIds(countedOnce(byPackage));
     },
 
+    warmUp() {
+      // Of a workspace's packages, few may ever be asked. A failure to start shows in the first run.
+      if (warm.size === 1) for (const runner of warm.values()) runner.start().catch(() => {});
+    },
+
     testsMarked: (marker, tests) => testsMarked(marker, tests, copy.pathOf),
     [Symbol.asyncDispose]: stop,
   };

@@ -37,12 +37,13 @@ export function warmScript(run: PackageRun): string | null {
   ].join("\n");
 }
 
-/** One package's runner, started when it is first needed and again after it has ended. */
+/** One package's runner, started ahead of its first run and again after it has ended. */
 export class WarmRunner {
   readonly #copy: Copy;
   readonly #run: PackageRun;
   readonly #script: string;
   #dialogue: Dialogue | undefined;
+  #ready: Promise<Dialogue> | undefined;
   #runs = 0;
 
   constructor(copy: Copy, run: PackageRun, script: string) {
@@ -62,7 +63,7 @@ export class WarmRunner {
     };
     let answer: unknown = null;
     try {
-      answer = await (await this.#started()).ask(request, milliseconds);
+      answer = await (await this.start()).ask(request, milliseconds);
     } finally {
       if (answer === null || ++this.#runs % RUNS_A_PROCESS === 0) await this.stop();
     }
@@ -74,20 +75,28 @@ export class WarmRunner {
 
   /** Has it read the broken files again, or else ends it. */
   async refresh(): Promise<void> {
-    const hasForgotten = await this.#dialogue?.ask({ changed: this.#copy.paths }, START_MS).catch(() => false);
+    const hasForgotten = await this.#ready
+      ?.then((dialogue) => dialogue.ask({ changed: this.#copy.paths }, START_MS))
+      .catch(() => false);
     if (hasForgotten !== true) await this.stop();
   }
 
   async stop(): Promise<void> {
     await this.#dialogue?.[Symbol.asyncDispose]();
     this.#dialogue = undefined;
+    this.#ready = undefined;
   }
 
   /** The time that it takes to start must not look like a hang. */
-  async #started(): Promise<Dialogue> {
-    if (this.#dialogue) return this.#dialogue;
-    this.#dialogue = this.#copy.start(this.#script);
-    if ((await this.#dialogue.ask({ changed: [] }, START_MS)) === null) throw new Error("The runner did not start.");
-    return this.#dialogue;
+  start(): Promise<Dialogue> {
+    this.#ready ??= this.#launch();
+    return this.#ready;
+  }
+
+  async #launch(): Promise<Dialogue> {
+    const dialogue = this.#copy.start(this.#script);
+    this.#dialogue = dialogue;
+    if ((await dialogue.ask({ changed: [] }, START_MS)) === null) throw new Error("The runner did not start.");
+    return dialogue;
   }
 }
