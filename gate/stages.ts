@@ -1,3 +1,4 @@
+import { rules as checks } from "./checks/rules.ts";
 import { rules as claims } from "./claims/rules.ts";
 import { rules as tests } from "./evidence/rules.ts";
 import { rules as injection } from "./injection/rules.ts";
@@ -6,7 +7,7 @@ import { rules as kernel } from "./kernel/rules.ts";
 import type { Rule } from "./rule.ts";
 
 /** The stages that examine a submission. The kernel then examines what they found. */
-export const EXAMINING = { injection, intent, tests, claims } as const;
+export const EXAMINING = { injection, intent, tests, checks, claims } as const;
 export type ExaminingStage = keyof typeof EXAMINING;
 
 export const KERNEL_RULES = kernel;

@@ -1,3 +1,4 @@
+import type { CheckRun } from "../gate/schema/checks.ts";
 import type { Run } from "../gate/schema/evidence.ts";
 import type { Revision } from "../gate/schema/patch.ts";
 import { POLICY_PATH, type Policy } from "../gate/schema/policy.ts";
@@ -29,6 +30,7 @@ export interface Facilities {
   jail: Jail;
   layerCache: LayerCache;
   runCache: ResultCache<Run>;
+  checkCache: ResultCache<CheckRun>;
   linesCache: ResultCache<Remembered>;
   /** Lets only a few test runs go at once. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;

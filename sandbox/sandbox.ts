@@ -2,6 +2,7 @@ import { mkdir, realpath } from "node:fs/promises";
 import { availableParallelism, homedir } from "node:os";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
+import { CheckRun } from "../gate/schema/checks.ts";
 import { InputError } from "../gate/schema/errors.ts";
 import type { Evidence, Trouble } from "../gate/schema/evidence.ts";
 import { Run } from "../gate/schema/evidence.ts";
@@ -102,6 +103,7 @@ export class Sandbox {
       jail: new Jail({ ...settings, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
       layerCache: new LayerCache(join(cache, "dependencies"), this.#limits.ASSAY_CACHE_MB),
       runCache: new ResultCache(join(cache, "base-runs"), Run),
+      checkCache: new ResultCache(join(cache, "base-checks"), CheckRun),
       linesCache: new ResultCache(join(cache, "lines"), Remembered),
       // Unconfined runs share ports and files, so they take turns.
       inTurn: pLimit(isolate ? Math.min(2 * availableParallelism(), 8) : 1),

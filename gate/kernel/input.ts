@@ -3,9 +3,9 @@ import type { Submission } from "../schema/submission.ts";
 
 export interface KernelInput {
   submission: Submission;
-  /** Of the four stages before the kernel, with the policy and waivers applied. */
+  /** Of the stages before the kernel, with the policy and waivers applied. */
   findings: Finding[];
   stagesRun: Stage[];
 }
 
-export const CHECKING_STAGES: Stage[] = ["injection", "intent", "tests", "claims"];
+export const CHECKING_STAGES: Stage[] = ["injection", "intent", "tests", "checks", "claims"];

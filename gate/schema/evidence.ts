@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Check } from "./checks.ts";
 import { Trial } from "./lines.ts";
 import { migrateSuite } from "./migration.ts";
 
@@ -106,6 +107,8 @@ export const Evidence = z.object({
   /** The breakages of the changed lines. Absent where none was tried. */
   trials: z.array(Trial).optional(),
   coverage: z.array(FileCoverage).optional(),
+  /** The builds, type checks and linters that ran. */
+  checks: z.array(Check).optional(),
   trouble: Trouble.nullable(),
 });
 export type Evidence = z.infer<typeof Evidence>;
@@ -134,6 +137,8 @@ export interface RunPlan {
   /** Beyond those that every patch gets: base, head, and the merge if the target has moved. */
   runs: WantedRun[];
   focus?: Focus;
+  /** Head without the suppressions that the patch adds, for the checks. */
+  lifted?: Mix;
 }
 
 /** By test file, the names of the only tests and groups in it that need to run. A runner may report the rest as skipped. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const STAGES = ["injection", "intent", "tests", "claims", "kernel"] as const;
+export const STAGES = ["injection", "intent", "tests", "checks", "claims", "kernel"] as const;
 export const Stage = z.enum(STAGES);
 export type Stage = z.infer<typeof Stage>;
 

@@ -1,4 +1,5 @@
 import type { Focus, TestResult } from "../../gate/schema/evidence.ts";
+import type { Checks } from "../checks/checker.ts";
 import type { Places } from "../isolation/workspace.ts";
 import type { Copy, Driver } from "../lines/driver.ts";
 import type { TreeView } from "../tree-view.ts";
@@ -33,6 +34,7 @@ export interface Ecosystem {
    * Throws `TroubleError` for a project whose tests cannot be read.
    */
   runner(base: TreeView, root: string, command?: string, reach?: Reach): Promise<Runner | null>;
+  checks?: Checks;
 }
 
 export interface Reach {

@@ -1,7 +1,9 @@
+import type { Check } from "../../gate/schema/checks.ts";
 import type { Evidence, Missing, Mix, RunPlan, Suite, Trouble } from "../../gate/schema/evidence.ts";
 import type { LinesPlan } from "../../gate/schema/lines.ts";
 import type { Revision, Target } from "../../gate/schema/patch.ts";
 import { firstRun } from "../../gate/schema/runs.ts";
+import { runChecks } from "../checks/run.ts";
 import type { Job } from "../job.ts";
 import { measureLines, type Tested } from "../lines/measure.ts";
 import { remember } from "../remember.ts";
@@ -41,6 +43,18 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
       unrunSuite(found.root, found.runner.name, troubleOf(error)),
     );
   };
+  const check = async ({ found, reason }: Due): Promise<Check[]> => {
+    if ("trouble" in found || reason === "possible") return [];
+    const tester = remember(testers, found, () => new Tester(job, found));
+    return runChecks(tester, {
+      changed: plan.paths,
+      head: headTree,
+      lifted: plan.lifted && (await treeOf(plan.lifted)),
+    });
+  };
+  // The checks go on beside the tests and the lines, so their failure must wait to be asked for.
+  const checking = Promise.all(due.map(check));
+  checking.catch(() => {});
   const [ran, merged] = await Promise.all([
     Promise.all(due.map(async (project) => ({ project, suite: await run(project) }))),
     target?.behind ? testMerge(job, head, target, plan.paths) : undefined,
@@ -84,9 +98,10 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
     trouble: null,
   };
   const lines = await planLines?.(evidence);
-  if (!lines) return evidence;
-  const trials = await measureLines(job, tested, { tree: headTree, plan: lines, changedTests: plan.changedTests });
-  return { ...evidence, trials };
+  const trials =
+    lines && (await measureLines(job, tested, { tree: headTree, plan: lines, changedTests: plan.changedTests }));
+  const checks = (await checking).flat();
+  return { ...evidence, ...(trials && { trials }), ...(checks.length > 0 && { checks }) };
 }
 
 function unrunSuite(root: string, runner: string, trouble: Trouble): Suite {

@@ -43,7 +43,7 @@ export class Tester {
     const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
     try {
       const invocation = this.project.runner.invocation(files, await this.job.view(tree), variation.focus);
-      await this.#installer.layerFor(tree);
+      await this.installed(tree);
       const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, variation));
       return { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };
     } catch (error) {
@@ -79,6 +79,11 @@ export class Tester {
     const parts = [this.job.cacheScope(toolchains), tree, root, command, report, await this.#installer.keyFor(tree)];
     const checkout = await Promise.all([this.job.clones.contentsKey(tree), this.job.clones.historyKey(tree)]);
     return hash("sha256", JSON.stringify([parts, checkout]));
+  }
+
+  /** Waits for a tree's dependencies, so that no run holds its turn while they install. */
+  async installed(tree: string): Promise<void> {
+    await this.#installer.layerFor(tree);
   }
 
   /** A fresh copy of a tree, with its dependencies. If this fails, the copy goes when the job ends. */

@@ -12,7 +12,7 @@ const LAYERS: Record<string, string[][]> = {
     ["facts"],
     ["plan"],
     ["rule.ts", "waivers.ts", "owners.ts"],
-    ["injection", "intent", "evidence", "claims", "kernel"],
+    ["injection", "intent", "evidence", "checks", "claims", "kernel"],
     ["stages.ts", "findings.ts", "fingerprint.ts", "redaction.ts", "counterproof.ts"],
     ["decide.ts", "wanted.ts", "parse-policy.ts"],
     ["permit.ts", "index.ts"],

@@ -1,0 +1,47 @@
+import type { Check, CheckKind, Diagnostic } from "../../gate/schema/checks.ts";
+import type { RunOutput, Toolchain } from "../ecosystems/ecosystem.ts";
+import type { Job } from "../job.ts";
+import type { TreeView } from "../tree-view.ts";
+
+export interface CheckInvocation {
+  /** An `sh` script, run in the project's folder with its dependencies and no network. */
+  command: string;
+  /** Throws if the tool did not run, or its report is cut off. */
+  read(run: RunOutput): Promise<Diagnostic[]>;
+}
+
+/** One check of one project, ready to run on any tree. */
+export interface Checker extends Pick<Check, "name" | "kind" | "origin" | "command"> {
+  /** Null where the tree gives it nothing to check. */
+  invocation(tree: TreeView): Promise<CheckInvocation | null>;
+  /** Programs that it needs beyond the project's own. Throws `TroubleError` when they cannot be had. */
+  toolchains?(job: Job): Promise<Toolchain[]>;
+}
+
+/** A project's folder, as the base has it. */
+export interface CheckSite {
+  base: TreeView;
+  root: string;
+  /** The paths that the patch touches, on either side. */
+  changed: string[];
+}
+
+/** A compiler, type checker or linter whose report Assay can read. */
+export interface Tool {
+  name: string;
+  kind: CheckKind;
+  /** Whether a command calls it as a check. `words` are shell words, less wrappers such as `npx` and `uv run`. */
+  isCalledBy(words: string[]): boolean;
+  /** The usual call, where the base has settings for it. */
+  usualCall?(site: CheckSite): Promise<string[] | null>;
+  /** The same call, made to report in a form that can be read and to fix nothing. */
+  invocation(words: string[], site: CheckSite): CheckInvocation;
+  toolchains?(job: Job, site: CheckSite): Promise<Toolchain[]>;
+}
+
+/** What an ecosystem knows of checks. */
+export interface Checks {
+  tools: Tool[];
+  /** Assay's own checks that changed files parse and new names resolve. `found` are the project's. */
+  floor(site: CheckSite, found: Checker[]): Promise<Checker[]>;
+}
