@@ -35,7 +35,7 @@ const ORDERS = [
   under("src", "local eval cli"),
   under("gate", "schema patch policy syntax languages facts plan evidence"),
 ];
-const STAGES = under("gate", "injection intent evidence claims kernel");
+const STAGES = under("gate", "injection intent evidence checks claims kernel");
 
 const FORBIDDEN = [
   ...ORDERS.flatMap(pairs).map(([lower, higher]) => importing(lower, `${higher}/a.ts`)),

@@ -1,4 +1,8 @@
 import type { Rule } from "../rule.ts";
 import { newError } from "./new-error.ts";
+import { notRun } from "./not-run.ts";
+import { syntax } from "./syntax.ts";
+import { unchecked } from "./unchecked.ts";
+import { unresolved } from "./unresolved.ts";
 
-export const rules: Rule[] = [newError];
+export const rules: Rule[] = [newError, syntax, unresolved, notRun, unchecked];

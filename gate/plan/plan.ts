@@ -41,6 +41,7 @@ export const planRuns = derived((submission: Submission): RunPlan | null => {
   const takenOut = hasWitness ? unquotedChanges(submission).slice(0, MOST_FILES_TAKEN_OUT) : [];
   return {
     paths,
+    ...(changed.every(isProse) && { isProse: true }),
     changedTests,
     nearTests: nearestTests(submission.reach ?? []),
     focus: focusOf(submission),

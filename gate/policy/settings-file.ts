@@ -7,7 +7,7 @@ import type { PolicyFile } from "./file.ts";
 const PATHS = ["match", "directory", "report"];
 const FREE_TEXT = [...PATHS, "setup", "command"];
 /** Each is left with no value when its entries are commented out. */
-const SECTIONS = ["rules", "tests", "paths", "agents", "budget"];
+const SECTIONS = ["rules", "tests", "checks", "paths", "agents", "budget"];
 
 export interface SettingsFile {
   settings: unknown;
@@ -52,7 +52,9 @@ function normalise(document: Document): void {
     Scalar(role, node, ancestors) {
       if (typeof node.value !== "string") return;
       const setting = role === "key" ? "" : nameOf(ancestors.findLast(isPair)?.key);
-      if (PATHS.includes(setting)) node.value = withSlashes(node.value);
+      const isCommand = setting && nameOf(ancestors.filter(isPair).at(-2)?.key) === "checks";
+      if (isCommand) node.value = node.value.replace(/^off$/i, "off");
+      else if (PATHS.includes(setting)) node.value = withSlashes(node.value);
       else if (node.type === "PLAIN" && /^(true|false)$/i.test(node.value)) node.value = /true/i.test(node.value);
       else if (!FREE_TEXT.includes(setting)) node.value = node.value.toLowerCase();
     },

@@ -31,6 +31,9 @@ export const CheckRun = z.object({
 });
 export type CheckRun = z.infer<typeof CheckRun>;
 
+export const passes = ({ exitCode, diagnostics, trouble }: CheckRun): boolean =>
+  !trouble && exitCode === 0 && diagnostics.every(({ isWarning }) => isWarning);
+
 /** One build, type check or linter in one folder. */
 export const Check = z.object({
   /** What the policy calls it. */
@@ -46,5 +49,7 @@ export const Check = z.object({
   base: CheckRun.optional(),
   /** Head without the suppressions that the patch adds. Absent where it adds none. */
   lifted: CheckRun.optional(),
+  /** Head with the base's settings in `paths`. Absent where the patch changes none. */
+  withBaseSettings: CheckRun.extend({ paths: z.array(z.string()) }).optional(),
 });
 export type Check = z.infer<typeof Check>;

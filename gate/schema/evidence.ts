@@ -137,6 +137,8 @@ export interface RunPlan {
   /** Beyond those that every patch gets: base, head, and the merge if the target has moved. */
   runs: WantedRun[];
   focus?: Focus;
+  /** The patch is of prose alone, so no check runs. */
+  isProse?: true;
   /** Head without the suppressions that the patch adds, for the checks. */
   lifted?: Mix;
 }

@@ -20,6 +20,10 @@ export type TestSettings = z.infer<typeof TestSettings>;
 
 const Tests = z.union([z.literal("none"), TestSettings]).describe("How to run the tests, or `none`.");
 
+const Checks = z
+  .union([z.literal("off"), z.record(z.string(), z.string().trim().min(1))])
+  .describe("`off`, or for each name of a build, type check or linter: `off`, or the shell command that runs it.");
+
 const Lines = z.enum(["on", "off"]).describe("Whether changed lines are broken to see which of them the tests hold.");
 
 const Require = z
@@ -30,6 +34,7 @@ export type Require = z.infer<typeof Require>;
 export const Policy = z.strictObject({
   rules: RuleSettings.default({}),
   tests: Tests.optional(),
+  checks: Checks.optional(),
   lines: Lines.optional(),
   require: Require.optional(),
   paths: z
@@ -38,6 +43,7 @@ export const Policy = z.strictObject({
         match: z.union([z.string().min(1), globs]).describe("The globs that this entry applies to."),
         rules: RuleSettings.optional(),
         tests: Tests.optional(),
+        checks: Checks.optional(),
         lines: Lines.optional(),
         require: Require.optional(),
       }),

@@ -6,9 +6,15 @@ const require = createRequire(import.meta.url);
 /** Of a repeated key the last counts. The bound on aliases stops a document that expands without end. */
 const YAML_OPTIONS = { merge: true, uniqueKeys: false, maxAliasCount: 10_000, logLevel: "error" };
 
+/** Each also matches a string, so that what is inside one is kept. */
+const COMMENT = /("(?:\\.|[^"\\])*")|\/\/.*|\/\*[\s\S]*?\*\//g;
+const TRAILING_COMMA = /("(?:\\.|[^"\\])*")|,(?=\s*[\]}])/g;
+
 /** Each throws on a text that is not well formed. */
 export const PARSERS = {
   json: (text: string): unknown => JSON.parse(text),
+  /** With comments and trailing commas. */
+  jsonc: (text: string): unknown => JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1")),
   yaml: (text: string): unknown => require("yaml").parse(text, YAML_OPTIONS),
   toml: (text: string): unknown => require("smol-toml").parse(text),
   xml: (text: string): unknown => new (require("fast-xml-parser").XMLParser)({ parseTagValue: false }).parse(text),

@@ -12,6 +12,10 @@ export interface CheckInvocation {
 
 /** One check of one project, ready to run on any tree. */
 export interface Checker extends Pick<Check, "name" | "kind" | "origin" | "command"> {
+  /** Where it runs, if not in the project's folder. */
+  folder?: string;
+  /** It reads the changed files alone, so it needs nothing installed. */
+  onlyParses?: true;
   /** Null where the tree gives it nothing to check. */
   invocation(tree: TreeView): Promise<CheckInvocation | null>;
   /** Programs that it needs beyond the project's own. Throws `TroubleError` when they cannot be had. */
@@ -39,9 +43,17 @@ export interface Tool {
   toolchains?(job: Job, site: CheckSite): Promise<Toolchain[]>;
 }
 
+/** A file by which a patch could quieten a tool. */
+export interface SettingsFile {
+  name: RegExp;
+  /** In a JSON or TOML file that has other jobs too: the dotted keys that could. */
+  keys?: RegExp;
+}
+
 /** What an ecosystem knows of checks. */
 export interface Checks {
   tools: Tool[];
+  settings?: SettingsFile[];
   /** Assay's own checks that changed files parse and new names resolve. `found` are the project's. */
   floor(site: CheckSite, found: Checker[]): Promise<Checker[]>;
 }

@@ -1,9 +1,8 @@
-import type { Check } from "../../gate/schema/checks.ts";
 import type { Evidence, Missing, Mix, RunPlan, Suite, Trouble } from "../../gate/schema/evidence.ts";
 import type { LinesPlan } from "../../gate/schema/lines.ts";
 import type { Revision, Target } from "../../gate/schema/patch.ts";
 import { firstRun } from "../../gate/schema/runs.ts";
-import { runChecks } from "../checks/run.ts";
+import { gatherChecks } from "../checks/gather.ts";
 import type { Job } from "../job.ts";
 import { measureLines, type Tested } from "../lines/measure.ts";
 import { remember } from "../remember.ts";
@@ -43,17 +42,13 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
       unrunSuite(found.root, found.runner.name, troubleOf(error)),
     );
   };
-  const check = async ({ found, reason }: Due): Promise<Check[]> => {
-    if ("trouble" in found || reason === "possible") return [];
-    const tester = remember(testers, found, () => new Tester(job, found));
-    return runChecks(tester, {
-      changed: plan.paths,
-      head: headTree,
-      lifted: plan.lifted && (await treeOf(plan.lifted)),
-    });
-  };
+  const checked = due.flatMap(({ found, reason }) =>
+    "trouble" in found || reason === "possible"
+      ? []
+      : { tester: remember(testers, found, () => new Tester(job, found)), isUser: reason === "user" },
+  );
   // The checks go on beside the tests and the lines, so their failure must wait to be asked for.
-  const checking = Promise.all(due.map(check));
+  const checking = gatherChecks(job, checked, { plan, head: headTree, exempt, treeOf });
   checking.catch(() => {});
   const [ran, merged] = await Promise.all([
     Promise.all(due.map(async (project) => ({ project, suite: await run(project) }))),
@@ -100,7 +95,7 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
   const lines = await planLines?.(evidence);
   const trials =
     lines && (await measureLines(job, tested, { tree: headTree, plan: lines, changedTests: plan.changedTests }));
-  const checks = (await checking).flat();
+  const checks = await checking;
   return { ...evidence, ...(trials && { trials }), ...(checks.length > 0 && { checks }) };
 }
 

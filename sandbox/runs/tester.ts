@@ -86,11 +86,11 @@ export class Tester {
     await this.#installer.layerFor(tree);
   }
 
-  /** A fresh copy of a tree, with its dependencies. If this fails, the copy goes when the job ends. */
-  async workspaceWith(tree: string): Promise<Workspace> {
+  /** A fresh copy of a tree, with the dependencies of `installed`. If this fails, the copy goes when the job ends. */
+  async workspaceWith(tree: string, installed = tree): Promise<Workspace> {
     const workspace = await Workspace.create(this.job.scratch);
     await this.job.clones.checkout(tree, workspace);
-    await this.#installer.furnish(workspace, tree);
+    await this.#installer.furnish(workspace, installed);
     return workspace;
   }
 

@@ -19,7 +19,7 @@ test.each([
   ["paused: true\npull_request: all\n", /line 2: .*"pull_request".*settings are: rules, .*pull_requests/],
   ["tests:\n  comand: make\n", /line 2: .*"comand".*are: directory, setup, command/],
   ["budget:\n  step: 5\n", /line 2: .*"step".*are: minutes, lines, steps/],
-  ["paths:\n  - match: a\n    rule: {}\n", /line 3: .*"rule".*are: match, rules, tests, lines, require$/],
+  ["paths:\n  - match: a\n    rule: {}\n", /line 3: .*"rule".*are: match, rules, tests, checks, lines, require$/],
   ["pull-requests: all\n", /line 1: .*"pull-requests"/],
   ["paused: yes\n", /line 1: paused is "yes".*boolean/],
   ['agents: ["@helper[bot]"]', /line 1: .*no @/],

@@ -13,7 +13,7 @@ export interface ScriptContext {
   needsNyc: boolean;
 }
 
-const MANAGERS = new Set(["npm", "pnpm", "yarn", "bun"]);
+export const MANAGERS = new Set(["npm", "pnpm", "yarn", "bun"]);
 const SCRIPT_LISTS = new Set(["run-s", "run-p", "npm-run-all", "npm-run-all2"]);
 const RUN_WORDS = new Set(["run", "run-script", "--run", "-s", "--silent", "--if-present"]);
 const LINT_SCRIPT = /^((test|check)[:_-])?(lint|format|fmt|prettier|typecheck|types|spell(check)?)($|[:_-])/;
@@ -59,14 +59,17 @@ function keepingFolder(steps: string[][], callers: string[]): string[][] {
 const asPath = (name: string): string => name.replaceAll(":", "/");
 
 /** The project's programs are on PATH already, and Yarn would want the state of its install. */
-function withoutManager(words: string[]): string[] {
+export function withoutManager(words: string[]): string[] {
   const [program, next = ""] = words;
   if (["yarn", "pnpm"].includes(program ?? "") && next === "exec") return words.slice(2);
   if (program !== "yarn" || next.startsWith("-") || ["", "install"].includes(next)) return words;
   return words.slice(next === "run" ? 2 : 1);
 }
 
-function scriptCall([program = "", ...args]: string[], scripts: Scripts): { names: string[]; extra: string[] } | null {
+export function scriptCall(
+  [program = "", ...args]: string[],
+  scripts: Scripts,
+): { names: string[]; extra: string[] } | null {
   if (SCRIPT_LISTS.has(program)) {
     const globs = args.filter((word) => !word.startsWith("-")).map(unquote);
     const matching = (glob: string) =>

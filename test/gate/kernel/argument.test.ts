@@ -23,6 +23,7 @@ test("runs from evidence through claims and requirements to publishing", () => {
     "stage/injection | fact true verified | the injection stage | The injection stage finds nothing that blocks. | ",
     "stage/intent | fact true verified | the intent stage | The intent stage finds nothing that blocks. | ",
     "stage/tests | fact true observed-once | the tests stage | The tests stage finds nothing that blocks. | ",
+    "stage/checks | fact true verified | the checks stage | The checks stage finds nothing that blocks. | ",
     "stage/claims | fact true verified | the claims stage | The claims stage finds nothing that blocks. | ",
     "description | assumption true asserted | the author | The description is accurate. | ",
     "evidence/1 | fact true verified | the bytes of the patch at tree dddddddddddddddddddddddddddddddddddddddd | The quote is among the lines added to src/a.js. | ",
@@ -31,7 +32,7 @@ test("runs from evidence through claims and requirements to publishing", () => {
     'claim/2 | conclusion true observed-once | kernel | Makes the failing test "a" pass. | evidence/2',
     'claim/3 | assumption true asserted | the author | The description says "Updates settings.js." | ',
     "requirement/R1 | conclusion true observed-once | kernel | Requirement R1 is shown. | claim/2",
-    "publish | conclusion true observed-once | kernel | This patch may be published. | kernel/unchecked,kernel/missing-stage,kernel/foreign-evidence,kernel/redraft-growth,kernel/outsider-task,stage/injection,stage/intent,stage/tests,stage/claims,claim/1,claim/2,requirement/R1",
+    "publish | conclusion true observed-once | kernel | This patch may be published. | kernel/unchecked,kernel/missing-stage,kernel/foreign-evidence,kernel/redraft-growth,kernel/outsider-task,stage/injection,stage/intent,stage/tests,stage/checks,stage/claims,claim/1,claim/2,requirement/R1",
   ]);
   expect(argumentOf(input(sound)).every(({ holds }) => holds.at === AT)).toBe(true);
 });

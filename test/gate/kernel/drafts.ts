@@ -1,7 +1,7 @@
 import { freezeRequirements } from "../../../gate/kernel/requirements.ts";
 import { change, evidence, run, submission, task } from "../../support/submission.ts";
 
-export const STAGES = ["injection", "intent", "tests", "claims"];
+export const STAGES = ["injection", "intent", "tests", "checks", "claims"];
 export const WORKER = { kind: "worker", name: "assay", outsider: false };
 export const FIXES = { kind: "fixes", test: "a" };
 

@@ -53,7 +53,7 @@ test("code must be readable, and pictures need not be", () => {
 });
 
 test("every stage must run", () => {
-  expect(said(submission(), { stagesRun: ["injection", "tests", "claims"] })).toEqual([
+  expect(said(submission(), { stagesRun: ["injection", "tests", "checks", "claims"] })).toEqual([
     "kernel/missing-stage: The intent stage did not run.",
   ]);
 });

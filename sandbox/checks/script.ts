@@ -1,0 +1,47 @@
+import { join } from "node:path/posix";
+import { stripVTControlCharacters } from "node:util";
+import type { CheckKind, Diagnostic } from "../../gate/schema/checks.ts";
+import type { RunOutput } from "../ecosystems/ecosystem.ts";
+import { quote } from "../ecosystems/shell.ts";
+import { foldersAbove, type TreeView } from "../tree-view.ts";
+import type { Checker } from "./checker.ts";
+
+/** `path:line:column: message`, and `path(line,column): message`. */
+const PLACED = /^\s*([^\s:(]+)(?::(\d+)(?::\d+)?|\((\d+),\d+\))(?::| -)?\s+(\S.*)$/;
+/** The shell's codes for a program that it could not start. */
+const NOT_STARTED = [126, 127];
+
+function kindOf(name: string): CheckKind {
+  if (/type|typing|tsc/.test(name)) return "types";
+  if (/format|fmt/.test(name)) return "format";
+  return /build|compile/.test(name) ? "build" : "lint";
+}
+
+/** The lines of a failed run that point into the repository. */
+export function readPlacedLines(run: RunOutput, tree: TreeView, kind: CheckKind): Diagnostic[] {
+  if (NOT_STARTED.includes(run.exitCode ?? 0)) throw new Error("A program that it calls is not installed.");
+  if (run.exitCode === 0) return [];
+  const sort = ({ build: "bug", types: "type", lint: "bug", format: "style" } as const)[kind];
+  return stripVTControlCharacters(run.output)
+    .split(/\r?\n/)
+    .flatMap((text): Diagnostic[] => {
+      const [, printed, plain, bracketed, message = ""] = PLACED.exec(text) ?? [];
+      const [path, line] = [printed && run.pathOf(printed), Number(plain ?? bracketed)];
+      if (!path || !tree.files.has(path) || /^(note|info|hint)\b/i.test(message)) return [];
+      const warning = /^warn(ing)?\b/i.test(message) && { isWarning: true as const };
+      return [{ path, ...(line > 0 && { line }), message, kind: sort, ...warning }];
+    });
+}
+
+/** A command that calls no tool that Assay knows, run as it is written. */
+export function scriptChecker(about: Pick<Checker, "name" | "origin" | "command">, folder: string): Checker {
+  const kind = kindOf(about.name);
+  const bins = foldersAbove(join(folder, "file")).map((each) => `"$ASSAY_TREE"/${quote(each)}/node_modules/.bin`);
+  const command = `export PATH=${bins.join(":")}:"$PATH"\n${about.command}`;
+  return {
+    ...about,
+    kind,
+    folder,
+    invocation: async (tree) => ({ command, read: async (run) => readPlacedLines(run, tree, kind) }),
+  };
+}

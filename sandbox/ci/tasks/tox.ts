@@ -1,0 +1,79 @@
+import { join } from "node:path/posix";
+import { at, listOf, readDocument, stringsOf, tableOf } from "../../../gate/syntax/documents.ts";
+import { iniValue } from "../../ecosystems/python/ini.ts";
+import { quote, unquote } from "../../ecosystems/shell.ts";
+import { type Opener, UNKNOWN, valuesOf } from "./task.ts";
+
+interface Settings {
+  usual: string[];
+  commandsOf(name: string): string[];
+}
+
+const fill = (text: string): string =>
+  text
+    .replace(/\{posargs(?::([^{}]*))?\}/g, "$1")
+    .replace(/\{tox_?(inidir|root)\}/g, ".")
+    .replace(/\{env_?python\}/g, "python")
+    .replace(/\{env_?bin_?dir\}\//g, "")
+    .replace(/\{[^{}]*\}/g, () => UNKNOWN);
+
+/** `py{39,310}-lint` is two names. */
+function namesIn(list: string): string[] {
+  return (list.match(/([^\s,{]|\{[^}]*\})+/g) ?? []).flatMap((name) => {
+    const [whole, choices] = /\{([^}]*)\}/.exec(name) ?? [];
+    return whole ? (choices ?? "").split(",").flatMap((each) => namesIn(name.replace(whole, each.trim()))) : name;
+  });
+}
+
+function fromIni(text: string): Settings {
+  const list = (key: string): string[] => namesIn(iniValue(text, "tox", key).join(","));
+  return {
+    usual: [...list("envlist"), ...list("env-list")],
+    commandsOf(name) {
+      const own = iniValue(text, `testenv:${name}`, "commands");
+      const lines = (own.length > 0 ? own : iniValue(text, "testenv", "commands")).join("\n").replace(/\\\n/g, " ");
+      const has = (factor: string): boolean =>
+        name.split("-").includes(factor.replace("!", "")) !== factor.includes("!");
+      return lines.split("\n").flatMap((line) => {
+        const [, condition, command = line] = /^([\w!{},.-]+):\s+(.*)/.exec(line) ?? [];
+        return !condition || namesIn(condition).some((way) => way.split("-").every(has)) ? fill(command) : [];
+      });
+    },
+  };
+}
+
+function fromToml(table: unknown): Settings {
+  const wordsOf = (word: unknown): string[] => {
+    if (typeof word === "string")
+      return fill(word).includes(UNKNOWN) ? [UNKNOWN] : [fill(word)].filter(Boolean).map(quote);
+    return at(word, "replace") === "posargs" ? stringsOf(at(word, "default")).flatMap(wordsOf) : [UNKNOWN];
+  };
+  return {
+    usual: stringsOf(at(table, "env_list")),
+    commandsOf(name) {
+      const commands = at(table, "env", name, "commands") ?? at(table, "env_run_base", "commands");
+      return (Array.isArray(commands) ? commands : []).map((words) => listOf(words).flatMap(wordsOf).join(" "));
+    },
+  };
+}
+
+export const tox: Opener = async ({ tree, program, words, folder, env }) => {
+  if (program !== "tox") return null;
+  const read = async (name: string): Promise<string> => (await tree.read(join(folder, name))) ?? "";
+  const toml = await read("tox.toml");
+  const table = toml
+    ? readDocument("toml", toml)
+    : at(readDocument("toml", await read("pyproject.toml")), "tool", "tox");
+  const ini = (await read("tox.ini")) || stringsOf(tableOf(table).legacy_tox_ini)[0];
+  const { usual, commandsOf } = ini ? fromIni(ini) : fromToml(table);
+  const args = words.slice(1).map((word) => unquote(word).replace(/^-e(?=\w)/, "-e="));
+  const asked = namesIn([...valuesOf(args, /^-e$/), env.TOXENV ?? ""].join(","));
+  return (asked.length > 0 ? asked : usual).flatMap((name) =>
+    commandsOf(name).map((line) => ({
+      script: line.replace(/^-\s*/, ""),
+      folder,
+      name,
+      mayFail: line.startsWith("-"),
+    })),
+  );
+};
