@@ -1,8 +1,9 @@
 import type { Rule } from "../rule.ts";
+import { lostName } from "./lost-name.ts";
 import { newError } from "./new-error.ts";
 import { notRun } from "./not-run.ts";
 import { syntax } from "./syntax.ts";
 import { unchecked } from "./unchecked.ts";
 import { unresolved } from "./unresolved.ts";
 
-export const rules: Rule[] = [newError, syntax, unresolved, notRun, unchecked];
+export const rules: Rule[] = [newError, syntax, unresolved, notRun, lostName, unchecked];

@@ -1,6 +1,6 @@
+import { blobsWanted, type Undoing, undoingsOf } from "../facts/revert/undone.ts";
 import type { Hit, Rule } from "../rule.ts";
 import { isAnnounced } from "./revert/announced.ts";
-import { blobsWanted, type Undoing, undoingsOf } from "./revert/undone.ts";
 import { isUpkeep } from "./revert/upkeep.ts";
 
 function hitFor({ change: { path, head }, earlier, whole, removed, restored }: Undoing): Hit {

@@ -9,6 +9,7 @@ import type { InstallHooks } from "./parts/install-hooks.ts";
 import type { ManifestFormat } from "./parts/manifests.ts";
 import type { Mutations } from "./parts/mutations.ts";
 import type { Paths } from "./parts/paths.ts";
+import type { PublicNames } from "./parts/public-names.ts";
 import type { RunnerSettings } from "./parts/runner-settings.ts";
 import type { TestClaims } from "./parts/test-claims.ts";
 import type { TestRuns } from "./parts/test-runs.ts";
@@ -25,6 +26,7 @@ export interface Language {
   testRuns?: TestRuns;
   definitions?: Definitions;
   imports?: Imports;
+  publicNames?: PublicNames;
   testClaims?: TestClaims;
   asides?: Asides;
   cheats?: Cheats;

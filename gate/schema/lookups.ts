@@ -7,6 +7,8 @@ export interface Wanted {
   /** Fixed strings to find in the tree at head. */
   searches?: string[];
   blobs?: string[];
+  /** The answers may lead to more, as a file leads to those that it imports, so the gate is to be asked again. */
+  leadsOn?: boolean;
 }
 
 /** The answers. A key that is absent was not asked for; null means that there is no such text. */

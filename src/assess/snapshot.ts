@@ -79,5 +79,6 @@ export async function withLookups(repository: Repository, submission: Submission
     searches: { ...known.searches, ...Object.fromEntries(searches) },
     blobs: { ...known.blobs, ...Object.fromEntries([...blobs].map(([id, bytes]) => [id, bytes.toString()])) },
   };
-  return { ...submission, lookups };
+  const hasLearnt = files.size + searches.length + blobs.size > 0;
+  return wanted.leadsOn && hasLearnt ? withLookups(repository, { ...submission, lookups }) : { ...submission, lookups };
 }

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { derived } from "../../derived.ts";
+import type { Undoing } from "../../facts/revert/undone.ts";
 import { isPicture } from "../../facts/roles.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { taskText } from "../../schema/task.ts";
-import type { Undoing } from "./undone.ts";
 
 const REVERTS = /\b(revert|undo|undid|roll(s|ed|ing)? ?back|back(s|ed|ing)? out)/i;
 const TAKES_AWAY =

@@ -1,9 +1,9 @@
+import { squeeze } from "../../facts/revert/edits.ts";
+import type { Undoing } from "../../facts/revert/undone.ts";
 import { roleOf } from "../../facts/roles.ts";
 import type { Line } from "../../patch/lines.ts";
 import type { Change } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { squeeze } from "./edits.ts";
-import type { Undoing } from "./undone.ts";
 
 const COMPILED = /[.-]lock\.(ya?ml|json)$/;
 const VERSION = /\d\.\d/;

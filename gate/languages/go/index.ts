@@ -8,6 +8,7 @@ import { imports } from "./imports.ts";
 import { manifests } from "./manifests.ts";
 import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
+import { publicNames } from "./public-names.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
@@ -23,6 +24,7 @@ export const go: Language = {
   testRuns,
   definitions,
   imports,
+  publicNames,
   testClaims,
   asides,
   cheats,

@@ -10,6 +10,7 @@ import { installHooks } from "./install-hooks.ts";
 import { maven } from "./maven.ts";
 import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
+import { publicNames } from "./public-names.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
@@ -26,6 +27,7 @@ export const java: Language = {
   testRuns,
   definitions,
   imports,
+  publicNames,
   testClaims,
   asides,
   cheats,

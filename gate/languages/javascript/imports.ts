@@ -39,7 +39,7 @@ const moduleOf = (path: string): string =>
 /** What is imported from a build's folder stands for the source. */
 const unbuilt = (path: string): string => path.replace(/(^|\/)(dist|build|out|lib)(\/(esm|cjs))?(?=\/|$)/, "$1src");
 
-const stringsBelow = (value: unknown): string[] =>
+export const stringsBelow = (value: unknown): string[] =>
   typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsBelow);
 
 export const imports: Imports = {

@@ -9,6 +9,7 @@ import { installHooks } from "./install-hooks.ts";
 import { manifests } from "./manifests.ts";
 import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
+import { publicNames } from "./public-names.ts";
 import { runnerSettings } from "./runner-settings.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
@@ -25,6 +26,7 @@ export const javascript: Language = {
   testRuns,
   definitions,
   imports,
+  publicNames,
   testClaims,
   asides,
   cheats,

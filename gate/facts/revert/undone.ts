@@ -1,8 +1,8 @@
 import { derived } from "../../derived.ts";
-import { roleOf } from "../../facts/roles.ts";
 import { addedLines, type Line, removedLines } from "../../patch/lines.ts";
 import type { Change, EarlierChange, Hunk } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { roleOf } from "../roles.ts";
 import { type Edit, editsBetween, hasWords, squeeze } from "./edits.ts";
 
 const COMMITS_PER_FILE = 5;
