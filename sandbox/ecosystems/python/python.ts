@@ -1,4 +1,5 @@
 import type { Ecosystem } from "../ecosystem.ts";
+import { checks } from "./checks/checks.ts";
 import { installFor } from "./install.ts";
 import { isManifest, SETTINGS_FILES } from "./manifest.ts";
 import { pythonRegistries } from "./registries.ts";
@@ -15,4 +16,5 @@ export const python: Ecosystem = {
   registries: pythonRegistries,
   install: installFor,
   runner: runnerFor,
+  checks,
 };

@@ -1,0 +1,11 @@
+import type { Checks } from "../../../checks/checker.ts";
+import { black } from "./black.ts";
+import { flake8 } from "./flake8.ts";
+import { floor } from "./floor.ts";
+import { mypy } from "./mypy.ts";
+import { pylint } from "./pylint.ts";
+import { pyright } from "./pyright.ts";
+import { ruff, ruffFormat } from "./ruff.ts";
+import { ty } from "./ty.ts";
+
+export const checks: Checks = { tools: [mypy, pyright, ty, ruff, flake8, pylint, ruffFormat, black], floor };

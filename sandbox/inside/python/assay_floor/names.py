@@ -1,0 +1,134 @@
+"""Keeps, of all that ty cannot resolve, what is all but sure to fail when it runs."""
+
+import ast
+import builtins
+import re
+
+from . import calls, classes, guards, imports, libraries, ty
+from .declared import Declared
+from .project import TOOL_SETTINGS
+from .source import last_name, nearest, strings_in
+
+CALL_RULES = (
+    "unknown-argument",
+    "missing-argument",
+    "too-many-positional-arguments",
+    "parameter-already-assigned",
+    "positional-only-parameter-as-kwarg",
+)
+RULES = ("import-not-found", "unresolved-reference", "missing-attribute", *CALL_RULES)
+
+NO_MODULE = re.compile(r"Cannot resolve imported module `([\w.]+)`")
+NO_MEMBER = re.compile(r"Module `([\w.]+)` has no member `(\w+)`")
+NO_ATTRIBUTE = re.compile(r"(?:Object of type|Class) `(.+)` has no attribute `(\w+)`")
+LITERALS = (("LiteralString", "str"), ('Literal["', "str"), ('Literal[b"', "bytes"))
+# What a value is called when its real class is not known.
+VAGUE = {"object", "None", "type", "Exception", "BaseException", "ModuleType", "TextIO", "BinaryIO", "IO"}
+
+
+def check(project, settings):
+    declared = Declared(settings)
+    for said in ty.run(project, list(project.sources), RULES) if project.sources else ():
+        source = project.sources.get(said.path)
+        if source and source.nodes and not project.is_sample(said.path) and is_sure(project, declared, source, said):
+            yield {"path": said.path, "line": said.line, "kind": "unresolved", "code": said.code, "message": said.message}
+    for node, top in dict.fromkeys(imports.undeclared(project, declared)):
+        message = f"`{top}` is installed only for development: the project does not declare it for its users"
+        yield {"path": node.source.path, "line": node.lineno, "kind": "unresolved", "code": "undeclared-import", "message": message}
+
+
+def is_sure(project, declared, source, said):
+    if said.code in CALL_RULES:
+        # Tests replace what they call, and those that run speak for themselves.
+        return not project.is_test(source.path) and calls.is_misfit(project, source, said)
+    kinds = {"import-not-found": imports.IMPORTS, "unresolved-reference": ast.Name}.get(said.code, ast.Attribute)
+    nodes = source.around(said.line, said.column, kinds)
+    if kinds is ast.Attribute:
+        nodes = [node for node in nodes if said.message.endswith(f"`{node.attr}`") and isinstance(node.ctx, ast.Load)]
+    if not nodes or guards.is_only_for_types(nodes[0]):
+        return False
+    if kinds is ast.Name:
+        return lacks_name(project, nodes[0])
+    if kinds is ast.Attribute:
+        return lacks_attribute(project, nodes[0], said.message)
+    no_module, no_member = NO_MODULE.match(said.message), NO_MEMBER.match(said.message)
+    if no_module:
+        return imports.lacks_module(project, declared, nodes[0], no_module[1])
+    return bool(no_member) and not imports.is_tried(nodes[0]) and lacks_imported(project, nodes[0], *no_member.groups())
+
+
+def lacks_imported(project, node, module, member):
+    if node.level > 0:
+        folders = node.source.path.split("/")[: -node.level]
+        # Its path from the project's folder, with a dot before it so that no library is taken for it.
+        module = ".".join(["", *folders, *filter(None, [node.module])])
+    return imports.lacks_member(project, node, module, member)
+
+
+def lacks_name(project, node):
+    name, source = node.id, node.source
+    if hasattr(builtins, name) or source.makes_globals or TOOL_SETTINGS.search(source.path):
+        return False
+    if re.search(r"#\s*noqa(?!:)|#\s*noqa:.*\bF(821|405)\b", source.lines[node.lineno - 1], re.IGNORECASE):
+        return False
+    if guards.is_caught(node, {"NameError"}) or guards.depends_on_machine(project, node):
+        return False
+    if any(name in each.names for each in source.all(ast.Global)) and source.globals_named(name)[1:]:
+        return False
+    if source.has_star_import and may_come_by_star(project, source, name):
+        return False
+    return not is_made_builtin(project, name)
+
+
+def may_come_by_star(project, source, name):
+    for node in (alias.parent for alias in source.all(ast.alias) if alias.name == "*"):
+        own = project.modules_named(node.module or "")
+        if not own or any(each.makes_globals or each.has_star_import or each.globals_named(name) for each in own):
+            is_library = node.level == 0 and libraries.is_installed(node.module.split(".")[0])
+            if not (is_library and libraries.lacks_member(node.module, name)):
+                return True
+    return False
+
+
+def is_made_builtin(project, name):
+    if name in ("_", "ngettext") and any(last_name(call) == "install" for call in project.nodes("gettext", ast.Call)):
+        return True
+    setters = project.mentioning("builtins") + project.mentioning("__builtins__")
+    stored = [node.attr for node in (each for source in setters for each in source.all(ast.Attribute)) if isinstance(node.ctx, ast.Store)]
+    return name in stored or any(name in strings_in(source.nodes[0]) for source in setters if source.nodes)
+
+
+def lacks_attribute(project, node, message):
+    if guards.is_caught(node, {"AttributeError"}) or guards.is_asked_for(node, node.attr):
+        return False
+    no_member, no_attribute = NO_MEMBER.match(message), NO_ATTRIBUTE.match(message)
+    if no_member:
+        return imports.lacks_member(project, node, *no_member.groups())
+    if not no_attribute or project.is_test(node.source.path) or classes.is_set_from_outside(project, node.attr):
+        return False
+    kind = no_attribute[1]
+    if re.fullmatch(r"(type\[)?Self@\w+\]?", kind):
+        own = nearest(node, ast.ClassDef)
+        is_part = not own or (classes.is_mixin(project, own) and not classes.children(project, own.name))
+        return not is_part and classes.lack_attribute(project, [own], node.attr)
+    name = class_in(kind)
+    if not name or name in VAGUE:
+        return False
+    own = classes.named(project, name)
+    if own:
+        is_interface = any("Protocol" in classes.bases_of(each) for each in own)
+        return not is_interface and classes.lack_attribute(project, own, node.attr)
+    derived = classes.with_descendants(project, classes.children(project, name))
+    if any(classes.may_have(each, node.attr) for each in derived) or guards.depends_on_machine(project, node):
+        return False
+    return libraries.lacks_attribute(node.source, name, node.attr)
+
+
+def class_in(kind):
+    """The one class that a type stands for. None for a union, a function and the like."""
+    literal = next((name for start, name in LITERALS if kind.startswith(start)), None)
+    outer = kind
+    while re.search(r"\[[^][]*\]", outer):
+        outer = re.sub(r"\[[^][]*\]", "", outer)
+    found = re.fullmatch(r"(?:\w+\.)*(\w+)", outer)
+    return found and (literal or found[1])
