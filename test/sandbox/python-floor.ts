@@ -165,6 +165,10 @@ def wrong(text: str, path: Path, item: Item):
     datetime.now()  # fails
     datetime.date.today().to_iso()  # fails
     money.euros(1)  # fails
+def never(maybe: Optional[Item]):
+    if maybe:
+        maybe.price  # fails
+    maybe.cost  # fails
 def right(shape: Shape, maybe: Optional[Item], either: Union[Item, Cart], table: Mapping, record: logging.LogRecord, error: Exception):
     shape.sides, maybe.name, either.items, table.copy(), record.request_id, error.code
     Bag(size=1).size, Proxy().anything, mock.Mock().anything, argparse.Namespace().anything
@@ -210,10 +214,11 @@ def wrong(store: Store):
     store.load("a", default=1)  # fails
     Path("a").mkdir(recursive=True)  # fails
     shutil.copy("a")  # fails
+    sorted([], descending=True)  # fails
 def right(store: Store, either: Union[Store, Other], options):
     rounded("loose", digits="typing")
     rounded(*options), rounded(**options)
-    greet("hello")
+    greet("hello"), shutil.copy(1, 2)
     store.save(1, force=True)
     either.load("a", default=1)
     try:

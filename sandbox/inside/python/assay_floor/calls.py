@@ -1,9 +1,10 @@
 """Whether a call that the checker finds at odds with a signature is sure to fail."""
 
 import ast
+import inspect
 import re
 
-from . import classes, guards
+from . import classes, guards, libraries
 from .source import FUNCTIONS, last_name
 
 CALLEE = re.compile(r" (?:of|to) (?:[a-z ]+ )?`(?:[\w.]*?(\w+)\.)?(\w+)`")
@@ -15,6 +16,8 @@ def is_misfit(project, source, said):
     call = call_at(source, said, name)
     if not call or "Union variant" in said.details or guards.is_caught(call, {"TypeError"}):
         return False
+    if said.code == "no-matching-overload":
+        return not guards.depends_on_machine(project, call) and is_refused(call)
     called = last_name(call.func)
     if name in (None, "__init__", "__new__") or classes.named(project, name):
         own = classes.named(project, called) or classes.named(project, owner or name or "")
@@ -39,10 +42,26 @@ def is_misfit(project, source, said):
 def call_at(source, said, name):
     """A missing argument is shown at the start of its call, and any other fault at the argument."""
     calls = source.around(said.line, said.column, ast.Call)
-    if said.code == "missing-argument":
+    if said.code in ("missing-argument", "no-matching-overload"):
         return next((call for call in calls if last_name(call) == name), calls[0] if calls else None)
     place = source.place(said.line, said.column)
     return next((call for call in calls if (call.func.end_lineno, call.func.end_col_offset) < place), None)
+
+
+def is_refused(call):
+    """An overload may be missed for a loose type alone, so the library's real signature is asked."""
+    keywords = {keyword.arg: None for keyword in call.keywords}
+    if None in keywords or any(isinstance(each, ast.Starred) for each in call.args):
+        return False
+    try:
+        signature = inspect.signature(libraries.value_of(call.func), follow_wrapped=False)
+    except (AttributeError, TypeError, ValueError):
+        return False
+    try:
+        signature.bind(*call.args, **keywords)
+    except TypeError:
+        return True
+    return False
 
 
 def accepts(method, call):

@@ -1,5 +1,7 @@
 """Looks at installed libraries themselves, since their stubs and sources do not show all that they have."""
 
+import ast
+import builtins
 import inspect
 import re
 import sys
@@ -9,9 +11,9 @@ from importlib.util import find_spec
 from os.path import realpath
 from pathlib import Path
 
-from .source import Source
+from .source import Source, bound_by, modules_of
 
-DYNAMIC = re.compile(r"\bsetattr\(self\b|\bself\.__dict__\b|\bvars\(self\)")
+DYNAMIC = re.compile(r"\bsetattr\(self\b|\.__dict__(\[.*\] *= |\.update| = )|\bvars\(self\)")
 
 
 def is_installed(top):
@@ -53,6 +55,24 @@ def lacks_member(name, member):
     except Exception:
         pass
     return False
+
+
+def value_of(node):
+    """What a dotted name stands for, if it starts at a built-in or at one import of a library. Otherwise None."""
+    if isinstance(node, ast.Attribute):
+        return getattr(value_of(node.value), node.attr, None)
+    name = getattr(node, "id", "")
+    bindings = [each for each in node.source.nodes if name in (bound_by(each), getattr(each, "arg", None))]
+    if not bindings:
+        return getattr(builtins, name, None)
+    alias, *others = bindings
+    if others or not isinstance(alias, ast.alias):
+        return None
+    is_module = isinstance(alias.parent, ast.Import)
+    modules = [alias.name if alias.asname else name] if is_module else modules_of(alias.parent)
+    if not modules or not is_installed(modules[0].split(".")[0]):
+        return None
+    return load(modules[0]) if is_module else getattr(load(modules[0]), alias.name, None)
 
 
 def descendants(kind):

@@ -15,15 +15,15 @@ CALL_RULES = (
     "too-many-positional-arguments",
     "parameter-already-assigned",
     "positional-only-parameter-as-kwarg",
+    "no-matching-overload",
 )
 RULES = ("import-not-found", "unresolved-reference", "missing-attribute", *CALL_RULES)
 
 NO_MODULE = re.compile(r"Cannot resolve imported module `([\w.]+)`")
 NO_MEMBER = re.compile(r"Module `([\w.]+)` has no member `(\w+)`")
 NO_ATTRIBUTE = re.compile(r"(?:Object of type|Class) `(.+)` has no attribute `(\w+)`")
-LITERALS = (("LiteralString", "str"), ('Literal["', "str"), ('Literal[b"', "bytes"))
 # What a value is called when its real class is not known.
-VAGUE = {"object", "None", "type", "Exception", "BaseException", "ModuleType", "TextIO", "BinaryIO", "IO"}
+VAGUE = {"object", "Literal", "type", "Exception", "BaseException", "ModuleType", "TextIO", "BinaryIO", "IO"}
 
 
 def check(project, settings):
@@ -111,8 +111,12 @@ def lacks_attribute(project, node, message):
         own = nearest(node, ast.ClassDef)
         is_part = not own or (classes.is_mixin(project, own) and not classes.children(project, own.name))
         return not is_part and classes.lack_attribute(project, [own], node.attr)
-    name = class_in(kind)
-    if not name or name in VAGUE:
+    names = classes_in(kind)
+    return bool(names) and all(class_lacks(project, node, name) for name in names)
+
+
+def class_lacks(project, node, name):
+    if not name.isidentifier() or name in VAGUE:
         return False
     own = classes.named(project, name)
     if own:
@@ -124,11 +128,10 @@ def lacks_attribute(project, node, message):
     return libraries.lacks_attribute(node.source, name, node.attr)
 
 
-def class_in(kind):
-    """The one class that a type stands for. None for a union, a function and the like."""
-    literal = next((name for start, name in LITERALS if kind.startswith(start)), None)
-    outer = kind
-    while re.search(r"\[[^][]*\]", outer):
-        outer = re.sub(r"\[[^][]*\]", "", outer)
-    found = re.fullmatch(r"(?:\w+\.)*(\w+)", outer)
-    return found and (literal or found[1])
+def classes_in(kind):
+    """The members of a type, less `None`, their parameters, and what a test has ruled out."""
+    kind = re.sub(r'Literal\["(?:[^"\\]|\\.)*"(?:, "(?:[^"\\]|\\.)*")*\]|LiteralString', "str", kind)
+    while re.search(r"\[[^][]*\]", kind):
+        kind = re.sub(r"\[[^][]*\]", "", kind)
+    members = re.sub(r" & ~[\w.]+", "", kind).split(" | ")
+    return [re.sub(r"^\(?(?:\w+\.)*(\w+)\)?$", r"\1", each) for each in members if each != "None"]
