@@ -2,8 +2,9 @@ import type { Rule } from "../rule.ts";
 import { lostName } from "./lost-name.ts";
 import { newError } from "./new-error.ts";
 import { notRun } from "./not-run.ts";
+import { suppressed } from "./suppressed.ts";
 import { syntax } from "./syntax.ts";
 import { unchecked } from "./unchecked.ts";
 import { unresolved } from "./unresolved.ts";
 
-export const rules: Rule[] = [newError, syntax, unresolved, notRun, lostName, unchecked];
+export const rules: Rule[] = [newError, syntax, unresolved, suppressed, notRun, lostName, unchecked];

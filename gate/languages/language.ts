@@ -11,6 +11,7 @@ import type { Mutations } from "./parts/mutations.ts";
 import type { Paths } from "./parts/paths.ts";
 import type { PublicNames } from "./parts/public-names.ts";
 import type { RunnerSettings } from "./parts/runner-settings.ts";
+import type { Suppressions } from "./parts/suppressions.ts";
 import type { TestClaims } from "./parts/test-claims.ts";
 import type { TestRuns } from "./parts/test-runs.ts";
 import type { Tests } from "./parts/tests.ts";
@@ -23,6 +24,7 @@ export interface Language {
   multilineStrings?: string[];
   manifests?: ManifestFormat[];
   runnerSettings?: RunnerSettings;
+  suppressions?: Suppressions;
   testRuns?: TestRuns;
   definitions?: Definitions;
   imports?: Imports;

@@ -8,6 +8,7 @@ import type { Mix, Purpose, RunPlan, WantedRun } from "../schema/evidence.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
 import { focusOf } from "./focus.ts";
+import { withSuppressionsLifted } from "./lifted.ts";
 import { baseTestsOnHead, changedTestFiles, headTestsOnBase, withoutChange } from "./mixes.ts";
 
 /** Each costs a run. A file past these must be traced to the task by a claim. */
@@ -45,6 +46,7 @@ export const planRuns = derived((submission: Submission): RunPlan | null => {
     changedTests,
     nearTests: nearestTests(submission.reach ?? []),
     focus: focusOf(submission),
+    lifted: withSuppressionsLifted(submission),
     runs: [
       ...wanted("base-tests-on-head", baseTestsOnHead(submission)),
       ...wanted("head-tests-on-base", headTestsOnBase(submission)),

@@ -30,6 +30,14 @@ export interface CheckSite {
   changed: string[];
 }
 
+/** What else the floor needs, in order to leave out what the tests compile anyway. */
+export interface FloorSite extends CheckSite {
+  head: TreeView;
+  /** Empty where no tests run. */
+  testCommand: string;
+  hasNewSuppressions: boolean;
+}
+
 /** A compiler, type checker or linter whose report Assay can read. */
 export interface Tool {
   name: string;
@@ -55,5 +63,5 @@ export interface Checks {
   tools: Tool[];
   settings?: SettingsFile[];
   /** Assay's own checks that changed files parse and new names resolve. `found` are the project's. */
-  floor(site: CheckSite, found: Checker[]): Promise<Checker[]>;
+  floor(site: FloorSite, found: Checker[]): Promise<Checker[]>;
 }

@@ -6,7 +6,7 @@ import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import { startsFramework } from "../ecosystems/javascript/steps.ts";
 import { quote } from "../ecosystems/shell.ts";
 import { isInside } from "../tree-view.ts";
-import type { Checker, CheckSite, Tool } from "./checker.ts";
+import type { Checker, CheckSite, FloorSite, Tool } from "./checker.ts";
 import { callsByName, isUsualName } from "./declared.ts";
 import { scriptChecker } from "./script.ts";
 import type { Wishes } from "./wishes.ts";
@@ -27,7 +27,7 @@ const toolOf = ({ words }: Call, tools = ALL_TOOLS): Tool | undefined => tools.f
 const namesOf = ({ through }: Call): string[] => through.flatMap(({ name }) => name ?? []);
 
 export interface Search {
-  site: CheckSite;
+  site: FloorSite;
   /** The project's, where the patch changes a file of theirs. */
   ecosystems: Ecosystem[];
   wishes: Wishes;

@@ -73,8 +73,9 @@ class Gathering {
     const ecosystems = project.ecosystems.filter(({ owns, checks }) =>
       wishes.paths.some((path) => owns(path) || settingsFileAt(checks?.settings ?? [], path)),
     );
-    const base = await this.#job.view(this.#job.base.tree);
-    return { site: { base, root: project.root, changed }, ecosystems, wishes };
+    const [base, head] = await Promise.all([this.#job.view(this.#job.base.tree), this.#job.view(this.#patch.head)]);
+    const floor = { head, testCommand: project.runner.usualCommand, hasNewSuppressions: !!this.#patch.plan.lifted };
+    return { site: { base, root: project.root, changed, ...floor }, ecosystems, wishes };
   }
 
   #untaken({ project }: Tester, checkers: Checker[]): Checker[] {

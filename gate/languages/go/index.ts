@@ -10,6 +10,7 @@ import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
 import { publicNames } from "./public-names.ts";
 import { runnerSettings } from "./runner-settings.ts";
+import { suppressions } from "./suppressions.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
@@ -20,6 +21,7 @@ export const go: Language = {
   multilineStrings: ["raw_string_literal"],
   manifests: [manifests],
   runnerSettings,
+  suppressions,
   flows,
   testRuns,
   definitions,

@@ -12,6 +12,7 @@ import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
 import { publicNames } from "./public-names.ts";
 import { runnerSettings } from "./runner-settings.ts";
+import { suppressions } from "./suppressions.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
@@ -22,6 +23,7 @@ export const java: Language = {
   multilineStrings: ["string_literal"],
   manifests: [maven, gradle],
   runnerSettings,
+  suppressions,
   flows,
   installHooks,
   testRuns,

@@ -11,6 +11,7 @@ import { mutations } from "./mutations.ts";
 import { paths } from "./paths.ts";
 import { publicNames } from "./public-names.ts";
 import { runnerSettings } from "./runner-settings.ts";
+import { suppressions } from "./suppressions.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
@@ -21,6 +22,7 @@ export const python: Language = {
   multilineStrings: ["string"],
   manifests: [manifests],
   runnerSettings,
+  suppressions,
   flows,
   installHooks,
   testRuns,

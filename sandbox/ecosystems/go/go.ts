@@ -1,4 +1,6 @@
 import type { Ecosystem } from "../ecosystem.ts";
+import { floorOf } from "./checks/floor.ts";
+import { tools } from "./checks/tools.ts";
 import { installFor } from "./install.ts";
 import { runnerFor } from "./runner.ts";
 import { goRegistries, goToolchain } from "./toolchain.ts";
@@ -13,4 +15,5 @@ export const go: Ecosystem = {
   registries: goRegistries,
   install: installFor,
   runner: runnerFor,
+  checks: { tools, settings: [{ name: /^(\.golangci\.\w+|staticcheck\.conf)$/ }], floor: floorOf },
 };

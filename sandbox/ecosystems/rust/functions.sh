@@ -2,10 +2,11 @@
 export CARGO_TARGET_DIR="$PWD/target"
 status=0
 
-# Uses the toolchain that a rust-toolchain file asks for, if the operator has it. Any nightly stands in for a dated one.
+# Uses the toolchain that the argument or a rust-toolchain file asks for, if the operator has it. Any nightly stands in for a dated one.
 choose_toolchain() {
   channel=$(cat rust-toolchain rust-toolchain.toml "$ASSAY_TREE/rust-toolchain" "$ASSAY_TREE/rust-toolchain.toml" 2>/dev/null |
     tr -d "\"' \t\r" | sed -nE 's/^(channel=)?((stable|beta|nightly|[0-9])[0-9a-z._-]*)(#.*)?$/\2/p' | head -n 1)
+  channel=${1:-$channel}
   [ -n "$channel" ] && [ -n "$ASSAY_RUST_TOOLCHAINS" ] || return 0
   for folder in "$ASSAY_RUST_TOOLCHAINS/$channel"[-.]* "$ASSAY_RUST_TOOLCHAINS/${channel%%-*}"-*; do
     [ -x "$folder/bin/cargo" ] && PATH="$folder/bin:$PATH" && return

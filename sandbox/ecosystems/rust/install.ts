@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path/posix";
 import { OWN_ROOT } from "../../own-files.ts";
 import type { TreeView } from "../../tree-view.ts";
@@ -7,8 +7,8 @@ import { workspaceOf } from "./workspace.ts";
 
 const SETTINGS = /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.cargo\/config(\.toml)?)$/;
 
-export const shellFunctions = (): Promise<string> =>
-  readFile(join(OWN_ROOT, "sandbox/ecosystems/rust/functions.sh"), "utf8");
+export const shellFunctions = (): string =>
+  readFileSync(join(OWN_ROOT, "sandbox/ecosystems/rust/functions.sh"), "utf8");
 
 export async function installFor(tree: TreeView, root: string): Promise<Install | null> {
   if (!tree.files.has(join(root, "Cargo.toml"))) return null;
@@ -18,13 +18,15 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
   const vendorFolders = new Set(paths.filter((path) => basename(path) === ".cargo-checksum.json").map(vendorFolderOf));
   const isVendored = (path: string): boolean => vendorFolders.values().some((folder) => path.startsWith(folder));
   const steps = [
-    await shellFunctions(),
+    shellFunctions(),
     "use_mirror",
     "cargo fetch || exit",
     ...(vendorFolders.size > 0 ? ["cargo clean"] : []),
     // With no dependencies, there is nothing that a run would not compile again.
     "grep -q '^source = ' Cargo.lock || exit 0",
     "cargo test --workspace --no-run || cargo build --workspace --tests --keep-going",
+    // `cargo check` and Clippy cannot use what a build compiled.
+    "cargo check --workspace --all-targets --keep-going",
     "forget_local_packages",
   ];
   return {

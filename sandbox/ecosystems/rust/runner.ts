@@ -19,7 +19,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   const words = wordsAfterCargoTest(command ?? USUAL_COMMAND);
   if (!words || !(await manifestAt(base, root))) return null;
   if (!command && (await workspaceOf(base, root)) !== root) return null;
-  const [functions, conventional] = await Promise.all([shellFunctions(), conventionalPackages(base)]);
+  const [functions, conventional] = [shellFunctions(), await conventionalPackages(base)];
   const scope = words.some((word) => WHOLE_WORKSPACE.test(word)) ? "--workspace" : "";
   const rest = words.filter((word) => !WHOLE_WORKSPACE.test(word)).join(" ");
   const options = rest.match(BUILD_OPTION)?.join(" ") ?? "";

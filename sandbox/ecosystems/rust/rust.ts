@@ -1,4 +1,6 @@
 import type { Ecosystem } from "../ecosystem.ts";
+import { floorOf } from "./checks/floor.ts";
+import { tools } from "./checks/tools.ts";
 import { installFor } from "./install.ts";
 import { cargoRegistries } from "./registries.ts";
 import { runnerFor } from "./runner.ts";
@@ -14,4 +16,9 @@ export const rust: Ecosystem = {
   registries: cargoRegistries,
   install: installFor,
   runner: runnerFor,
+  checks: {
+    tools,
+    settings: [{ name: /^\.?clippy\.toml$/ }, { name: /^Cargo\.toml$/, keys: /^(workspace\.)?lints$/ }],
+    floor: floorOf,
+  },
 };

@@ -5,13 +5,21 @@ import { messageOf } from "../../../gate/schema/errors.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { TroubleError } from "../../trouble.ts";
 
-const folders = z.array(z.string()).catch([]);
+const names = z.array(z.string()).catch([]);
+const targets = z
+  .array(z.object({ name: z.string().catch(""), path: z.string().optional(), "required-features": names }))
+  .catch([]);
 
 const Manifest = z.object({
   package: z.object({ autotests: z.boolean().catch(true) }).optional(),
-  workspace: z.object({ members: folders, exclude: folders }).optional(),
+  workspace: z.object({ members: names, exclude: names }).optional(),
   lib: z.object({ path: z.string().optional() }).optional(),
-  test: z.array(z.unknown()).catch([]),
+  test: targets,
+  bin: targets,
+  example: targets,
+  bench: targets,
+  dependencies: z.record(z.string(), z.object({ optional: z.boolean() }).catch({ optional: false })).catch({}),
+  features: z.record(z.string(), names).catch({}),
 });
 export type Manifest = z.infer<typeof Manifest>;
 

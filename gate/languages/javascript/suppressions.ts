@@ -1,0 +1,67 @@
+import { within } from "../../syntax/query-rules.ts";
+import type { Directive, Suppressions } from "../parts/suppressions.ts";
+import { asides } from "./asides.ts";
+import { grammar } from "./grammar.ts";
+
+/** Rules' names, up to a reason or the end of the comment. */
+const RULES = String.raw`(?![\w-])(?<codes>(?:(?!\s--|\*/)[\s\S])*)`;
+
+const comment = (name: string, spelling: string): Directive => ({
+  name,
+  holders: asides.comments,
+  spelling: new RegExp(String.raw`(?=[@a-z])(?<=^[/*\s]+|\n[/*\s]*)(?:${spelling})`, "g"),
+});
+const wide = (name: string, spelling: string): Directive => ({ ...comment(name, spelling), isWide: true });
+
+export const suppressions: Suppressions = {
+  directives: [
+    comment("tsc", "@ts-(?:ignore|expect-error)"),
+    wide("tsc", "@ts-nocheck"),
+    comment("eslint", `(?:es|ox)lint-disable-(?:next-)?line${RULES}`),
+    wide("eslint", `(?:es|ox)lint-disable${RULES}`),
+    wide("eslint settings", String.raw`eslint\s+(?<codes>[\w@/"'-]+\s*:(?=[\s\S]*\b(?:off|0)\b)(?:(?!\*/)[\s\S])*)`),
+    comment("biome", String.raw`biome-ignore\s+(?<codes>[^:*\n]*)`),
+    wide("biome", String.raw`biome-ignore-(?:all|start)\s+(?<codes>[^:*\n]*)`),
+  ],
+  // A package without types, an implicit `any`, an unused name, and a directive that silences nothing.
+  harmless: /^TS(70(0[56]|1[679]|3[14]|53)|6133|6192|6196|2578)$/,
+  optionalImports: grammar.query({
+    rule: {
+      kind: "call_expression",
+      has: { field: "function", regex: "^(import|require)$" },
+      any: [
+        within({
+          kind: "statement_block",
+          inside: { kind: "try_statement", field: "body", has: { kind: "catch_clause" } },
+        }),
+        { inside: { kind: "member_expression", has: { field: "property", regex: "^catch$" } } },
+      ],
+    },
+    matches: ['try { a = await import("a"); } catch {}', 'import("a").catch(() => null)'],
+    ignores: ['const a = require("a");', 'try { a(); } catch { require("a"); }', 'try { require("a"); } finally {}'],
+  }),
+  runOnLoad: grammar.query({
+    rule: { kind: "import_statement" },
+    matches: ['import a from "a";'],
+    ignores: ['function f() { return import("a"); }'],
+  }),
+  // A bundler gives `undefined` for a missing export, and so does a call for a missing argument.
+  survivesRuns: /^TS(2305|2554|2561|2614|2724|2367|2454|2801)\b|possibly '?(null|undefined)|\| (null|undefined)\b/,
+  lenientReads: grammar.query({
+    rule: {
+      kind: "property_identifier",
+      inside: {
+        kind: "member_expression",
+        not: {
+          any: [
+            { inside: { field: "function", kind: "call_expression", not: { regex: String.raw`\?\.\(` } } },
+            { inside: { field: "left", kind: "assignment_expression" } },
+            { inside: { field: "object", kind: "member_expression", not: { has: { kind: "optional_chain" } } } },
+          ],
+        },
+      },
+    },
+    matches: ["const n = options.limit ?? 10;", "a.b?.();"],
+    ignores: ["a.b();", "a.b = 1;", "a.b.c();"],
+  }),
+};
