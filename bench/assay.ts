@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import * as z from "zod";
-import { TestSummary } from "../gate/schema/decision.ts";
-import { Finding, Verdict } from "../gate/schema/finding.ts";
+import type * as z from "zod";
+import { Decision } from "../gate/schema/decision.ts";
 
 export const ASSAY = join(import.meta.dirname, "../script/assay");
 /** The last build, run as an installed package runs it: without `script/assay`'s search for newer source. */
 export const INSTALLED = [process.execPath, join(import.meta.dirname, "../dist/assay.js")] as const;
 
-export const Checked = z.object({ verdict: Verdict, findings: z.array(Finding), tests: TestSummary.nullable() });
+export const Checked = Decision.pick({ verdict: true, findings: true, tests: true, checks: true, proof: true });
 export type Checked = z.infer<typeof Checked> & { seconds: number };
 
 /** `assay check` as a whole process. */

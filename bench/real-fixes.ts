@@ -8,9 +8,9 @@ import { appendFileSync, copyFileSync, existsSync, mkdtempDisposableSync, writeF
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { belongsToTests, roleOf } from "../gate/facts/roles.ts";
-import { carryInlineTests, isInlineTestLine } from "../gate/facts/test-code/inline.ts";
-import { addedLines, pathsOf } from "../gate/patch/lines.ts";
+import { belongsToTests } from "../gate/facts/roles.ts";
+import { carryInlineTests } from "../gate/facts/test-code/inline.ts";
+import { pathsOf } from "../gate/patch/lines.ts";
 import { blocks, isUnchecked } from "../gate/schema/finding.ts";
 import type { Change } from "../gate/schema/patch.ts";
 import { readChanges } from "../sandbox/git/changes.ts";
@@ -18,11 +18,7 @@ import { type Commit, readCommits } from "../sandbox/git/history.ts";
 import { LocalRepository } from "../sandbox/git/local.ts";
 import { Repository } from "../sandbox/git/repository.ts";
 import { type Checked, check } from "./assay.ts";
-
-const SAYS_FIX = /\b(fix(es|ed)?|bug(fix)?)\b/i;
-const NOT_A_BUG =
-  /\b(typos?|lint(er|ing)?|clippy|docs?|ci|tests?|warnings?|format(ting)?|build|deps|types?|typing)\b|^(chore|refactor|style|feat)/i;
-const MOST_FILES = 15;
+import { changesSourceAndAddsTests, saysItFixesABug, subjectOf } from "./tools/commits.ts";
 
 const { values: options } = parseArgs({
   options: {
@@ -49,24 +45,14 @@ const selection = options.commit ? ["--no-walk"] : ["--min-parents=1", "--max-pa
 let left = options.commit?.length ?? Number(options.last);
 for (const commit of await readCommits(repository, [...selection, ...starts])) {
   if (left === 0) break;
-  const subject = commit.message.split("\n", 1)[0] ?? "";
-  if (!options.commit && (!SAYS_FIX.test(subject) || NOT_A_BUG.test(subject))) continue;
+  const subject = subjectOf(commit.message);
+  if (!options.commit && !saysItFixesABug(subject)) continue;
   const { changes } = await readChanges(repository, `${commit.commit}~`, commit.commit);
   if (!options.commit && !changesSourceAndAddsTests(changes)) continue;
   left--;
   const row = { commit: commit.commit.slice(0, 9), subject, ...(await measure(commit, changes)) };
   console.log(JSON.stringify(row));
   if (options.out) appendFileSync(options.out, `${JSON.stringify(row)}\n`);
-}
-
-function changesSourceAndAddsTests(changes: Change[]): boolean {
-  const lines = changes.flatMap((change) => {
-    const role = roleOf(change);
-    return addedLines(change).map(({ number }) =>
-      change.head && isInlineTestLine(change.head, number) ? "test" : role,
-    );
-  });
-  return changes.length <= MOST_FILES && lines.includes("source") && lines.includes("test");
 }
 
 async function measure({ commit, tree, message }: Commit, changes: Change[]) {
