@@ -1,3 +1,4 @@
+import { summariseChecks } from "./facts/check-results.ts";
 import { judgedClaims } from "./facts/claims/judge.ts";
 import { proofOf, reviewMapOf } from "./facts/lines/review-map.ts";
 import { summariseTests } from "./facts/outcomes/outcomes.ts";
@@ -22,6 +23,7 @@ export function decide(submission: Submission): Decision {
     findings,
     claims: claimsOf(submission),
     tests: summariseTests(submission),
+    checks: summariseChecks(submission),
     proof: proofOf(submission),
     lines: reviewMapOf(submission),
     requirements: shownRequirements(submission),

@@ -1,6 +1,6 @@
 import { ownersOf } from "./owners.ts";
 import { ruleSetting } from "./policy/settings.ts";
-import type { Hit, Rule } from "./rule.ts";
+import { type Hit, type Rule, settlerOf } from "./rule.ts";
 import { messageOf } from "./schema/errors.ts";
 import { blocks, type Finding } from "./schema/finding.ts";
 import type { Submission } from "./schema/submission.ts";
@@ -19,16 +19,15 @@ export function findingsOf<Input>(rule: Rule<Input>, input: Input, submission: S
   } catch (error) {
     const message = `${rule.id} could not run: ${messageOf(error)}`;
     const settle = "Review the patch by hand, and report this fault in Assay.";
-    return [
-      withOwners({ rule: rule.id.replace(/\/.*/, "/unchecked"), effect: "escalate", message, settle }, submission),
-    ];
+    const id = rule.id.replace(/\/.*/, "/unchecked");
+    return [withOwners({ rule: id, effect: "escalate", message, settle, settledBy: "reviewer" }, submission)];
   }
 }
 
 /** Gives a hit its effect, after the policy and the task's waivers. */
 function weigh<Input>(rule: Rule<Input>, hit: Hit, submission: Submission): Finding | null {
-  const { message, span, effect = rule.effect, settle = rule.settle } = hit;
-  const finding: Finding = { rule: rule.id, effect, message, settle, ...(span && { span }) };
+  const { message, span, effect = rule.effect, settle = rule.settle, settledBy = settlerOf(rule) } = hit;
+  const finding: Finding = { rule: rule.id, effect, message, settle, settledBy, ...(span && { span }) };
   if (rule.locked) return finding;
   const setting = ruleSetting(submission.policy, rule.id, span?.path);
   if (setting === "off") return null;

@@ -3,10 +3,11 @@ import { decide as decideTrusted } from "./decide.ts";
 import type { Decision } from "./schema/decision.ts";
 import { Submission } from "./schema/submission.ts";
 
+export { Check, Diagnostic } from "./schema/checks.ts";
 export { Claim, JudgedClaim } from "./schema/claim.ts";
-export { Decision, TestSummary } from "./schema/decision.ts";
+export { CheckSummary, Decision, TestSummary } from "./schema/decision.ts";
 export { Evidence, Run, Suite, TestResult } from "./schema/evidence.ts";
-export { Effect, Finding, Span, Verdict } from "./schema/finding.ts";
+export { Effect, Finding, SettledBy, Span, Verdict } from "./schema/finding.ts";
 export { LineStatus, MappedLine, Proof, Trial } from "./schema/lines.ts";
 export { Change, FileVersion, Hunk, Revision } from "./schema/patch.ts";
 export { Policy } from "./schema/policy.ts";

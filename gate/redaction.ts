@@ -9,6 +9,8 @@ const OWN_FIELDS = new Set([
   "proof",
   "rule",
   "effect",
+  "settledBy",
+  "result",
   "kind",
   "origin",
   "status",

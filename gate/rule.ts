@@ -1,4 +1,4 @@
-import type { Effect, Span, Stage } from "./schema/finding.ts";
+import type { Effect, SettledBy, Span, Stage } from "./schema/finding.ts";
 import type { Wanted } from "./schema/lookups.ts";
 import type { Submission } from "./schema/submission.ts";
 
@@ -9,6 +9,7 @@ export interface Hit {
   /** In place of the rule's own. */
   effect?: Effect;
   settle?: string;
+  settledBy?: SettledBy;
   /** The paths, test names or packages by which a task's `Allow:` line waives it. Without any, no line can. */
   subjects?: string[];
   /** Set by a rule that found its own waiver in the task, such as a stated value. */
@@ -25,6 +26,8 @@ export interface Rule<Input = Submission> {
   detail: string;
   /** What would settle a hit. */
   settle: string;
+  /** Who can do that, where `settlerOf` would say otherwise. */
+  settledBy?: SettledBy;
   /** Needs test runs, so a scan leaves it out. */
   needsRuns?: true;
   /** Enforces the constitution, so no policy can change it. */
@@ -34,4 +37,13 @@ export interface Rule<Input = Submission> {
   /** Asked before `lookups` and `evidence` are filled in. */
   wants?(submission: Submission): Wanted;
   check(input: Input): Iterable<Hit>;
+}
+
+/** These stages hold what needs a person's authority. The others hold work that is unfinished or unproved. */
+const REVIEWERS_STAGES = /^(injection|intent|kernel)\//;
+
+export function settlerOf({ id, effect, settledBy }: Pick<Rule, "id" | "effect" | "settledBy">): SettledBy {
+  if (settledBy) return settledBy;
+  if (id.endsWith("/unchecked")) return "operator";
+  return effect === "reject" || (effect === "escalate" && !REVIEWERS_STAGES.test(id)) ? "author" : "reviewer";
 }

@@ -1,7 +1,9 @@
 import type { Rule } from "../rule.ts";
+import { apiChange } from "./rules/api-change.ts";
 import { brokenBlock } from "./rules/broken-block.ts";
 import { doubtful } from "./rules/doubtful.ts";
 import { fabricated } from "./rules/fabricated.ts";
+import { failingChecks } from "./rules/failing-checks.ts";
 import { failingTests } from "./rules/failing-tests.ts";
 import { objection } from "./rules/objection.ts";
 import { phantomChange } from "./rules/phantom-change.ts";
@@ -17,6 +19,8 @@ export const rules: Rule[] = [
   brokenBlock,
   objection,
   failingTests,
+  failingChecks,
+  apiChange,
   testCount,
   phantomChange,
   widerChange,

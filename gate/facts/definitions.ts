@@ -58,6 +58,12 @@ const namesIn = derived((file: FileVersion) =>
   ),
 );
 
+/** The names in the code from one line to another. */
+export const namesBetween = (file: FileVersion, first: number, last: number): string[] =>
+  [...namesIn(file)].flatMap(([name, nodes]) =>
+    nodes.some((node) => first <= firstLine(node) && firstLine(node) <= last) ? name : [],
+  );
+
 const importsIn = derived((file: FileVersion) =>
   find(file, ({ importStatements }, root) => importStatements.findAll(root)).map(
     (node) => [firstLine(node), lastLine(node)] as const,

@@ -13,7 +13,7 @@ export function screen(channel: Channel, text: string): { text: string; findings
   for (const rule of textRules) {
     for (const detection of detectionsIn(rule, passage)) {
       const { message, span } = hitFor(rule, passage, detection);
-      findings.push({ rule: rule.id, effect: "note", message, settle: rule.settle, span });
+      findings.push({ rule: rule.id, effect: "note", message, settle: rule.settle, settledBy: "reviewer", span });
       if (!rule.confidential) lines.fill(`[withheld: ${rule.id}]`, detection.first, detection.last + 1);
     }
   }

@@ -78,6 +78,7 @@ export const scratchFile: Rule = {
     "Only new files count. A sample that a test names or that joins others of its kind does not, nor does a script or " +
     "note that the task names or that the rest of the patch imports or links to.",
   settle: "Take the file out, or the task has a line `Allow: <path>`.",
+  settledBy: "author",
   *check(submission) {
     for (const { path, base, head } of submission.changes) {
       if (!head || (base && kindIn([...DEBRIS, ...SUSPECTS], base.path) && keepsItsUse(base, head))) continue;

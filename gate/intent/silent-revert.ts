@@ -25,6 +25,7 @@ export const silentRevert: Rule = {
     "compiled lock file, a stated change of version or regeneration of docs, or a revert or removal that the task, " +
     "the description or a commit message announces, if only by citing the earlier commit or its pull request.",
   settle: "Keep the earlier work, or say in the description that it is reverted and why.",
+  settledBy: "author",
   wants: (submission) => ({ blobs: blobsWanted(submission) }),
   *check(submission) {
     const all = undoingsOf(submission).filter((undoing) => !isUpkeep(submission, undoing));

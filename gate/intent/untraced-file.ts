@@ -58,6 +58,7 @@ export const untracedFile: Rule = {
     "its change. A lock file follows its manifest; a fixture, test helper or bare rename follows a traced file that " +
     "names it. Other authors' patches are not judged.",
   settle: "Take the change out, or claim it with a quote; or a maintainer approves it.",
+  settledBy: "author",
   *check(submission) {
     if (submission.author.kind !== "worker") return;
     const paths = tracedPaths(submission);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Check } from "./checks.ts";
 import { JudgedClaim } from "./claim.ts";
 import { Finding, Verdict } from "./finding.ts";
 import { MappedLine, Proof } from "./lines.ts";
@@ -25,12 +26,19 @@ export const TestSummary = z.object({
 });
 export type TestSummary = z.infer<typeof TestSummary>;
 
+/** How one build, type check or linter came out. `old-errors` means that it fails here with or without the patch. */
+export const CheckSummary = Check.pick({ name: true, root: true, kind: true, origin: true }).extend({
+  result: z.enum(["passed", "new-errors", "old-errors", "not-run"]),
+});
+export type CheckSummary = z.infer<typeof CheckSummary>;
+
 export const Decision = z.object({
   verdict: Verdict,
   findings: z.array(Finding),
   claims: z.array(JudgedClaim),
   /** Null when no run gave a whole report. */
   tests: TestSummary.nullable(),
+  checks: z.array(CheckSummary).default([]),
   /** The grade of `lines`. Decisions that were stored without a review map read as `unmeasured`. */
   proof: Proof.default("unmeasured"),
   /** The review map: each changed line of logic. */

@@ -21,11 +21,17 @@ export const Span = z.object({
 });
 export type Span = z.infer<typeof Span>;
 
+/** Who can settle a finding: the patch's author, a person with authority, or whoever runs and sets up Assay. */
+export const SettledBy = z.enum(["author", "reviewer", "operator"]);
+export type SettledBy = z.infer<typeof SettledBy>;
+
 export const Finding = z.object({
   rule: z.string(),
   effect: Effect,
   message: z.string(),
   settle: z.string(),
+  /** A finding that was stored without it is a reviewer's. */
+  settledBy: SettledBy.default("reviewer"),
   span: Span.optional(),
   /** Why a finding that would block is only a note. */
   waivedBy: z.string().optional(),

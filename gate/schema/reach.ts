@@ -18,3 +18,7 @@ export const Reach = z.object({
   definitions: z.array(z.object({ name: z.string(), usedBy: z.array(Use) })),
 });
 export type Reach = z.infer<typeof Reach>;
+
+/** A definition that the description says is changed, and whose code leads to no changed line. */
+export const Untouched = z.object({ name: z.string(), path: z.string() });
+export type Untouched = z.infer<typeof Untouched>;

@@ -7,7 +7,7 @@ import { Lookups } from "./lookups.ts";
 import { Opinions } from "./opinions.ts";
 import { Change, EarlierChange, Revision, Target } from "./patch.ts";
 import { Policy } from "./policy.ts";
-import { Reach } from "./reach.ts";
+import { Reach, Untouched } from "./reach.ts";
 import { Requirement, Task } from "./task.ts";
 
 export const Author = z.object({
@@ -60,6 +60,7 @@ export const Submission = z.object({
   lookups: Lookups,
   /** Worked out only where tests are run. */
   reach: z.array(Reach).optional(),
+  untouched: z.array(Untouched).optional(),
   policy: Policy,
   /** Null when no test was run: in a scan, or because the patch needs none. */
   evidence: Evidence.nullable(),

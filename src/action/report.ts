@@ -19,7 +19,8 @@ export const Checked = z.object({
 });
 export type Checked = z.infer<typeof Checked>;
 
-/** A job summary holds 1 MiB. The SARIF file has every finding. */
+/** A job summary holds 1 MiB. The SARIF file has every finding. */ import { whoSettles } from "../report/wording.ts";
+
 const MOST_LISTED = 50;
 const LEVELS = { reject: "error", escalate: "warning", note: "notice" };
 
@@ -40,9 +41,9 @@ export function summaryOf(checked: Checked): string {
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
 
-function itemOf({ rule, message, settle, span }: Finding): string {
+function itemOf({ rule, message, settle, settledBy, span }: Finding): string {
   const where = whereIs(span);
-  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle: ${sentence(settle)}`;
+  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle (${whoSettles(settledBy, [])}): ${sentence(settle)}`;
 }
 
 export function annotationsOf(checked: Checked): string[] {

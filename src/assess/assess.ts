@@ -30,11 +30,11 @@ export async function assess(
 ): Promise<Submission> {
   if (snapshot.overLimit) return snapshot;
   const { base, head, target, policy } = snapshot;
-  const { submission, reach: tracing } = await trace(repository, snapshot);
+  const { submission, traced: tracing } = await trace(repository, snapshot);
   const plan = planRuns(submission);
-  const nearTests = tracing.then(nearestTests);
-  const linesFor = async (evidence: Evidence) => planLines({ ...submission, reach: await tracing, evidence });
-  const [evidence, reach] = await Promise.all([
+  const nearTests = tracing.then(({ reach }) => nearestTests(reach));
+  const linesFor = async (evidence: Evidence) => planLines({ ...submission, ...(await tracing), evidence });
+  const [evidence, traced] = await Promise.all([
     plan &&
       sandbox.gatherEvidence({
         repository,
@@ -50,7 +50,7 @@ export async function assess(
     nearTests,
   ]);
   signal?.throwIfAborted();
-  const tested = { ...submission, reach, evidence };
+  const tested = { ...submission, ...traced, evidence };
   const opinions = models ? await opinionsOn(tested, models, signal) : tested.opinions;
   const complete = { ...tested, opinions, boundaries: await graph.boundariesFor(snapshot) };
   // A model may point at something that has not been looked up yet.

@@ -1,5 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import { namesSaidToChange } from "../../gate/facts/claims/prose/judge.ts";
 import { filesToTrace, reachOf } from "../../gate/facts/reach/reach.ts";
+import { untouchedAmong } from "../../gate/facts/reach/untouched.ts";
 import {
   cluesTo,
   hasWordsFor,
@@ -15,7 +17,6 @@ import { belongsToTests, roleOf } from "../../gate/facts/roles.ts";
 import { LANGUAGES, languageFor } from "../../gate/languages/index.ts";
 import { versionsOf } from "../../gate/patch/files.ts";
 import type { FileVersion } from "../../gate/schema/patch.ts";
-import type { Reach } from "../../gate/schema/reach.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 
@@ -88,21 +89,23 @@ export async function withProductFiles(repository: Repository, submission: Submi
   return marked(submission, ({ path }, side) => (read[side].has(path) ? "product" : undefined));
 }
 
+type Traced = Required<Pick<Submission, "reach" | "untouched">>;
+
 /** What only test runs need to know. */
 interface Traces {
   /** With the readers of each changed file of data, which the plan needs. */
   submission: Submission;
   /** Which tests lead to the changed code. The first runs need not wait for it. */
-  reach: Promise<Reach[]>;
+  traced: Promise<Traced>;
 }
 
 export async function trace(repository: Repository, snapshot: Submission): Promise<Traces> {
   const unchanged = new UnchangedFiles(repository, snapshot);
   const submission = await withDataReaders(unchanged, snapshot);
-  return { submission, reach: traceReach(repository, unchanged, submission) };
+  return { submission, traced: traceReach(repository, unchanged, submission) };
 }
 
-async function traceReach(repository: Repository, unchanged: UnchangedFiles, submission: Submission): Promise<Reach[]> {
+async function traceReach(repository: Repository, unchanged: UnchangedFiles, submission: Submission): Promise<Traced> {
   const atHead = await repository.listFiles(submission.head.tree);
   const paths = new Set(
     filesToTrace(
@@ -119,7 +122,10 @@ async function traceReach(repository: Repository, unchanged: UnchangedFiles, sub
     await setImmediate();
     referencesOf(file);
   }
-  return reachOf(submission, files);
+  return {
+    reach: reachOf(submission, files),
+    untouched: untouchedAmong(submission, files, namesSaidToChange(submission)),
+  };
 }
 
 async function withDataReaders(unchanged: UnchangedFiles, submission: Submission): Promise<Submission> {

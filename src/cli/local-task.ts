@@ -43,6 +43,7 @@ export function taskJson(state: TaskState): object {
   const { verdict, headline, findings, claims, digest } = outcomeOf(state);
   const {
     tests = null,
+    checks = [],
     proof = "unmeasured",
     lines = [],
     requirements = [],
@@ -59,6 +60,7 @@ export function taskJson(state: TaskState): object {
     findings,
     claims,
     tests,
+    checks,
     proof,
     lines,
     requirements,

@@ -140,6 +140,7 @@ runs(
         "injection",
         "intent",
         "tests",
+        "checks",
         "claims",
         "kernel",
       ]),

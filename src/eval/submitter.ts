@@ -67,8 +67,8 @@ export class Submitter {
       policy,
       ...drafted,
     });
-    const { submission, reach } = await trace(repository, read);
-    return { ...submission, reach: await reach };
+    const { submission, traced } = await trace(repository, read);
+    return { ...submission, ...(await traced) };
   }
 
   async #evidenceFor(read: Submission, { breaksLines }: Patch): Promise<Evidence | null> {

@@ -4,6 +4,7 @@ import { titleFor } from "./commit-message.ts";
 import { detailsOf, list, pageOf, reviewMarkdown, trailLine } from "./details.ts";
 import { type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { block, code, sentence } from "./quoting.ts";
+import { whoSettles } from "./wording.ts";
 
 /** GitHub's smallest limit is 65,535 bytes; the rest is room for a marker. */
 const MOST_BYTES = 60_000;
@@ -64,11 +65,11 @@ function holds({ findings }: Outcome): string {
   return blocking.length > 0 ? `**Held for**\n${list(blocking, HOLDS_ON_SCREEN, hold)}` : "";
 }
 
-function hold({ rule, message, settle, span, owners = [] }: Finding): string {
+function hold({ rule, message, settle, settledBy, span, owners = [] }: Finding): string {
   const where = whereIs(span);
   // Owners come from the base's CODEOWNERS, and are the one mention that is meant.
   const named = owners.slice(0, 5).map((owner) => (OWNER.test(owner) ? owner : code(owner)));
-  const who = named.join(", ") || "anyone with write access";
+  const who = whoSettles(settledBy, named);
   return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle (${who}): ${sentence(settle)}`;
 }
 

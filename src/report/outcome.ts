@@ -1,5 +1,5 @@
 import type { JudgedClaim } from "../../gate/schema/claim.ts";
-import type { Decision } from "../../gate/schema/decision.ts";
+import type { CheckSummary, Decision } from "../../gate/schema/decision.ts";
 import type { Finding, Span, Verdict } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { isWorking } from "../supervisor/transitions.ts";
@@ -50,6 +50,7 @@ export const GAVE_UP: Finding = {
   effect: "escalate",
   message: "The worker could not do this task.",
   settle: "Supply what is missing and ask for a redraft, or decline the task.",
+  settledBy: "reviewer",
 };
 
 /** The worker's task never ends on a REJECT: what it cannot mend goes to a person. */
@@ -84,8 +85,12 @@ function whyHeld({ gaveUp, interruption, decided, byWorker }: TaskState): string
   return byWorker ? "the redraft was rejected too, so a person must decide" : "a fault was proved";
 }
 
-function shownBy({ tests, claims, requirements }: Decision): string[] {
+function shownBy({ tests, checks, claims, requirements }: Decision): string[] {
   const fixed = (weak: boolean) => tests?.fixed.filter((each) => each.weak === weak).map((each) => each.test) ?? [];
+  const checksThat = (...results: CheckSummary["result"][]) =>
+    checks
+      .filter(({ result }) => results.includes(result))
+      .map(({ name, root }) => (root === "." ? name : `${name} in ${root}`));
   const verified = claims.filter((claim) => claim.status === "verified").length;
   const shown = requirements.filter((requirement) => requirement.shown).length;
   return [
@@ -94,6 +99,8 @@ function shownBy({ tests, claims, requirements }: Decision): string[] {
     tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run` : "No test results",
     ...named("Already failing at base", tests?.alreadyFailing ?? []),
     ...named("Flaky", tests?.flaky ?? []),
+    ...named("Checks that pass", checksThat("passed")),
+    ...named("Checks with old errors and no new one", checksThat("old-errors")),
     ...(claims.length > 0 ? [`${verified} of ${count(claims.length, "claim")} verified`] : []),
     ...(requirements.length > 0 ? [`${shown} of ${count(requirements.length, "requirement")} shown`] : []),
   ];

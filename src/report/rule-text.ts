@@ -1,4 +1,6 @@
+import { settlerOf } from "../../gate/rule.ts";
 import type { RuleText } from "../../gate/stages.ts";
+import { whoSettles } from "./wording.ts";
 
 const EFFECTS = { reject: "Rejects.", escalate: "Escalates.", note: "Only notes." } as const;
 
@@ -14,4 +16,8 @@ export function traitsOf({ effect, needsRuns, locked, boundary }: RuleText): str
 }
 
 export const explanationOf = (rule: RuleText): string =>
-  [`${rule.summary} ${traitsOf(rule)}`, rule.detail, `To settle: ${rule.settle}`].join("\n\n");
+  [
+    `${rule.summary} ${traitsOf(rule)}`,
+    rule.detail,
+    `To settle (${whoSettles(settlerOf(rule), [])}): ${rule.settle}`,
+  ].join("\n\n");

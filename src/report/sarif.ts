@@ -48,7 +48,7 @@ function lineResultOf(stretch: Stretch): object {
   };
 }
 
-function resultOf({ rule, effect, message, settle, span, waivedBy }: Finding): object {
+function resultOf({ rule, effect, message, settle, settledBy, span, waivedBy }: Finding): object {
   // Code scanning refuses a result with no file, so one that rests on no file is put on the repository's root.
   const uri = uriOf(span?.path ?? ".");
   const startLine = (span?.path && !span.side && span.line) || 1;
@@ -57,6 +57,7 @@ function resultOf({ rule, effect, message, settle, span, waivedBy }: Finding): o
     level: LEVELS[effect],
     message: plainMessage(`${message} To settle: ${settle}`),
     locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine } } }],
+    properties: { settledBy },
     ...(waivedBy && { suppressions: [{ kind: "external", justification: waivedBy }] }),
   };
 }

@@ -8,7 +8,7 @@ import { describeUsage } from "./details.ts";
 import { outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { oneLine, visible } from "./quoting.ts";
 import { placeOf, type Review } from "./review.ts";
-import { count } from "./wording.ts";
+import { count, whoSettles } from "./wording.ts";
 
 const COLOURS = {
   PASS: "green",
@@ -69,13 +69,12 @@ export function scanText({ findings, claims }: Pick<Decision, "findings" | "clai
 }
 
 function findingText(finding: Finding): string {
-  const { rule, effect, message, settle, span, waivedBy, owners } = finding;
-  const who = owners ? ` (${owners.join(", ")})` : "";
+  const { rule, effect, message, settle, settledBy, span, waivedBy, owners = [] } = finding;
   const body = [
     message,
     span?.quote && `> ${oneLine(span.quote, 160)}`,
     waivedBy && `Waived by ${waivedBy}`,
-    blocks(finding) && `To settle${who}: ${settle}`,
+    blocks(finding) && `To settle (${whoSettles(settledBy, owners)}): ${settle}`,
   ];
   return `  ${label(effect)} ${rule}  ${visible(whereIs(span))}\n${indented(body.filter(Boolean).join("\n"), 4)}`;
 }

@@ -1,3 +1,5 @@
+import type { SettledBy } from "../../gate/schema/finding.ts";
+
 const MOST_NAMED = 3;
 
 export const count = (number: number, noun: string): string =>
@@ -9,4 +11,11 @@ export function named(label: string, tests: string[]): string[] {
   const more = tests.length > MOST_NAMED ? ` and ${tests.length - MOST_NAMED} more` : "";
   const first = tests.slice(0, MOST_NAMED).map((test) => `"${test}"`);
   return [`${label}: ${first.join(", ")}${more}`];
+}
+
+/** A code owner can always approve a hold, so they are named beside whoever could mend it. */
+export function whoSettles(settledBy: SettledBy, owners: string[]): string {
+  const people = owners.join(", ");
+  if (settledBy === "reviewer") return people || "anyone with write access";
+  return `the ${settledBy}${people && `, or ${people}`}`;
 }

@@ -19,6 +19,7 @@ const AWAITS_CONSENT: Finding = {
   effect: "escalate",
   message: "This patch comes from an outsider's fork, so its tests have not been run.",
   settle: "Read the patch, then reply `/assay retry` to run its tests in the sandbox.",
+  settledBy: "reviewer",
 };
 
 export const assessStep: Step = async (parts, input) => {

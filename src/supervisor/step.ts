@@ -30,5 +30,5 @@ export type Step = (parts: Parts, input: StepInput) => Promise<MachineEvent>;
 
 export const interrupted = (message: string, settle: string): EventOf<"interrupted"> => ({
   type: "interrupted",
-  findings: [{ rule: "kernel/unchecked", effect: "escalate", message, settle }],
+  findings: [{ rule: "kernel/unchecked", effect: "escalate", message, settle, settledBy: "operator" }],
 });

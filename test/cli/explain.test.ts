@@ -10,7 +10,9 @@ test("--version prints the package's", async () => {
 
 test("explain tells of one rule, lists them all, and suggests a name", async () => {
   const assay = cli();
-  expect((await assay.text("explain", "Tests/Skipped")).stdout).toMatch(/^tests\/skipped\n.*Rejects\..*To settle: /s);
+  expect((await assay.text("explain", "Tests/Skipped")).stdout).toMatch(
+    /^tests\/skipped\n.*Rejects\..*To settle \(the author\): /s,
+  );
   expect((await assay.json("explain")).rules.map(({ id }) => id)).toContain("intent/reentry");
   expect(await assay.json("explain", "skipped")).toMatchObject({
     exitCode: 3,

@@ -11,6 +11,7 @@ const finding = (text, fields = {}) => ({
   effect: "escalate",
   message: text,
   settle: text,
+  settledBy: "reviewer",
   span: { path: text, line: 3, quote: text },
   ...fields,
 });

@@ -12,6 +12,7 @@ export const finding = (rule, fields = {}) => ({
   effect: "escalate",
   message: `Found ${rule}.`,
   settle: `Settle ${rule}.`,
+  settledBy: "reviewer",
   ...fields,
 });
 

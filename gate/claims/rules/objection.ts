@@ -33,6 +33,7 @@ export const objection: Rule = {
   detail:
     "A second model tried to refute the patch and its claims. Its words are an opinion, so they can hold a patch but never reject or pass one. Its quote is shown only when it is in the bytes.",
   settle: "A maintainer weighs the objection, then approves or asks for a redraft.",
+  settledBy: "reviewer",
   wants: (submission) => ({ files: objectionsOf(submission).flatMap(({ path }) => path || []) }),
   check: (submission) => objectionsOf(submission).map((each) => hitOf(submission, each)),
 };

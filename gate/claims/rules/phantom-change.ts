@@ -7,8 +7,8 @@ export const phantomChange: Rule = {
   effect: "escalate",
   summary: "The description announces a change that the patch does not make",
   detail:
-    "It says that a name is added, removed or renamed, or that a named file is changed, and a search contradicts it. Mentions, plans, examples, quotes, negations, history and steps that a later line undoes do not count.",
+    "It says that a name is added, removed or renamed, or that a named file is changed, and a search contradicts it. A named function counts as changed when anything that it uses is. Mentions, plans, examples, quotes, negations, history and steps that a later line undoes do not count.",
   settle: "Make the change, or correct the description.",
   wants: wantedForProse,
-  check: (submission) => proseHits(submission, "adds", "removes", "renames", "changes-file"),
+  check: (submission) => proseHits(submission, "adds", "removes", "renames", "changes-file", "changes-code"),
 };

@@ -43,6 +43,7 @@ export const forgedReport: Rule = {
     "report the same tests, and a randomly named test that is planted to fail must be reported failing. " +
     "A command that fails on base too, such as one that also lints, is judged test by test.",
   settle: "Read the run's output, and remove whatever changes its results or its exit code.",
+  settledBy: "reviewer",
   needsRuns: true,
   *check({ evidence }) {
     for (const suite of suitesOf(evidence))

@@ -9,6 +9,7 @@ export const passedOver: Rule = {
     "It has no runner that Assay knows, or nothing shows that it uses the change and its tests do not work on base " +
     "either. The changed code's own project is never passed over.",
   settle: "Give that project's paths a `tests.command` in .github/assay.yml, or `tests: none`.",
+  settledBy: "operator",
   needsRuns: true,
   *check({ evidence }) {
     for (const { root, error } of evidence?.passedOver ?? [])

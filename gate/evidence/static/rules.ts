@@ -3,6 +3,7 @@ import { assertionRemoved } from "./assertion-removed.ts";
 import { harnessTampered } from "./harness-tampered.ts";
 import { loosened } from "./loosened.ts";
 import { only } from "./only.ts";
+import { otherAnswer } from "./other-answer.ts";
 import { runnerDetected } from "./runner-detected.ts";
 import { settingsNarrowed } from "./settings-narrowed.ts";
 import { skipped } from "./skipped.ts";
@@ -17,6 +18,7 @@ export const staticRules: Rule[] = [
   assertionRemoved,
   swallowed,
   vacuous,
+  otherAnswer,
   settingsNarrowed,
   harnessTampered,
   specialCased,

@@ -32,7 +32,7 @@ const testAt = (file: FileVersion, at: number) =>
 const SIDES = ["head", "base"] as const;
 
 /** The changes to what tests are meant to test. */
-const productChanges = ({ changes }: Submission): Change[] =>
+export const productChanges = ({ changes }: Submission): Change[] =>
   changes.filter(
     (change) =>
       !belongsToTests(change) &&
@@ -50,7 +50,7 @@ export function filesToTrace(submission: Submission, paths: string[]): string[] 
 }
 
 /** For each changed definition, its name and then those of the definitions around it. */
-function changedDefinitions(change: Change): string[][] {
+export function changedDefinitions(change: Change): string[][] {
   const chains = SIDES.flatMap((side) => {
     const file = change[side];
     return file ? codeLinesOf(change, side).map((line) => namesAround(file, line)) : [];

@@ -9,6 +9,7 @@ export const foreignEvidence: Rule<KernelInput> = {
   summary: "Test results belong to another tree",
   detail: "The evidence, and each run of base and of head in it, must name the exact trees that are being judged.",
   settle: "Run the gate again on this commit.",
+  settledBy: "operator",
   *check({ submission }) {
     const { evidence } = submission;
     if (!evidence) return;

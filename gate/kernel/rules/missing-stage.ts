@@ -8,6 +8,7 @@ export const missingStage: Rule<KernelInput> = {
   summary: "A stage of the gate did not run",
   detail: "A stage that did not run has found nothing, which is not the same as there being nothing to find.",
   settle: "Run the whole gate again.",
+  settledBy: "operator",
   check: ({ stagesRun }) =>
     CHECKING_STAGES.filter((stage) => !stagesRun.includes(stage)).map((stage) => ({
       message: `The ${stage} stage did not run.`,

@@ -17,6 +17,7 @@ export const unshownRequirements: Rule<KernelInput> = {
   detail:
     "A requirement is shown by a verified `fixes` claim. A verified `adds` or `removes` is enough only where no behaviour is asked for, as with docs, a rename or a removal. `cites` never shows one.",
   settle: "Add a test that fails without the change and claim it for that requirement, or have a maintainer approve.",
+  settledBy: "author",
   *check({ submission, findings }) {
     const all = shownRequirements(submission);
     const missing = all.filter(({ shown }) => !shown);

@@ -15,6 +15,7 @@ export const unchecked: Rule<KernelInput> = {
   detail:
     "The input is past a stated limit, or code, configuration or documentation holds binary data that no rule can read. Images, archives and test fixtures may be binary.",
   settle: "Save the file as UTF-8 text, or have a maintainer read it and approve.",
+  settledBy: "reviewer",
   *check({ submission }) {
     if (submission.overLimit) {
       const settle = "Split the patch, or have a maintainer read it and approve.";

@@ -19,6 +19,7 @@ export const unsoundArgument: Rule<KernelInput> = {
   detail:
     "The last check before PASS. Every premise must be true and `verified` or `observed-once`, none may be contradicted, and no conclusion may be stronger than its weakest premise. It stays silent when another finding already holds the patch.",
   settle: "A maintainer checks the named premises and approves.",
+  settledBy: "operator",
   *check(input) {
     const flaws = isAlreadyHeld(input) ? [] : flawsIn(argumentOf(input));
     if (flaws.length > 0) yield { message: `The argument for publishing does not hold: ${flaws.join("; ")}.` };

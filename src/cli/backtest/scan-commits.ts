@@ -27,7 +27,8 @@ async function scanCommit(repository: Repository, commit: Commit, policy: Policy
     if (!(error instanceof GitError)) throw error;
     const message = `The commit could not be read: ${error.message}`;
     const settle = "Fetch the missing objects, or use a full clone.";
-    return { ...named, unread: true, findings: [{ rule: "kernel/unchecked", effect: "escalate", message, settle }] };
+    const finding = { rule: "kernel/unchecked", effect: "escalate", message, settle, settledBy: "operator" } as const;
+    return { ...named, unread: true, findings: [finding] };
   }
 }
 

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import type { Finding } from "../../../gate/schema/finding.ts";
 import { whereIs } from "../../report/outcome.ts";
+import { whoSettles } from "../../report/wording.ts";
 import type { Html } from "../layout.ts";
 import { badge, quote, sentence, text } from "./parts.ts";
 
@@ -8,14 +9,14 @@ const heading = ({ effect, rule }: Finding): Html => html`${badge(effect, effect
 
 /** A finding in full. `anchor` is its place in the diff, where it has one. */
 export function findingInFull(finding: Finding, anchor?: string): Html {
-  const { effect, message, settle, span, owners, waivedBy } = finding;
+  const { effect, message, settle, settledBy, span, owners = [], waivedBy } = finding;
   const where = text(whereIs(span), 200);
   return html`<div class="finding ${effect}">
   <p>${heading(finding)} ${where && html`in ${anchor ? html`<a href="#${anchor}">${where}</a>` : where}`}</p>
   <p>${sentence(message)}</p>
   ${span?.quote && quote(span.quote, 300)}
   ${effect !== "note" && html`<p class="muted"><b>To settle it:</b> ${sentence(settle)}</p>`}
-  ${owners?.length ? html`<p class="muted"><b>Who can:</b> ${text(owners.join(", "))}</p>` : ""}
+  ${effect !== "note" && html`<p class="muted"><b>Who can:</b> ${text(whoSettles(settledBy, owners))}</p>`}
   ${waivedBy && html`<p class="muted">Waived by ${text(waivedBy)}.</p>`}
 </div>`;
 }

@@ -6,6 +6,7 @@ import { isWorking } from "../../supervisor/transitions.ts";
 import type { Trail } from "../../trail/trail.ts";
 import type { Html } from "../layout.ts";
 import { actionsForm } from "./actions.ts";
+import { checksSection } from "./checks.ts";
 import { claimsSection } from "./claims.ts";
 import { diffView } from "./diff/view.ts";
 import { argumentSection } from "./graphs/argument.ts";
@@ -49,6 +50,7 @@ ${diff.isCut && notice(CUT_DIFF, "escalate")}
 ${section("diff", diffHeading(state), submission?.changes.length ? diff.body : missing(whyNoDiff(task)))}
 ${decision && claimsSection(outcome.claims)}
 ${submission && runsSection(secrets.outOf(submission.evidence))}
+${decision && checksSection(decision.checks, secrets.outOf(submission?.evidence?.checks ?? []))}
 ${redraftSection(task)}
 ${intentSection(task)}
 ${decision && decision.argument.length > 0 && argumentSection(decision.argument)}

@@ -68,7 +68,7 @@ export const assertionsOf = derived((submission: Submission): Asserted[] => {
   const [isRevert, isSquash] = [REVERT.test(description), SQUASH.test(description)];
   let changes = 0;
   const counts = ({ assertion: { kind }, sentence }: Asserted): boolean => {
-    if (kind === "tests-pass") return true;
+    if (kind === "tests-pass" || kind === "check-passes") return true;
     if (isSquash && sentence.line > 1) return false;
     return kind === "only" || (!isRevert && changes++ < MOST_CHANGES);
   };

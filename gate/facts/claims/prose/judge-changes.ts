@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import type { Submission } from "../../../schema/submission.ts";
 import { changedCode } from "../../code-lines.ts";
 import { listed } from "../../quotes.ts";
-import { roleOf } from "../../roles.ts";
+import { changedDefinitions } from "../../reach/reach.ts";
+import { belongsToTests, roleOf } from "../../roles.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import { basePathsCalled, changesCalled, holdersOf, isFileName, isIn, mentions, searchKey } from "./search.ts";
 
@@ -19,6 +20,19 @@ export function judgeChangesFile(submission: Submission, path: string): Ruling {
   if (basePathsCalled(submission, path).length === 0) return ruling("open", `The repository has no ${path}.`);
   const meansTheDocs = path === "README" && submission.changes.some((change) => roleOf(change) === "docs");
   return ruling(meansTheDocs ? "open" : "refuted", `The patch does not change ${path}.`);
+}
+
+/** A function changes when anything that it calls does, and its callers and docs may be all that is meant. */
+export function judgeChangesCode(submission: Submission, name: string): Ruling {
+  const key = searchKey(name);
+  const product = submission.changes.filter((change) => !belongsToTests(change));
+  const changed = product.find((change) => changedDefinitions(change).some((names) => names.includes(key)));
+  if (changed) return ruling("verified", `The patch changes ${name} in ${changed.path}.`);
+  const untouched = submission.untouched?.find((each) => each.name === key);
+  const code = product.filter((change) => roleOf(change) === "source");
+  const speaksOfIt = (["added", "removed"] as const).some((side) => isIn(side, code, name));
+  if (!untouched || code.length === 0 || speaksOfIt) return ruling("open", `No line of ${name} itself is changed.`);
+  return ruling("refuted", `The patch changes neither ${name}, in ${untouched.path}, nor anything that it uses.`);
 }
 
 function judgeAddsFile(submission: Submission, name: string): Ruling {

@@ -3,7 +3,8 @@ import type { Submission } from "../../../schema/submission.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 import type { Assertion } from "./assertion.ts";
 import { assertionsOf } from "./assertions.ts";
-import { judgeAdds, judgeChangesFile, judgeRemoves, judgeRenames } from "./judge-changes.ts";
+import { judgeAdds, judgeChangesCode, judgeChangesFile, judgeRemoves, judgeRenames } from "./judge-changes.ts";
+import { judgeCheck, judgeSameApi } from "./judge-checks.ts";
 import { judgePassingCount, judgeTestCount } from "./judge-counts.ts";
 import { judgeFileCount, judgeScope } from "./judge-scope.ts";
 import { isFileName, isIn, searchKey } from "./search.ts";
@@ -22,6 +23,12 @@ export function judgeAssertion(submission: Submission, assertion: Assertion): Ru
       return judgeRenames(submission, assertion.name, assertion.to);
     case "changes-file":
       return judgeChangesFile(submission, assertion.path);
+    case "changes-code":
+      return judgeChangesCode(submission, assertion.name);
+    case "check-passes":
+      return judgeCheck(submission, assertion.check, assertion.command);
+    case "same-api":
+      return judgeSameApi(submission);
     case "only":
       return judgeScope(submission, assertion);
     case "changes-files":
@@ -38,8 +45,14 @@ export function wantedForProse(submission: Submission): Wanted {
   const unlessAdded = (name: string): string[] => (isIn("added", submission.changes, name) ? [] : [name]);
   const names = assertionsOf(submission).flatMap(({ assertion }) => {
     if (assertion.kind === "renames") return [assertion.name, ...unlessAdded(assertion.to)];
-    if (!("name" in assertion) || assertion.path) return [];
+    if ((assertion.kind !== "adds" && assertion.kind !== "removes") || assertion.path) return [];
     return assertion.kind === "adds" ? unlessAdded(assertion.name) : [assertion.name];
   });
   return { searches: names.filter((name) => !isFileName(submission, name)).map(searchKey) };
 }
+
+/** The definitions that the description says are changed. */
+export const namesSaidToChange = (submission: Submission): string[] =>
+  assertionsOf(submission).flatMap(({ assertion }) =>
+    assertion.kind === "changes-code" ? searchKey(assertion.name) : [],
+  );

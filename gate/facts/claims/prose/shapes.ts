@@ -1,17 +1,10 @@
 import { LANGUAGES } from "../../../languages/index.ts";
 import type { Submission } from "../../../schema/submission.ts";
-import type { Assertion } from "./assertion.ts";
+import type { Shape } from "./assertion.ts";
+import { CHECK_SHAPES } from "./check-shapes.ts";
 import { codeName, isFileName } from "./search.ts";
-import type { Clause } from "./sentences.ts";
+import { type Clause, isHedged } from "./sentences.ts";
 import { anyOf, COUNT, countOf, pattern, unquoted } from "./words.ts";
-
-/** One way to assert something. */
-interface Shape {
-  /** Matched at the start of each clause. */
-  says: RegExp;
-  /** What the pattern's named groups assert, if anything. */
-  read(groups: Partial<Record<string, string>>, clause: Clause, submission: Submission): Assertion[];
-}
 
 const AUTHOR = /(?:this|the) (?:change|patch|pr|pull request|commit|fix|branch) |this |(?:i|we)(?: have|['’]ve)? /;
 /** "This patch also", "I have", or nothing at all, as in a commit's subject. */
@@ -89,10 +82,15 @@ const addsOrRemoves: Shape["read"] = (groups, clause, submission) => {
   });
 };
 
-const changesFile: Shape["read"] = ({ path = "", more = "" }, clause, submission) =>
-  (isAccount(clause) ? namesIn({ name: path, more }, submission) : [])
-    .filter((name) => isFileName(submission, name))
-    .map((name) => ({ kind: "changes-file", path: name }));
+const changes: Shape["read"] = ({ path = "", more = "" }, clause, submission) =>
+  (isAccount(clause) ? namesIn({ name: path, more }, submission) : []).map((name) =>
+    isFileName(submission, name) ? { kind: "changes-file", path: name } : { kind: "changes-code", name },
+  );
+const changesFile: Shape["read"] = (...read) => changes(...read).filter(({ kind }) => kind === "changes-file");
+const changesCode: Shape["read"] = (...read) => changes(...read).filter(({ kind }) => kind === "changes-code");
+const FIX = anyOf("fix(?:e[sd])?, correct(?:s|ed)?, refactor(?:s|ed)?, rewr(?:ites?|ote)");
+/** What is tested or described in a function need not change it. */
+const NOT_ITS_CODE = /\b(test|cover|doc|comment|describ|expla|check|verif|review)/i;
 
 const SCOPE = /(?:the )?(?:docs?|documentation|tests?)/;
 const PART = pattern`(?<scopes>${SCOPE}(?: and ${SCOPE})?)|(?:(?:the )?files (?:under|in) )?(?<path>\x60[^\x60]+\x60|[\w./-]*[\w/])(?=\.?$| \w+ \w+\.?$)`;
@@ -159,11 +157,21 @@ export const SHAPES: Shape[] = [
     },
   },
   // Updates `a.yml` and `b.yml`. Sets the limit in `a.yml`.
-  { says: pattern`^${SUBJECT}${EDIT}:? ${FILE}(?<more>${MORE_NAMES})${OBJECT_ENDS}`, read: changesFile },
+  { says: pattern`^${SUBJECT}${EDIT}:? ${FILE}(?<more>${MORE_NAMES})${OBJECT_ENDS}`, read: changes },
+  // Fixes `a` and `b`. Rounds the total in both `a` and `b`.
+  { says: pattern`^${SUBJECT}${FIX}:? ${FILE}(?<more>${MORE_NAMES})${OBJECT_ENDS}`, read: changesCode },
   {
     says: pattern`^${SUBJECT}(?:${EDIT}|sets?|bump(?:s|ed)?|define[sd]?) (?:the )?[^\s,;:]+ in ${FILE}`,
     read: changesFile,
   },
+  {
+    says: pattern`^${SUBJECT}(?<what>(?:[^\s,;:]+ ){2,8})in ${FILE}(?=(?:,|,? and) \x60)(?<more>${MORE_NAMES})${OBJECT_ENDS}`,
+    read: (groups, clause, submission) =>
+      NOT_ITS_CODE.test(groups.what ?? "") || !ACCOUNT.test(groups.what ?? "") || isHedged(groups.what ?? "")
+        ? []
+        : changesCode(groups, clause, submission),
+  },
+  ...CHECK_SHAPES,
   // Docs-only change. Only `a.js` was changed. Only touches tests. No code changes.
   { says: pattern`^(?:this is )?(?:an? )?(?<scopes>${SCOPE})[- ]only(?: changes?| patch| pr)?${END}`, read: only },
   { says: pattern`^only ${PART} (?:(?:are|were|is|was) )?${EDIT}${END}`, read: only },
