@@ -1,4 +1,5 @@
 import type { Ecosystem } from "../ecosystem.ts";
+import { checks } from "./checks/checks.ts";
 import { installFor } from "./install.ts";
 import { manifestAt } from "./manifest.ts";
 import { npmRegistries } from "./registries.ts";
@@ -16,4 +17,5 @@ export const javascript: Ecosystem = {
   registries: npmRegistries,
   install: installFor,
   runner: runnerFor,
+  checks,
 };
