@@ -17,10 +17,10 @@ const MOST_CALLS_OF_A_TOOL = 3;
 const MOST_FILES = 500;
 /** The variables that decide what a tool reports. The others are about CI's machine. */
 const STEERS_A_TOOL = /^(RUST(DOC)?FLAGS|NODE_OPTIONS|ESLINT_\w+|MYPYPATH|GOOS|GOARCH|CGO_ENABLED)$/;
-const MENDS_OR_FORGIVES = /^--(fix|write|apply|exit-zero)$/;
+const MENDS_OR_FORGIVES = /^(--(fix|write|apply|exit-zero)|-w)$/;
 const CHECK_SCRIPT = /^(build|compile|lint|check|type-?check|types)[:_-](?!.*(fix|doc|watch|dev|site|release))/;
 const DOES_MORE_THAN_CHECK =
-  /(^|[\s:/-])(deploy|publish|release|upload|push|serve|server|start|dev|preview|watch|nodemon|docker|playwright|cypress|karma|ava|pytest)($|[\s:.=-])|\s-w($|\s)|^\S+ (run )?test\b/;
+  /(^|[\s:/-])(deploy|publish|release|upload|push|serve|server|start|dev|preview|watch|nodemon|docker|playwright|cypress|karma|ava|pytest)($|[\s:.=-])|^\S+ (run )?test\b/;
 
 const ALL_TOOLS = ECOSYSTEMS.flatMap(({ checks }) => checks?.tools ?? []);
 const toolOf = ({ words }: Call, tools = ALL_TOOLS): Tool | undefined => tools.find((tool) => tool.isCalledBy(words));
@@ -145,7 +145,9 @@ export async function findCheckers(search: Search, inCi: Call[]): Promise<Checke
     const usual = words ? [{ words, folder: site.root, env: {}, mayFail: false, isKnown: true, through: [] }] : [];
     found.push(...toolCheckers(sources, tool, search), ...usual.map((call) => checkerOf(tool, call, "project", site)));
   }
-  return [...found, ...scriptCheckers("ci", inCi, search), ...scriptCheckers("project", byName, search)];
+  const scripts = [...scriptCheckers("ci", inCi, search), ...scriptCheckers("project", byName, search)];
+  const same = Map.groupBy(scripts, ({ folder, name }) => `${folder} ${name}`);
+  return [...found, ...same.values().flatMap((all) => all.find(({ origin }) => origin === "ci") ?? all.slice(0, 1))];
 }
 
 /** Assay's own checks, for what `working` leave unchecked. */

@@ -1,4 +1,5 @@
 import { join } from "node:path/posix";
+import QuickLRU from "quick-lru";
 import { type Command, commandsOf, type Word, withSubstitutions } from "../../gate/syntax/shell.ts";
 import { quote } from "../ecosystems/shell.ts";
 import type { TreeView } from "../tree-view.ts";
@@ -14,6 +15,8 @@ import { programIn, unwrap } from "./wrappers.ts";
 const OPENERS: Opener[] = [packageScripts, recipes, tox, nox, preCommit, shellScripts];
 /** Bounds scripts that call one another many times over. */
 const MOST_TASKS = 500;
+/** Many jobs run the same scripts. */
+const parsed = new QuickLRU<string, Command[]>({ maxSize: MOST_TASKS });
 
 type Variables = Record<string, string>;
 
@@ -55,7 +58,8 @@ export function callsOf(tree: TreeView, start: Task, env: Variables = {}): Promi
 
 /** Follows one script's `cd`, `set` and variables. */
 function* ownCalls(task: Task, outer: Context): Iterable<Call> {
-  const commands = withSubstitutions(commandsOf(task.script));
+  const commands = parsed.get(task.script) ?? withSubstitutions(commandsOf(task.script));
+  parsed.set(task.script, commands);
   const through = [...outer.through, task];
   const env = { ...outer.env };
   const folders = [task.folder];
