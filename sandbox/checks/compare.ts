@@ -24,7 +24,8 @@ export async function compare(tester: Tester, checker: Checker, comparison: Comp
   const [head, lifted, asOnBase] = await Promise.all([
     runCheck(tester, checker, comparison.head),
     runOn(comparison.lifted),
-    runOn(settings?.tree),
+    // The floor has settings of its own.
+    checker.origin === "assay" ? null : runOn(settings?.tree),
   ]);
   if (!head) return [];
   const isSilent = [head, lifted, asOnBase].every(isClean);

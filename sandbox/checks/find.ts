@@ -146,8 +146,8 @@ export async function findCheckers(search: Search, inCi: Call[]): Promise<Checke
     found.push(...toolCheckers(sources, tool, search), ...usual.map((call) => checkerOf(tool, call, "project", site)));
   }
   const scripts = [...scriptCheckers("ci", inCi, search), ...scriptCheckers("project", byName, search)];
-  const same = Map.groupBy(scripts, ({ folder, name }) => `${folder} ${name}`);
-  return [...found, ...same.values().flatMap((all) => all.find(({ origin }) => origin === "ci") ?? all.slice(0, 1))];
+  const same = [...Map.groupBy(scripts, ({ folder, name }) => `${folder} ${name}`).values()];
+  return [...found, ...same.flatMap((all) => all.find(({ origin }) => origin === "ci") ?? all.slice(0, 1))];
 }
 
 /** Assay's own checks, for what `working` leave unchecked. */

@@ -8,4 +8,11 @@ import { pyright } from "./pyright.ts";
 import { ruff, ruffFormat } from "./ruff.ts";
 import { ty } from "./ty.ts";
 
-export const checks: Checks = { tools: [mypy, pyright, ty, ruff, flake8, pylint, ruffFormat, black], floor };
+export const checks: Checks = {
+  tools: [mypy, pyright, ty, ruff, flake8, pylint, ruffFormat, black],
+  settings: [
+    { name: /^(\.?mypy\.ini|pyrightconfig\.json|\.?ruff\.toml|ty\.toml|\.flake8|\.?pylintrc|setup\.cfg|tox\.ini)$/ },
+    { name: /^pyproject\.toml$/, keys: /^tool\.(mypy|pyright|ty|ruff|flake8|pylint)$/ },
+  ],
+  floor,
+};

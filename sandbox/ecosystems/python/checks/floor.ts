@@ -23,6 +23,7 @@ export async function floor(site: CheckSite): Promise<Checker[]> {
     kind: "build",
     origin: "assay",
     command: "python3 -m py_compile",
+    onlyParses: true,
     invocation: (tree) => compiling(site, tree, changed),
   };
   const names: Checker = {
