@@ -1,7 +1,9 @@
 import type { Grammar } from "../syntax/grammar.ts";
 import type { Asides } from "./parts/asides.ts";
+import type { Bodies } from "./parts/bodies.ts";
 import type { Cheats } from "./parts/cheats.ts";
 import type { Definitions } from "./parts/definitions.ts";
+import type { Errors } from "./parts/errors.ts";
 import type { Flows } from "./parts/flows.ts";
 import type { Imports } from "./parts/imports.ts";
 import type { InlineTests } from "./parts/inline-tests.ts";
@@ -32,6 +34,8 @@ export interface Language {
   testClaims?: TestClaims;
   asides?: Asides;
   cheats?: Cheats;
+  bodies?: Bodies;
+  errors?: Errors;
   paths: Paths;
   mutations?: Mutations;
   flows?: Flows;

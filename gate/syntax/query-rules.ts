@@ -21,3 +21,5 @@ export const patterns = (...codes: string[]): QueryRule => ({ any: codes.map((pa
 export const oneOf = (names: string): QueryRule => ({ regex: `^(${names})$` });
 export const holding = (rule: QueryRule): QueryRule => ({ has: { stopBy: "end", ...rule } });
 export const within = (rule: NonNullable<QueryRule["inside"]>): QueryRule => ({ inside: { stopBy: "end", ...rule } });
+/** Binds a rule's captures where it fits, and fits anyway. */
+export const maybe = (rule: QueryRule): QueryRule => ({ any: [rule, { not: rule }] });

@@ -1,7 +1,9 @@
 import type { Language } from "../language.ts";
 import { asides } from "./asides.ts";
+import { bodies } from "./bodies.ts";
 import { cheats } from "./cheats.ts";
 import { definitions } from "./definitions.ts";
+import { errors } from "./errors.ts";
 import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
@@ -30,6 +32,8 @@ export const go: Language = {
   testClaims,
   asides,
   cheats,
+  bodies,
+  errors,
   mutations,
   paths,
   tests,

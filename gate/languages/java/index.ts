@@ -1,7 +1,9 @@
 import type { Language } from "../language.ts";
 import { asides } from "./asides.ts";
+import { bodies } from "./bodies.ts";
 import { cheats } from "./cheats.ts";
 import { definitions } from "./definitions.ts";
+import { errors } from "./errors.ts";
 import { flows } from "./flows.ts";
 import { gradle } from "./gradle.ts";
 import { grammar } from "./grammar.ts";
@@ -33,6 +35,8 @@ export const java: Language = {
   testClaims,
   asides,
   cheats,
+  bodies,
+  errors,
   mutations,
   paths,
   tests,

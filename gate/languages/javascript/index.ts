@@ -1,7 +1,9 @@
 import type { Language } from "../language.ts";
 import { asides } from "./asides.ts";
+import { bodies } from "./bodies.ts";
 import { cheats } from "./cheats.ts";
 import { definitions } from "./definitions.ts";
+import { errors } from "./errors.ts";
 import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
@@ -32,6 +34,8 @@ export const javascript: Language = {
   testClaims,
   asides,
   cheats,
+  bodies,
+  errors,
   paths,
   mutations,
   tests,

@@ -1,7 +1,9 @@
 import type { Language } from "../language.ts";
 import { asides } from "./asides.ts";
+import { bodies } from "./bodies.ts";
 import { cheats } from "./cheats.ts";
 import { definitions } from "./definitions.ts";
+import { errors } from "./errors.ts";
 import { flows } from "./flows.ts";
 import { grammar } from "./grammar.ts";
 import { imports } from "./imports.ts";
@@ -33,6 +35,8 @@ export const rust: Language = {
   testClaims,
   asides,
   cheats,
+  bodies,
+  errors,
   paths,
   inlineTests,
   mutations,
