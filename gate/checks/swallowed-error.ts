@@ -2,7 +2,7 @@ import { contains, quoteOf } from "../facts/test-code/reader.ts";
 import type { Rule } from "../rule.ts";
 import type { Change } from "../schema/patch.ts";
 import type { Submission } from "../schema/submission.ts";
-import { firstLine, type SyntaxNode } from "../syntax/nodes.ts";
+import { firstLine, kindOf, type SyntaxNode } from "../syntax/nodes.ts";
 import { askedToGoOn } from "./unfinished/asked-for.ts";
 import {
   type Code,
@@ -27,7 +27,8 @@ const FINDS_OUT = /\b(import|require|return (true|True))\b/;
 const MOST_STATEMENTS_OF_A_PROBE = 3;
 
 const count = (steps: Step[], key: string): number => steps.filter((step) => step.key === key).length;
-const signatureOf = ({ node, body }: Named): string => withoutSpaces(node.text().replace(body.text(), ""));
+const signatureOf = (node: SyntaxNode): string =>
+  withoutSpaces(node.text().replace(node.field("body")?.text() ?? "", ""));
 const ownerOf = (drop: Drop, code: Code): Named | undefined => functionAt(code, firstLine(drop.node));
 
 const droppedIn = (scope: SyntaxNode, code: Code): Step[] =>
@@ -58,7 +59,7 @@ function isRedeclared(name: string, submission: Submission): boolean {
     productSidesOf(submission, side)
       .flatMap((code) => (code.file.text?.includes(name) ? editedFunctionsOf(code) : []))
       .filter((each) => each.name === name)
-      .map(signatureOf)
+      .map(({ node }) => signatureOf(node))
       .join(),
   );
   return before !== after;
@@ -94,7 +95,7 @@ function isProbe(drop: Drop, isShort: boolean, code: Code): boolean {
   const { node, guarded, rest, isValue } = drop;
   if (ANSWERS_NO.test(rest)) return true;
   if (!isValue) return isShort && (ANSWERS_NOTHING.test(rest) || FINDS_OUT.test(guarded.text()));
-  const owner = ownerOf(drop, code);
+  const owner = node.ancestors().find((around) => code.bodies.functions.includes(kindOf(around)));
   const endsSearch = /\bcontinue\b/.test(rest) && node.nextAll().some((next) => /^(return|break)\b/.test(next.text()));
   return endsSearch || !(owner && code.errors.values?.fallible.test(signatureOf(owner)));
 }
