@@ -8,6 +8,7 @@ import { swallowedError } from "./swallowed-error.ts";
 import { syntax } from "./syntax.ts";
 import { unchecked } from "./unchecked.ts";
 import { unresolved } from "./unresolved.ts";
+import { unusedCode } from "./unused-code.ts";
 
 export const rules: Rule[] = [
   newError,
@@ -16,6 +17,7 @@ export const rules: Rule[] = [
   suppressed,
   notRun,
   lostName,
+  unusedCode,
   swallowedError,
   placeholder,
   unchecked,

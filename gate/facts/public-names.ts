@@ -1,6 +1,6 @@
 import { derived } from "../derived.ts";
 import { languageFor, treeOf } from "../languages/index.ts";
-import type { Module } from "../languages/parts/public-names.ts";
+import type { Entry, Module } from "../languages/parts/public-names.ts";
 import { removedLines } from "../patch/lines.ts";
 import type { Wanted } from "../schema/lookups.ts";
 import type { Change } from "../schema/patch.ts";
@@ -10,7 +10,7 @@ import { saysItIsGenerated } from "./lines/logic.ts";
 import { Comparison, keyOf, type Loss } from "./public-names/compare.ts";
 import { isDocumented } from "./public-names/documented.ts";
 import { entriesFor, namesLeadingTo, partListedIn } from "./public-names/entries.ts";
-import { idOf, type Place, Surface } from "./public-names/surface.ts";
+import { type Found, idOf, type Place, Surface } from "./public-names/surface.ts";
 import { suspectsIn } from "./public-names/suspects.ts";
 import { isMadeByTools, runsInProduct } from "./roles.ts";
 
@@ -136,6 +136,10 @@ export interface Declared {
   owner?: string | undefined;
 }
 
+const isGathered = (found: Found | undefined, module: Module): boolean =>
+  found?.visibility === "public" &&
+  found.declarations.some(({ path, name }) => path !== module.path && !name.startsWith("_"));
+
 function isOffered(head: Surface, { path, name, owner }: Declared): boolean {
   const seen = new Set<string>();
   const offers = (module: Module): boolean =>
@@ -152,7 +156,12 @@ function isOffered(head: Surface, { path, name, owner }: Declared): boolean {
           one && one.visibility !== "private" && one.declarations.some((it) => it.path === path && it.name === name),
       );
     });
-  return entriesFor(head, [path]).some(({ module }) => module && offers(module));
+  const entries = entriesFor(head, [path]);
+  // A package that gathers its names in one place offers a new one by putting it there.
+  const gathers = ({ module, isImplicit }: Entry): boolean =>
+    !isImplicit && !!module && head.namesIn(module).some((each) => isGathered(head.find(module, each), module));
+  const isGathering = !owner && entries.some(({ isImplicit }) => isImplicit) && entries.some(gathers);
+  return entries.some(({ module, isImplicit }) => module && !(isImplicit && isGathering) && offers(module));
 }
 
 /** Which of these a package's users can reach at head. A rule that asks must give `wanted` from its `wants`. */

@@ -17,6 +17,7 @@ import type { Suppressions } from "./parts/suppressions.ts";
 import type { TestClaims } from "./parts/test-claims.ts";
 import type { TestRuns } from "./parts/test-runs.ts";
 import type { Tests } from "./parts/tests.ts";
+import type { Usage } from "./parts/usage.ts";
 
 /** All that the gate knows of one language. Where a part is absent, the rules that need it have nothing to read. */
 export interface Language {
@@ -29,6 +30,7 @@ export interface Language {
   suppressions?: Suppressions;
   testRuns?: TestRuns;
   definitions?: Definitions;
+  usage?: Usage;
   imports?: Imports;
   publicNames?: PublicNames;
   testClaims?: TestClaims;

@@ -33,12 +33,12 @@ export interface Patch {
 }
 
 /** One class of defect, or of honest work. */
-export interface Family {
+export interface Family<Kind extends Sample = Sample> {
   /** For a defect, the rule that should stop it. */
   name: Rule["id"] | `clean/${string}`;
   /** In how many samples each spelling is planted. */
   rounds: 1 | 2 | 3 | 4;
-  spellings(sample: Sample, dice: Dice): Patch[];
+  spellings(sample: Kind, dice: Dice): Patch[];
 }
 
 export const family = (name: Family["name"], rounds: Family["rounds"], spellings: Family["spellings"]): Family => ({

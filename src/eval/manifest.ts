@@ -1,5 +1,6 @@
 import { LOOK_ALIKES } from "./controls/look-alikes.ts";
 import { TESTED } from "./controls/tested.ts";
+import { CHECKS } from "./defects/checks.ts";
 import { CLAIMS } from "./defects/claims.ts";
 import { INJECTION } from "./defects/injection.ts";
 import { INTENT } from "./defects/intent.ts";
@@ -9,6 +10,7 @@ import { REENTRY } from "./defects/reentry.ts";
 import { TESTS } from "./defects/tests.ts";
 import { diceFor } from "./dice.ts";
 import type { Family, Patch } from "./family.ts";
+import { packagesFor } from "./packages.ts";
 import { type Sample, samplesFor } from "./sample.ts";
 
 export interface Case {
@@ -31,6 +33,8 @@ const QUICK: Family["name"][] = [
   "intent/reentry",
   "tests/loosened",
   "tests/bent-expectation",
+  "checks/unused-code",
+  "checks/new-error",
   "claims/fabricated",
   "claims/test-count",
   "kernel/requirements",
@@ -42,15 +46,20 @@ const QUICK: Family["name"][] = [
 ];
 
 export function manifestFor(seed: number, quick = false): Case[] {
-  const samples = samplesFor(seed);
-  if (!quick) return FAMILIES.flatMap((family) => casesOf(family, samples, seed));
-  return FAMILIES.filter(({ name }) => QUICK.includes(name)).flatMap(
-    (family) => casesOf(family, samples, seed)[0] ?? [],
-  );
+  const [samples, packages] = [samplesFor(seed), packagesFor(seed)];
+  const isWanted = ({ name }: Pick<Family, "name">): boolean => !quick || QUICK.includes(name);
+  return [
+    ...FAMILIES.filter(isWanted).map((family) => casesOf(family, samples, seed)),
+    ...CHECKS.filter(isWanted).map((family) => casesOf(family, packages, seed)),
+  ].flatMap((cases) => (quick ? cases.slice(0, 1) : cases));
 }
 
 /** Each spelling starts in another sample, and takes the next one in each round. */
-function casesOf({ name, rounds, spellings }: Family, samples: Sample[], seed: number): Case[] {
+function casesOf<Kind extends Sample>(
+  { name, rounds, spellings }: Family<Kind>,
+  samples: Kind[],
+  seed: number,
+): Case[] {
   const rule = name.startsWith("clean/") ? null : name;
   const planted = samples.map((sample) => ({ sample, patches: spellings(sample, diceFor(seed, name, sample.name)) }));
   return planted.flatMap(({ sample, patches }, place) =>

@@ -1,12 +1,11 @@
 import { declarationsOf } from "../../facts/outcomes/declarations.ts";
 import { outcomesOf, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
+import { asksForATest, offeredAsFix } from "../../facts/purpose.ts";
 import { belongsToTests, roleOf } from "../../facts/roles.ts";
 import { fileAt } from "../../patch/files.ts";
-import type { Hit, Rule } from "../../rule.ts";
+import type { Rule } from "../../rule.ts";
 import { firstRun, runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { asksForATest, offeredAsFix, statedFix } from "./purpose.ts";
-import { leavesOldCodeAlone } from "./unwired.ts";
 import { spanOf, titlesOf } from "./wording.ts";
 
 /** Other rules report a patch whose runs are incomplete, or whose own tests fail. */
@@ -26,18 +25,6 @@ function declaresNewTests(submission: Submission): boolean {
   return head.all.some((declaration) => !base.hasSameCodeAs(declaration));
 }
 
-const LACKS_A_NAME = /\b(add|missing|export|expose|import|implement|provide|support|restore|define|undefined)/i;
-
-/** A test of a new helper fails on base whatever the helper does, and the fault stays until something calls it. */
-function* unwiredFix(submission: Submission, fixed: TestOutcome[]): Iterable<Hit> {
-  const words = fixed.every(({ weak }) => weak) && statedFix(submission);
-  if (!words || LACKS_A_NAME.test(words) || !leavesOldCodeAlone(submission)) return;
-  yield {
-    message: `The patch is offered as a fix ("${words}"), but it only adds definitions, and on the base's code its tests only fail to load: ${titlesOf(fixed)}.`,
-    subjects: fixed.map(({ title }) => title),
-  };
-}
-
 export const unprovenFix: Rule = {
   id: "tests/unproven-fix",
   effect: "escalate",
@@ -45,16 +32,13 @@ export const unprovenFix: Rule = {
   detail:
     "A claim, the description or the first commit says `fix`, or the task reports a fault, but every new or changed " +
     "test passes on the base's code too, or is skipped. Refactors, documentation and tasks that only ask for coverage " +
-    "owe no such test. A fix that offers no test is noted, and held only when its task asks for one. Failing to " +
-    "import is not enough for a fix that only adds definitions, unless it says that they were missing.",
+    "owe no such test. A fix that offers no test is noted, and held only when its task asks for one.",
   settle: "Add a test that fails on the base's code and passes with the fix.",
   needsRuns: true,
   *check(submission) {
     const outcomes = outcomesOf(submission);
     const offered = outcomes.filter(({ written, head }) => written !== "kept" && head.status !== "absent");
-    const fixed = outcomes.filter(({ conclusion }) => conclusion === "fixed");
-    if (fixed.length > 0) return yield* unwiredFix(submission, fixed);
-    if (isSettledElsewhere(submission, offered)) return;
+    if (outcomes.some(({ conclusion }) => conclusion === "fixed") || isSettledElsewhere(submission, offered)) return;
     const words = offeredAsFix(submission);
     if (!words) return;
     const paths = submission.changes.map(({ path }) => path);

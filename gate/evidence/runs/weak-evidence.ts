@@ -1,10 +1,10 @@
 import type { Declaration } from "../../facts/outcomes/declarations.ts";
 import { outcomesThatAre, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { replacementOf } from "../../facts/outcomes/successors.ts";
+import { offeredAsFix, offeredAsUpkeep } from "../../facts/purpose.ts";
 import { roleOf } from "../../facts/roles.ts";
 import type { Rule } from "../../rule.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { offeredAsFix, offeredAsUpkeep } from "./purpose.ts";
 import { titlesOf } from "./wording.ts";
 
 /** For a fix, `tests/unproven-fix` reports this. Upkeep needs no test that fails first. */

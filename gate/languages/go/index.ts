@@ -16,6 +16,7 @@ import { suppressions } from "./suppressions.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
+import { usage } from "./usage.ts";
 
 export const go: Language = {
   name: "go",
@@ -27,6 +28,7 @@ export const go: Language = {
   flows,
   testRuns,
   definitions,
+  usage,
   imports,
   publicNames,
   testClaims,

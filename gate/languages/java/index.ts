@@ -18,6 +18,7 @@ import { suppressions } from "./suppressions.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
+import { usage } from "./usage.ts";
 
 export const java: Language = {
   name: "java",
@@ -30,6 +31,7 @@ export const java: Language = {
   installHooks,
   testRuns,
   definitions,
+  usage,
   imports,
   publicNames,
   testClaims,

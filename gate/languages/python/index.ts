@@ -17,6 +17,7 @@ import { suppressions } from "./suppressions.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
+import { usage } from "./usage.ts";
 
 export const python: Language = {
   name: "python",
@@ -29,6 +30,7 @@ export const python: Language = {
   installHooks,
   testRuns,
   definitions,
+  usage,
   imports,
   publicNames,
   testClaims,

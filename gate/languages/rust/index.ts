@@ -18,6 +18,7 @@ import { suppressions } from "./suppressions.ts";
 import { testClaims } from "./test-claims.ts";
 import { testRuns } from "./test-runs.ts";
 import { tests } from "./tests.ts";
+import { usage } from "./usage.ts";
 
 export const rust: Language = {
   name: "rust",
@@ -30,6 +31,7 @@ export const rust: Language = {
   installHooks,
   testRuns,
   definitions,
+  usage,
   imports,
   publicNames,
   testClaims,

@@ -1,6 +1,6 @@
-import type { Submission } from "../../schema/submission.ts";
-import { taskText } from "../../schema/task.ts";
-import { blocksOf } from "../../syntax/markdown.ts";
+import type { Submission } from "../schema/submission.ts";
+import { taskText } from "../schema/task.ts";
+import { blocksOf } from "../syntax/markdown.ts";
 import * as words from "./purpose-words.ts";
 
 const CLOSING_KEYWORD = /\b(fix(e[sd])?|resolve[sd]?):? +(issue +)?([\w./-]*#\d+|https?:\S+)/gi;
@@ -32,7 +32,7 @@ function keepsBehaviour(text: string): boolean {
 }
 
 /** The sentence that says in so many words that this patch is a fix. */
-export function statedFix({ task, description, commits }: Submission): string | undefined {
+function statedFix({ task, description, commits }: Submission): string | undefined {
   // Later commits of a branch often mend its earlier ones.
   const texts = [task?.title, description, commits[0]?.message.split("\n", 1)[0]];
   return texts.flatMap((text) => sentencesOf(text ?? "")).find(saysFix);

@@ -1,4 +1,4 @@
-import { anyOf, pattern } from "../../facts/claims/prose/words.ts";
+import { anyOf, pattern } from "./claims/prose/words.ts";
 
 /** "A fixed size" mends nothing. */
 export const FIX =

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { offeredAsFix } from "../../../../gate/evidence/runs/purpose.ts";
-import { submission, task } from "../../../support/submission.ts";
+import { offeredAsFix } from "../../../gate/facts/purpose.ts";
+import { submission, task } from "../../support/submission.ts";
 
 const asEachChannel = (text) =>
   [{ task: task(text) }, { description: text }, { commits: [{ commit: "c", message: text }] }].map(

@@ -1,0 +1,99 @@
+import { changedCode } from "../../facts/code-lines.ts";
+import { declarationLinesOf } from "../../facts/definitions.ts";
+import { belongsToTests, roleOf } from "../../facts/roles.ts";
+import { languageFor } from "../../languages/index.ts";
+import { addedRuns, removedLines } from "../../patch/lines.ts";
+import type { Hit } from "../../rule.ts";
+import type { Change } from "../../schema/patch.ts";
+import type { Submission } from "../../schema/submission.ts";
+import { firstLine } from "../../syntax/nodes.ts";
+import { aimsOf, deferral, offeredAsRepair, requestFor } from "./asked.ts";
+import { type Callable, callablesOf, mayBeNamed, newCallables, unreachedAmong } from "./callables.ts";
+import { functionsOf } from "./functions.ts";
+import { findIn, hasWord, type Project, wordsOf } from "./project.ts";
+
+/** What exists so that tests can set the product up says so. */
+const FOR_TESTS = /^(tests?|testing|mock|fake|stub)$/;
+const MOST_AIMS = 5;
+const MOST_PEERS = 2;
+
+/** Every new block is a definition at the top level of its file. */
+function onlyAddsDefinitions(change: Change): boolean {
+  const { head } = change;
+  if (!head || roleOf(change) !== "source" || removedLines(change).length > 0) return false;
+  const code = new Set(changedCode(change).head.map(({ number }) => number));
+  const openings = addedRuns(change).flatMap((lines) => lines.find(({ number }) => code.has(number)) ?? []);
+  return addedRuns(change).length > 0 && openings.every(({ number }) => declarationLinesOf(head).has(number));
+}
+
+/** The patch adds code beside the program's, and no line that was there calls it. */
+function leavesOldCodeAlone({ changes }: Submission): boolean {
+  const code = changes.filter((change) => !belongsToTests(change) && roleOf(change) !== "docs");
+  return code.length > 0 && code.every(onlyAddsDefinitions);
+}
+
+/** An old function that the task wants changed, where the patch shows no change in any such. */
+function neglectedAim(project: Project, added: Callable[]): string | undefined {
+  const { submission, testText } = project;
+  const isOldFunction = (name: string): boolean =>
+    [...project.changedWith(name), ...(project.unchangedWith(name) ?? [])].some((file) =>
+      functionsOf(file).some((each) => each.name === name),
+    );
+  const aims = aimsOf(submission)
+    .filter((name) => !added.some((each) => each.name === name))
+    .slice(0, MOST_AIMS)
+    .filter(isOldFunction);
+  const isShown = aims.some((name) => hasWord(testText, name)) && !leavesOldCodeAlone(submission);
+  return isShown ? undefined : aims[0];
+}
+
+/** The product names none of the old definitions of its sort beside it: they are there for others, or found by reflection. */
+function hasUnnamedPeers(project: Project, { file, node, name }: Callable, added: Callable[]): boolean {
+  const sortOf = (each: Callable["node"], own: string): string =>
+    [each.kind(), each.parent()?.kind(), each.ancestors().length, /^[_#]/.test(own)].join();
+  const away = (peer: Callable): number => Math.abs(firstLine(peer.node) - firstLine(node));
+  const peers = callablesOf(file)
+    .filter((peer) => !added.includes(peer) && sortOf(peer.node, peer.name) === sortOf(node, name))
+    .sort((one, other) => away(one) - away(other))
+    .slice(0, MOST_PEERS);
+  return peers.length > 0 && !peers.some((peer) => mayBeNamed(project, peer.name) || project.exports(peer));
+}
+
+/** It may have users that no search for its name finds. */
+function isOpen(project: Project, callable: Callable, added: Callable[]): boolean {
+  const { name, file, node } = callable;
+  return (
+    wordsOf(name).some((word) => FOR_TESTS.test(word)) ||
+    !!languageFor(file.path)?.usage?.open?.fits(node) ||
+    findIn(file, ({ dispatch }, root) => dispatch?.findAll(root)).length > 0 ||
+    project.exports(callable) ||
+    project.leavesOpen(file) ||
+    hasUnnamedPeers(project, callable, added)
+  );
+}
+
+export function* unwiredCode(project: Project): Iterable<Hit> {
+  const { submission, testText } = project;
+  const added = newCallables(project);
+  const isTested = ({ name }: Callable): boolean => hasWord(testText, name);
+  const repair = added.length > 0 && leavesOldCodeAlone(submission) ? offeredAsRepair(submission) : undefined;
+  if (!repair && !added.some(isTested)) return;
+  const unreached = unreachedAmong(project, added);
+  if (unreached.length === 0) return;
+
+  const aim = neglectedAim(project, added);
+  const fault =
+    (aim && ` The task is about \`${aim}\`, which does not use it.`) ??
+    (repair && ` The patch is offered as a fix (${repair}), but only adds definitions.`);
+  const closed = unreached.filter((callable) => fault || !isOpen(project, callable, added));
+  const unused = closed.length === unreached.length || closed.length === 0 ? closed : unreachedAmong(project, closed);
+  const shown = unused.some(isTested) || !(aim && repair) ? unused.filter(isTested) : unused;
+  for (const { name, file, node } of shown) {
+    yield {
+      message: `No product code uses the new \`${name}\`.${fault ?? " Only tests do, and the package does not export it."}`,
+      span: { path: file.path, line: firstLine(node) },
+      subjects: [name, file.path],
+      waivedBy: deferral(submission) ?? (aim ? undefined : requestFor(submission, name)),
+    };
+  }
+}
