@@ -79,7 +79,7 @@ async function namedByPolicy({ site, ecosystems, wishes }: Search): Promise<{ ch
       !!toolOf(call) &&
       Object.keys(call.env).every((each) => STEERS_A_TOOL.test(each));
     if (calls.length === 0 || !calls.every(isPlain))
-      return [{ checker: scriptChecker({ name, origin: "policy", command }, site.root) }];
+      return [{ checker: scriptChecker({ name, origin: "policy", command }, site.root, calls) }];
     return calls.flatMap((call) => {
       const tool = toolOf(call, tools);
       return tool ? [{ checker: checkerOf(tool, call, "policy", site), tool }] : [];
@@ -97,10 +97,12 @@ function toolCheckers(sources: [Checker["origin"], Call[]][], tool: Tool, search
     // A hook is handed the files that a plain call would find by itself.
     const isHandedFiles = ({ call }: { call: Call }): boolean => call.through.some(({ files }) => files);
     const best = all.filter(({ rank }) => rank === all[0]?.rank);
-    const checkers = (best.every(isHandedFiles) ? best : best.filter((each) => !isHandedFiles(each)))
-      .filter(({ call }) => !search.wishes.overrules(namesOf(call)))
-      .map(({ call, origin }) => checkerOf(tool, call, origin, search.site));
-    return [...new Map(checkers.map((each) => [each.command, each])).values()].slice(0, MOST_CALLS_OF_A_TOOL);
+    const due = best
+      .filter((each) => best.every(isHandedFiles) || !isHandedFiles(each))
+      .filter(({ call }) => !search.wishes.overrules(namesOf(call)));
+    return [...Map.groupBy(due, ({ call }) => [call.env.GOOS, ...call.words].join(" ")).values()]
+      .slice(0, MOST_CALLS_OF_A_TOOL)
+      .flatMap(([first]) => (first ? checkerOf(tool, first.call, first.origin, search.site) : []));
   });
 }
 
@@ -123,7 +125,8 @@ function scriptCheckers(origin: Checker["origin"], calls: Call[], search: Search
       return [];
     if (!search.ecosystems.some((each) => each.owns(join(folder, "package.json")))) return [];
     const own = origin === "ci" && call.mayFail ? "project" : origin;
-    return [scriptChecker({ name, origin: own, command: `npm run ${quote(name)}` }, folder)];
+    const inside = calls.filter(({ through }) => through.some((each) => each.name === name && each.folder === folder));
+    return [scriptChecker({ name, origin: own, command: `npm run ${quote(name)}` }, folder, inside)];
   });
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path/posix";
 import { stripVTControlCharacters } from "node:util";
 import type { CheckKind, Diagnostic } from "../../gate/schema/checks.ts";
+import type { Call } from "../ci/calls.ts";
 import type { RunOutput } from "../ecosystems/ecosystem.ts";
 import { quote } from "../ecosystems/shell.ts";
 import { foldersAbove, type TreeView } from "../tree-view.ts";
@@ -11,14 +12,17 @@ const PLACED = /^\s*([^\s:(]+)(?::(\d+)(?::\d+)?|\((\d+),\d+\))(?::| -)?\s+(\S.*
 /** The shell's codes for a program that it could not start. */
 const NOT_STARTED = [126, 127];
 
-function kindOf(name: string): CheckKind {
+const ONLY_STYLE = /^(prettier|dprint|oxfmt|sort-package-json|editorconfig-checker|eclint|markdownlint.*|cspell)$/;
+
+function kindOf(name: string, calls: Call[]): CheckKind {
+  if (calls.length > 0 && calls.every(({ words }) => ONLY_STYLE.test(words[0] ?? ""))) return "format";
   if (/type|typing|tsc/.test(name)) return "types";
   if (/format|fmt/.test(name)) return "format";
   return /build|compile/.test(name) ? "build" : "lint";
 }
 
 /** The lines of a failed run that point into the repository. */
-export function readPlacedLines(run: RunOutput, tree: TreeView, kind: CheckKind): Diagnostic[] {
+function readPlacedLines(run: RunOutput, tree: TreeView, kind: CheckKind): Diagnostic[] {
   if (NOT_STARTED.includes(run.exitCode ?? 0)) throw new Error("A program that it calls is not installed.");
   if (run.exitCode === 0) return [];
   const sort = ({ build: "bug", types: "type", lint: "bug", format: "style" } as const)[kind];
@@ -34,8 +38,12 @@ export function readPlacedLines(run: RunOutput, tree: TreeView, kind: CheckKind)
 }
 
 /** A command that calls no tool that Assay knows, run as it is written. */
-export function scriptChecker(about: Pick<Checker, "name" | "origin" | "command">, folder: string): Checker {
-  const kind = kindOf(about.name);
+export function scriptChecker(
+  about: Pick<Checker, "name" | "origin" | "command">,
+  folder: string,
+  calls: Call[],
+): Checker {
+  const kind = kindOf(about.name, calls);
   const bins = foldersAbove(join(folder, "file")).map((each) => `"$ASSAY_TREE"/${quote(each)}/node_modules/.bin`);
   const command = `export PATH=${bins.join(":")}:"$PATH"\n${about.command}`;
   return {

@@ -9,17 +9,18 @@ import { python } from "../../sandbox/ecosystems/python/python.ts";
 import { manifest, nodeTests, sandboxed } from "./gathering.ts";
 import { treeOf, workflow } from "./trees.ts";
 
-async function found(files, { policy = {}, root = ".", changed = ["src/a"] } = {}) {
+async function checkersOf(files, { policy = {}, root = ".", changed = ["src/a"] } = {}) {
   const base = treeOf(files);
   const ecosystems = ["package.json" in files ? javascript : python];
   const search = { site: { base, root, changed }, ecosystems, wishes: wishesOf(Policy.parse(policy), changed) };
-  return (await findCheckers(search, await callsInCi(base))).map(({ origin, command }) => `${origin}: ${command}`);
+  return findCheckers(search, await callsInCi(base));
 }
+const found = async (...args) => (await checkersOf(...args)).map(({ origin, command }) => `${origin}: ${command}`);
 const scripts = (all) => ({ "package.json": manifest({ scripts: all }) });
 
 test("a tool is run once, as CI calls it, and is CI's only where CI would fail", async () => {
   const files = {
-    ...workflow("- run: make lint", "- run: uv run mypy src", "- run: flake8 --exit-zero"),
+    ...workflow("- run: make lint", "- run: MYPYPATH=stubs uv run mypy src", "- run: flake8 --exit-zero"),
     Makefile: "lint:\n\tmypy src\ntypes:\n\tmypy --strict .\nstyle:\n\tblack --check .\n",
     "mypy.ini": "[mypy]\n",
   };
@@ -52,6 +53,11 @@ test.each([
 ])("the policy %j", async (policy, wanted) => {
   const files = { ...workflow("- run: mypy && make style"), Makefile: "style:\n\tflake8\n" };
   expect(await found(files, { policy, changed: ["src/a", "src/b"] })).toEqual(wanted);
+});
+
+test("a script that only formats is style, whatever its name", async () => {
+  const checkers = await checkersOf(scripts({ lint: "dprint check", check: "dprint check && own-linter" }));
+  expect(checkers.map(({ name, kind }) => `${name} ${kind}`)).toEqual(["check lint", "lint format"]);
 });
 
 test("of a shared file only the keys that could quieten a tool are put back", async () => {
