@@ -8,6 +8,8 @@ export interface CheckInvocation {
   command: string;
   /** Throws if the tool did not run, or its report is cut off. */
   read(run: RunOutput): Promise<Diagnostic[]>;
+  /** What may come of the sandbox's install being smaller than CI's. A run that fails only on these has passed. */
+  ignores?(diagnostic: Diagnostic): boolean;
 }
 
 /** One check of one project, ready to run on any tree. */

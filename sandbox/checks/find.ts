@@ -49,8 +49,8 @@ function checkerOf(tool: Tool, call: Call, origin: Checker["origin"], outer: Che
       const all = pick?.([...tree.files.keys()]);
       const files = all && all.length > MOST_FILES ? all.filter((path) => site.changed.includes(path)) : all;
       if (files?.length === 0) return null;
-      const { command, read } = tool.invocation([...call.words, ...(files ?? []).map(quote)], site);
-      return { command: [...variables.map((each) => `export ${each}`), command].join("\n"), read };
+      const { command, ...reading } = tool.invocation([...call.words, ...(files ?? []).map(quote)], site);
+      return { command: [...variables.map((each) => `export ${each}`), command].join("\n"), ...reading };
     },
     toolchains: async (job) => (await tool.toolchains?.(job, site)) ?? [],
   };

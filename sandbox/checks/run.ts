@@ -45,7 +45,7 @@ export async function runCheck(
 async function carryOut(
   tester: Tester,
   { name, folder = tester.project.root }: Checker,
-  { command, read, brought }: CheckInvocation & { brought: Toolchain[] },
+  { command, read, ignores, brought }: CheckInvocation & { brought: Toolchain[] },
   { tree, installed }: Trees,
 ): Promise<CheckRun> {
   const { job, project } = tester;
@@ -65,7 +65,10 @@ async function carryOut(
   if (trouble) return { ...ended, trouble: { error: trouble.error, remedy: trouble.remedy } };
   try {
     const left = outputOf(finished, workspace, job.jail.placesOf(workspace), folder);
-    return { ...ended, diagnostics: await read(left) };
+    const all = await read(left);
+    const diagnostics = all.filter((each) => !ignores?.(each));
+    const isExcused = all.some((each) => !each.isWarning) && diagnostics.every((each) => each.isWarning);
+    return { ...ended, diagnostics, ...(isExcused && { exitCode: 0, output: undefined }) };
   } catch (cause) {
     const error = `${messageOf(cause).slice(0, 500)} It ended with exit code ${exitCode}:\n${endOf(finished.output, 2000)}`;
     const remedy = `Give a working command as \`checks.${name}\` in ${POLICY_PATH}, or set that to \`off\`.`;

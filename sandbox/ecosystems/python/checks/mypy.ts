@@ -4,7 +4,7 @@ import type { CheckSite, Tool } from "../../../checks/checker.ts";
 import type { RunOutput } from "../../ecosystem.ts";
 import { quote } from "../../shell.ts";
 import { filesIn } from "../layout.ts";
-import { manifestAt } from "../manifest.ts";
+import { isManifest, manifestAt } from "../manifest.ts";
 import {
   argumentsOf,
   brings,
@@ -13,7 +13,7 @@ import {
   inEnvironment,
   type Kinds,
   kindOf,
-  NOT_INSTALLED,
+  notInstalled,
   STUBS,
   without,
 } from "./tool.ts";
@@ -27,7 +27,7 @@ const KINDS: Kinds = [
   ["unresolved", /^(name-defined|attr-defined|used-before-def)$/],
   [
     "style",
-    /^(no-untyped-|no-any-|untyped-|unused-ignore|ignore-without-code|redundant-|type-arg|var-annotated|explicit-)/,
+    /^(import-untyped|no-untyped-|no-any-|untyped-|unused-ignore|ignore-without-code|redundant-|type-arg|var-annotated|explicit-)/,
   ],
 ];
 
@@ -36,9 +36,13 @@ export const mypy: Tool = {
   kind: "types",
   isCalledBy: (words) => argumentsOf("mypy", words) !== null,
   usualCall: async (site) => ((await hasSettings(site, "mypy", FILES)) ? ["mypy", ...(await targetsOf(site))] : null),
-  invocation(words) {
+  invocation(words, { changed }) {
     const own = without(argumentsOf("mypy", words) ?? [], ["--install-types", "--non-interactive"], ["--output", "-O"]);
-    return { command: inEnvironment("mypy", [...own, ...REPORTING, "--cache-dir=/dev/null"]), read };
+    // Assay brings the stubs that the base declares.
+    const mayLackStubs =
+      words.includes("--install-types") || changed.some((path) => isManifest(path) || /\.ya?ml$/.test(path));
+    const ignores = notInstalled(mayLackStubs ? /^import(-|$)/ : /^import(-not-found)?$/);
+    return { command: inEnvironment("mypy", [...own, ...REPORTING, "--cache-dir=/dev/null"]), read, ignores };
   },
   toolchains: brings("mypy", STUBS),
 };
@@ -59,8 +63,8 @@ async function targetsOf({ base, root }: CheckSite): Promise<string[]> {
 async function read(run: RunOutput): Promise<Diagnostic[]> {
   const diagnostics = [...run.output.matchAll(ERROR)].map(([, path = "", line, message = "", code]): Diagnostic => {
     const place = { path: run.pathOf(path), ...(Number(line) > 0 && { line: Number(line) }) };
-    const kind = /^import(-|$)/.test(code ?? "") ? NOT_INSTALLED : { kind: kindOf(KINDS, code ?? "", "type") };
-    return { ...place, code, message: message.replace(/\b(on|at) line \d+/, "$1 another line"), ...kind };
+    const kind = kindOf(KINDS, code ?? "", "type");
+    return { ...place, code, message: message.replace(/\b(on|at) line \d+/, "$1 another line"), kind };
   });
   const isStopped = run.exitCode !== 0 && run.exitCode !== 1;
   if (isStopped && !diagnostics.some(({ kind }) => kind === "syntax"))

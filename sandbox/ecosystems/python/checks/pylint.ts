@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../../../gate/schema/checks.ts";
 import type { Tool } from "../../../checks/checker.ts";
 import type { RunOutput } from "../../ecosystem.ts";
 import { withoutLines } from "./lint-codes.ts";
-import { argumentsOf, brings, explained, inEnvironment, type Kinds, kindOf, NOT_INSTALLED, without } from "./tool.ts";
+import { argumentsOf, brings, explained, inEnvironment, type Kinds, kindOf, notInstalled, without } from "./tool.ts";
 
 const Report = z.array(
   z.object({ type: z.string(), path: z.string(), line: z.int(), symbol: z.string(), message: z.string() }),
@@ -21,7 +21,7 @@ export const pylint: Tool = {
   invocation(words) {
     const own = without(argumentsOf("pylint", words) ?? [], [], ["--output-format", "-f", "--output"]);
     const options = ["--output-format=json", '--output="$ASSAY_OUT/report"', "--persistent=n"];
-    return { command: inEnvironment("pylint", [...options, ...own]), read };
+    return { command: inEnvironment("pylint", [...options, ...own]), read, ignores: notInstalled(/^import-error$/) };
   },
   toolchains: brings("pylint", /^pylint-/),
 };
@@ -34,9 +34,7 @@ async function read(run: RunOutput): Promise<Diagnostic[]> {
     code: symbol,
     message: withoutLines(message.split("\n")[0] ?? "").replace(/ \((line )?\d+(\/\d+)?\)/, ""),
     ...(type === "info" && { isWarning: true as const }),
-    ...(symbol === "import-error"
-      ? NOT_INSTALLED
-      : { kind: kindOf(KINDS, symbol, type === "error" ? "bug" : "style") }),
+    kind: kindOf(KINDS, symbol, type === "error" ? "bug" : "style"),
   }));
   return explained("pylint", run, diagnostics);
 }

@@ -11,7 +11,7 @@ import {
   hasSettings,
   type Kinds,
   kindOf,
-  NOT_INSTALLED,
+  notInstalled,
   STUBS,
   without,
 } from "./tool.ts";
@@ -56,6 +56,7 @@ export const pyright: Tool = {
     return {
       command: `${OWN_ENVIRONMENT}\n${[program, ...own].join(" ")} >"$ASSAY_OUT/report"`,
       read: (run) => read(run, own.includes("--warnings") ? ["error", "warning"] : ["error"]),
+      ignores: notInstalled(/^reportMissing(Imports|ModuleSource|TypeStubs)$/),
     };
   },
   toolchains: async (job, site) => [...(await brings("pyright", STUBS)(job, site)), OWN_NODE],
@@ -65,14 +66,13 @@ async function read(run: RunOutput, failing: string[]): Promise<Diagnostic[]> {
   const [text = ""] = await run.reports("out", "report");
   const all = Report.parse(JSON.parse(text.slice(text.indexOf("{")))).generalDiagnostics;
   const diagnostics = all.map(({ file, severity, message, rule, range }): Diagnostic => {
-    const isAbsent = /^reportMissing(Imports|ModuleSource|TypeStubs)$/.test(rule ?? "");
     return {
       path: run.pathOf(file),
       ...(range && { line: range.start.line + 1 }),
       code: rule,
       message: message.split("\n")[0] ?? "",
       ...(!failing.includes(severity) && { isWarning: true }),
-      ...(isAbsent ? NOT_INSTALLED : { kind: kindOf(KINDS, rule ?? "", "type") }),
+      kind: kindOf(KINDS, rule ?? "", "type"),
     };
   });
   return explained("pyright", run, diagnostics);

@@ -83,7 +83,10 @@ export function explained(tool: string, { exitCode }: RunOutput, diagnostics: Di
 }
 
 /** Assay installs what the tests need, which may be less than CI gives a type checker. The floor judges imports. */
-export const NOT_INSTALLED = { kind: "style", isWarning: true } as const;
+export const notInstalled =
+  (codes: RegExp) =>
+  ({ code = "" }: Diagnostic): boolean =>
+    codes.test(code);
 
 export type Kinds = [Diagnostic["kind"], RegExp][];
 

@@ -1,18 +1,7 @@
 import type { Diagnostic } from "../../../../gate/schema/checks.ts";
 import type { Tool } from "../../../checks/checker.ts";
 import type { RunOutput } from "../../ecosystem.ts";
-import {
-  argumentsOf,
-  brings,
-  explained,
-  hasSettings,
-  type Kinds,
-  kindOf,
-  NOT_INSTALLED,
-  native,
-  STUBS,
-  without,
-} from "./tool.ts";
+import { argumentsOf, brings, explained, hasSettings, type Kinds, kindOf, native, STUBS, without } from "./tool.ts";
 
 const LINE = /^(.+?):(\d+):\d+: (error|warning)\[([\w-]+)\]:? (.*)$/gm;
 const KINDS: Kinds = [
@@ -30,7 +19,11 @@ export const ty: Tool = {
     const switches = ["check", "--fix", "--add-ignore", "--watch", "-W"];
     const own = without(argumentsOf("ty", words) ?? [], switches, ["--output-format", "--python", "--venv"]);
     const options = ["--output-format=concise", '--python="$(command -v python3)"'];
-    return { command: `export PYTHONPATH="$ASSAY_CHECKER"\n${native("ty", ["check", ...options, ...own])}`, read };
+    return {
+      command: `export PYTHONPATH="$ASSAY_CHECKER"\n${native("ty", ["check", ...options, ...own])}`,
+      read,
+      ignores: ({ message }) => message.startsWith("Cannot resolve imported module"),
+    };
   },
   toolchains: brings("ty", STUBS),
 };
@@ -42,7 +35,7 @@ async function read(run: RunOutput): Promise<Diagnostic[]> {
     code,
     message,
     ...(severity === "warning" && { isWarning: true as const }),
-    ...(message.startsWith("Cannot resolve imported") ? NOT_INSTALLED : { kind: kindOf(KINDS, code, "type") }),
+    kind: kindOf(KINDS, code, "type"),
   }));
   return explained("ty", run, diagnostics);
 }
