@@ -64,7 +64,7 @@ describe.skipIf(!findProgram("python3", process.env))("on the real toolchain", (
     const marked = Object.entries({ ...BASE, ...HEAD }).flatMap(([path, text]) =>
       (text ?? "").split("\n").flatMap((line, index) => (line.includes("# fails") ? `${path}:${index + 1}` : [])),
     );
-    const old = ["src/shop/old.py:1"];
+    const old = ["src/shop/edited.py:1"];
     const said = (side) => [...new Set(found.flatMap((check) => check[side].diagnostics).map(placeOf))].sort();
     expect(said("head")).toEqual([...marked, ...old].sort());
     expect(said("base")).toEqual(old);

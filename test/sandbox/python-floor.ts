@@ -29,6 +29,7 @@ export const BASE = {
   "src/shop/money.py": "def cents(text): return 1\ndef rounded(value, places): return value\n",
   "src/shop/gone.py": "LIMIT = 1\n",
   "src/shop/old.py": "def stale(): return never_defined\n",
+  "src/shop/edited.py": "def stale(): return undefined\n",
   "src/shop/user.py": `from shop.gone import LIMIT  # fails
 from .money import cents  # fails
 from . import money
@@ -42,6 +43,7 @@ def total():
 
 export const HEAD = {
   "src/shop/gone.py": null,
+  "src/shop/edited.py": "def stale(): return undefined + 1\n",
   "src/shop/money.py": "def to_cents(text): return 1\ndef rounded(value, digits=2): return value\n",
   "src/shop/_speedups.pyx": "",
   "src/shop/imports.py": `import contextlib, sys
@@ -152,6 +154,8 @@ class Bag:
     def __init__(self, **fields):
         for key, value in fields.items():
             setattr(self, key, value)
+class Registry(type):
+    def __init__(cls, *args): cls.registered
 class Proxy:
     def __getattr__(self, name): return 1
 def wrong(text: str, path: Path, item: Item):

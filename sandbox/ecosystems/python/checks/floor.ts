@@ -14,6 +14,8 @@ import { OWN_ENVIRONMENT } from "../toolchain.ts";
 import { bring, checkerAt } from "./bring.ts";
 import { FOR_DEVELOPERS, forUsers, requiredPython } from "./requirements.ts";
 
+/** It is part of a command, whose length has a limit. */
+const LONGEST_REACH = 50_000;
 const Report = z.array(Diagnostic.extend({ path: z.string() }));
 
 export async function floor(site: CheckSite): Promise<Checker[]> {
@@ -31,7 +33,7 @@ export async function floor(site: CheckSite): Promise<Checker[]> {
     kind: "types",
     origin: "assay",
     command: "ty check",
-    invocation: (tree) => resolving(site, tree),
+    invocation: (tree) => resolving(site, tree, changed),
     toolchains: async (job) => [await ownTy(job)],
   };
   const mayBreakNames = changed.some((path) => isManifest(path) || /\.py[iwx]?$|(^|\/)[^./]+$/.test(path));
@@ -56,11 +58,21 @@ async function compiling({ root }: CheckSite, tree: TreeView, changed: string[])
 }
 
 /** The whole project is checked, since a file that the patch leaves alone may use what it removes. */
-async function resolving({ root }: CheckSite, tree: TreeView): Promise<CheckInvocation> {
+async function resolving({ base, root }: CheckSite, tree: TreeView, changed: string[]): Promise<CheckInvocation> {
   const inner = filesIn(tree, root).filter((path) => basename(path) === "pyproject.toml");
   const folders = new Set([root, ...inner.map((path) => join(root, dirname(path)))]);
   const manifests = await Promise.all([...folders].map((folder) => manifestAt(tree, folder)));
-  return inside("names", { requirements: await forUsers(tree, manifests), forDevelopers: FOR_DEVELOPERS.source });
+  const [requirements, reach] = await Promise.all([forUsers(tree, manifests), reachOf(base, root, changed)]);
+  return inside("names", { requirements, forDevelopers: FOR_DEVELOPERS.source, reach });
+}
+
+/** The changed files, and the words that they held on the base. Null where the patch may affect anything. */
+async function reachOf(base: TreeView, root: string, changed: string[]) {
+  if (changed.some(isManifest)) return null;
+  const texts = await Promise.all(changed.filter((path) => /\.py[ix]?$/.test(path)).map(base.read));
+  const words = [...new Set([...changed, ...texts].join("\n").match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
+  const reach = { paths: changed.map((path) => relative(root, path)), words };
+  return JSON.stringify(reach).length < LONGEST_REACH ? reach : null;
 }
 
 /** Runs a check of sandbox/inside/python/assay_floor/. */

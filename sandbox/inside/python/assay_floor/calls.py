@@ -20,6 +20,9 @@ def is_misfit(project, source, said):
         return not guards.depends_on_machine(project, call) and is_refused(call)
     called = last_name(call.func)
     if name in (None, "__init__", "__new__") or classes.named(project, name):
+        # A variable may hold a subclass, and what follows a class among its subclass's bases may take the arguments.
+        if not (classes.named(project, called) or called in (owner, name, "cls")) or (called, owner) == (name, "object"):
+            return False
         own = classes.named(project, called) or classes.named(project, owner or name or "")
         if own:
             return not any(classes.is_opaque(project, kind) for kind in classes.with_ancestors(project, own))

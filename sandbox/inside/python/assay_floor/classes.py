@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 
 from . import libraries
 from .source import DEFINITIONS, FUNCTIONS, bound_by, is_stored, last_name, modules_of, names_in, nearest, strings_in
@@ -34,7 +35,8 @@ def spread(classes, step):
 
 
 def children(project, name):
-    return [node for node in project.nodes(name, ast.ClassDef) if name in bases_of(node)]
+    heading = rf"(?s)\bclass\s(?:(?![)\w]:\s).)*?[(,.\s]{re.escape(name)}\b"
+    return [node for node in project.nodes(name, ast.ClassDef, heading) if name in bases_of(node)]
 
 
 def with_descendants(project, classes):
@@ -63,7 +65,10 @@ def has_foreign_base(project, kind):
 def is_opaque(project, kind):
     """Whether something other than its body decides what it has."""
     metaclasses = {last_name(keyword.value) for keyword in kind.keywords if keyword.arg == "metaclass"}
-    return bool(is_decorated(kind) or metaclasses - {"ABCMeta"} or has_foreign_base(project, kind))
+    is_metaclass = any(base == "type" or base.endswith("Meta") for base in bases_of(kind))
+    is_stand_in = isinstance(kind.parent, (ast.If, ast.ExceptHandler))
+    is_unusual = is_decorated(kind) or metaclasses - {"ABCMeta"} or is_metaclass or is_stand_in
+    return bool(is_unusual or has_foreign_base(project, kind))
 
 
 def may_have(kind, attribute):
@@ -91,7 +96,7 @@ def sets_unknown_names(node):
 
 def is_set_from_outside(project, attribute):
     """Whether any code gives some other object an attribute of this name."""
-    for node in project.nodes(attribute, (ast.Attribute, ast.Call)):
+    for node in project.nodes(attribute, (ast.Attribute, ast.Call), rf"\.{attribute}\b(?![(.[])|setattr"):
         if isinstance(node, ast.Call):
             if last_name(node) in ("setattr", "__setattr__") and attribute in strings_in(node):
                 return True
@@ -103,26 +108,36 @@ def is_set_from_outside(project, attribute):
 
 def is_filled_from_outside(project, name):
     """Whether a function or module that names the class also sets attributes by computed names."""
-    setters = [node for node in project.nodes(name, ast.Call) if sets_unknown_names(node)]
+    setters = [node for node in project.nodes(name, ast.Call, "setattr|__dict__|vars|locals") if sets_unknown_names(node)]
     return any(name in names_in(nearest(node, FUNCTIONS) or node) for node in setters)
 
 
 def is_mixin(project, kind):
-    """A class that is only ever a part of others, which may lie outside the project."""
-    builds = any(bound_by(node) in ("__init__", "__new__") for node in kind.body) or kind.decorator_list
-    is_made = any(last_name(call) == kind.name for call in project.nodes(kind.name, ast.Call))
-    return set(bases_of(kind)) <= EMPTY_BASES and not builds and not is_made
+    """A class that the project never builds, so that it is a part of others which lie outside."""
+
+    def is_whole(each):
+        if each.decorator_list or any(bound_by(node) in ("__init__", "__new__") for node in each.body):
+            return True
+        if any(base not in EMPTY_BASES and not named(project, base) for base in bases_of(each)):
+            return True
+        return any(last_name(call) == each.name for call in project.nodes(each.name, ast.Call))
+
+    return not any(map(is_whole, family_of(project, [kind])))
+
+
+def family_of(project, classes):
+    return with_ancestors(project, with_descendants(project, classes))
 
 
 def lack_attribute(project, classes, attribute):
     """Whether no object of these classes, or of any that the project derives from them, can have it."""
-    family = with_ancestors(project, with_descendants(project, classes))
+    family = family_of(project, classes)
     if any(is_opaque(project, kind) or may_have(kind, attribute) for kind in family):
         return False
     if any(is_filled_from_outside(project, kind.name) for kind in classes):
         return False
-    # The checker has looked at the classes' own bases, but not at those that a subclass adds.
-    seen = with_ancestors(project, classes)
+    # The checker has looked at the classes' own bases, but not at those that a subclass adds. Stubs omit private names.
+    seen = [] if attribute.startswith("_") else with_ancestors(project, classes)
     added = [(kind.source, base) for kind in family if kind not in seen for base in bases_of(kind)]
     standard = [(source, base) for source, base in added if base not in EMPTY_BASES and not named(project, base)]
     return all(libraries.lacks_attribute(source, base, attribute) for source, base in standard)

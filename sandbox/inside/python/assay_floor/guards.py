@@ -2,7 +2,7 @@
 
 import ast
 
-from .source import FUNCTIONS, above, last_name, names_in, nearest, strings_in
+from .source import DEFINITIONS, FUNCTIONS, above, bound_by, last_name, names_in, nearest, strings_in
 
 EXPECTS = {"suppress", "raises", "assertRaises", "assertRaisesRegex"}
 PROBES = {"version_info", "hexversion", "python_version", "python_implementation", "find_spec", "hasattr", "getattr"}
@@ -65,7 +65,16 @@ def conditions_of(node):
 
 def depends_on_machine(project, node):
     """Whether it runs only on some platforms or versions, or where something is installed."""
-    return any(probes(test) or any(is_flag(project, name) for name in names_in(test)) for test in conditions_of(node))
+    tests = list(conditions_of(node))
+    return any(map(probes, tests)) or any(is_flag(project, name) for test in tests for name in globals_in(test))
+
+
+def globals_in(test):
+    """The names in it that a module may hold: `WIN` and `compat.WIN`, but not `self.ready`."""
+    for node in ast.walk(test):
+        first = node.value if isinstance(node, ast.Attribute) else node
+        if isinstance(first, ast.Name) and test.source.globals_named(first.id):
+            yield last_name(node)
 
 
 def probes(test):
@@ -78,7 +87,9 @@ def probes(test):
 
 def is_flag(project, name):
     """A module's constant or one-line function that holds the answer of a probe, or of trying an import."""
-    for node in (node for source in project.mentioning(name) for node in source.globals_named(name)):
+    for node in project.nodes(name, (ast.Name, *FUNCTIONS), rf"(?m)^\s*(def {name}\(|{name} *[:=])"):
+        if bound_by(node) != name or nearest(node, DEFINITIONS):
+            continue
         if isinstance(node, FUNCTIONS) and isinstance(node.body[-1], ast.Return) and probes(node.body[-1]):
             return True
         if isinstance(node, ast.Name) and (probes(node.parent) or nearest(node, ast.ExceptHandler)):

@@ -16,6 +16,7 @@ from .source import Source, bound_by, modules_of
 DYNAMIC = re.compile(r"\bsetattr\(self\b|\.__dict__(\[.*\] *= |\.update| = )|\bvars\(self\)")
 
 
+@lru_cache(maxsize=None)
 def is_installed(top):
     """Whether the name is a library's. The project's own code is never run."""
     spec = top.isidentifier() and top != "__main__" and find_spec(top)
@@ -60,8 +61,11 @@ def lacks_member(name, member):
 def value_of(node):
     """What a dotted name stands for, if it starts at a built-in or at one import of a library. Otherwise None."""
     if isinstance(node, ast.Attribute):
-        return getattr(value_of(node.value), node.attr, None)
-    name = getattr(node, "id", "")
+        owner = value_of(node.value)
+        return None if owner is None else getattr(owner, node.attr, None)
+    if not isinstance(node, ast.Name):
+        return None
+    name = node.id
     bindings = [each for each in node.source.nodes if name in (bound_by(each), getattr(each, "arg", None))]
     if not bindings:
         return getattr(builtins, name, None)
@@ -86,12 +90,16 @@ def descendants(kind):
     return waiting
 
 
-def lacks_attribute(source, class_name, attribute):
-    """Whether no library class of this name has it, nor any kind of that class. False where none can be found."""
+def classes_named(source, name):
     for module in source.imported:
         if is_installed(module.split(".")[0]):
             load(module)
-    named = [kind for kind in descendants(object) if kind.__name__ == class_name]
+    return [kind for kind in descendants(object) if kind.__name__ == name and not kind.__module__.startswith("assay_")]
+
+
+def lacks_attribute(source, class_name, attribute):
+    """Whether no library class of this name has it, nor any kind of that class. False where none can be found."""
+    named = classes_named(source, class_name)
     # A value of a built-in type is taken to be just that, or every enum and named tuple would vouch for it.
     kinds = [each for kind in named for each in ([kind] if is_plain(kind) else descendants(kind))]
     if not named or any(inspect.isabstract(kind) or kind.__module__ == "typing" for kind in named):

@@ -7,7 +7,7 @@ import re
 from . import calls, classes, guards, imports, libraries, ty
 from .declared import Declared
 from .project import TOOL_SETTINGS
-from .source import last_name, nearest, strings_in
+from .source import bound_by, last_name, nearest, strings_in
 
 CALL_RULES = (
     "unknown-argument",
@@ -27,14 +27,28 @@ VAGUE = {"object", "Literal", "type", "Exception", "BaseException", "ModuleType"
 
 
 def check(project, settings):
-    declared = Declared(settings)
+    declared, reach = Declared(settings), settings["reach"]
     for said in ty.run(project, list(project.sources), RULES) if project.sources else ():
         source = project.sources.get(said.path)
-        if source and source.nodes and not project.is_sample(said.path) and is_sure(project, declared, source, said):
-            yield {"path": said.path, "line": said.line, "kind": "unresolved", "code": said.code, "message": said.message}
+        if not source or not is_within(reach, said) or not source.nodes or project.is_sample(said.path):
+            continue
+        if is_sure(project, declared, source, said):
+            yield diagnostic(said.path, said.line, said.code, said.message)
     for node, top in dict.fromkeys(imports.undeclared(project, declared)):
-        message = f"`{top}` is installed only for development: the project does not declare it for its users"
-        yield {"path": node.source.path, "line": node.lineno, "kind": "unresolved", "code": "undeclared-import", "message": message}
+        message = f"The module `{top}` is installed only for development, so the project's users do not have it"
+        yield diagnostic(node.source.path, node.lineno, "undeclared-import", message)
+
+
+def diagnostic(path, line, code, message):
+    return {"path": path, "line": line, "kind": "unresolved", "code": code, "message": message}
+
+
+def is_within(reach, said):
+    """Whether the patch could have caused it. An unchanged file can miss only a name that the changed ones had."""
+    if not reach or said.path in reach["paths"] or said.code in CALL_RULES:
+        return True
+    missing = re.findall(r"`([^`]*)`", said.message)[-1:]
+    return any(word in reach["words"] for name in missing for word in name.split("."))
 
 
 def is_sure(project, declared, source, said):
@@ -104,13 +118,14 @@ def lacks_attribute(project, node, message):
     no_member, no_attribute = NO_MEMBER.match(message), NO_ATTRIBUTE.match(message)
     if no_member:
         return imports.lacks_member(project, node, *no_member.groups())
-    if not no_attribute or project.is_test(node.source.path) or classes.is_set_from_outside(project, node.attr):
+    if not no_attribute or project.is_test(node.source.path) or node.attr.endswith("__"):
+        return False
+    if classes.is_set_from_outside(project, node.attr):
         return False
     kind = no_attribute[1]
     if re.fullmatch(r"(type\[)?Self@\w+\]?", kind):
         own = nearest(node, ast.ClassDef)
-        is_part = not own or (classes.is_mixin(project, own) and not classes.children(project, own.name))
-        return not is_part and classes.lack_attribute(project, [own], node.attr)
+        return bool(own) and classes.lack_attribute(project, [own], node.attr) and not classes.is_mixin(project, own)
     names = classes_in(kind)
     return bool(names) and all(class_lacks(project, node, name) for name in names)
 
@@ -121,7 +136,11 @@ def class_lacks(project, node, name):
     own = classes.named(project, name)
     if own:
         is_interface = any("Protocol" in classes.bases_of(each) for each in own)
-        return not is_interface and classes.lack_attribute(project, own, node.attr)
+        if is_interface or not classes.lack_attribute(project, own, node.attr):
+            return False
+        # The message does not say whose class of this name it means.
+        is_meant = name in map(bound_by, node.source.nodes) or not libraries.classes_named(node.source, name)
+        return is_meant or libraries.lacks_attribute(node.source, name, node.attr)
     derived = classes.with_descendants(project, classes.children(project, name))
     if any(classes.may_have(each, node.attr) for each in derived) or guards.depends_on_machine(project, node):
         return False

@@ -46,8 +46,11 @@ class Project:
         """Only these files are parsed to learn about a name."""
         return [source for source in self.sources.values() if source.mentions(word)]
 
-    def nodes(self, word, kinds):
-        return [node for source in self.mentioning(word) for node in source.all(kinds)]
+    @lru_cache(maxsize=None)
+    def nodes(self, word, kinds, pattern=""):
+        """Of the files that have the word. The pattern only spares the parsing of those that cannot matter."""
+        likely = [source for source in self.mentioning(word) if re.search(pattern, source.text)]
+        return [node for source in likely for node in source.all(kinds)]
 
     @cached_property
     def module_names(self):

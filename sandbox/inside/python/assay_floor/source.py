@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
@@ -90,6 +90,7 @@ class Source:
                 nodes.append(child)
         return nodes
 
+    @lru_cache(maxsize=None)
     def all(self, kinds):
         return [node for node in self.nodes if isinstance(node, kinds)]
 
@@ -109,6 +110,7 @@ class Source:
             if (node.lineno, node.col_offset) <= place < (node.end_lineno, node.end_col_offset)
         ]
 
+    @lru_cache(maxsize=None)
     def globals_named(self, name):
         """The nodes that give the module this name, on whatever condition."""
         declared = [node for node in self.all(ast.Global) if name in node.names]
