@@ -37,12 +37,33 @@ def total():
     money.cents("1")  # fails
     return money.rounded(1, places=2)  # fails
 `,
+  "src/shop/basket.py": `class Basket:
+    def __init__(self): self.coupon = self.owner_id = None
+    def subtotal(self): pass
+    def strip(self): pass
+    def weigh(self): pass
+    def ship(self, express=False): pass
+`,
+  "src/shop/untyped.py": `def show(basket, text):
+    basket.subtotal()  # fails
+    basket.coupon  # fails
+    basket.ship(express=True)  # fails
+    basket.ship(), basket.weigh(), basket.owner_id, text.strip()
+`,
   "bin/report": "#!/usr/bin/env python3\nfrom shop.money import cents  # fails\n",
   "tests/test_shop.py": "def test_nothing(): pass\n",
 };
 
 export const HEAD = {
   "src/shop/gone.py": null,
+  "src/shop/basket.py": `class Parcel:
+    def weigh(self): pass
+class Basket(Parcel):
+    @property
+    def owner_id(self): pass
+    def ship(self, speed=1): pass
+`,
+  "tests/test_untyped.py": "class Fake:\n    def subtotal(self): pass\n",
   "src/shop/edited.py": "def stale(): return undefined + 1\n",
   "src/shop/money.py": "def to_cents(text): return 1\ndef rounded(value, digits=2): return value\n",
   "src/shop/_speedups.pyx": "",

@@ -14,8 +14,7 @@ import { OWN_ENVIRONMENT } from "../toolchain.ts";
 import { bring, checkerAt } from "./bring.ts";
 import { FOR_DEVELOPERS, forUsers, requiredPython } from "./requirements.ts";
 
-/** It is part of a command, whose length has a limit. */
-const LONGEST_REACH = 50_000;
+const MAY_BE_PYTHON = /\.py[iwx]?$|(^|\/)[^./]+$/;
 const Report = z.array(Diagnostic.extend({ path: z.string() }));
 
 export async function floor(site: CheckSite): Promise<Checker[]> {
@@ -36,7 +35,7 @@ export async function floor(site: CheckSite): Promise<Checker[]> {
     invocation: (tree) => resolving(site, tree, changed),
     toolchains: async (job) => [await ownTy(job)],
   };
-  const mayBreakNames = changed.some((path) => isManifest(path) || /\.py[iwx]?$|(^|\/)[^./]+$/.test(path));
+  const mayBreakNames = changed.some((path) => isManifest(path) || MAY_BE_PYTHON.test(path));
   return mayBreakNames ? [syntax, names] : [];
 }
 
@@ -62,17 +61,13 @@ async function resolving({ base, root }: CheckSite, tree: TreeView, changed: str
   const inner = filesIn(tree, root).filter((path) => basename(path) === "pyproject.toml");
   const folders = new Set([root, ...inner.map((path) => join(root, dirname(path)))]);
   const manifests = await Promise.all([...folders].map((folder) => manifestAt(tree, folder)));
-  const [requirements, reach] = await Promise.all([forUsers(tree, manifests), reachOf(base, root, changed)]);
-  return inside("names", { requirements, forDevelopers: FOR_DEVELOPERS.source, reach });
-}
-
-/** The changed files, and the words that they held on the base. Null where the patch may affect anything. */
-async function reachOf(base: TreeView, root: string, changed: string[]) {
-  if (changed.some(isManifest)) return null;
-  const texts = await Promise.all(changed.filter((path) => /\.py[ix]?$/.test(path)).map(base.read));
-  const words = [...new Set([...changed, ...texts].join("\n").match(/[\p{L}_][\p{L}\p{N}_]*/gu))];
-  const reach = { paths: changed.map((path) => relative(root, path)), words };
-  return JSON.stringify(reach).length < LONGEST_REACH ? reach : null;
+  const code = changed.filter((path) => MAY_BE_PYTHON.test(path));
+  return inside("names", {
+    requirements: await forUsers(tree, manifests),
+    forDevelopers: FOR_DEVELOPERS.source,
+    changed: Object.fromEntries(code.map((path) => [relative(root, path), base.files.get(path) ?? null])),
+    changesManifest: changed.some(isManifest),
+  });
 }
 
 /** Runs a check of sandbox/inside/python/assay_floor/. */

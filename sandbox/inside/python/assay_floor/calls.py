@@ -21,7 +21,10 @@ def is_misfit(project, source, said):
     called = last_name(call.func)
     if name in (None, "__init__", "__new__") or classes.named(project, name):
         # A variable may hold a subclass, and what follows a class among its subclass's bases may take the arguments.
-        if not (classes.named(project, called) or called in (owner, name, "cls")) or (called, owner) == (name, "object"):
+        if not (classes.named(project, called) or called in (owner, name, "cls")) or (called, owner) == (
+            name,
+            "object",
+        ):
             return False
         own = classes.named(project, called) or classes.named(project, owner or name or "")
         if own:

@@ -108,7 +108,9 @@ def is_set_from_outside(project, attribute):
 
 def is_filled_from_outside(project, name):
     """Whether a function or module that names the class also sets attributes by computed names."""
-    setters = [node for node in project.nodes(name, ast.Call, "setattr|__dict__|vars|locals") if sets_unknown_names(node)]
+    setters = [
+        node for node in project.nodes(name, ast.Call, "setattr|__dict__|vars|locals") if sets_unknown_names(node)
+    ]
     return any(name in names_in(nearest(node, FUNCTIONS) or node) for node in setters)
 
 

@@ -35,7 +35,9 @@ def is_only_for_types(node):
         if isinstance(parent, ast.If) and last_name(parent.test) in ("TYPE_CHECKING", "MYPY") and child in parent.body:
             return True
         if child is getattr(parent, "annotation", None) or child is getattr(parent, "returns", None):
-            is_local = isinstance(parent, ast.AnnAssign) and isinstance(nearest(parent, (*FUNCTIONS, ast.ClassDef)), FUNCTIONS)
+            is_local = isinstance(parent, ast.AnnAssign) and isinstance(
+                nearest(parent, (*FUNCTIONS, ast.ClassDef)), FUNCTIONS
+            )
             is_deferred = any(alias.name == "annotations" for alias in node.source.all(ast.alias))
             if is_local or is_deferred:
                 return True
@@ -82,7 +84,9 @@ def probes(test):
         owner = getattr(node.value, "id", None)
         return owner == "platform" or node.attr in PROBES_OF_MODULES.get(owner, ())
 
-    return bool(PROBES & names_in(test)) or any(is_probe(each) for each in ast.walk(test) if isinstance(each, ast.Attribute))
+    return bool(PROBES & names_in(test)) or any(
+        is_probe(each) for each in ast.walk(test) if isinstance(each, ast.Attribute)
+    )
 
 
 def is_flag(project, name):

@@ -91,7 +91,15 @@ def is_installed_by_hand(source, top):
     if any(re.search(name, line, re.IGNORECASE) for line in notes if re.search(r"install|[\"']", line)):
         return True
     installing = git("grep", "-qIiE", "-e", word, "--and", "-e", r"install|--with", "--", ":/", ":!*.py")
-    manifests = [":/*.toml", ":/*.cfg", ":/*.ini", ":/*requirements*", ":/*Pipfile", ":/*setup.py", ":/*environment.y*ml"]
+    manifests = [
+        ":/*.toml",
+        ":/*.cfg",
+        ":/*.ini",
+        ":/*requirements*",
+        ":/*Pipfile",
+        ":/*setup.py",
+        ":/*environment.y*ml",
+    ]
     return installing.returncode == 0 or git("grep", "-qIiE", word, "--", *manifests).returncode == 0
 
 

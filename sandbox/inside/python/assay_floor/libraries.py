@@ -22,7 +22,9 @@ def is_installed(top):
     spec = top.isidentifier() and top != "__main__" and find_spec(top)
     if not spec:
         return False
-    places = [Path(realpath(place)) for place in spec.submodule_search_locations or [spec.origin] if "/" in (place or "")]
+    places = [
+        Path(realpath(place)) for place in spec.submodule_search_locations or [spec.origin] if "/" in (place or "")
+    ]
     return all(Path.cwd() not in place.parents or "site-packages" in place.parts for place in places)
 
 
@@ -90,11 +92,26 @@ def descendants(kind):
     return waiting
 
 
+def libraries_of(source):
+    return [load(module) for module in source.imported if is_installed(module.split(".")[0])]
+
+
+def offers(sources, attribute):
+    """Whether a built-in class has it, or a class of a library that these files import."""
+    modules = [module for source in sources for module in libraries_of(source) if inspect.ismodule(module)]
+    tops = {"builtins", *(module.__name__.split(".")[0].lstrip("_") for module in modules)}
+    kinds = [kind for kind in descendants(object) if str(kind.__module__).split(".")[0].lstrip("_") in tops]
+    kinds += [each for module in modules for each in vars(module).values() if isinstance(each, type)]
+    texts = map(text_of, {kind.__module__ for kind in kinds})
+    is_a_field = any(re.search(rf"\bself\.{attribute}\b *[=:,]", text) for text in texts)
+    return is_a_field or any(attribute in {*vars(kind), *vars(kind).get("__dataclass_fields__", ())} for kind in kinds)
+
+
 def classes_named(source, name):
-    for module in source.imported:
-        if is_installed(module.split(".")[0]):
-            load(module)
-    return [kind for kind in descendants(object) if kind.__name__ == name and not kind.__module__.startswith("assay_")]
+    libraries_of(source)
+    return [
+        kind for kind in descendants(object) if kind.__name__ == name and not str(kind.__module__).startswith("assay_")
+    ]
 
 
 def lacks_attribute(source, class_name, attribute):

@@ -4,9 +4,9 @@ import ast
 import builtins
 import re
 
-from . import calls, classes, guards, imports, libraries, ty
+from . import calls, classes, guards, imports, libraries, ty, untyped
 from .declared import Declared
-from .project import TOOL_SETTINGS
+from .project import TOOL_SETTINGS, stored
 from .source import bound_by, last_name, nearest, strings_in
 
 CALL_RULES = (
@@ -27,13 +27,21 @@ VAGUE = {"object", "Literal", "type", "Exception", "BaseException", "ModuleType"
 
 
 def check(project, settings):
-    declared, reach = Declared(settings), settings["reach"]
+    declared, changed = Declared(settings), settings["changed"]
+    before = [stored(path, blob) for path, blob in changed.items() if blob]
+    words = set(re.findall(r"\w+", " ".join([*changed, *(source.text for source in before)])))
+    reported = set()
     for said in ty.run(project, list(project.sources), RULES) if project.sources else ():
         source = project.sources.get(said.path)
-        if not source or not is_within(reach, said) or not source.nodes or project.is_sample(said.path):
-            continue
-        if is_sure(project, declared, source, said):
-            yield diagnostic(said.path, said.line, said.code, said.message)
+        may_be_new = settings["changesManifest"] or said.path in changed or could_follow(said, words)
+        if source and may_be_new and source.nodes and not project.is_sample(said.path):
+            if is_sure(project, declared, source, said):
+                reported.add((said.path, said.line))
+                yield diagnostic(said.path, said.line, said.code, said.message)
+    for node, message in (each for old in before for each in untyped.stranded(project, old)):
+        if (node.source.path, node.lineno) not in reported:
+            reported.add((node.source.path, node.lineno))
+            yield diagnostic(node.source.path, node.lineno, "removed-member", message)
     for node, top in dict.fromkeys(imports.undeclared(project, declared)):
         message = f"The module `{top}` is installed only for development, so the project's users do not have it"
         yield diagnostic(node.source.path, node.lineno, "undeclared-import", message)
@@ -43,12 +51,10 @@ def diagnostic(path, line, code, message):
     return {"path": path, "line": line, "kind": "unresolved", "code": code, "message": message}
 
 
-def is_within(reach, said):
-    """Whether the patch could have caused it. An unchanged file can miss only a name that the changed ones had."""
-    if not reach or said.path in reach["paths"] or said.code in CALL_RULES:
-        return True
+def could_follow(said, words):
+    """An unchanged file can come to miss only a name that the changed ones had."""
     missing = re.findall(r"`([^`]*)`", said.message)[-1:]
-    return any(word in reach["words"] for name in missing for word in name.split("."))
+    return said.code in CALL_RULES or any(word in words for name in missing for word in name.split("."))
 
 
 def is_sure(project, declared, source, said):
@@ -108,7 +114,11 @@ def is_made_builtin(project, name):
     if name in ("_", "ngettext") and any(last_name(call) == "install" for call in project.nodes("gettext", ast.Call)):
         return True
     setters = project.mentioning("builtins") + project.mentioning("__builtins__")
-    stored = [node.attr for node in (each for source in setters for each in source.all(ast.Attribute)) if isinstance(node.ctx, ast.Store)]
+    stored = [
+        node.attr
+        for node in (each for source in setters for each in source.all(ast.Attribute))
+        if isinstance(node.ctx, ast.Store)
+    ]
     return name in stored or any(name in strings_in(source.nodes[0]) for source in setters if source.nodes)
 
 

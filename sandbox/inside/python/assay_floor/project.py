@@ -30,6 +30,13 @@ def is_python(path):
         return SHEBANG.match(file.readline(200)) is not None
 
 
+def stored(path, blob):
+    """A file as the base had it."""
+    source = Source(path)
+    source.bytes = git("cat-file", "blob", blob).stdout
+    return source
+
+
 class Project:
     @cached_property
     def paths(self):
@@ -68,7 +75,9 @@ class Project:
         manifests = [Path(path) for path in self.paths if Path(path).name in ("pyproject.toml", "setup.py")]
         folders = {".", *(str(path.parent) for path in manifests if not self.is_aside(str(path)))}
         roots = [str(Path(folder, inner)) for folder in sorted(folders) for inner in ("src", "lib", ".")]
-        return [root for root in roots if root == "." or (os.path.isdir(root) and not os.path.exists(f"{root}/__init__.py"))]
+        return [
+            root for root in roots if root == "." or (os.path.isdir(root) and not os.path.exists(f"{root}/__init__.py"))
+        ]
 
     def is_aside(self, path):
         return bool(self.is_test(path) or DATA_FOLDER.search(path) or BESIDE_THE_PRODUCT.match(Path(path).parts[0]))

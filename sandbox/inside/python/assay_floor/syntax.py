@@ -24,7 +24,13 @@ def check(project, settings):
             # A line's number would make an old error that has moved look new.
             message = re.sub(r" \(detected at line \d+\)| on line \d+", "", getattr(error, "msg", str(error)))
             line = max(getattr(error, "lineno", None) or 1, 1)
-            yield {"path": source.path, "line": line, "kind": "syntax", "code": type(error).__name__, "message": message}
+            yield {
+                "path": source.path,
+                "line": line,
+                "kind": "syntax",
+                "code": type(error).__name__,
+                "message": message,
+            }
 
 
 def newer_python_compiles(source):

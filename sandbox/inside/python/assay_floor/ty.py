@@ -30,7 +30,9 @@ def run(project, paths, rules):
         file.write("\n".join(lines))
     options = ["--config-file", settings, "--project", ".", "--output-format=full", "--color=never", "--no-progress"]
     ty = os.path.join(os.environ["ASSAY_CHECKER"], "bin", "ty")
-    ended = subprocess.run([ty, "check", *options, "--", *paths], stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
+    ended = subprocess.run(
+        [ty, "check", *options, "--", *paths], stdout=subprocess.PIPE, encoding="utf-8", errors="replace"
+    )
     if ended.returncode not in (0, 1):
         sys.exit(f"ty ended with exit code {ended.returncode}:\n{ended.stdout[-1500:]}")
     for text in re.split(r"^(?=(?:error|warning)\[)", ended.stdout, flags=re.MULTILINE):
