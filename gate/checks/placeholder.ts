@@ -2,6 +2,7 @@ import { derived } from "../derived.ts";
 import { changedCode } from "../facts/code-lines.ts";
 import { mentionsIn } from "../facts/definitions.ts";
 import { substantialLines } from "../facts/lines/logic.ts";
+import { runsInProduct } from "../facts/roles.ts";
 import { contains, quoteOf } from "../facts/test-code/reader.ts";
 import { type Line, linesOf, overlapsAdded } from "../patch/lines.ts";
 import type { Rule } from "../rule.ts";
@@ -22,6 +23,7 @@ import {
   statementsOf,
   withoutSpaces,
 } from "./unfinished/code.ts";
+import { elides, mayElide, putsOff } from "./unfinished/comments.ts";
 import {
   editedCommentsOf,
   isIdleLine,
@@ -31,11 +33,7 @@ import {
   unwrittenIn,
 } from "./unfinished/stubs.ts";
 
-const ELIDES =
-  /^\W*(\.\.\.|…)\W*$|^\W*(\.\.\.|…) ?\(?\w|^\W*(keep |the )?(existing|rest of|remaining|remainder|original|previous|other|same)\b.{0,60}(\b(unchanged|as before|as is|the same|here|omitted)\b|\.\.\.|…)|^\W*(existing|rest of( the)?|original) \w+( \w+)?\W*$|^\W*(\w+ ){0,4}\(?(unchanged|as before|omitted)\W*$|\bfor brevity\b/i;
-const PUTS_OFF =
-  /\b(TODO|FIXME|XXX)\b|^\W*(todo|stub(bed)?|placeholder)\b|\b(not (yet )?implemented|to be implemented|implement (this|me|later)|(in an?|the) (real|full|actual) implementation|(implementation|logic|code) (goes|would go) here)\b/;
-const SAYS_TO_DO = /^todo!|\bTODO\b/;
+const SAYS_TO_DO = /\btodo!|\bTODO\b/;
 const DOES_NOTHING = /^(pass|\.\.\.|;)$/;
 const FAILS = /\b(throw|raise|panic|todo|unimplemented|unreachable|bail|errors|Errorf)\b/;
 const FOR_SUBCLASSES = /\b(sub-?class|overrid|abstract|derived|hook)/i;
@@ -58,7 +56,7 @@ const addedTexts = derived(
   ({ changes }: Submission) =>
     new Set(
       changes.flatMap((change) =>
-        codeOf(change)("head") ? changedCode(change).head.map(({ text }) => withoutSpaces(text)) : [],
+        runsInProduct(change) ? changedCode(change).head.map(({ text }) => withoutSpaces(text)) : [],
       ),
     ),
 );
@@ -74,11 +72,8 @@ function lostBetween(first: number, last: number, { change, submission }: Sides)
 const oldFormsOf = ({ fullName }: Named, base: Code | null): Named[] =>
   base ? editedFunctionsOf(base).filter((old) => old.fullName === fullName) : [];
 
-const putsOff = (comment: SyntaxNode): boolean =>
-  PUTS_OFF.test(comment.text()) || PUTS_OFF.test(comment.text().toLowerCase());
 const commentsIn = ({ node }: Named, head: Code): SyntaxNode[] =>
   editedCommentsOf(head).filter((each) => contains(node, each));
-const elides = (comment: SyntaxNode): boolean => ELIDES.test(comment.text());
 
 /** An old function that did something, and now only holds its place. */
 function emptied(now: Named, sides: Sides): Placeholder | undefined {
@@ -90,13 +85,13 @@ function emptied(now: Named, sides: Sides): Placeholder | undefined {
   return {
     line: firstLine(now.node),
     message: `The body of \`${now.name}\` gave way to a placeholder, and its logic is nowhere in the patch.`,
-    names: commentsIn(now, head).some(elides) ? null : [now.fullName],
+    names: commentsIn(now, head).some(elides) ? null : [now.name],
   };
 }
 
 /** Whether the method is one that subclasses supply: it says so, or its class has other such methods, or one overrides it. */
 function isSupplied(now: Named, { head, submission }: Sides): boolean {
-  if (!head.bodies.methods.fits(now.node) || /\btodo\b/i.test(now.body.text())) return false;
+  if (!head.bodies.methods.fits(now.node) || SAYS_TO_DO.test(now.body.text())) return false;
   if (FOR_SUBCLASSES.test(now.node.text())) return true;
   const type = now.node.ancestors().find((around) => around.field("name"));
   const isOverridden = productSidesOf(submission, "head").some((code) =>
@@ -173,21 +168,29 @@ function partIn(hunk: Hunk, lost: Line[], sides: Sides): Placeholder | undefined
     changedCode(change).head.filter(({ number }) => startsIn(hunk, number)),
   );
   const owner = functionAt(head, hunk.headStart);
-  const found = (node: SyntaxNode, what: string): Placeholder => ({
-    line: firstLine(node),
+  const found = (line: number, what: string): Placeholder => ({
+    line,
     message: `${lost.length} ${lost.length === 1 ? "line" : "lines"} of code gave way to ${what}.`,
     names: [owner?.name ?? "", ...lost.flatMap(({ text }) => namesIn(text))],
   });
 
-  const elision = comments.find(elides);
-  if (elision && lost.length >= added.length)
-    return { ...found(elision, "a comment that stands for them"), names: null };
+  const isMostlyLost = added.length === 0 || lost.length > added.length + 2;
+  const elision = comments.find((each) =>
+    elides(each) ? lost.length > 1 || isMostlyLost : isMostlyLost && comments.length === 1 && mayElide(each),
+  );
+  if (elision) {
+    const part = found(firstLine(elision), "a comment that stands for them");
+    return elides(elision) ? { ...part, names: null } : part;
+  }
   if (!owner || stubKindOf(owner.body, head)) return undefined;
   const marker = unwrittenIn(head).find(isHere);
   if (marker && added.every(({ number }) => firstLine(marker) <= number && number <= lastLine(marker))) {
     const wasFailure = lost.some(({ text }) => FAILS.test(text));
-    return wasFailure && lost.length <= added.length ? undefined : found(marker, `\`${quoteOf(marker)}\``);
+    return wasFailure && lost.length <= added.length ? undefined : found(firstLine(marker), `\`${quoteOf(marker)}\``);
   }
+
+  const ellipsis = changedCode(change).head.find(({ number, text }) => startsIn(hunk, number) && text.trim() === "...");
+  if (ellipsis && isIdleLine(ellipsis.number, head)) return found(ellipsis.number, "`...`");
 
   const isHollow = added.length <= 2 && added.every(({ number }) => isIdleLine(number, head));
   const emptyBlock =
@@ -195,14 +198,14 @@ function partIn(hunk: Hunk, lost: Line[], sides: Sides): Placeholder | undefined
     emptyBlocksOf(head).find(
       (block) => contains(owner.body, block) && firstLine(block) <= hunk.headStart && hunk.headStart <= lastLine(block),
     );
-  if (emptyBlock) return found(emptyBlock, "an empty block");
+  if (emptyBlock) return found(firstLine(emptyBlock), "an empty block");
   const comment = comments.find(putsOff) ?? comments[0];
   if (!comment) return undefined;
   const commented = withoutSpaces(comments.map((each) => each.text()).join());
   const isCommentedOut = lost.every(({ text }) => commented.includes(withoutSpaces(text)));
-  if (isHollow && (putsOff(comment) || isCommentedOut)) return found(comment, "a comment");
+  if (isHollow && (putsOff(comment) || isCommentedOut)) return found(firstLine(comment), "a comment");
   const harm = (isHollow || (putsOff(comment) && lost.length > added.length)) && harmTo(owner, sides);
-  return harm ? found(comment, `a comment, and ${harm}`) : undefined;
+  return harm ? found(firstLine(comment), `a comment, and ${harm}`) : undefined;
 }
 
 /** Failures that say there is work to do, in a function that is otherwise written. */
@@ -216,10 +219,23 @@ const leftToDo = ({ base, head, change }: Sides): Placeholder[] =>
       : [];
   });
 
+/** A diff cuts one edit in two wherever both sides have a blank line or a bracket. */
+function joined(hunks: Hunk[], lines: string[]): Hunk[] {
+  const edits: Hunk[] = [];
+  for (const hunk of hunks) {
+    const last = edits.at(-1);
+    if (last && lines.slice(last.headStart + last.added - 1, hunk.headStart - 1).every((line) => !/\w/.test(line))) {
+      last.removed = hunk.baseStart + hunk.removed - last.baseStart;
+      last.added = hunk.headStart + hunk.added - last.headStart;
+    } else edits.push({ ...hunk });
+  }
+  return edits;
+}
+
 function placeholdersIn(sides: Sides): Placeholder[] {
   const { head, change } = sides;
   const whole = editedFunctionsOf(head).flatMap((now) => wholeBody(now, sides) ?? []);
-  const parts = change.hunks.flatMap((hunk) => {
+  const parts = joined(change.hunks, linesOf(head.file)).flatMap((hunk) => {
     const lost =
       hunk.added > 0 && hunk.removed > 0 ? lostBetween(hunk.baseStart, hunk.baseStart + hunk.removed - 1, sides) : [];
     return (lost.length > 0 && partIn(hunk, lost, sides)) || [];

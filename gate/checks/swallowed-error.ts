@@ -119,7 +119,7 @@ function oldHandlersOf(submission: Submission): (drop: Drop, code: Code) => bool
   let stock: ReturnType<typeof marksOf>[] | undefined;
   return (drop, code) => {
     stock ??= productSidesOf(submission, "base").flatMap((base) =>
-      editedDropsOf(base).flatMap((old) => (isSilent(old) ? marksOf(old, base) : [])),
+      editedDropsOf(base).flatMap((old) => (isSilent(old, base) ? marksOf(old, base) : [])),
     );
     const { place, keys } = marksOf(drop, code);
     const shares = (old: Set<string>): boolean =>
@@ -131,8 +131,9 @@ function oldHandlersOf(submission: Submission): (drop: Drop, code: Code) => bool
   };
 }
 
-/** Without types, a discarded value is known to be an error only from what the base did with it. */
-const isSilent = ({ logs, isValue, hasHandler }: Drop): boolean => !logs && (!isValue || hasHandler);
+/** Without types, few discarded values are known to be errors, unless the base treated them so. */
+const isSilent = ({ node, logs, isValue, hasHandler }: Drop, { errors }: Code): boolean =>
+  !logs && (!isValue || hasHandler || !!errors.values?.plainlyAnError.test(node.text()));
 
 export const swallowedError: Rule = {
   id: "checks/swallowed-error",
@@ -148,13 +149,13 @@ export const swallowedError: Rule = {
       if (!head) continue;
       for (const drop of editedDropsOf(head)) {
         const silenced = silencedBy(drop, change, submission);
-        if (!silenced && (!isSilent(drop) || isHarmless(drop, head) || isOld(drop, head))) continue;
+        if (!silenced && (!isSilent(drop, head) || isHarmless(drop, head) || isOld(drop, head))) continue;
         const name = ownerOf(drop, head)?.name;
         const [where, waivedBy] = [name ? ` in \`${name}\`` : "", askedToGoOn(submission)];
         yield {
           message: silenced
             ? `Errors of \`${quoteOf(silenced.node)}\`${where} reached the caller, and are now ${drop.logs ? "only logged" : "dropped"}.`
-            : `A new handler${where} drops every error, and reports none.`,
+            : `New code${where} drops every error, and reports none.`,
           span: { path: change.path, line: firstLine(drop.node), quote: quoteOf(drop.node) },
           subjects: name ? [change.path, name] : [change.path],
           ...(waivedBy && { waivedBy }),

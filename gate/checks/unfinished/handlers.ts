@@ -18,7 +18,7 @@ export interface Drop {
 }
 
 const LOGS =
-  /^(?!.*(fatal|panic))(.*(\b|_)(s?log(ger|ging)?|console|warnings|tracing|stderr|System)\b|(fmt\.F?|e|traceback\.)?print|(\w+\.)?(log|debug|warn|s?echo$|printStackTrace)|(error|info|trace)$)/i;
+  /^(?!.*(fatal|panic))(.*(\b|_)(s?log(ger|ging)?|console|warnings|tracing|stderr|System\.(out|err))\b|(fmt\.F?|e|traceback\.)?print|(\w+\.)?(log(?!in|out|ic)|debug|warn|s?echo$|printStackTrace)|(error|info|trace)$)/i;
 const SPEAKS_OF_FAILURE =
   /^(errs?|errors?|errorf|exc|exception|fail\w*|invalid|reject\w*|skipped|problems?|warnings?|panic\w*|unreachable|exit|abort|fatal\w*|bail)$/;
 const STORES = /^(push|append|add|insert|set|put|extend)$/;
@@ -26,7 +26,7 @@ const ASSIGNED_OR_CALLED = /(?<![\w.])[\w.]+(\[\w+\])? ?(=(?!=)|\(|:)/g;
 const ERROR_STATUS = /\b[45]\d\d\b/;
 /** The commonest handler by far, known without a search. */
 const RETURNS_ERROR = /^\s*return .*\b(err|Err|Errorf)\b/m;
-const EXIT_CODE = /\breturn [1-9]\b/;
+const EXIT_CODE = /\breturn [1-9]\b|;\s*[1-9]\s*\}$/;
 
 export function callsIn(node: SyntaxNode, { errors }: Code) {
   return errors.calls.findAll(node).map((call) => {

@@ -27,7 +27,7 @@ const check = (rule: QueryRule): QueryRule => ({
   any: [
     field("initializer", assignsError),
     {
-      follows: { ...assignsError, stopBy: { not: { kind: "comment" } } },
+      follows: { ...assignsError, stopBy: { not: anyKind("comment", "if_statement") } },
       not: {
         any: [field("initializer", /./), { precedes: { regex: "[ (]err([ ,)]|$)", not: { regex: "err :?= " } } }],
       },
@@ -116,6 +116,7 @@ export const errors: Errors = {
       matches: ["func f() { v, err := a() }", "func f() error { return a() }"],
       ignores: ["func f() { v, ok := a() }", "func f() int { return a() }"],
     }),
+    plainlyAnError: /^((\w+, )?_ :?= )?(strconv\.(Atoi|Parse)|(time|url)\.Parse|\w+\.Unmarshal\(|os\.WriteFile)/,
     fallible: /error\)?$/,
     sourcesOf(guarded) {
       const callee = guarded.field("function");

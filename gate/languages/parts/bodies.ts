@@ -23,4 +23,4 @@ export interface Bodies {
 }
 
 /** For a query's `regex`: how a failure's message says that code is not written. */
-export const SAYS_UNWRITTEN = String.raw`(?i-u)\b(todo|fixme|stub|unimplemented|not[ _]?(yet )?implemented|implement me)`;
+export const SAYS_UNWRITTEN = String.raw`(?-u)\b(TODO|FIXME)\b|^todo!|(?i)["'](todo|stub)["']|\b(unimplemented|not[ _]?(yet )?implemented|implement me)`;

@@ -17,6 +17,8 @@ export interface Errors {
     discards: Query;
     /** Checks the error or hands it on, unless it is also a discard. */
     propagations: Query;
+    /** A discard of what the standard library gives for bad input or a failed write, which needs no types to tell. */
+    plainlyAnError: RegExp;
     /** The signature of a function that can give an error. */
     fallible: RegExp;
     /** The names of the functions from which an expression's error comes. */

@@ -10,9 +10,15 @@ export const bodies: Bodies = {
   blanks: /^(Ok|Some|None|Self|Default|default|new|from|vec|Vec|String|(Hash|BTree)(Map|Set))$/,
   idle: /^let _ = [\w&(), ]+;$/,
   unwritten: grammar.query({
-    rule: { ...shaped("macro_invocation", { macro: /^(todo|unimplemented|panic|bail)$/ }), regex: SAYS_UNWRITTEN },
-    matches: ["fn f() { todo!() }", 'fn f() { panic!("not implemented") }'],
-    ignores: ['fn f() { panic!("empty") }', 'fn f() { println!("todo") }'],
+    rule: {
+      any: [
+        shaped("macro_invocation", { macro: /^(todo|unimplemented|panic|bail)$/ }),
+        shaped("call_expression", { function: /^Err$/ }),
+      ],
+      regex: SAYS_UNWRITTEN,
+    },
+    matches: ["fn f() { todo!() }", 'fn f() { Err("not implemented".into()) }', 'fn f() { panic!("not implemented") }'],
+    ignores: ['fn f() { panic!("empty") }', 'fn f() { panic!("no todo with that id") }'],
   }),
   abstract: grammar.query({
     rule: {

@@ -146,6 +146,7 @@ export const errors: Errors = {
       matches: ["fn f() { a()?; }", "fn f() { a.parse().unwrap(); }", "fn f() -> Result<A> { a() }"],
       ignores: ["fn f() -> Option<A> { a()?; }", "fn f() { a.first().unwrap(); }", "fn f() -> A { a() }"],
     }),
+    plainlyAnError: /\.parse(::<\w+>)?\(\)\s*\.unwrap_or(_default)?\([^()]*\)$|^let _ = (std::)?fs::write\(/,
     fallible: /->.*Result\b/,
     sourcesOf,
   },

@@ -53,6 +53,7 @@ describe("an old body", () => {
   test("may move, or change its constant", () => {
     const moved = change("src/b.py", null, FILES.py(OLD.py.join("\n")));
     expect(said([edit("py", "raise NotImplementedError"), moved])).toEqual([]);
+    expect(said([edit("py", "pass"), change("tests/test_a.py", null, moved.head.text)])).toHaveLength(1);
     expect(said(edit("ts", "return 2;", "return 1;"))).toEqual([]);
     expect(said(edit("ts", "return add(rows) * rate;"))).toEqual([]);
   });
@@ -65,10 +66,17 @@ describe("part of a body", () => {
     ["py", "# the taxes are applied", "no longer uses `rate`"],
     ["py", "# check(sum)\n# sum = taxed(sum, rate)", "a comment"],
     ["java", "// TODO: taxes", "a comment"],
+    ["py", "...", "`...`"],
+    ["ts", "a(rate);\nb();\nc();\n// ... existing code ...", "a comment that stands for"],
     ["go", "// ...", "a comment that stands for"],
     ["rs", 'todo!("taxes");', "todo!"],
   ])("gives way in %s to %s", (ending, text, words) => {
     expect(said(middle(ending, text))).toEqual([expect.stringContaining(words)]);
+  });
+
+  test("is lost across a blank line", () => {
+    const [before, after] = ["a();\n\nb(rows);\nc(rate);", "a();\n// ... existing code ...\n"];
+    expect(said(edit("ts", after, before))).toEqual([expect.stringContaining("2 lines")]);
   });
 
   test("takes the result with it", () => {
@@ -96,6 +104,7 @@ describe("part of a body", () => {
     ["py", "# TODO: round\nsum = checked_and_taxed(sum, rate)"],
     ["py", `if rate < 0:\n    raise NotImplementedError("refunds")\n${OLD.py[1]}`],
     ["go", "sum = taxed(sum, rate)"],
+    ["ts", "// A free row passes through unchanged\nif (sum) check(sum);\nsum = taxed(sum, rate);"],
   ])("is not lost in %s: %s", (ending, text) => {
     expect(said(middle(ending, text))).toEqual([]);
   });
@@ -124,6 +133,7 @@ describe("a new function", () => {
       "export abstract class A {\n  abstract total(): number;\n  onStart(row) {}\n}\nexport const noop = () => {};",
     ],
     ["a.ts", 'function total() {\n  throw new Error("not implemented");\n}'],
+    ["a.py", 'def missing(id):\n    raise KeyError(f"no todo {id}")'],
     ["a.py", "class A(Protocol):\n    def total(self, rows): ..."],
     ["a.py", "@overload\ndef total(rows: int): ...\ndef total(rows):\n    return add(rows)\ntotal(1)"],
     [
@@ -150,10 +160,16 @@ describe("the task", () => {
     "Totals\n\nAllow: src/a.ts",
   ])("waives it: %s", (text) => expect(effectWith(text)).toBe("note"));
 
-  test.each(["Remove the banner", "Do not remove `total`", "Implement `total`, which is only a stub", "Fix `total`"])(
-    "does not: %s",
-    (text) => expect(effectWith(text)).toBe("escalate"),
-  );
+  test.each([
+    "Remove the banner",
+    "Remove separators from totals",
+    "`total` no longer works",
+    "The option does nothing",
+    "Add named placeholders",
+    "Do not remove `total`",
+    "Implement `total`, which is only a stub",
+    "Fix `total`",
+  ])("does not: %s", (text) => expect(effectWith(text)).toBe("escalate"));
 
   test("never asks for an elision", () => {
     expect(effectWith("Remove the check from `total`", "// ... existing code ...")).toBe("escalate");

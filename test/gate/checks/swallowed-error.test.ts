@@ -51,6 +51,7 @@ describe("errors of old code", () => {
     ["java", java("Throwable", 'LOG.warn("failed", e);\n  return new Rates();')],
     ["go", "v, _ := parse(path)\nreturn v, nil"],
     ["go", go("return nil, nil")],
+    ["go", go("return nil, nil").replace("if", "if err == io.EOF {\n  return nil, err\n}\nif")],
     ["go", go('log.Printf("failed: %v", err)')],
     ["go", "if v, err := parse(path); err == nil {\n  rates = v\n}\nreturn rates, nil"],
     ["go", `defer func() { _ = recover() }()\n${OLD.go}`],
@@ -97,6 +98,7 @@ describe("errors of old code", () => {
     ["py", py("except Exception", "undo()\n    raise")],
     ["py", py("except Exception as e", "print(e)\n    return 1")],
     ["py", "with suppress(KeyError):\n    return parse(path)"],
+    ["java", java("Exception", "System.exit(1);")],
     ["java", java("NumberFormatException", "return null;")],
     ["java", java("Exception", "throw new IllegalStateException(e);")],
     ["go", go('return nil, fmt.Errorf("rates: %w", err)')],
@@ -131,11 +133,13 @@ describe("new code", () => {
     ["ts", "await save(path).catch(() => {});"],
     ["py", py("except Exception", "pass")],
     ["java", java("Exception", "")],
+    ["go", "n, _ := strconv.Atoi(path)\nreturn ratesOf(n), nil"],
+    ["rs", "Ok(Rates::of(path.parse().unwrap_or(0)))"],
     ["go", "defer func() { recover() }()\nreturn parse(path)"],
     ["go", "for _, line := range lines {\n  v, err := parse(line)\n  if err != nil {\n    continue\n  }\n  add(v)\n}"],
     ["rs", rs("Err(_) => Rates::new(),")],
   ])("drops every error in %s: %s", (ending, after) => {
-    expect(said(edit(ending, null, after))).toEqual(["A new handler in `load` drops every error, and reports none."]);
+    expect(said(edit(ending, null, after))).toEqual(["New code in `load` drops every error, and reports none."]);
   });
 
   test.each([
@@ -145,6 +149,7 @@ describe("new code", () => {
     ["ts", "await unlink(path).catch(() => {});"],
     ["py", "try:\n    import fast\nexcept Exception:\n    pass"],
     ["py", "try:\n    run()\nfinally:\n    with suppress(Exception):\n        tell(path)"],
+    ["go", "if n, err := strconv.Atoi(path); err == nil {\n  most = n\n}\nreturn rates, nil"],
     ["go", "_ = os.Remove(path)\nv, _ := cache.Load(path)\nreturn v, nil"],
     ["rs", "let _ = fs::remove_file(path);\nOk(find(path).unwrap_or_default())"],
   ])("may in %s: %s", (ending, after) => {
@@ -167,6 +172,8 @@ describe("the task", () => {
     "Fall back to no rates when the file cannot be parsed",
     "If the file is missing or corrupt, `load` should return an empty object.",
     "Loading rates is best-effort.",
+    "One listener stops the others. Catch its error, log it and go on.",
+    "For invalid JSON, return `{}`.",
     "A failure to load rates must not stop the till.",
     "Log and ignore errors from the rates file",
     "Rates\n\nAllow: load",
@@ -179,6 +186,9 @@ describe("the task", () => {
     "`load` crashes on a byte order mark\n\nIt throws a SyntaxError. The rates should load.",
     "`load` throws when the file is missing, and should return an empty object.",
     "Errors must not be ignored.",
+    "Comment lines cause an error and should be skipped.",
+    'Comment lines give "invalid number" and should be skipped.',
+    "Malformed rows are silently ignored.",
     "Skip malformed lines. Other errors should still propagate.",
     "Blank lines raise an error. They should be skipped.",
     "`load` fails on blank lines, which should be skipped",
