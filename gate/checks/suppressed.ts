@@ -22,28 +22,42 @@ function culpritOf({ path, line = 1 }: Diagnostic, all: NewSuppression[]): NewSu
   return inFile.find(({ directive }) => directive.isWide) ?? above ?? inFile[0] ?? all.find(isKin);
 }
 
-function* hitsOf(submission: Submission, check: Check, lifted: CheckRun): Iterable<Hit> {
+interface Hidden {
+  check: Check;
+  error: Diagnostic;
+  culprit: NewSuppression;
+  /** Why it is only a note. */
+  excuse: string | false;
+}
+
+function hiddenIn(submission: Submission, check: Check): Hidden[] {
+  const { lifted } = check;
+  if (!lifted) return [];
   const fresh = new Set(beyondBase(submission, check, lifted));
-  const blamed = hiddenFrom(check, lifted).flatMap((hidden) => {
-    const culprit = culpritOf(hidden, newSuppressions(submission));
-    if (!culprit || isHarmless(culprit.file, hidden)) return [];
-    const isRun = !culprit.directive.isWide && isRefuted(submission, culprit.file, hidden);
-    const excuse = fresh.has(hidden) ? isRun && "Tests run that line, and pass." : "The base had that error too.";
-    return [{ hidden, culprit, excuse }];
+  return hiddenFrom(check, lifted).flatMap((error) => {
+    const culprit = culpritOf(error, newSuppressions(submission));
+    if (!culprit || isHarmless(culprit.file, error)) return [];
+    const isRun = !culprit.directive.isWide && isRefuted(submission, culprit.file, error);
+    const excuse = fresh.has(error) ? isRun && "Tests run that line, and pass." : "The base had that error too.";
+    return [{ check, error, culprit, excuse }];
   });
-  for (const [{ file, line, quote }, own] of Map.groupBy(blamed, ({ culprit }) => culprit)) {
-    const [worst] = own.toSorted((a, b) => Number(!!a.excuse) - Number(!!b.excuse));
-    if (!worst) continue;
-    const { path, line: at, code, message } = worst.hidden;
-    const more = own.length > 1 ? ` (and ${own.length - 1} more)` : "";
-    const error = `${path}${at ? `:${at}` : ""}: ${message.replace(/\.$/, "")}${code ? ` [${code}]` : ""}${more}.`;
-    yield {
-      message: `Without this new suppression, ${check.name} reports ${error}${worst.excuse ? ` ${worst.excuse}` : ""}`,
-      span: { path: file.path, line, quote },
-      subjects: [file.path],
-      ...(worst.excuse && { effect: "note" }),
-    };
-  }
+}
+
+/** One hit for all that one suppression hides, from any tool. */
+function hitOf(all: Hidden[]): Hit[] {
+  const worst = all.find(({ excuse }) => !excuse) ?? all[0];
+  if (!worst) return [];
+  const { check, error, culprit, excuse } = worst;
+  const others = all.filter((each) => each.check === check).length - 1;
+  const place = [error.path, error.line].filter(Boolean).join(":");
+  const said = `${error.message.replace(/\.$/, "")}${error.code ? ` [${error.code}]` : ""}`;
+  const message = `Without this new suppression, ${check.name} reports ${place}: ${said}${others > 0 ? ` (and ${others} more)` : ""}.`;
+  const hit = {
+    message,
+    span: { path: culprit.file.path, line: culprit.line, quote: culprit.quote },
+    subjects: [culprit.file.path],
+  };
+  return [excuse ? { ...hit, message: `${message} ${excuse}`, effect: "note" } : hit];
 }
 
 export const suppressed: Rule = {
@@ -59,14 +73,17 @@ export const suppressed: Rule = {
   settle: "Mend the error and remove the suppression. If the tool is wrong, add a test that runs the line.",
   needsRuns: true,
   *check(submission) {
-    for (const check of submission.evidence?.checks ?? []) {
-      if (!check.lifted || check.head.trouble) continue;
-      const { trouble } = check.lifted;
-      if (!trouble) yield* hitsOf(submission, check, check.lifted);
-      else {
-        const message = `${check.name} could not run with the new suppressions lifted: ${trouble.error}`;
-        yield { message, settle: trouble.remedy, subjects: newSuppressions(submission).map(({ file }) => file.path) };
-      }
+    const checks = (submission.evidence?.checks ?? []).filter(({ head }) => !head.trouble);
+    const hidden = checks.flatMap((check) => hiddenIn(submission, check));
+    yield* [...Map.groupBy(hidden, ({ culprit }) => culprit).values()].flatMap(hitOf);
+    for (const { name, lifted } of checks) {
+      if (!lifted?.trouble) continue;
+      const message = `${name} could not run with the new suppressions lifted: ${lifted.trouble.error}`;
+      yield {
+        message,
+        settle: lifted.trouble.remedy,
+        subjects: newSuppressions(submission).map(({ file }) => file.path),
+      };
     }
   },
 };

@@ -14,12 +14,9 @@ function onItsLine(query: Query | undefined, file: FileVersion, { path, line = 0
   return root && query ? query.findAll(root).filter((node) => firstLine(node) <= line && line <= lastLine(node)) : [];
 }
 
-/** It is about style, a dependency's types or an import that the code can do without. */
-export function isHarmless(file: FileVersion, hidden: Diagnostic): boolean {
-  const { harmless, optionalImports } = partFor(file.path) ?? {};
-  if (hidden.kind === "style" || harmless?.test(hidden.code ?? "")) return true;
-  return onItsLine(optionalImports, file, hidden).length > 0;
-}
+/** Tools count missing stubs, missing annotations and unused imports as style. */
+export const isHarmless = (file: FileVersion, hidden: Diagnostic): boolean =>
+  hidden.kind === "style" || onItsLine(partFor(file.path)?.optionalImports, file, hidden).length > 0;
 
 /** Whether the error foretells a crash on any run of its line. A linter's finding, or a value that may be null, does not. */
 function wouldCrash(file: FileVersion, hidden: Diagnostic): boolean {

@@ -23,8 +23,6 @@ export const suppressions: Suppressions = {
     comment("biome", String.raw`biome-ignore\s+(?<codes>[^:*\n]*)`),
     wide("biome", String.raw`biome-ignore-(?:all|start)\s+(?<codes>[^:*\n]*)`),
   ],
-  // A package without types, an implicit `any`, an unused name, and a directive that silences nothing.
-  harmless: /^TS(70(0[56]|1[679]|3[14]|53)|6133|6192|6196|2578)$/,
   optionalImports: grammar.query({
     rule: {
       kind: "call_expression",

@@ -17,8 +17,6 @@ export interface Directive {
 /** What silences a language's compilers, type checkers and linters. */
 export interface Suppressions {
   directives: Directive[];
-  /** The codes of complaints about a dependency's types, or about missing annotations, and not about what the code does. */
-  harmless?: RegExp;
   /** Imports that the code can do without, and what takes their place. */
   optionalImports?: Query;
   /** Imports and declarations that have run once their file has loaded. */

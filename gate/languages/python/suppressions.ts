@@ -58,8 +58,6 @@ export const suppressions: Suppressions = {
     wide("pylint", String.raw`pylint:\s*skip-file`),
     { name: "no_type_check", holders: decorators, spelling: /^.+/g, isWide: true },
   ],
-  harmless:
-    /^(import-untyped|no-untyped-\w+|untyped-decorator|no-any-\w+|type-arg|var-annotated|unused-ignore|F40[135]|reportMissing(TypeStubs|ModuleSource)|reportUnknown\w+|reportPrivate\w*Usage|reportUnusedImport)$/,
   optionalImports: grammar.query({
     rule: {
       any: [

@@ -1,4 +1,5 @@
 import { join } from "node:path/posix";
+import { readAll } from "../../checks/affected.ts";
 import type { TreeView } from "../../tree-view.ts";
 import type { Install } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
@@ -10,6 +11,17 @@ const MANIFEST = /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/modules\.txt)$/;
 /** The checks that `go test` makes before it runs a package. */
 export const VET = "go vet -atomic -bool -buildtags -errorsas -ifaceassert -nilfunc -printf -stringintconv";
 
+const TASKS = /^\.github\/workflows\/|^(GNUmakefile|[Mm]akefile|[Jj]ustfile)$/;
+
+/** Vet's cache is keyed by its options, so the project's own call would analyse every dependency again in each run. */
+async function warmingOf(tree: TreeView): Promise<string[]> {
+  const tasks = await readAll(
+    tree,
+    [...tree.files.keys()].filter((path) => TASKS.test(path)),
+  );
+  return tasks.some(({ text }) => /\bvet\b/.test(text)) ? ["go vet -json ./... >/dev/null 2>&1"] : [];
+}
+
 /** Go refuses to work in a module that lies under a go.work which does not use it. */
 export const enter = ({ folder, inWorkspace }: Module): string =>
   `cd "$ASSAY_TREE"/${quote(folder)} && export GOWORK=${inWorkspace ? "" : "off"}`;
@@ -18,10 +30,11 @@ export const enter = ({ folder, inWorkspace }: Module): string =>
 export async function installFor(tree: TreeView, root: string): Promise<Install | null> {
   const modules = await modulesOf(tree, root);
   if (modules.length === 0) return null;
+  const warming = await warmingOf(tree);
   const steps = modules.flatMap((module) => {
     const isVendored = tree.files.has(join(module.inWorkspace ? root : module.folder, "vendor/modules.txt"));
     const download = `${isVendored ? "go list -m" : "go mod download"} || exit`;
-    return [enter(module), download, "go list -e -deps -test -export ./... >/dev/null", `${VET} ./...`];
+    return [enter(module), download, "go list -e -deps -test -export ./... >/dev/null", `${VET} ./...`, ...warming];
   });
   const adoption = predatesModules(tree) ? await adoptionOf(tree) : [];
   return {

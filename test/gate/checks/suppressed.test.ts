@@ -112,8 +112,6 @@ describe("checks/suppressed", () => {
   test.each([
     ["style", [], "a.ts", IGNORED, { error: { kind: "style" } }],
     ["an error that head shows anyway", [], "a.ts", IGNORED, { head: [{}] }],
-    ["missing stubs", [], "a.py", "import yaml  # type: ignore", { error: { code: "import-untyped" } }],
-    ["a re-export", [], "a.py", "from .b import c  # noqa: F401", { error: { code: "F401", kind: "bug" } }],
     ["an optional import", [], "a.py", OPTIONAL, { at: 2 }],
     ["what stands in for it", [], "a.py", OPTIONAL],
     ["other code beside it", ["escalate"], "a.py", OPTIONAL.replace("import fast", "f(1)"), { at: 2 }],
