@@ -64,6 +64,8 @@ export interface SettingsFile {
 export interface Checks {
   tools: Tool[];
   settings?: SettingsFile[];
+  /** Paths that its checks may read, beyond those that the ecosystem owns. */
+  alsoReads?: RegExp;
   /** Assay's own checks that changed files parse and new names resolve. `found` are the project's. */
   floor(site: FloorSite, found: Checker[]): Promise<Checker[]>;
 }

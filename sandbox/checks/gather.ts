@@ -71,7 +71,9 @@ class Gathering {
   async #searchFor({ project }: Tester, paths: string[], changed = this.#patch.plan.paths): Promise<Search> {
     const wishes = wishesOf(this.#job.policy, paths);
     const ecosystems = project.ecosystems.filter(({ owns, checks }) =>
-      wishes.paths.some((path) => owns(path) || settingsFileAt(checks?.settings ?? [], path)),
+      wishes.paths.some(
+        (path) => owns(path) || checks?.alsoReads?.test(path) || settingsFileAt(checks?.settings ?? [], path),
+      ),
     );
     const [base, head] = await Promise.all([this.#job.view(this.#job.base.tree), this.#job.view(this.#patch.head)]);
     const floor = { head, testCommand: project.runner.usualCommand, hasNewSuppressions: !!this.#patch.plan.lifted };

@@ -14,8 +14,9 @@ const DUPLICATE = 2300;
 const REDECLARED = 2451;
 /** Early errors that the parser leaves to the checker: a misplaced `await`, `break` or `import`, a second default export. */
 const EARLY_ERRORS = [1104, 1105, 1107, 1155, 1232, 1233, 1308, 1473, 1474, 2440, 2528, 5076];
-/** Assigning to a constant or an import, use before declaration, a class called without `new`, `this` before `super`. */
-const THROWS = [2348, 2448, 2449, 2588, 2632, 17009];
+/** Use before declaration, assigning to a constant, `this` before `super`. */
+const THROWS = [2448, 2449, 2588, 17009];
+const [NEEDS_NEW, ASSIGNS_IMPORT] = [2348, 2632];
 
 export function crashOf(diagnostic, path, source, checker) {
   const { code, pos, end } = diagnostic;
@@ -27,12 +28,7 @@ export function crashOf(diagnostic, path, source, checker) {
     return memberFault(node, path, checker, code === MISSPELT_MEMBER);
   if (isInType(node)) return undefined;
   if (EARLY_ERRORS.includes(code) || isDeclaredTwice(code, node, source)) return diagnosticOf(diagnostic, "syntax");
-  if (
-    THROWS.includes(code) &&
-    (code !== THROWS[0] || isOwn(checker.getTypeAtLocation(node.expression).getSymbol()?.declarations[0]))
-  ) {
-    return diagnosticOf(diagnostic, "bug");
-  }
+  if (throws(code, node, checker)) return diagnosticOf(diagnostic, "bug");
   const isWrongCall = ARGUMENT_COUNT.includes(code)
     ? isTypeScript(path) && callsOwnTypeScript(node, pos, checker)
     : code === NOT_CALLABLE && isSize(node, checker);
@@ -40,6 +36,14 @@ export function crashOf(diagnostic, path, source, checker) {
 }
 
 const isOwn = (declaration) => files.has(declaration?.path) && !isDeclarations(declaration.path);
+
+function throws(code, node, checker) {
+  if (code === NEEDS_NEW) return isOwn(checker.getTypeAtLocation(node.expression).getSymbol()?.declarations[0]);
+  // The compiler takes `let a = require("a")` for an import too.
+  if (code === ASSIGNS_IMPORT)
+    return ancestorsOf(checker.getSymbolAtLocation(node).declarations[0].resolve()).some(ts.isImportDeclaration);
+  return THROWS.includes(code);
+}
 
 /** Scripts share one scope in the compiler's eyes, so both declarations must be in this file. */
 function isDeclaredTwice(code, node, source) {

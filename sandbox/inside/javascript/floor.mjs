@@ -9,7 +9,7 @@ import { commonJsFaults } from "./names.mjs";
 import { isDeclared, packageOf } from "./packages.mjs";
 import { coverageBy, settingsFor } from "./settings.mjs";
 import { jsonFault, syntaxFault } from "./syntax.mjs";
-import { files, isData, isFile, isNodeScript, isTest, SOURCE, sources, TREE, textOf } from "./tree.mjs";
+import { files, isBesideTests, isData, isFile, isNodeScript, isTest, SOURCE, sources, TREE, textOf } from "./tree.mjs";
 import { usersOf } from "./users.mjs";
 
 const request = JSON.parse(readFileSync(0, "utf8"));
@@ -22,7 +22,10 @@ const isFlow = (path) =>
   !isTypeScript(path) &&
   (/@(no)?flow\b/.test(textOf(path)) || isDeclared(path, (name) => /^flow-bin$|-flow(-|$)/.test(name)));
 const isCode = (path) =>
-  isFile(path) && (SOURCE.test(path) || isNodeScript(path)) && !isFlow(path) && (!isData(path) || isShipped(path));
+  isFile(path) &&
+  (SOURCE.test(path) || isNodeScript(path)) &&
+  !isFlow(path) &&
+  (!(isData(path) || isBesideTests(path)) || isShipped(path));
 
 const faults = [];
 const tell = (path, found) => faults.push(...found.filter(Boolean).map((each) => ({ path, ...each })));

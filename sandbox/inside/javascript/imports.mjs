@@ -51,23 +51,28 @@ export function importFaults(path, patch) {
   });
 }
 
+/** The members that an import's name is used for, each at its place. */
+function membersUsed({ name, member }) {
+  const uses = usesOf(name);
+  if (member) return uses.map((use) => ({ member, at: name, isCall: isCalled(use) }));
+  const isShadowed = uses.some((use) => use.parent.name === use && !ts.isPropertyAccessExpression(use.parent));
+  const accesses = uses.filter((use) => ts.isPropertyAccessExpression(use.parent) && use.parent.expression === use);
+  return isShadowed
+    ? []
+    : accesses.map(({ parent }) => ({ member: parent.name.text, at: parent.name, isCall: isCalled(parent) }));
+}
+
 function builtInFaults(path, { node, specifier, bindings }) {
   if (VARYING_BUILT_INS.test(specifier) || bindings.length === 0 || isTest(path)) return [];
   const members = process.getBuiltinModule(specifier);
-  const wanted = bindings.flatMap(({ name, member }) => {
-    const uses = usesOf(name);
-    // Node refuses an ES module that imports what is not there, even if nothing uses it.
-    const isLinked = ts.isImportDeclaration(node) && !isTypeScript(path);
-    if (member)
-      return (isLinked || uses.length > 0) && uses.every((use) => isLinked || isCalled(use)) ? [[name, member]] : [];
-    const accesses = uses.map((use) => use.parent).filter((each, at) => each.expression === uses[at] && each.name);
-    const isShadowed = uses.some((use) => use.parent.name === use && !ts.isPropertyAccessExpression(use.parent));
-    const isTested = ({ name: { text } }) => accesses.some((each) => each.name.text === text && !isCalled(each));
-    return isShadowed ? [] : accesses.filter((each) => !isTested(each)).map((each) => [each.name, each.name.text]);
-  });
-  return wanted
-    .filter(([, member]) => member !== "default" && !(member in members))
-    .map(([at, member]) => unresolved(at, "missing-member", `"${specifier}" has no \`${member}\`.`));
+  const isAbsent = ({ member }) => member && member !== "default" && !(member in members);
+  // Node refuses an ES module that imports what is not there, even if nothing uses it.
+  const linked = ts.isImportDeclaration(node) && !isTypeScript(path) ? bindings.filter(isAbsent) : [];
+  const used = bindings.flatMap(membersUsed).filter(isAbsent);
+  // Code that looks before it calls may be written for another version.
+  const called = used.every(({ isCall }) => isCall) ? used : [];
+  const places = new Map([...linked, ...called].map(({ member, name, at = name }) => [at, member]));
+  return [...places].map(([at, member]) => unresolved(at, "missing-member", `"${specifier}" has no \`${member}\`.`));
 }
 
 /** Where a relative specifier or an alias points. */

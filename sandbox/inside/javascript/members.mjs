@@ -137,12 +137,13 @@ function closedTypeWithout(name, type, path, checker) {
   if (!isOwnCode(home)) return undefined;
   if (declaration.kind === ts.SyntaxKind.SourceFile) return isClosedModule(home) ? "The module" : undefined;
   if (!hasKnownBases(symbol, checker)) return undefined;
-  const title = symbol.name.startsWith("__") || !/^[\w$]+$/.test(symbol.name) ? "The object" : symbol.name;
+  const isNamed = /^(?!__|default$)[\w$]+$/.test(symbol.name);
+  const title = isNamed ? symbol.name : "The object";
   if (isTypeScript(home) && isTypeScript(path)) return title;
   if (DYNAMIC.test(textOf(home))) return undefined;
   if (symbol.flags & ts.SymbolFlags.ObjectLiteral) return apparent.getProperties().length > 0 ? title : undefined;
   if (!(symbol.flags & ts.SymbolFlags.Class)) return undefined;
-  const word = RegExp.escape(symbol.name);
+  const word = isNamed ? RegExp.escape(symbol.name) : "\\w+";
   if (isWritten(new RegExp(`\\b${word}\\.prototype\\b`), product)) return undefined;
   return isWritten(new RegExp(`\\bextends\\s.*\\b${word}\\b`)) && isDefinedSomewhere(name) ? undefined : title;
 }

@@ -43,7 +43,11 @@ export function isIgnored(path) {
 
 const named = (pattern) => (path) => pattern.test(`/${relative(TREE, path)}`);
 
-export const isTest = named(/\/(__)?(tests?|specs?|e2e|cypress|mocks)(__)?\/|[./_-](test|spec|cy)(-d)?\.\w+$/);
+const isTestFile = named(/[./_-](test|spec|cy)(-d)?\.\w+$/);
+const isAmongTests = named(/\/(__)?(tests?|specs?|e2e|cypress|mocks)(__)?\//);
+export const isTest = (path) => isTestFile(path) || isAmongTests(path);
+/** A helper, which the tests' run would load, or a sample, which may be broken on purpose. */
+export const isBesideTests = (path) => isAmongTests(path) && !isTestFile(path);
 export const isExample = named(/\/(examples?|samples?|demos?|docs?|bench(marks?)?|playgrounds?)\//);
 export const isSettings = named(/\/\.[^/]*rc(\.\w+)?$|[./](config|conf)\.[^/]+$|\/(deno|import[_-]?map)\.jsonc?$/);
 const isInDataFolder = named(

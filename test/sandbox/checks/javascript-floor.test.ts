@@ -103,6 +103,10 @@ export const view = () => <div>{globals()}</div>;`,
       "src/flow.js": "// @flow\nexport const typed = (a: ?string) => a;",
       "public/page.js": "sharedWithOtherScripts();",
       "examples/server.js": 'import express from "express";\nexpress();',
+      "src/parent.js": "export default class Parent { run() { return this.step(); } }",
+      "src/heir.js":
+        'import Parent from "./parent.js";\nexport class Heir extends Parent { step() { Parent = 1; } } // fault: TS2632',
+      "test/unparsable.js": "import",
       "test/fixtures/broken.js": "const = ;",
       "test/wrong.test.js": nodeTests('test("throws", () => assert.throws(() => [].nothing()));'),
     });
@@ -134,6 +138,10 @@ exports.a = () => text.print(); // fault: missing-member
 exports.b = () => parts.two(); // fault: missing-member
 exports.c = () => [made.get(), new Old().on("a"), new Old().get(), one(), __dirname, "\\033[0m"];
 exports.d = () => require("./nothing"); // fault: missing-module
+let later = require("./parts");
+later = Object.create(later);
+const { mask, unmask } = require("http");
+exports.e = () => mask && unmask();
 if (!module.parent) return;`,
     };
     await expectFaults(base, change, ["package.json:1 missing-module"]);

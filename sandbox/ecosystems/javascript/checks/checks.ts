@@ -18,5 +18,6 @@ export const checks: Checks = {
       keys: /^(exclude|compilerOptions\.(strict\w*|no(?!Emit)[A-Z]\w*|checkJs|exactOptionalPropertyTypes|useUnknownInCatchVariables))$/,
     },
   ],
+  alsoReads: /\.json$|(^|\/)(bin|scripts?)\/[^./]+$/,
   floor,
 };
