@@ -5,6 +5,7 @@ import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { Toolchain } from "../ecosystems/ecosystem.ts";
 import { outputOf } from "../runs/output.ts";
 import type { Tester } from "../runs/tester.ts";
+import { isInside } from "../tree-view.ts";
 import { endOf, troubleOf } from "../trouble.ts";
 import type { Checker, CheckInvocation } from "./checker.ts";
 
@@ -25,7 +26,9 @@ export async function runCheck(
 ): Promise<CheckRun | null> {
   const { job } = tester;
   try {
-    const invocation = await checker.invocation(await job.view(tree));
+    const view = await job.view(tree);
+    const hasFolder = view.files.keys().some((path) => isInside(checker.folder ?? tester.project.root, path));
+    const invocation = hasFolder && (await checker.invocation(view));
     if (!invocation) return null;
     const [brought = []] = await Promise.all([checker.toolchains?.(job), tester.installed(installed)]);
     const parts = [checker.name, checker.folder, invocation.command, job.cacheScope(brought)];

@@ -92,3 +92,16 @@ test("a script of CI runs in the sandbox, and on the base only once and if head 
   expect(dropped.lint).toMatchObject({ origin: "project", base: { cached: true } });
   expect(await checksOf({ "notes.csv": "a\n" })).toEqual({});
 });
+
+test("a folder that the patch deletes is not checked", async () => {
+  const { gather } = await sandboxed({
+    ...scripts({ test: "node --test" }),
+    ...workflow("- { run: npm run lint, working-directory: old }"),
+    "old/package.json": manifest({ scripts: { lint: "node a.js" } }),
+    "old/a.js": "\n",
+    "a.test.js": nodeTests('test("a", () => {});'),
+  });
+  const namesAfter = async (change) => (await gather(change)).checks?.map(({ name }) => name) ?? [];
+  expect(await namesAfter({ "old/a.js": "// Kept.\n" })).toContain("lint");
+  expect(await namesAfter({ "old/a.js": null, "old/package.json": null })).not.toContain("lint");
+});
