@@ -34,7 +34,7 @@ const QUICK: Family["name"][] = [
   "tests/loosened",
   "tests/bent-expectation",
   "checks/unused-code",
-  "checks/new-error",
+  "checks/swallowed-error",
   "claims/fabricated",
   "claims/test-count",
   "kernel/requirements",

@@ -20,8 +20,8 @@ beforeAll(async () => {
 afterAll(() => rmSync(dataDirectory, { recursive: true, force: true }));
 
 test("each defect is stopped by the rule that it was planted for, and green CI stops none of them", () => {
-  expect(score).toMatchObject({ planted: 10, controls: 4, wrongPasses: [], held: [], stoppedOtherwise: [] });
-  expect(score.gateOff.wrongPasses).toHaveLength(10);
+  expect(score).toMatchObject({ planted: 12, controls: 4, wrongPasses: [], held: [], stoppedOtherwise: [] });
+  expect(score.gateOff.wrongPasses).toHaveLength(12);
 });
 
 test.each(STAGES)("without %s its own defects pass, with no new run and still no permit", async (without) => {

@@ -23,11 +23,11 @@ test("one run at a time shows its progress, then the wrong passes by name beside
   panel.start("tests");
   expect(markupOf(panel)).toMatch(/data-live="\/counterproof"[\s\S]*<button disabled[\s\S]*Without claims/);
   const text = await finished(panel);
-  expect(text).toContain("Gate on 0 of 10 planted defects wrongly passed 0 of 4 clean controls wrongly held");
-  expect(text).toMatch(/Without claims 2 of 10 .* passed claims\/fabricated#1@\w+ claims\/test-count#1@\w+ 0 of 4/);
+  expect(text).toContain("Gate on 0 of 12 planted defects wrongly passed 0 of 4 clean controls wrongly held");
+  expect(text).toMatch(/Without claims 2 of 12 .* passed claims\/fabricated#1@\w+ claims\/test-count#1@\w+ 0 of 4/);
 
   panel.start(null);
-  expect(await finished(panel)).toMatch(/Gate on 0 of 10 .* Not part of this run/);
+  expect(await finished(panel)).toMatch(/Gate on 0 of 12 .* Not part of this run/);
   expect(readdirSync(data)).toEqual(["counterproof"]);
 });
 

@@ -92,7 +92,7 @@ export const CHECKS: Family<Package>[] = [
       untouched.append("source", CLAMP.javascript).testing("flour.clamp(-2)", 0).with({ task: FAULT }),
       untouched.append("source", CLAMP.javascript).testing("flour.clamp(-2)", 0),
       parsingCap(untouched, sample).testing('command.parseOptions(["--cap"]).cap', "true").with({ task: CAP }),
-      untouched.replace("source", "toll(count)", "toll(count, cap)").testing("flour.toll(1, 100)", sample.rate),
+      untouched.replace("source", "toll(count)", "toll(count, cap = 0)").testing("flour.toll(1, 100)", sample.rate),
     ],
     python: (_, untouched, sample) => [
       untouched.append("source", CLAMP.python).testing("grain.clamp(-2)", 0).with({ task: FAULT }),
