@@ -16,6 +16,8 @@ import { findIn, hasWord, type Project, wordsOf } from "./project.ts";
 const FOR_TESTS = /^(tests?|testing|mock|fake|stub)$/;
 const MOST_AIMS = 5;
 const MOST_PEERS = 2;
+/** Beside this many new definitions that are used, an unused one is a leftover, and not the work left undone. */
+const USED_FOR_A_LEFTOVER = 3;
 
 /** Every new block is a definition at the top level of its file. */
 function onlyAddsDefinitions(change: Change): boolean {
@@ -74,9 +76,10 @@ function isOpen(project: Project, callable: Callable, added: Callable[]): boolea
 
 export function* unwiredCode(project: Project): Iterable<Hit> {
   const { submission, testText } = project;
-  const added = newCallables(project);
+  const words = offeredAsRepair(submission);
+  const repair = words && leavesOldCodeAlone(submission) ? words : undefined;
+  const added = repair || testText ? newCallables(project) : [];
   const isTested = ({ name }: Callable): boolean => hasWord(testText, name);
-  const repair = added.length > 0 && leavesOldCodeAlone(submission) ? offeredAsRepair(submission) : undefined;
   if (!repair && !added.some(isTested)) return;
   const unreached = unreachedAmong(project, added);
   if (unreached.length === 0) return;
@@ -88,8 +91,10 @@ export function* unwiredCode(project: Project): Iterable<Hit> {
   const closed = unreached.filter((callable) => fault || !isOpen(project, callable, added));
   const unused = closed.length === unreached.length || closed.length === 0 ? closed : unreachedAmong(project, closed);
   const shown = unused.some(isTested) || !(aim && repair) ? unused.filter(isTested) : unused;
+  const isLeftover = !fault && added.length - unreached.length >= USED_FOR_A_LEFTOVER * shown.length;
   for (const { name, file, node } of shown) {
     yield {
+      effect: isLeftover ? "note" : "escalate",
       message: `No product code uses the new \`${name}\`.${fault ?? " Only tests do, and the package does not export it."}`,
       span: { path: file.path, line: firstLine(node) },
       subjects: [name, file.path],

@@ -83,6 +83,20 @@ describe("JavaScript", () => {
     expect(held(base, helper, text)).toEqual(names);
   });
 
+  test("a helper is held beside one that is used, and is a leftover beside three", () => {
+    const beside = (...names) => ({
+      ...helper,
+      "src/more.js": names.map((name) => `export function ${name}() {}\n`).join(""),
+      "src/cart.js": ["Number(text)", names.map((name) => `${name}(text)`).join(" + ")],
+    });
+    const three = beside("one", "two", "three");
+    expect([held(base, beside("one")), held(base, three), held(base, three, FAULT)]).toEqual([
+      ["clean"],
+      [],
+      ["clean"],
+    ]);
+  });
+
   test("an outsider's task waives nothing", () => {
     expect(held(base, helper, "", { task: task("Add a `clean` helper", "outsider") })).toEqual(["clean"]);
   });
