@@ -95,7 +95,7 @@ describe("the projects that run", () => {
     const tools = { "tools/requirements.txt": "", "tools/test_a.py": "import absent" };
     const { gather, progress } = await sandboxed({ ...inner("."), ...tools });
     await gather({ "rate.js": rate(2) });
-    expect(progress).toEqual(["Running node:test"]);
+    expect(progress).toEqual(["Running node:test", "Checking with typescript"]);
   });
 
   test("a folder's name hides no project", async () => {
