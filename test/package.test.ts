@@ -41,9 +41,10 @@ async function expectToWork(program, env = {}) {
   expect(drafted).toMatchObject({ exitCode: 0, verdict: "PASS", branch: expect.stringMatching(/^assay\//) });
 
   const assay = cli(path, program);
-  sample.branch("careless", { ...SUM.carelessFix, ...SUM.test });
+  sample.branch("careless", { ...SUM.carelessFix, ...SUM.test, "unloaded.js": "const = 1;\n" });
   const checked = await assay.json("check", "--repo", sample.path);
   expect(checked).toMatchObject({ exitCode: 1, verdict: "REJECT", tests: { regressed: ["adds two"] } });
+  expect(checked.findings.map(({ rule }) => rule)).toContain("checks/syntax");
   expect((await assay.text("report", checked.task, "--html")).stdout).toContain("adds two");
 }
 
