@@ -68,6 +68,9 @@ describe.skipIf(!findProgram("python3", process.env))("on the real toolchain", (
     const said = (side) => [...new Set(found.flatMap((check) => check[side].diagnostics).map(placeOf))].sort();
     expect(said("head")).toEqual([...marked, ...old].sort());
     expect(said("base")).toEqual(old);
+
+    const alone = (await gather({ "bin/deploy": HEAD["bin/deploy"] })).checks;
+    expect(alone.find(({ name }) => name === "python-syntax").head.diagnostics.map(placeOf)).toEqual(["bin/deploy:2"]);
   });
 
   test("brings the project's tools, which fix nothing and see its packages", async () => {

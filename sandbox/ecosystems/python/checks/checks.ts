@@ -14,5 +14,7 @@ export const checks: Checks = {
     { name: /^(\.?mypy\.ini|pyrightconfig\.json|\.?ruff\.toml|ty\.toml|\.flake8|\.?pylintrc|setup\.cfg|tox\.ini)$/ },
     { name: /^pyproject\.toml$/, keys: /^tool\.(mypy|pyright|ty|ruff|flake8|pylint)$/ },
   ],
+  // A script may have no ending. Names such as LICENSE and Makefile are not scripts'.
+  alsoReads: /\.pyw$|(^|\/)[^A-Z./][^./]*$/,
   floor,
 };
