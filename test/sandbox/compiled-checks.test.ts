@@ -144,11 +144,19 @@ describe("Rust", () => {
         write: { "src/core.rs": core.replace("clippy::eq_op", "") },
         files: null,
       };
-      const { checks } = await gather({ "src/core.rs": core, "src/lost.rs": "" }, { plan: { lifted } });
+      const { checks } = await gather(
+        { "src/core.rs": core, "src/lost.rs": "", "benches/b.rs": "#![feature(test)]\n" },
+        { plan: { lifted } },
+      );
       expect(said(checks, "head")).toEqual({
         clippy: ["src/core.rs:3 style clippy::needless_return"],
         rustfmt: ["src/core.rs: style"],
-        rustc: ["src/extra.rs:2 type E0061", "src/extra.rs:2 type E0308", "src/lost.rs:1 unresolved"],
+        rustc: [
+          "benches/b.rs:1 style E0554 warning",
+          "src/extra.rs:2 type E0061",
+          "src/extra.rs:2 type E0308",
+          "src/lost.rs:1 unresolved",
+        ],
       });
       expect(said(checks, "lifted").clippy).toContain("src/core.rs:3 bug clippy::eq_op");
       expect(Object.values(said(checks, "base")).flat()).toEqual([]);

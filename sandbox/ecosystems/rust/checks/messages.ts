@@ -27,13 +27,13 @@ const Message = z.object({
   }),
 });
 
-const UNRESOLVED = /^E0(026|40[57]|412|42[25]|43[23]|531|559|560|576|583|599|603|609|616|624)$/;
+const UNRESOLVED = /^E0(026|40[57]|412|42[25]|43[23]|463|531|559|560|576|583|599|603|609|616|624)$/;
 const SYNTAX = /^(expected|unexpected|unterminated|unknown start|mismatched closing|this file contains an unclosed)/;
 /** The compiler's lints that point at a fault, though they only warn. */
 const COMPILER_BUGS =
   /^(unused_(must_use|variables|assignments|comparisons)|unreachable_(code|patterns)|unconditional_recursion|path_statements|invalid_(value|nan_comparisons)|dropping_(references|copy_types)|for_loops_over_fallibles|irrefutable_let_patterns|overlapping_range_endpoints|dangling_pointers_from_\w+|deref_nullptr)$/;
-/** They say that this machine lacks a nightly compiler or a target's library. */
-const MACHINES = /^E0(554|463)$/;
+/** CI may well use a nightly compiler, as benchmarks often need one. */
+const NEEDS_NIGHTLY = "E0554";
 
 /** Writes the table of lints that `readMessages` classifies by. */
 export const LIST_LINTS = '{ clippy-driver -W help || rustc -W help; } >"$ASSAY_OUT/lints" 2>/dev/null';
@@ -47,6 +47,7 @@ function seriousLints(table: string): Set<string> {
 function kindOf(code: string | undefined, text: string, isError: boolean, serious: Set<string>): Diagnostic["kind"] {
   if (!code)
     return !isError ? "style" : SYNTAX.test(text) ? "syntax" : /^cannot find/.test(text) ? "unresolved" : "type";
+  if (code === NEEDS_NIGHTLY) return "style";
   if (/^E\d+$/.test(code)) return UNRESOLVED.test(code) ? "unresolved" : "type";
   // Clippy counts some faults of layout and documentation as suspicious.
   const isAboutText = /doc|comment|attr|formatting|empty_line|forward_slashes/.test(code);
@@ -67,17 +68,17 @@ export async function readMessages(run: RunOutput, base: TreeView, deniesWarning
   for (const { manifest_path, message: said } of all) {
     const [folder, code, isError] = [dirname(run.pathOf(manifest_path)), said.code?.code, said.level === "error"];
     const span = ownPart(said.spans.find(({ is_primary }) => is_primary));
-    if (!span || folder.startsWith("..") || MACHINES.test(code ?? "")) continue;
+    if (!span || folder.startsWith("..")) continue;
     const path = join(await workspaceOf(base, folder), span.file_name);
     const message = code === "E0308" && span.label ? `${said.message}: ${span.label}` : said.message;
     const kind = kindOf(code, message, isError, serious);
-    const level = isError || (deniesWarnings && code) ? {} : { isWarning: true as const };
+    const fails = code !== NEEDS_NIGHTLY && (isError || (deniesWarnings && code));
+    const level = fails ? {} : { isWarning: true as const };
     const diagnostic = { path, line: span.line_start, code, message, kind, ...level };
     found.set(JSON.stringify([path, span.line_start, span.column_start, message]), diagnostic);
   }
   const diagnostics = [...found.values()];
-  const needsNightly = all.some(({ message }) => message.code?.code === "E0554");
-  if (run.exitCode !== 0 && !needsNightly && diagnostics.every(({ isWarning }) => isWarning))
+  if (run.exitCode !== 0 && diagnostics.every(({ isWarning, code }) => isWarning && code !== NEEDS_NIGHTLY))
     throw new Error("Cargo failed, and named no error in the project's code.");
   return diagnostics;
 }
