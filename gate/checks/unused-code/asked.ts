@@ -49,10 +49,12 @@ export function offeredAsRepair(submission: Submission): string | undefined {
 }
 
 /** The names in the task of code that is to behave otherwise. Not all of them need be the project's. */
-export const aimsOf = derived((submission: Submission): string[] => {
+export function aimsOf(submission: Submission, newNames: string[]): string[] {
   const sentences = sentencesOf(taskText(submission.task));
-  const onlyChanges =
-    !!offeredAsRepair(submission) || !sentences.some((each) => CREATES.test(each.replace(OF_TESTS, "")));
+  const creates = sentences.some((each) => CREATES.test(each.replace(OF_TESTS, "")));
+  // A task that spells out something new mentions old code for other reasons too.
+  const namesTheNew = sentences.some((each) => newNames.some((name) => each.includes(`\`${name}`)));
+  const onlyChanges = !namesTheNew && (!creates || !!offeredAsRepair(submission));
   const names = sentences.flatMap((sentence) =>
     [...sentence.matchAll(CODE_NAME)].flatMap(({ 0: whole, 1: quoted, 2: called, 3: plain, index }) => {
       const [before, after] = [sentence.slice(0, index), sentence.slice(index + whole.length)];
@@ -62,8 +64,8 @@ export const aimsOf = derived((submission: Submission): string[] => {
         : [];
     }),
   );
-  return [...new Set(names)];
-});
+  return [...new Set(names)].filter((name) => !newNames.includes(name));
+}
 
 /** Where a writer says that the new code is to be used only later. */
 export const deferral = (submission: Submission): string | undefined =>

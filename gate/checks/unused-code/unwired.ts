@@ -41,8 +41,10 @@ function neglectedAim(project: Project, added: Callable[]): string | undefined {
     [...project.changedWith(name), ...(project.unchangedWith(name) ?? [])].some((file) =>
       functionsOf(file).some((each) => each.name === name),
     );
-  const aims = aimsOf(submission)
-    .filter((name) => !added.some((each) => each.name === name))
+  const aims = aimsOf(
+    submission,
+    added.map(({ name }) => name),
+  )
     .slice(0, MOST_AIMS)
     .filter(isOldFunction);
   const isShown = aims.some((name) => hasWord(testText, name)) && !leavesOldCodeAlone(submission);

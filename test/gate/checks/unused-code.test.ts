@@ -110,6 +110,7 @@ describe("JavaScript", () => {
     [FAULT, { "src/cart.js": ["Number", "parse"], ...testing('clean(total("1,200"))') }, []],
     ["Fix the missing export of clean", {}, []],
     ["Let callers trim text", {}, []],
+    ["Trimming\n\n`clean(text)` should return what `total` takes.", {}, []],
   ])("an exported function under the task %j, with %j, holds %j", (text, edits, names) => {
     expect(held(base, { ...exported, ...edits }, text)).toEqual(names);
   });
