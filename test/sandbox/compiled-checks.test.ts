@@ -145,16 +145,20 @@ describe("Rust", () => {
         files: null,
       };
       const { checks } = await gather(
-        { "src/core.rs": core, "src/lost.rs": "", "benches/b.rs": "#![feature(test)]\n" },
+        {
+          "src/core.rs": core,
+          "src/lost.rs": "",
+          "src/lib.rs": `#![cfg_attr(feature = "extra", feature(test))]\n${base["src/lib.rs"]}`,
+        },
         { plan: { lifted } },
       );
       expect(said(checks, "head")).toEqual({
         clippy: ["src/core.rs:3 style clippy::needless_return"],
         rustfmt: ["src/core.rs: style"],
         rustc: [
-          "benches/b.rs:1 style E0554 warning",
           "src/extra.rs:2 type E0061",
           "src/extra.rs:2 type E0308",
+          "src/lib.rs:1 style E0554 warning",
           "src/lost.rs:1 unresolved",
         ],
       });
