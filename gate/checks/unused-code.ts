@@ -20,7 +20,7 @@ export const unusedCode: Rule = {
   summary: "New code is written and tested, but the product never uses it.",
   detail:
     "It finds a new function, class, method or constant that only tests use and the package does not export; a new " +
-    "option or private field that is stored and tested but never read; and a parameter that an old function gains and " +
+    "option or private field that is stored and tested but never read; and a new parameter that its function " +
     "never reads. An import, or a call from other unused code, is no use. Exported code counts only where the task " +
     "wants an old function changed and the patch tests none such, or where a fix only adds definitions. Decorated " +
     "and overriding code, names that frameworks look for, results, serialised fields and names in templates or " +

@@ -101,3 +101,7 @@ export function asksForAnEffectOf(submission: Submission, name: string): boolean
     (sentences.length > 0 && !sentences.some((each) => AS_DATA.test(each)))
   );
 }
+
+/** The task quotes the name by itself, and not only inside a signature. */
+export const dwellsOn = ({ task }: Submission, name: string): boolean =>
+  [`\`${name}\``, `\`${name}=`].some((quoted) => taskText(task).includes(quoted));

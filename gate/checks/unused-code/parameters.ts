@@ -4,7 +4,8 @@ import { overlapsAdded } from "../../patch/lines.ts";
 import type { Hit } from "../../rule.ts";
 import type { FileVersion } from "../../schema/patch.ts";
 import { anyKind, firstLine, lastLine } from "../../syntax/nodes.ts";
-import { leftIdle } from "./asked.ts";
+import { dwellsOn, leftIdle } from "./asked.ts";
+import { newCallables } from "./callables.ts";
 import { functionsOf, parametersOf, type Signature } from "./functions.ts";
 import type { Project, Written } from "./project.ts";
 
@@ -40,10 +41,21 @@ function gainedIn(change: Written) {
     });
 }
 
+/** A new function may take what a caller's contract dictates, so only a last parameter that the task dwells on counts. */
+function askedOfNew(project: Project) {
+  const { submission } = project;
+  return (submission.task ? newCallables(project) : []).flatMap(({ file, node }) => {
+    const signature = functionsOf(file).find((each) => each.node.id() === node.id());
+    const name = signature && parametersOf(file, signature).at(-1);
+    return signature && name && dwellsOn(submission, name) ? { file, signature, name } : [];
+  });
+}
+
 export function* unreadParameters(project: Project): Iterable<Hit> {
-  const gained = project.written
-    .flatMap(gainedIn)
-    .map((each) => ({ ...each, isRead: reads(each.file, each.signature, each.name) }));
+  const gained = [...project.written.flatMap(gainedIn), ...askedOfNew(project)].map((each) => ({
+    ...each,
+    isRead: reads(each.file, each.signature, each.name),
+  }));
   for (const { file, signature, name, isRead } of gained) {
     if (isRead || name.startsWith("_")) continue;
     // Functions that share a signature gain a parameter together, though only one needs it.
@@ -55,7 +67,7 @@ export function* unreadParameters(project: Project): Iterable<Hit> {
       );
     if (project.changedWith(signature.name).some(isElsewhere)) continue;
     yield {
-      message: `\`${signature.name}\` gains the parameter \`${name}\`, and never reads it.`,
+      message: `\`${signature.name}\` never reads its new parameter \`${name}\`.`,
       span: { path: file.path, line: firstLine(signature.list) },
       subjects: [name, signature.name, file.path],
       waivedBy: leftIdle(project.submission, name),

@@ -144,6 +144,15 @@ describe("JavaScript", () => {
     expect(held(base, option(reading), "Add a --limit option")).toEqual(names);
   });
 
+  test.each([
+    ["Add `cut(text, size)`, which keeps `size` letters", ["size"]],
+    ["Add the callback `cut(text, size)`", []],
+  ])("a new function's unread parameter under the task %j holds %j", (text, names) => {
+    expect(held(base, { "src/units.js": ["", "export const cut = (text, size) => text.trim();"] }, text)).toEqual(
+      names,
+    );
+  });
+
   test("a task may leave an option for later", () => {
     expect(held(base, option(), "Parse --limit\n\nA follow-up applies the limit; do not use it yet.")).toEqual([]);
   });
