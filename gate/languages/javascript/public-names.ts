@@ -70,6 +70,8 @@ function entriesFor(path: string, project: Project): Entry[] {
   };
   const modules = targetsIn(manifest).flatMap(([subpath, targets]) => {
     if (!subpath.includes("*")) return entriesAt(subpath, targets);
+    // This only leaves the published files open to deep imports, as having no `exports` does.
+    if (targets.includes("./*")) return [];
     const candidates = path === listedIn ? project.paths : [path].filter((each) => project.paths.has(each));
     const patterns = targets.flatMap((target) =>
       sourcesOf(target, home).slice(0, BUILT.test(posix.normalize(target)) ? 2 : 1),

@@ -141,6 +141,11 @@ describe("TypeScript", () => {
     ).toHaveLength(1);
   });
 
+  test("a pattern that exports every file makes no source public", () => {
+    const open = manifest({ exports: { ".": "./dist/index.js", "./*": "./*" } });
+    expect(lost({ ...TYPESCRIPT, "package.json": open }, { "src/money.ts": ["floor", "down"] })).toEqual([]);
+  });
+
   test("only the base can say that a file is generated", () => {
     const marked = `// @generated\n${TYPESCRIPT["src/cart.ts"]}`;
     expect(lost({ ...TYPESCRIPT, "src/cart.ts": marked }, cart("Small, ", ""))).toEqual([]);
