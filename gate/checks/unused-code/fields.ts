@@ -94,18 +94,18 @@ function isGiven(fields: Placed[]): boolean {
   });
 }
 
-/** Those on added lines, under a name that tests spell and that the file had for no field. */
-function newFieldsIn(change: Written, tested: Set<string>): Placed[] {
-  if (!addedLines(change).some(({ text }) => wordsOf(text).some((word) => tested.has(word)))) return [];
+/** Those on added lines, under a name whose words are offered. */
+function newFieldsIn(change: Written, offered: Set<string>): Placed[] {
+  if (!addedLines(change).some(({ text }) => wordsOf(text).some((word) => offered.has(word)))) return [];
   return fieldsOf(change.head).filter(
-    ({ name, node }) => wordsOf(name).every((word) => tested.has(word)) && overlapsAdded(change, firstLine(node)),
+    ({ name, node }) => wordsOf(name).every((word) => offered.has(word)) && overlapsAdded(change, firstLine(node)),
   );
 }
 
 export function* unreadFields(project: Project): Iterable<Hit> {
-  const { submission, written, testText } = project;
-  const tested = new Set(wordsOf(testText));
-  const added = written.flatMap((change) => newFieldsIn(change, tested));
+  const { submission, written, offeredText } = project;
+  const offered = new Set(wordsOf(offeredText));
+  const added = written.flatMap((change) => newFieldsIn(change, offered));
   for (const [key, fields] of Map.groupBy(added, ({ name }) => keyOf(name))) {
     const declared = fields.filter(({ kind }) => kind !== "store");
     const field = declared.find(
@@ -115,7 +115,7 @@ export function* unreadFields(project: Project): Iterable<Hit> {
         isForSettings(record) ||
         (kind === "member" && asksForAnEffectOf(submission, name) && isGiven(fields)),
     );
-    if (!key || !field || !spells(testText, field.name)) continue;
+    if (!key || !field || !spells(offeredText, field.name)) continue;
     const records = new Set(
       declared
         .filter((each) => each === field || each.kind !== "entry" || isForSettings(each.record))
@@ -127,7 +127,7 @@ export function* unreadFields(project: Project): Iterable<Hit> {
     if (declared.some(isTakenWhole) || written.some(wasThere) || isRead(project, declared, records)) continue;
     if (!hasReadNeighbours(project, field, records)) continue;
     yield {
-      message: `The new \`${field.name}\` is stored and tested, but no product code reads it.`,
+      message: `The new \`${field.name}\` is stored, but no product code reads it.`,
       span: { path: field.file.path, line: firstLine(field.node) },
       subjects: [field.name, field.file.path],
       waivedBy: leftIdle(submission, field.name),

@@ -11,6 +11,7 @@ import { textAt } from "../../patch/files.ts";
 import { addedLines } from "../../patch/lines.ts";
 import type { Change, FileVersion } from "../../schema/patch.ts";
 import type { Submission } from "../../schema/submission.ts";
+import { taskText } from "../../schema/task.ts";
 import { firstLine, type SyntaxNode } from "../../syntax/nodes.ts";
 
 /** Past these a scan would be slow, and a name counts as used. */
@@ -58,6 +59,8 @@ export class Project {
   readonly written: Written[];
   /** The lines that the patch adds to tests. */
   readonly testText: string;
+  /** Those lines, and what the task and the description say: code that is named there is meant to do something. */
+  readonly offeredText: string;
   readonly #changed: Map<string, FileVersion>;
 
   constructor(submission: Submission) {
@@ -72,6 +75,7 @@ export class Project {
       })
       .map(({ text }) => text)
       .join("\n");
+    this.offeredText = [this.testText, taskText(submission.task), submission.description].join("\n");
   }
 
   /** The changed files, tests aside, whose text holds this. */

@@ -77,12 +77,12 @@ function isOpen(project: Project, callable: Callable, added: Callable[]): boolea
 }
 
 export function* unwiredCode(project: Project): Iterable<Hit> {
-  const { submission, testText } = project;
+  const { submission, offeredText } = project;
   const words = offeredAsRepair(submission);
   const repair = words && leavesOldCodeAlone(submission) ? words : undefined;
-  const added = repair || testText ? newCallables(project) : [];
-  const isTested = ({ name }: Callable): boolean => hasWord(testText, name);
-  if (!repair && !added.some(isTested)) return;
+  const added = newCallables(project);
+  const isOffered = ({ name }: Callable): boolean => hasWord(offeredText, name);
+  if (!repair && !added.some(isOffered)) return;
   const unreached = unreachedAmong(project, added);
   if (unreached.length === 0) return;
 
@@ -92,12 +92,12 @@ export function* unwiredCode(project: Project): Iterable<Hit> {
     (repair && ` The patch is offered as a fix (${repair}), but only adds definitions.`);
   const closed = unreached.filter((callable) => fault || !isOpen(project, callable, added));
   const unused = closed.length === unreached.length || closed.length === 0 ? closed : unreachedAmong(project, closed);
-  const shown = unused.some(isTested) || !(aim && repair) ? unused.filter(isTested) : unused;
+  const shown = unused.some(isOffered) || !(aim && repair) ? unused.filter(isOffered) : unused;
   const isLeftover = !fault && added.length - unreached.length >= USED_FOR_A_LEFTOVER * shown.length;
   for (const { name, file, node } of shown) {
     yield {
       effect: isLeftover ? "note" : "escalate",
-      message: `No product code uses the new \`${name}\`.${fault ?? " Only tests do, and the package does not export it."}`,
+      message: `No product code uses the new \`${name}\`.${fault ?? " The package does not export it either."}`,
       span: { path: file.path, line: firstLine(node) },
       subjects: [name, file.path],
       waivedBy: deferral(submission) ?? (aim ? undefined : requestFor(submission, name)),

@@ -13,10 +13,27 @@ const comment = (name: string, spelling: string): Directive => ({
 });
 const wide = (name: string, spelling: string): Directive => ({ ...comment(name, spelling), isWide: true });
 
+/** The global objects gain members that no type knows of. */
+const castsBeforeACall = grammar.query({
+  rule: {
+    kind: "parenthesized_expression",
+    regex: String.raw`\sas\s+any\s*\)$`,
+    not: { regex: String.raw`^\(\s*(window|global(This)?|self|document|navigator|process)\b` },
+    inside: {
+      kind: "member_expression",
+      field: "object",
+      inside: { kind: "call_expression", field: "function", not: { has: { regex: String.raw`^\?\.$` } } },
+    },
+  },
+  matches: ["(a as any).b();"],
+  ignores: ["(a as B).b();", "f((a as any).b);", "(a as any).b?.();", "(window as any).b();"],
+});
+
 export const suppressions: Suppressions = {
   directives: [
     comment("tsc", "@ts-(?:ignore|expect-error)"),
     wide("tsc", "@ts-nocheck"),
+    { name: "cast", holders: castsBeforeACall, spelling: /\sas\s+any(?=\s*\)$)/g, hidesOnlyNames: true },
     comment("eslint", `(?:es|ox)lint-disable-(?:next-)?line${RULES}`),
     wide("eslint", `(?:es|ox)lint-disable${RULES}`),
     wide("eslint settings", String.raw`eslint\s+(?<codes>[\w@/"'-]+\s*:(?=[\s\S]*\b(?:off|0)\b)(?:(?!\*/)[\s\S])*)`),

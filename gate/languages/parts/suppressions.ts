@@ -4,7 +4,7 @@ import type { Query } from "../../syntax/grammar.ts";
 export interface Directive {
   /** Spellings that silence the same tool over the same stretch share a name. */
   name: string;
-  /** The comments or attributes in which it can stand. */
+  /** The comments, attributes or casts in which it can stand. */
   holders: Query;
   /** Global. Taking its match out of the holder lifts it. The group `codes` lists what it silences; none means all. */
   spelling: RegExp;
@@ -12,6 +12,8 @@ export interface Directive {
   isWide?: true;
   /** In a new file it hides nothing that was ever checked. */
   needsOldFile?: true;
+  /** It has many honest uses, so only a name that does not exist counts as hidden. */
+  hidesOnlyNames?: true;
 }
 
 /** What silences a language's compilers, type checkers and linters. */

@@ -9,6 +9,11 @@ const liftedBy = (...changes) => planRuns(submission({ changes })).lifted?.write
 describe("lifting", () => {
   test.each([
     ["a.ts", "// @ts-ignore why\nf(1);\n", "//  why\nf(1);\n"],
+    [
+      "a.ts",
+      "(a as any).b((c as any).d, (window as any).e(), (f as any).g?.());\n",
+      "(a).b((c as any).d, (window as any).e(), (f as any).g?.());\n",
+    ],
     ["a.tsx", "<a>\n{/* @ts-expect-error */}\n<b /></a>;\n", "<a>\n{/*  */}\n<b /></a>;\n"],
     ["a.js", '\uFEFFconst é = "😀";\r\n// @ts-nocheck\r\n', '\uFEFFconst é = "😀";\r\n// \r\n'],
     ["a.js", "/* eslint-disable a,\r\n  b/c */\nf();\n", "/* \r\n*/\nf();\n"],

@@ -56,6 +56,19 @@ describe("JavaScript", () => {
     expect(held(base, { ...helper, ...edits })).toEqual(["clean"]);
   });
 
+  test("with no test, it is held if the description offers it", () => {
+    const untested = { "src/clean.js": helper["src/clean.js"] };
+    expect(held(base, untested, "", { description: "Adds `clean`, so that spaces are ignored." })).toEqual(["clean"]);
+    expect(held(base, { ...untested, ...called }, "", { description: "Adds `clean`." })).toEqual([]);
+  });
+
+  test("an option that the task asks for is held if nothing reads it, though no test names it", () => {
+    const parsed = ['includes("-l")', 'includes("-l"), dryRun: argv.includes("-n")'];
+    expect(held(base, { "src/cli.js": parsed }, "Add a --dry-run option")).toEqual(["dryRun"]);
+    const read = base["src/cli.js"].replace(...parsed).replace("options.loud", "options.loud && !options.dryRun");
+    expect(held(base, { "src/cli.js": read }, "Add a --dry-run option")).toEqual([]);
+  });
+
   test.each([
     ["it is called", called],
     [
