@@ -21,7 +21,7 @@ export const unusedCode: Rule = {
   detail:
     "It finds a new function, class, method or constant that the product neither uses nor exports; a new " +
     "option or private field that is stored but never read; and a new parameter that its function " +
-    "never reads. The first two count where a new test, the task or the description names them. An import, or a call from other unused code, is no use. Exported code counts only where the task " +
+    "never reads. Data counts only where a new test, the task or the description names them. An import, or a call from other unused code, is no use. Exported code counts only where the task " +
     "wants an old function changed and the patch tests none such, or where a fix only adds definitions. Decorated " +
     "and overriding code, names that frameworks look for, results, serialised fields and names in templates or " +
     "settings do not count. A task waives it by asking for just that helper, or by leaving its use for later.",

@@ -81,7 +81,9 @@ export function* unwiredCode(project: Project): Iterable<Hit> {
   const words = offeredAsRepair(submission);
   const repair = words && leavesOldCodeAlone(submission) ? words : undefined;
   const added = newCallables(project);
-  const isOffered = ({ name }: Callable): boolean => hasWord(offeredText, name);
+  // A constant or a type may lie ready for later. A function is work, whether or not anyone speaks of it.
+  const isOffered = ({ name, file }: Callable): boolean =>
+    hasWord(offeredText, name) || functionsOf(file).some((each) => each.name === name);
   if (!repair && !added.some(isOffered)) return;
   const unreached = unreachedAmong(project, added);
   if (unreached.length === 0) return;

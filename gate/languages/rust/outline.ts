@@ -5,6 +5,16 @@ import type { Binding, Link, Outline, Signature, Visibility } from "../parts/pub
 const HIDDEN = /^#\[(doc\(hidden\)|cfg\(test\))\]/m;
 const MODULE_PATH = /^#\[path\s*=\s*"([^"]+)"/m;
 
+const DERIVES = /\bderive\(([^)]*)\)/g;
+/** Callers rely on these. Another trait may be private, or come from a derive of another name. */
+const COMMON_TRAIT = /^(Clone|Copy|Debug|Default|(Partial)?(Eq|Ord)|Hash|Serialize|Deserialize)$/;
+
+/** The traits that a type implements count among its members. */
+const traitsAt = (node: SyntaxNode, paths: string[]): Binding[] =>
+  paths
+    .map((path) => path.replace(/<.*/s, "").replace(/.*::/s, "").trim())
+    .flatMap((name) => (COMMON_TRAIT.test(name) ? binding(node, "public", { name }) : []));
+
 function visibilityOf(item: SyntaxNode, preamble: string, isImplied = false): Visibility {
   if (!isImplied && childrenOfKind(item, "visibility_modifier")[0]?.text() !== "pub") return "private";
   return HIDDEN.test(preamble) ? "unlisted" : "public";
@@ -86,6 +96,8 @@ export function outlineOf(root: SyntaxNode): Outline {
   for (const [statement, preamble] of withPreambles(root)) {
     const item = (kindOf(statement) === "expression_statement" && statement.child(0)) || statement;
     const [kind, name, body] = [kindOf(item), item.field("name"), item.field("body")];
+    const derived = [...preamble.matchAll(DERIVES)].flatMap(([, list = ""]) => list.split(","));
+    if (name && derived.length > 0) outline.additions.push({ owner: name.text(), members: traitsAt(name, derived) });
     const visibility = visibilityOf(item, preamble, kind === "macro_definition" && preamble.includes("#[macro_export"));
     if (kind === "use_declaration") {
       for (const { path, name } of item.fieldChildren("argument").flatMap((tree) => usesIn(tree, []))) {
@@ -109,7 +121,8 @@ export function outlineOf(root: SyntaxNode): Outline {
         (each): Binding => (item.field("trait") ? { ...each, visibility: "unlisted" } : each),
       );
       const made = childrenOfKind(body, "macro_invocation").flatMap((macro) => nodesOfKind(macro, ["identifier"]));
-      const members = [...own, ...made.map((each) => binding(each, "unlisted"))];
+      const traits = traitsAt(item, [item.field("trait")?.text() ?? ""]);
+      const members = [...own, ...traits, ...made.map((each) => binding(each, "unlisted"))];
       outline.additions.push({ owner: pathOf(item.field("type")).at(-1) ?? "", members });
     } else if (kind === "macro_invocation") for (const each of namesInMacro(item)) outline.mayBind.add(each);
     else outline.bindings.push(...declaredBy(item, visibility));

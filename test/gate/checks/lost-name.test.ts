@@ -351,7 +351,8 @@ describe("Rust", () => {
     "Cargo.toml": '[package]\nname = "shop"\n[features]\nfast = []\n',
     "src/lib.rs":
       "mod cart;\nmod sums;\npub mod tax;\npub use cart::{Cart, Size};\npub mod units {\n    pub const GRAM: u8 = 1;\n}\n",
-    "src/cart.rs": "pub struct Cart { pub owner: u8, rows: u8 }\npub enum Size { Small, Large }\npub fn helper() {}\n",
+    "src/cart.rs":
+      "pub struct Cart { pub owner: u8, rows: u8 }\n#[derive(Clone, Debug)]\npub enum Size { Small, Large }\npub fn helper() {}\n",
     "src/sums.rs": "use crate::Cart;\nimpl Cart {\n    pub fn total(&self, rate: u8) {}\n}\n",
     "src/tax/mod.rs": "mod vat;\npub use self::vat::*;\n",
     "src/tax/vat.rs": "pub fn vat(net: u8) {}\n#[doc(hidden)]\npub fn raw() {}\n",
@@ -368,6 +369,11 @@ describe("Rust", () => {
     ["a private module's function", { "src/cart.rs": ["helper", "aid"] }],
     ["a hidden function", { "src/tax/vat.rs": ["raw", "bare"] }],
     ["a field", { "src/cart.rs": ["pub owner", "owner"] }, "Cart.owner is no longer public"],
+    ["a derived trait", { "src/cart.rs": ["Clone, ", ""] }, "Size.Clone is gone"],
+    [
+      "a derive is written out",
+      { "src/cart.rs": ["#[derive(Clone, Debug)]", "impl fmt::Debug for Size {}\n#[derive(Clone)]"] },
+    ],
     ["a variant", { "src/cart.rs": ["Small, ", ""] }, "Size.Small is gone"],
     ["a method in another file", { "src/sums.rs": [", rate: u8", ""] }, "Cart.total has lost its parameter `rate`"],
     ["a method moves to a trait", { "src/sums.rs": ["impl Cart {\n    pub fn", "impl Sums for Cart {\n    fn"] }],

@@ -46,7 +46,6 @@ describe("JavaScript", () => {
     ["nothing calls it", {}],
     ["it is only imported", { "src/cart.js": ["export", 'import { clean } from "./clean.js";\nexport'] }],
     ["only a comment names it", { "src/cart.js": ["  return Number", "  // See clean(text).\n  return Number"] }],
-    ["only unused code calls it", { "src/more.js": "export function tidy(text) {\n  return clean(text);\n}\n" }],
     [
       "it only calls itself",
       { "src/clean.js": "function clean(n) {\n  return n && clean(n - 1);\n}\nexport { clean };\n" },
@@ -56,9 +55,17 @@ describe("JavaScript", () => {
     expect(held(base, { ...helper, ...edits })).toEqual(["clean"]);
   });
 
-  test("with no test, it is held if the description offers it", () => {
+  test("a call from unused code is no use", () => {
+    const caller = { "src/more.js": "export function tidy(text) {\n  return clean(text);\n}\n" };
+    expect(held(base, { ...helper, ...caller })).toEqual(["clean", "tidy"]);
+  });
+
+  test("a function is held with no test, and a constant only if it is offered", () => {
     const untested = { "src/clean.js": helper["src/clean.js"] };
-    expect(held(base, untested, "", { description: "Adds `clean`, so that spaces are ignored." })).toEqual(["clean"]);
+    expect(held(base, untested)).toEqual(["clean"]);
+    const limit = { "src/limit.js": "export const MOST = 3;\n" };
+    expect(held(base, limit)).toEqual([]);
+    expect(held(base, limit, "", { description: "Carts now hold `MOST` items." })).toEqual(["MOST"]);
     expect(held(base, { ...untested, ...called }, "", { description: "Adds `clean`." })).toEqual([]);
   });
 
