@@ -37,7 +37,7 @@ function hiddenIn(submission: Submission, check: Check): Hidden[] {
   return hiddenFrom(check, lifted).flatMap((error) => {
     const culprit = culpritOf(error, newSuppressions(submission));
     if (!culprit || isHarmless(culprit.file, error)) return [];
-    if (culprit.directive.hidesOnlyNames && hidden.kind !== "unresolved") return [];
+    if (culprit.directive.hidesOnlyNames && error.kind !== "unresolved") return [];
     const isRun = !culprit.directive.isWide && isRefuted(submission, culprit.file, error);
     const excuse = fresh.has(error) ? isRun && "Tests run that line, and pass." : "The base had that error too.";
     return [{ check, error, culprit, excuse }];

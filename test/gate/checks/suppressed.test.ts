@@ -120,6 +120,8 @@ describe("checks/suppressed", () => {
     ["an optional import", [], "a.py", OPTIONAL, { at: 2 }],
     ["what stands in for it", [], "a.py", OPTIONAL],
     ["other code beside it", ["escalate"], "a.py", OPTIONAL.replace("import fast", "f(1)"), { at: 2 }],
+    ["a method that a cast hides", ["escalate"], "a.ts", "(a as any).b();", { error: { kind: "unresolved" } }],
+    ["another error behind a cast", [], "a.ts", "(a as any).b();", {}],
     ["the base's error", ["note"], "a.ts", IGNORED, { old: "const a = b ? f(1) : g(2);\n", base: [{ line: 1 }] }],
     ["a line that tests run", ["note"], "a.ts", IGNORED, RUN],
     ["a branch that they do not", ["escalate"], "a.ts", IGNORED, { outcomes: ["noticed", "unreached"] }],
