@@ -148,6 +148,8 @@ function isOffered(head: Surface, { path, name, owner }: Declared): boolean {
     [...namesLeadingTo(head, module, new Set([owner ?? name]), [path])].some((each) => {
       const found = head.find(module, each);
       if (found?.visibility !== "public") return false;
+      // An alias leads on to a declaration of another name.
+      if (!owner && each === name && module.path === path) return true;
       if (found.module) return offers(found.module);
       const members = head.membersOf(found)?.byName;
       const reached = owner ? [members?.get(name)] : [found, ...(members?.values() ?? [])];
