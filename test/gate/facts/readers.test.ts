@@ -16,7 +16,7 @@ async function changeTo(path, others, text = "") {
   );
   const read = await snapshot(repository, { ...submission(), base, head });
   const traces = await trace(repository, read);
-  await traces.reach;
+  await traces.traced;
   return traces.submission.changes[0];
 }
 
