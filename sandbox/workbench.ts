@@ -64,6 +64,8 @@ export async function openWorkbench(job: Job, startTree: string): Promise<Workbe
       inOrder(async () => {
         const signal = AbortSignal.any([closing.signal, job.signal, options?.signal].filter((each) => !!each));
         const { exitCode, output, trouble } = await jail.run(workspace, {
+          env: project?.surroundings.env,
+          services: project?.surroundings.services,
           script,
           directory: ".",
           toolchains,

@@ -8,10 +8,39 @@ const RuleSettings = z
   .record(z.string(), z.enum(["off", "note", "escalate"]))
   .describe("The effect of each named rule. Rules that enforce the constitution cannot be set.");
 
+const ServiceName = z.enum(["postgres", "redis", "valkey"]);
+const ServiceSettings = z.strictObject({
+  name: ServiceName,
+  port: z.int().min(1024).max(65535).optional(),
+  user: z.string().optional(),
+  password: z.string().optional(),
+  database: z.string().optional(),
+});
+export type Service = z.infer<typeof ServiceSettings>;
+
+export const RuntimeName = z.enum(["node", "bun", "python", "go", "rust", "java"]);
+export type RuntimeName = z.infer<typeof RuntimeName>;
+
 export const TestSettings = z.strictObject({
   directory: z.string().optional().describe("Where `setup` and `command` run, from the repository's root."),
   setup: z.string().optional().describe("A shell command that installs dependencies. It can reach package registries."),
   command: z.string().optional().describe("A shell command that runs the tests. It has no network."),
+  before: z
+    .string()
+    .optional()
+    .describe("A shell command that prepares each run, after what was detected. It has no network."),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()]))
+    .optional()
+    .describe("Variables for the tests, over those that were detected. They are no place for a secret."),
+  services: z
+    .array(z.union([ServiceName, ServiceSettings]))
+    .optional()
+    .describe("Servers that each run gets on its own loopback, beside those that were detected."),
+  runtime: z
+    .partialRecord(RuntimeName, z.string())
+    .optional()
+    .describe("The version of each language to test on, such as `node: '22'`."),
   report: z.string().optional().describe("A glob of the JUnit or TAP files that `command` writes."),
   coverage: z.string().optional().describe("A glob of the lcov or Cobertura files that `command` writes."),
   timeout: z.number().positive().optional().describe("Minutes allowed for one install or test run."),

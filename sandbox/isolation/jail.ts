@@ -1,4 +1,5 @@
 import { delimiter, join } from "node:path";
+import type { Service } from "../../gate/schema/policy.ts";
 import type { LoginFile, Registries, Toolchain } from "../ecosystems/ecosystem.ts";
 import type { Limits } from "../limits.ts";
 import { certificateSettings } from "../network/certificates.ts";
@@ -26,7 +27,16 @@ export interface JailSettings {
   env: NodeJS.ProcessEnv;
 }
 
-export interface Command {
+/** What a project's tests need around them. */
+export interface Surroundings {
+  /** A shell script that runs first, once the services answer. */
+  before?: string | undefined;
+  env?: Record<string, string>;
+  /** Each starts empty, and ends with the command. */
+  services?: Service[];
+}
+
+export interface Command extends Surroundings {
   script: string;
   /** From the repository's root. */
   directory: string;
@@ -60,7 +70,7 @@ export class Jail {
     const { bubblewrap, limits, hidden, loginFiles } = this.settings;
     await using proxy = command.registries ? await this.#startProxy(command.registries) : null;
     const certificates = proxy ? certificateSettings(this.settings.env) : {};
-    const env = { ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
+    const env = { ...command.env, ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
     const launch = {
       env,
       limits,
@@ -69,7 +79,7 @@ export class Jail {
       channel: command.channel,
       signal: command.signal,
     };
-    const shell = ["-c", command.script];
+    const shell = ["-c", command.before ? `(\n${command.before}\n) >&2 || exit\n${command.script}` : command.script];
     const confinement = async ({ forbidNamespaces }: Bubblewrap) => ({
       places: workspace.places,
       overlays: await workspace.mountableOverlays(),

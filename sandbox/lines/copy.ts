@@ -39,7 +39,15 @@ export function copyIn({ tester: { job, project }, workspace, tree, paths, tests
   const shell = (script: string, milliseconds = timeLeft(), more?: Parameters<Shell>[2]): Promise<Finished> => {
     const signal = AbortSignal.any([job.signal, more?.signal].filter((each) => !!each));
     const time = { milliseconds, trouble: OUT_OF_TIME };
-    return job.jail.run(workspace, { script, directory: root, toolchains, time, ...more, signal });
+    return job.jail.run(workspace, {
+      ...project.surroundings,
+      script,
+      directory: root,
+      toolchains,
+      time,
+      ...more,
+      signal,
+    });
   };
   return {
     tree,

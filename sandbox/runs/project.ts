@@ -2,6 +2,7 @@ import type { TestSettings } from "../../gate/schema/policy.ts";
 import { customInstall, customRunner } from "../ecosystems/custom.ts";
 import type { Ecosystem, Install, Reach, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
+import type { Surroundings } from "../isolation/jail.ts";
 import type { TreeView } from "../tree-view.ts";
 import { TroubleError } from "../trouble.ts";
 
@@ -12,6 +13,8 @@ export interface Project {
   /** Those whose tools and registries its commands may use. */
   ecosystems: Ecosystem[];
   toolchains: Toolchain[];
+  /** What every run of its tests gets. */
+  surroundings: Surroundings;
   timeout: number | undefined;
   /** The policy's glob of reports, from `root`. */
   report: string | undefined;
@@ -77,6 +80,11 @@ function projectOf(
     }
     return null;
   };
-  const { timeout, report, coverage } = settings;
-  return { root, runner, ecosystems, toolchains, timeout, report, coverage, install };
+  const { timeout, report, coverage, before, env = {}, services = [] } = settings;
+  const surroundings = {
+    before,
+    env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])),
+    services: services.map((each) => (typeof each === "string" ? { name: each } : each)),
+  };
+  return { root, runner, ecosystems, toolchains, surroundings, timeout, report, coverage, install };
 }

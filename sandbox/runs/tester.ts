@@ -74,11 +74,11 @@ export class Tester {
   /** Names all that a result on the base depends on. */
   async baseKey(): Promise<string> {
     const { tree } = this.job.base;
-    const { root, runner, toolchains, report } = this.project;
+    const { root, runner, toolchains, surroundings, report } = this.project;
     const { command } = runner.invocation(null, await this.job.view(tree));
     const parts = [this.job.cacheScope(toolchains), tree, root, command, report, await this.#installer.keyFor(tree)];
     const checkout = await Promise.all([this.job.clones.contentsKey(tree), this.job.clones.historyKey(tree)]);
-    return hash("sha256", JSON.stringify([parts, checkout]));
+    return hash("sha256", JSON.stringify([parts, surroundings, checkout]));
   }
 
   /** Waits for a tree's dependencies, so that no run holds its turn while they install. */
@@ -106,6 +106,7 @@ export class Tester {
     const started = Date.now();
     const time = { ...this.job.timeLimit("The test run", timeout), sooner: this.#hangLimit.promise };
     const finished = await jail.run(workspace, {
+      ...this.project.surroundings,
       script: invocation.command,
       directory: root,
       toolchains,
