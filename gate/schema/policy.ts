@@ -18,6 +18,7 @@ const ServiceSettings = z.strictObject({
 });
 export type Service = z.infer<typeof ServiceSettings>;
 
+// biome-ignore lint/plugin: users write these words, and the schema that checks them lies below the languages.
 export const RuntimeName = z.enum(["node", "bun", "python", "go", "rust", "java"]);
 export type RuntimeName = z.infer<typeof RuntimeName>;
 

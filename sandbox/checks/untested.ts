@@ -15,7 +15,13 @@ export async function bareProjects(job: Job, exempt: string[]): Promise<{ projec
     const isProject = (folder: string): boolean =>
       ecosystem.manifests.some((name) => base.files.has(join(folder, name)));
     return [...Map.groupBy(own, (path) => foldersAbove(path).find(isProject) ?? ".")].map(([root, paths]) => {
-      const unset = { timeout: undefined, report: undefined, coverage: undefined, install: async () => null };
+      const unset = {
+        surroundings: {},
+        timeout: undefined,
+        report: undefined,
+        coverage: undefined,
+        install: async () => null,
+      };
       const runner = customRunner("", root, undefined);
       return { project: { root, runner, ecosystems: [ecosystem], toolchains, ...unset }, paths };
     });
