@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { PolicyFile } from "./policy/file.ts";
 import { optionsAt } from "./policy/options.ts";
 import { readSettingsFile } from "./policy/settings-file.ts";
-import { POLICY_PATH, Policy } from "./schema/policy.ts";
+import { isSandboxVariable, POLICY_PATH, Policy } from "./schema/policy.ts";
 import { ALL_RULES } from "./stages.ts";
 
 interface Problem {
@@ -35,7 +35,7 @@ function readSettings(file: PolicyFile): Settings {
   const { settings, refusal } = readSettingsFile(file);
   const parsed = Policy.safeParse(settings, { reportInput: true });
   const [problem] = parsed.success
-    ? [...ruleProblems(parsed.data), ...valueProblems(parsed.data)]
+    ? [...ruleProblems(parsed.data), ...valueProblems(parsed.data), ...variableProblems(parsed.data)]
     : parsed.error.issues.map(schemaProblem);
   if (problem) throw refusal(problem.at, problem.message);
   return settings as Settings;
@@ -87,6 +87,16 @@ function* valueProblems({ agents, paths }: Policy): Iterable<Problem> {
     for (const glob of [match].flat().filter((each) => /^[!“‘\s]|^[^{}]*,/.test(each))) {
       const cure = "write several as a list, in straight quotes, and give an exception a later entry in place of `!`";
       yield { at: ["paths", index, "match"], message: `"${glob}" is no glob: ${cure}` };
+    }
+  }
+}
+
+function* variableProblems(policy: Policy): Iterable<Problem> {
+  const entries = policy.paths.map(({ tests }, index) => ({ at: ["paths", index], tests }));
+  for (const { at, tests } of [{ at: [], tests: policy.tests }, ...entries]) {
+    for (const name of Object.keys((tests !== "none" && tests?.env) || {}).filter(isSandboxVariable)) {
+      const message = `the sandbox sets ${name} itself. To change it for the tests, export it in tests.before`;
+      yield { at: [...at, "tests", "env", name], message };
     }
   }
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Policy, TestSettings } from "../schema/policy.ts";
+import { Policy, RuntimeName, ServiceSettings, TestSettings } from "../schema/policy.ts";
 
 export const policyJsonSchema = (): z.core.JSONSchema.BaseSchema => z.toJSONSchema(Policy, { io: "input" });
 
@@ -16,6 +16,8 @@ export function optionNames(): string[] {
 /** The settings that may stand under these keys. */
 export function optionsAt(keys: PropertyKey[]): string[] {
   const { budget, paths } = Policy.shape;
+  if (keys.at(-1) === "runtime") return RuntimeName.options;
+  if (keys.at(-2) === "services") return Object.keys(ServiceSettings.shape);
   if (keys.at(-1) === "tests") return Object.keys(TestSettings.shape);
   if (keys[0] === "paths") return Object.keys(paths.unwrap().element.shape);
   return Object.keys(keys[0] === "budget" ? budget.unwrap().shape : Policy.shape);

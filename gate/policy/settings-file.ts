@@ -4,10 +4,11 @@ import { withSlashes } from "../text.ts";
 import type { PolicyFile } from "./file.ts";
 
 /** The settings whose values are the user's own text. All other names and values are words of ours, in any case. */
-const PATHS = ["match", "directory", "report"];
-const FREE_TEXT = [...PATHS, "setup", "command"];
+const PATHS = ["match", "directory", "report", "coverage"];
+const FREE_TEXT = [...PATHS, "setup", "command", "before"];
+const LOGIN = ["user", "password", "database"];
 /** Each is left with no value when its entries are commented out. */
-const SECTIONS = ["rules", "tests", "checks", "paths", "agents", "budget"];
+const SECTIONS = ["rules", "tests", "checks", "paths", "agents", "budget", "env", "services", "runtime"];
 
 export interface SettingsFile {
   settings: unknown;
@@ -24,7 +25,7 @@ export function readSettingsFile({ text, source }: PolicyFile): SettingsFile {
   const document = parseDocument(lines.join("\n"), {
     lineCounter,
     prettyErrors: false,
-    uniqueKeys: (one, other) => nameOf(one) === nameOf(other),
+    uniqueKeys: false,
   });
   const errorAt = (offset: number, message: string) =>
     new InputError(`${source}, line ${lineCounter.linePos(offset).line}: ${message}`);
@@ -42,17 +43,29 @@ export function readSettingsFile({ text, source }: PolicyFile): SettingsFile {
     throw errorAt(error.pos[0], `${error.message}: ${JSON.stringify(line).replaceAll("\u00A0", "<no-break space>")}`);
   }
   normalise(document);
+  visit(document, {
+    Map(_, { items }) {
+      const twice = items.find(({ key }, at) => items.slice(0, at).some((each) => String(each.key) === String(key)))?.key;
+      if (isNode(twice)) throw errorAt(twice.range?.[0] ?? 0, `Map keys must be unique: "${twice}" is given twice`);
+    },
+  });
   return { settings: document.toJS() ?? {}, refusal: (at, message) => errorAt(offsetOf(document, at), message) };
 }
 
 function normalise(document: Document): void {
   visit(document, {
-    Pair: (_, { key, value }) =>
-      SECTIONS.includes(nameOf(key)) && isScalar(value) && value.value === null ? visit.REMOVE : undefined,
+    Pair(_, { key, value }, ancestors) {
+      const isSection = SECTIONS.includes(nameOf(key)) && nameOf(ancestors.findLast(isPair)?.key) !== "env";
+      return isSection && isScalar(value) && value.value === null ? visit.REMOVE : undefined;
+    },
     Scalar(role, node, ancestors) {
-      if (typeof node.value !== "string") return;
       const setting = role === "key" ? "" : nameOf(ancestors.findLast(isPair)?.key);
-      const isCommand = setting && nameOf(ancestors.filter(isPair).at(-2)?.key) === "checks";
+      const section = nameOf(ancestors.filter(isPair).at(-2)?.key);
+      // YAML would read 3.10 as 3.1, and a password of 007 as 7.
+      if (section === "env" || (node.value !== null && (section === "runtime" || LOGIN.includes(setting))))
+        node.value = node.source ?? node.value;
+      if (typeof node.value !== "string" || section === "env" || LOGIN.includes(setting)) return;
+      const isCommand = setting && section === "checks";
       if (isCommand) node.value = node.value.replace(/^off$/i, "off");
       else if (PATHS.includes(setting)) node.value = withSlashes(node.value);
       else if (node.type === "PLAIN" && /^(true|false)$/i.test(node.value)) node.value = /true/i.test(node.value);

@@ -9,7 +9,7 @@ const RuleSettings = z
   .describe("The effect of each named rule. Rules that enforce the constitution cannot be set.");
 
 const ServiceName = z.enum(["postgres", "redis", "valkey"]);
-const ServiceSettings = z.strictObject({
+export const ServiceSettings = z.strictObject({
   name: ServiceName,
   port: z.int().min(1024).max(65535).optional(),
   user: z.string().optional(),
@@ -21,6 +21,9 @@ export type Service = z.infer<typeof ServiceSettings>;
 // biome-ignore lint/plugin: users write these words, and the schema that checks them lies below the languages.
 export const RuntimeName = z.enum(["node", "bun", "python", "go", "rust", "java"]);
 export type RuntimeName = z.infer<typeof RuntimeName>;
+
+/** The sandbox relies on these, so neither a workflow nor a policy sets them. */
+export const isSandboxVariable = (name: string): boolean => /^(PATH|HOME|TMPDIR|USER|CI|ASSAY_\w*)$/.test(name);
 
 export const TestSettings = z.strictObject({
   directory: z.string().optional().describe("Where `setup` and `command` run, from the repository's root."),

@@ -33,6 +33,12 @@ export interface Call {
   isKnown: boolean;
   /** The scripts, targets and hooks that lead to it, outermost first. */
   through: Task[];
+  /** The program as it was written. */
+  program?: string | undefined;
+  /** The command as it was written. */
+  source?: Command;
+  /** Those of `env` that are only a shell's own variables. */
+  unexported?: string[];
 }
 
 type Context = Omit<Call, "words">;
@@ -48,7 +54,7 @@ export function callsOf(tree: TreeView, start: Task, env: Variables = {}): Promi
       const program = programIn(call.words[0] ?? "");
       let tasks: Task[] | null = null;
       for (const open of OPENERS) tasks ??= await open({ ...call, tree, program });
-      if (!tasks) calls.push({ ...call, words: call.words.with(0, program) });
+      if (!tasks) calls.push({ ...call, program: call.words[0], words: call.words.with(0, program) });
       for (const inner of tasks ?? []) calls.push(...(await expand(inner, call)));
     }
     return calls;
@@ -61,7 +67,8 @@ function* ownCalls(task: Task, outer: Context): Iterable<Call> {
   const commands = parsed.get(task.script) ?? withSubstitutions(commandsOf(task.script));
   parsed.set(task.script, commands);
   const through = [...outer.through, task];
-  const env = { ...outer.env };
+  const env = { ...outer.env, ...task.env };
+  const unexported = new Set(outer.unexported);
   const folders = [task.folder];
   let stopsAtError = task.stopsAtError ?? false;
   for (const [at, command] of commands.entries()) {
@@ -71,6 +78,10 @@ function* ownCalls(task: Task, outer: Context): Iterable<Call> {
     folders.length = Math.min(folders.length, depth + 1);
     const folder = folders.at(-1) ?? task.folder;
     const assigned = Object.fromEntries(command.assignments.map(({ name, value }) => [name, textOf(value, env)]));
+    for (const name of [...Object.keys(assigned), ...(program === "export" ? written : [])]) {
+      if (program) unexported.delete(name);
+      else if (!(name in env)) unexported.add(name);
+    }
     if (["", "export"].includes(program)) Object.assign(env, isConditional(command) ? {} : assigned);
     else if (program === "set") stopsAtError = /^-\w*e/.test(target) || (stopsAtError && !/^\+\w*e/.test(target));
     // A script that goes to a folder which it works out, as from its own path, nearly always goes to the root.
@@ -80,7 +91,8 @@ function* ownCalls(task: Task, outer: Context): Iterable<Call> {
       const place = join(folder, bare.folder);
       const isKnown = ![place, ...bare.words].some((word) => /\$(?!\()/.test(word.replace(/'[^']*'/g, "")));
       const mayFail = outer.mayFail || !!task.mayFail || isExcused(command, commands.slice(at + 1), stopsAtError);
-      if (bare.words.length > 0) yield { ...bare, folder: place, mayFail, isKnown, through };
+      const about = { folder: place, mayFail, isKnown, through, source: command, unexported: [...unexported] };
+      if (bare.words.length > 0) yield { ...bare, ...about };
     }
   }
 }

@@ -2,6 +2,7 @@ import { join } from "node:path/posix";
 import * as z from "zod";
 import { listOf, readDocument, stringsOf, tableOf } from "../../gate/syntax/documents.ts";
 import type { TreeView } from "../tree-view.ts";
+import { evaluate, isFalse } from "./expressions.ts";
 
 type Values = Record<string, string>;
 
@@ -10,6 +11,8 @@ export interface CiStep {
   run?: string;
   /** The action, in lower case and without its version. */
   uses?: string;
+  /** The action's version. */
+  ref?: string;
   with: Values;
   env: Values;
   /** Where `run` starts, from the repository's root. */
@@ -18,6 +21,8 @@ export interface CiStep {
   mayFail: boolean;
   /** Its own `if`, and those of the jobs and actions around it. */
   conditions: string[];
+  /** One of them is false on Linux, for this row of the matrix. */
+  isSkipped: boolean;
 }
 
 /** One job, for one row of its matrix. */
@@ -26,6 +31,9 @@ export interface CiJob {
   id: string;
   runsOn: string[];
   matrix: Values;
+  /** The image that its steps run in. */
+  container: string;
+  env: Values;
   services: Record<string, z.infer<typeof Service>>;
   steps: CiStep[];
 }
@@ -50,6 +58,7 @@ const steps = z.array(Step.catch({ with: {}, env: {} })).catch([]);
 const Job = z.object({
   ...shared,
   "runs-on": z.unknown().optional(),
+  container: z.union([scalar, z.object({ image: scalar }).transform(({ image }) => image)]).catch(""),
   strategy: z.object({ matrix: z.unknown() }).optional().catch(undefined),
   services: z.record(z.string(), Service).catch({}),
   defaults,
@@ -64,13 +73,13 @@ const Workflow = z.object({
 const Action = z.object({ inputs, runs: z.object({ steps }) });
 
 /** What a workflow, job or action hands down to its steps. */
-interface Scope extends Pick<CiStep, "env" | "folder" | "mayFail" | "conditions"> {
+interface Scope extends Pick<CiStep, "env" | "folder" | "mayFail" | "conditions" | "isSkipped"> {
   /** By expression, such as `matrix.os`. */
   known: Values;
   depth: number;
 }
 
-const TOP: Scope = { env: {}, folder: ".", mayFail: false, conditions: [], known: {}, depth: 0 };
+const TOP: Scope = { env: {}, folder: ".", mayFail: false, conditions: [], isSkipped: false, known: {}, depth: 0 };
 
 /** The jobs that a push to a branch or a pull request starts. Local workflows and actions are written out in place. */
 export async function jobsOf(tree: TreeView): Promise<CiJob[]> {
@@ -104,7 +113,8 @@ async function jobsIn(tree: TreeView, path: string, caller: Scope): Promise<CiJo
       image: fill(service.image, scope),
       env: fillAll(service.env, scope),
     }));
-    return [{ workflow: path, id, runsOn, matrix, services, steps: await stepsIn(tree, job.steps, scope) }];
+    const about = { workflow: path, id, runsOn, matrix, container: fill(job.container, scope), env: scope.env };
+    return [{ ...about, services, steps: await stepsIn(tree, job.steps, scope) }];
   });
   return (await Promise.all(read)).flat();
 }
@@ -113,9 +123,10 @@ async function stepsIn(tree: TreeView, list: z.infer<typeof steps>, outer: Scope
   const read = list.map(async (step): Promise<CiStep[]> => {
     const scope = within(outer, step);
     if (step.uses?.startsWith("./")) return actionSteps(tree, step.uses, called(scope, step.with));
-    const { env, folder, mayFail, conditions } = scope;
+    const { env, folder, mayFail, conditions, isSkipped } = scope;
+    const ref = step.uses?.split("@")[1];
     const [run, uses] = [step.run && fill(step.run, scope), step.uses?.replace(/@.*/, "").toLowerCase()];
-    return [{ run, uses, with: fillAll(step.with, scope), env, folder, mayFail, conditions }];
+    return [{ run, uses, ref, with: fillAll(step.with, scope), env, folder, mayFail, conditions, isSkipped }];
   });
   return (await Promise.all(read)).flat();
 }
@@ -137,6 +148,7 @@ function within(outer: Scope, own: Omit<z.infer<typeof Step>, "run">): Scope {
     folder: join(folder, "."),
     mayFail: outer.mayFail || !/^(false|\$\{\{ *(false|matrix\.[\w-]+) *\}\})$/.test(excuse),
     conditions: [...outer.conditions, ...listOf(own.if).map(String)],
+    isSkipped: outer.isSkipped || isFalse(own.if ?? "true", onLinux(scope)),
   };
 }
 
@@ -165,10 +177,21 @@ function under(prefix: string, table: object): Values {
   return Object.fromEntries(entries);
 }
 
+const namesIn = ({ known, env }: Scope) => new Map(Object.entries({ ...known, ...under("env", env) }));
+
+/** A value that a row of the matrix does not set is empty. */
+const onLinux = (scope: Scope) => (name: string) => {
+  const value = name === "runner.os" ? "Linux" : namesIn(scope).get(name);
+  if (value?.includes("${{")) return undefined;
+  return value ?? (name.startsWith("matrix.") ? "" : undefined);
+};
+
 /** Any other expression stays as it is written. */
-function fill(source: string, { known, env }: Scope): string {
-  const all = { ...known, ...under("env", env) };
-  return source.replace(/\$\{\{\s*(\w+\.[\w.-]+)\s*\}\}/g, (whole, name: string) => all[name] ?? whole);
+function fill(source: string, scope: Scope): string {
+  return source.replace(/\$\{\{(.*?)\}\}/g, (whole, inner: string) => {
+    const isName = /^\s*[\w.-]+\s*$/.test(inner);
+    return (isName ? namesIn(scope).get(inner.trim()) : evaluate(inner, onLinux(scope))) ?? whole;
+  });
 }
 
 const fillAll = (table: Values, scope: Scope): Values => mapValues(table, (value) => fill(value, scope));

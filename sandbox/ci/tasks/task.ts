@@ -8,6 +8,8 @@ export interface Task {
   /** What the project calls it. */
   name?: string;
   isPackageScript?: true;
+  /** The variables that its runner sets for it. */
+  env?: Record<string, string>;
   /** Its failure is ignored. */
   mayFail?: boolean;
   /** Its shell ends at the first command that fails, as with `set -e`. */

@@ -7,12 +7,16 @@ import { type Opener, UNKNOWN, valuesOf } from "./task.ts";
 interface Settings {
   usual: string[];
   commandsOf(name: string): string[];
+  variablesOf(name: string): Record<string, string>;
 }
 
 const fill = (text: string): string =>
   text
     .replace(/\{posargs(?::([^{}]*))?\}/g, "$1")
     .replace(/\{tox_?(inidir|root)\}/g, ".")
+    .replace(/\{\/\}/g, "/")
+    .replace(/\{:\}/g, ":")
+    .replace(/\{env:\w+:([^{}]*)\}/g, "$1")
     .replace(/\{env_?python\}/g, "python")
     .replace(/\{env_?bin_?dir\}\//g, "")
     .replace(/\{[^{}]*\}/g, () => UNKNOWN);
@@ -27,17 +31,24 @@ function namesIn(list: string): string[] {
 
 function fromIni(text: string): Settings {
   const list = (key: string): string[] => namesIn(iniValue(text, "tox", key).join(","));
+  const linesOf = (name: string, key: string): string[] => {
+    const own = iniValue(text, `testenv:${name}`, key);
+    const shared = iniValue(text, "testenv", key);
+    const inherited = own.flatMap((line) => (/^\{\[testenv\]\w+\}$/.test(line) ? shared : line));
+    const lines = (own.length > 0 ? inherited : shared).join("\n").replace(/\\\n/g, " ");
+    const has = (factor: string): boolean => name.split("-").includes(factor.replace("!", "")) !== factor.includes("!");
+    return lines.split("\n").flatMap((line) => {
+      const [, condition, rest = line] = /^([\w!{},.-]+):\s+(.*)/.exec(line) ?? [];
+      return !condition || namesIn(condition).some((way) => way.split("-").every(has)) ? fill(rest) : [];
+    });
+  };
   return {
     usual: [...list("envlist"), ...list("env-list")],
-    commandsOf(name) {
-      const own = iniValue(text, `testenv:${name}`, "commands");
-      const lines = (own.length > 0 ? own : iniValue(text, "testenv", "commands")).join("\n").replace(/\\\n/g, " ");
-      const has = (factor: string): boolean =>
-        name.split("-").includes(factor.replace("!", "")) !== factor.includes("!");
-      return lines.split("\n").flatMap((line) => {
-        const [, condition, command = line] = /^([\w!{},.-]+):\s+(.*)/.exec(line) ?? [];
-        return !condition || namesIn(condition).some((way) => way.split("-").every(has)) ? fill(command) : [];
-      });
+    commandsOf: (name) => linesOf(name, "commands"),
+    variablesOf(name) {
+      const lines = [...linesOf(name, "setenv"), ...linesOf(name, "set-env")];
+      const pairs = lines.map((line) => /^(\w+)\s*=\s*(.*)/.exec(line)?.slice(1));
+      return Object.fromEntries(pairs.filter((pair) => pair !== undefined));
     },
   };
 }
@@ -50,6 +61,10 @@ function fromToml(table: unknown): Settings {
   };
   return {
     usual: stringsOf(at(table, "env_list")),
+    variablesOf(name) {
+      const all = Object.entries(tableOf(at(table, "env", name, "set_env") ?? at(table, "env_run_base", "set_env")));
+      return Object.fromEntries(all.map(([key, value]) => [key, typeof value === "string" ? fill(value) : UNKNOWN]));
+    },
     commandsOf(name) {
       const commands = at(table, "env", name, "commands") ?? at(table, "env_run_base", "commands");
       return (Array.isArray(commands) ? commands : []).map((words) => listOf(words).flatMap(wordsOf).join(" "));
@@ -65,14 +80,15 @@ export const tox: Opener = async ({ tree, program, words, folder, env }) => {
     ? readDocument("toml", toml)
     : at(readDocument("toml", await read("pyproject.toml")), "tool", "tox");
   const ini = (await read("tox.ini")) || stringsOf(tableOf(table).legacy_tox_ini)[0];
-  const { usual, commandsOf } = ini ? fromIni(ini) : fromToml(table);
+  const { usual, commandsOf, variablesOf } = ini ? fromIni(ini) : fromToml(table);
   const args = words.slice(1).map((word) => unquote(word).replace(/^-e(?=\w)/, "-e="));
   const asked = namesIn([...valuesOf(args, /^-e$/), env.TOXENV ?? ""].join(","));
-  return (asked.length > 0 ? asked : usual).flatMap((name) =>
+  return ([asked, usual].find((names) => names.length > 0) ?? ["py"]).flatMap((name) =>
     commandsOf(name).map((line) => ({
       script: line.replace(/^-\s*/, ""),
       folder,
       name,
+      env: variablesOf(name),
       mayFail: line.startsWith("-"),
     })),
   );

@@ -1,0 +1,79 @@
+import type { Service } from "../../../gate/schema/policy.ts";
+import type { Ecosystem } from "../../ecosystems/ecosystem.ts";
+import { quote } from "../../ecosystems/shell.ts";
+import type { PreparingStep } from "../../isolation/preparation.ts";
+import type { TreeView } from "../../tree-view.ts";
+import { type Candidate, candidatesFor, compareRanks, folderOf } from "./choice.ts";
+import type { Variables } from "./jobs.ts";
+import { optionsOf } from "./options.ts";
+import { runnersOf } from "./runners.ts";
+import { stepsBefore } from "./steps.ts";
+import { variablesOf } from "./variables.ts";
+import { type Versions, versionsOf } from "./versions.ts";
+
+/** What the base's workflow says of one project's tests. */
+export interface Detected {
+  workflow: string;
+  job: string;
+  env: Variables;
+  steps: PreparingStep[];
+  services: Service[];
+  /** Servers that the job starts and the sandbox does not have. */
+  lacking: string[];
+  runtime: Versions;
+  /** CI's own call of the runner, from the project's folder. It may run only a part of the suite. */
+  call?: string | undefined;
+  /** Takes the place of the runner's usual command, and runs no less. */
+  command?: string | undefined;
+}
+
+function callOf({ call, words }: Candidate, root: string): string | undefined {
+  const script = call.through.find(({ isPackageScript }) => isPackageScript);
+  if (script?.name) return script.folder === root ? `npm run ${quote(script.name)}` : undefined;
+  const isPlain = words && call.isKnown && folderOf(call) === root && !/\$|@workspace/.test(words.join());
+  return isPlain ? words.join(" ").replace(/^(?=\S*\.py )/, "python ") : undefined;
+}
+
+/** Null where no workflow runs the project's unit tests on Linux. No action is run, and no secret read. */
+export async function detect(base: TreeView, root: string, ecosystem: Ecosystem): Promise<Detected | null> {
+  const all = await candidatesFor(base, root, runnersOf(ecosystem));
+  const [best] = all;
+  if (!best) return null;
+  const { job, call, needs } = best;
+  // What differs between a job's equally good rows or calls picks a shard or a variant.
+  const equals = all
+    .filter((each) => each.job.id === job.id && each.job.workflow === job.workflow && compareRanks(each, best) === 0)
+    .map((each) => variablesOf(each.call, each.needs));
+  const steady = Object.entries(variablesOf(call, needs)).filter(
+    ([name, value]) => name === "DJANGO_SETTINGS_MODULE" || equals.every((each) => each[name] === value),
+  );
+  const [steps, options] = await Promise.all([stepsBefore(base, root, best), optionsOf(base, root, best, all)]);
+  const peers = all.filter(({ rank }) => rank[0] === best.rank[0] && rank[1] === best.rank[1]);
+  return {
+    workflow: job.workflow,
+    job: job.id,
+    env: { ...Object.fromEntries(steady), ...options.env },
+    steps,
+    services: needs.services,
+    lacking: [...new Set(needs.lacking.map(({ kind }) => kind))],
+    runtime: versionsOf(peers.map((each) => each.job)),
+    call: callOf(best, root),
+    command: options.command,
+  };
+}
+
+/** For people, a fact a line. */
+export function describeDetected(detected: Detected): string[] {
+  const { workflow, job, env, steps, services, lacking, runtime, call, command } = detected;
+  const facts: [string, string[]][] = [
+    ["Runtime", Object.entries(runtime).map(([name, version]) => `${name} ${version}`)],
+    ["Variables", Object.keys(env)],
+    ["Services", services.map(({ name }) => name)],
+    ["Not supplied", lacking],
+    ["Before the tests", steps.map((step) => step.command.replace(/\n.*/s, " …"))],
+    ["CI's command", call ? [call] : []],
+    ["Command", command ? [command] : []],
+  ];
+  const lines = facts.filter(([, values]) => values.length > 0).map(([name, values]) => `${name}: ${values.join(", ")}`);
+  return [`Read from ${workflow}, job ${job}`, ...lines];
+}

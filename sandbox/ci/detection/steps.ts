@@ -1,0 +1,96 @@
+import { basename, join } from "node:path/posix";
+import { readAll } from "../../checks/affected.ts";
+import { quote, unquote } from "../../ecosystems/shell.ts";
+import type { PreparingStep } from "../../isolation/preparation.ts";
+import { isInside, type TreeView } from "../../tree-view.ts";
+import { type Candidate, folderOf } from "./choice.ts";
+import { type StepCall, WORKSPACE } from "./jobs.ts";
+import { variablesOf } from "./variables.ts";
+
+const FILE_COMMAND = /^(mkdir|touch|cp|ln|mv|chmod) |^git config (--global )?(user\.\w+|init\.defaultBranch) /;
+const WRITES = /^(echo|printf|cat)$/;
+const GENERATOR = new RegExp(
+  `^(${[
+    "(prisma|buf|sqlc|templ|gqlgen) generate|graphql-codegen|svelte-kit sync|nux[it] prepare|(grpc_tools\\.)?protoc",
+    "(pybabel|lingui|paraglide-js) compile|msgfmt|(\\S+ )?(\\S*manage\\.py|django-admin) (compilemessages|collectstatic)",
+    "(python[\\d.]*|node|tsx|bun) (\\S*[/_-])?(gen|generate|codegen)([_-]\\S*)?\\.(py|[cm]?[jt]s)",
+  ].join("|")}) `,
+);
+/** Django's are left out, since its tests make a database of their own. */
+const MIGRATION =
+  /^(psql|createdb|createuser|alembic( \S+)* upgrade|flask db upgrade|prisma (migrate|db push)|drizzle-kit (push|migrate)|knex migrate:\w+|sequelize(-cli)? db:\w+|(sqlx|diesel) (migrat\w+|database)|(goose|migrate|dbmate)( \S+)* up) /;
+const GENERATING_TASK = /(^|[:_-])(gen|generate|codegen)($|[:_-](?!.*(check|doc)))/;
+const MIGRATING_TASK = /(^|[:_-])migrat(e|ions?)($|:)|^db:(push|setup|seed)$/;
+const NEEDS_MORE = /^(sudo|docker.*|curl|wget|apt.*|pip[\d.]*|uv|poetry|npm|pnpm|yarn|go|cargo|git|rm|exit|source|\.|\[+|test|echo)$/;
+const STARTS_BUILT_FILE = /\b(spawn|exec|fork|resolve|join|URL)\w*\(.*["'`/]dist["'`/]/;
+const MOST_TESTS_READ = 200;
+const MOST_STEPS = 30;
+
+const isOutside = (word: string): boolean => /^\/(?!tmp\/)/.test(word) && !word.startsWith(WORKSPACE);
+
+/** Whether tests start a built file by its path, which no import shows. */
+async function testsStartBuild(tree: TreeView, root: string): Promise<boolean> {
+  const paths = [...tree.files.keys()].filter((path) => isInside(root, path));
+  if (paths.some((path) => isInside(join(root, "dist"), path))) return false;
+  if (paths.filter((path) => basename(path) === "package.json" && !/fixture|example|test/.test(path)).length > 1)
+    return false;
+  const tests = paths.filter((path) => /(test|spec).*\.[cm]?[jt]s$/.test(path)).slice(0, MOST_TESTS_READ);
+  return (await readAll(tree, tests)).some(({ text }) => STARTS_BUILT_FILE.test(text));
+}
+
+async function kindOf(tree: TreeView, root: string, call: StepCall): Promise<PreparingStep["kind"] | null> {
+  const [program = ""] = call.words;
+  const line = `${call.words.map(unquote).join(" ")} `;
+  const isIn = (pattern: RegExp): boolean => call.through.some(({ name = "" }) => pattern.test(name));
+  if (FILE_COMMAND.test(line) || (WRITES.test(program) && outputOf(call))) return "files";
+  if (MIGRATION.test(line)) return "database";
+  if (GENERATOR.test(line)) return "generated";
+  // Go's generated code is committed unless git is told to ignore it.
+  if (line.startsWith("go generate ")) return /\.go\s*$/m.test((await tree.read(".gitignore")) ?? "") ? "generated" : null;
+  if (NEEDS_MORE.test(program) || line.includes("manage.py")) return null;
+  if (isIn(MIGRATING_TASK)) return "database";
+  if (isIn(GENERATING_TASK)) return "generated";
+  const isBuild = call.through.some((task) => task.isPackageScript && task.name === "build" && task.folder === root);
+  return isBuild && (await testsStartBuild(tree, root)) ? "build" : null;
+}
+
+const outputOf = ({ source }: StepCall) =>
+  source?.redirects.find(({ operator, target }) => /^>>?$/.test(operator) && !target.value.startsWith("/dev/"));
+
+/** The call as a line of shell. Null where it hangs on something that is not known, or reaches outside the run's folders. */
+function lineOf(call: StepCall): string | null {
+  const { source, words, program = words[0] ?? "" } = call;
+  if (!source || source.pipedFrom.length > 0 || ["|", "&"].includes(source.after)) return null;
+  if (source.within.some((each) => !["group", "subshell"].includes(each))) return null;
+  const redirects = source.redirects.map(({ operator, target }) =>
+    operator === "<<" ? `<<'ASSAY_END'\n${target.value.replace(/\n$/, "")}\nASSAY_END` : `${operator}${target.text}`,
+  );
+  const isModule = source.words.some((word, at) => word.value === "-m" && source.words[at + 1]?.text === program);
+  const all = [...(isModule ? ["python3", "-m"] : []), program, ...words.slice(1)];
+  const line = [...all, ...redirects.toSorted((a, b) => +a.startsWith("<<") - +b.startsWith("<<"))].join(" ");
+  const paths = [...words.slice(1).map(unquote), outputOf(call)?.target.value ?? ""];
+  if (/\$(?!HOME\b)|`/.test(line) || call.folder !== folderOf(call) || paths.some(isOutside)) return null;
+  return line.replaceAll(WORKSPACE, () => "$ASSAY_TREE");
+}
+
+/** The job's steps before its tests that are known to need no network and no root. */
+export async function stepsBefore(tree: TreeView, root: string, best: Candidate): Promise<PreparingStep[]> {
+  const { job, call: tests, needs } = best;
+  const shared = variablesOf(tests, needs);
+  const steps: PreparingStep[] = [];
+  for (const call of job.calls.slice(0, job.calls.indexOf(tests))) {
+    // The runner follows the test script itself.
+    if (call.step === tests.step && [call, tests].every(({ through }) => through.some((each) => each.isPackageScript)))
+      if (!call.through.some(({ name = "" }) => GENERATING_TASK.test(name) || MIGRATING_TASK.test(name))) continue;
+    const line = lineOf(call);
+    const kind = line && (await kindOf(tree, root, call));
+    if (!kind || (kind === "database" && needs.lacking.length > 0 && needs.services.length === 0)) continue;
+    // Such a file would point the tests at a server that is not there.
+    if (kind === "files" && needs.lacking.some((each) => line.toLowerCase().includes(each.kind))) continue;
+    const own = Object.entries(kind === "files" ? {} : variablesOf(call, needs))
+      .filter(([name, value]) => shared[name] !== value && !value.includes("$"))
+      .map(([name, value]) => `${name}=${quote(value)}`);
+    steps.push({ kind, folder: call.folder, command: [...own, line].join(" ") });
+  }
+  return steps.slice(0, MOST_STEPS);
+}
