@@ -5,6 +5,7 @@ import type { Limits } from "../limits.ts";
 import { certificateSettings } from "../network/certificates.ts";
 import { INSIDE_FILES } from "../own-files.ts";
 import { bubblewrapArguments, INSIDE, INSIDE_TOOLS, RELAY_PORT } from "./bubblewrap.ts";
+import { type Preparation, prepared, troubleBefore } from "./preparation.ts";
 import { type Channel, type Finished, runCapped, type TimeLimit } from "./process.ts";
 import type { Places, Workspace } from "./workspace.ts";
 
@@ -28,10 +29,7 @@ export interface JailSettings {
 }
 
 /** What a project's tests need around them. */
-export interface Surroundings {
-  /** A shell script that runs first, once the services answer. */
-  before?: string | undefined;
-  env?: Record<string, string>;
+export interface Surroundings extends Preparation {
   /** Each starts empty, and ends with the command. */
   services?: Service[];
 }
@@ -70,7 +68,7 @@ export class Jail {
     const { bubblewrap, limits, hidden, loginFiles } = this.settings;
     await using proxy = command.registries ? await this.#startProxy(command.registries) : null;
     const certificates = proxy ? certificateSettings(this.settings.env) : {};
-    const env = { ...command.env, ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
+    const env = { ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
     const launch = {
       env,
       limits,
@@ -79,7 +77,7 @@ export class Jail {
       channel: command.channel,
       signal: command.signal,
     };
-    const shell = ["-c", command.before ? `(\n${command.before}\n) >&2 || exit\n${command.script}` : command.script];
+    const shell = ["-c", prepared(command, env, workspace)];
     const confinement = async ({ forbidNamespaces }: Bubblewrap) => ({
       places: workspace.places,
       overlays: await workspace.mountableOverlays(),
@@ -99,7 +97,9 @@ export class Jail {
           cwd: "/",
         }
       : { program: "/bin/sh", args: shell, isUnconfined: true, cwd: join(workspace.places.tree, command.directory) };
-    return { ...(await runCapped({ ...launch, ...start })), refusedHosts: [...(proxy?.refusedHosts ?? [])] };
+    const finished = await runCapped({ ...launch, ...start });
+    const trouble = finished.trouble ?? troubleBefore(command, finished);
+    return { ...finished, trouble, refusedHosts: [...(proxy?.refusedHosts ?? [])] };
   }
 
   async #startProxy(registries: Registries[]) {
@@ -111,7 +111,8 @@ export class Jail {
     const places = this.placesOf(workspace);
     const path = [...toolchains.flatMap((toolchain) => toolchain.path(places)), ...SYSTEM_PATH];
     return {
-      PATH: [...new Set(path)].join(delimiter),
+      // The project's own programs come before any toolchain's folder, which may be /usr/bin.
+      PATH: [...new Set([...path.filter((folder) => folder.startsWith(`${places.home}/`)), ...path])].join(delimiter),
       HOME: places.home,
       TMPDIR: places.tmp,
       USER: "sandbox",

@@ -3,6 +3,7 @@ import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import { quote } from "../ecosystems/shell.ts";
 import { endOf } from "../trouble.ts";
 import type { Finished } from "./process.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** A step that CI takes before its tests. It may fail. */
 export interface PreparingStep {
@@ -23,6 +24,9 @@ export interface Preparation {
 
 const FAILED = "assay: tests.before failed";
 const LONGEST_STEP_SECONDS = 180;
+/** Of the sandbox's variables, those that it does not rely on. */
+const DEFAULTS = ["TZ", "LANG"];
+const preparedOnce = new WeakSet<Workspace>();
 
 const INDEX = 'GIT_INDEX_FILE="$TMPDIR/assay-index"';
 const REMEMBER_FILES = `(cd "$ASSAY_TREE" && cp .git/index "$TMPDIR/assay-index" && ${INDEX} git add -u)`;
@@ -50,16 +54,17 @@ function policyLines(before: string, isFirst: boolean): string[] {
  * one such as LD_PRELOAD would act outside the sandbox.
  */
 export function prepared(
-  script: string,
-  { env = {}, steps = [], before }: Preparation,
-  { own, isFirst }: { own: Record<string, string>; isFirst: boolean },
+  { script, env = {}, steps = [], before }: Preparation & { script: string },
+  own: Record<string, string | undefined>,
+  workspace: Workspace,
 ): string {
-  const exports = Object.entries(env)
-    .filter(([name]) => !Object.hasOwn(own, name) || ["TZ", "LANG"].includes(name) || name === "GOFLAGS")
-    .map(([name, value]) => {
-      const text = value.split(/\$ASSAY_TREE\b/).map(quote);
-      return `export ${name}=${name === "GOFLAGS" ? '"$GOFLAGS "' : ""}${text.join('"$ASSAY_TREE"')}`;
-    });
+  const isFirst = !preparedOnce.has(workspace);
+  if (before || steps.length > 0) preparedOnce.add(workspace);
+  const exports = Object.entries(env).flatMap(([name, value]) => {
+    const word = value.split(/\$ASSAY_TREE\b/).map(quote).join('"$ASSAY_TREE"');
+    if (name === "GOFLAGS") return `export GOFLAGS="$GOFLAGS "${word}`;
+    return Object.hasOwn(own, name) && !DEFAULTS.includes(name) ? [] : `export ${name}=${word}`;
+  });
   const due = steps.filter(({ kind }) => isFirst || kind === "database" || kind === "build");
   const detected = due.map((step) => `{ ${scriptOf(step)}; } </dev/null >&2`);
   return [...exports, ...detected, ...(before ? policyLines(before, isFirst) : []), script].join("\n");

@@ -20,11 +20,11 @@ async function calledBy(base: TreeView, folder: string, script: string): Promise
   return ECOSYSTEMS.filter((each) => calls.some(({ words }) => runnersOf(each).callIn(words)));
 }
 
-/** All of them. The first is the one whose runner the command calls, or else one whose program it does. */
+/** The languages whose runner a command calls, then those whose program it does. */
 export async function ecosystemsFor(base: TreeView, root: string, command: string): Promise<Ecosystem[]> {
   const programs = (await callsOf(base, { script: command, folder: root })).map(({ words }) => words[0]);
   const used = ECOSYSTEMS.filter(({ program }) => programs.some((each) => each === program || `${each}3` === program));
-  return [...new Set([...(await calledBy(base, root, command)), ...used, ...ECOSYSTEMS])];
+  return [...new Set([...(await calledBy(base, root, command)), ...used])];
 }
 
 /** Null where there is nothing to part, or an earlier step runs tests too or changes folder. */

@@ -1,10 +1,13 @@
+import { join } from "node:path/posix";
 import type { TestSettings } from "../../gate/schema/policy.ts";
+import { type Detected, detect } from "../ci/detection/detect.ts";
 import { customInstall, customRunner } from "../ecosystems/custom.ts";
 import type { Ecosystem, Install, Reach, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import type { Surroundings } from "../isolation/jail.ts";
-import type { TreeView } from "../tree-view.ts";
+import { foldersAbove, type TreeView } from "../tree-view.ts";
 import { TroubleError } from "../trouble.ts";
+import { ecosystemsFor, parted } from "./policy-command.ts";
 
 /** A folder with tests, and how the base installs and runs them. */
 export interface Project {
@@ -15,6 +18,8 @@ export interface Project {
   toolchains: Toolchain[];
   /** What every run of its tests gets. */
   surroundings: Surroundings;
+  /** What the base's workflow says of its tests. `describeDetected` puts it in words. */
+  detected?: Detected | undefined;
   timeout: number | undefined;
   /** The policy's glob of reports, from `root`. */
   report: string | undefined;
@@ -30,34 +35,71 @@ export interface Site {
   env: NodeJS.ProcessEnv;
   /** Undefined for the worker, whose patch is not written yet. */
   reach: Reach | undefined;
+  /** `settings` go over it. */
+  detected?: Detected | undefined;
 }
 
 /** The project that an ecosystem recognises in a folder. */
-export async function detectedProject(site: Site, ecosystem: Ecosystem): Promise<Project | null> {
-  const runner = await ecosystem.runner(site.base, site.root, site.settings.command, site.reach);
+export async function detectedProject(given: Site, ecosystem: Ecosystem): Promise<Project | null> {
+  const runner = await runnerOf(given, ecosystem);
   if (!runner) return null;
+  const site = await withDetected(given, ecosystem);
   const toolchain = await ecosystem.toolchain(site.env);
   if (!toolchain) {
     const remedy = `Install ${ecosystem.name} on the machine that runs Assay, and put it on PATH.`;
     throw new TroubleError({ kind: "no-runner", error: `${ecosystem.name} is not installed.`, remedy });
   }
-  const others = site.settings.setup ? ECOSYSTEMS.filter((each) => each !== ecosystem) : [];
-  return projectOf(site, runner, [ecosystem, ...others], [toolchain, ...(await toolchainsOf(others, site.env))]);
+  const { setup, before } = site.settings;
+  const others = setup || before ? ECOSYSTEMS.filter((each) => each !== ecosystem) : [];
+  const toolchains = [toolchain, ...(await toolchainsOf(others, site.env))];
+  return projectOf(site, runner, [ecosystem, ...(setup ? others : [])], toolchains);
 }
 
 /** The project that the policy's `command` describes. */
-export async function configuredProject(site: Site, command: string): Promise<Project> {
-  const { report } = site.settings;
-  for (const ecosystem of report ? [] : ECOSYSTEMS) {
-    const project = await detectedProject(site, ecosystem);
-    if (project) return project;
+export async function configuredProject(given: Site, command: string): Promise<Project> {
+  const { base, root, settings } = given;
+  const ecosystems = await ecosystemsFor(base, root, command);
+  for (const site of settings.report ? [] : [given, ...(await atLastStep(given, command))]) {
+    for (const ecosystem of ECOSYSTEMS) {
+      const project = await detectedProject(site, ecosystem);
+      if (project) return project;
+    }
   }
-  return projectOf(
-    site,
-    customRunner(command, site.root, report),
-    ECOSYSTEMS,
-    await toolchainsOf(ECOSYSTEMS, site.env),
-  );
+  const [main] = ecosystems;
+  const site = main ? await withDetected(given, main) : given;
+  const all = [...new Set([...ecosystems, ...ECOSYSTEMS])];
+  return projectOf(site, customRunner(command, root, settings.report), all, await toolchainsOf(all, site.env));
+}
+
+/** The policy's command, else the usual one with what CI adds, else CI's where the usual one cannot be read. */
+async function runnerOf({ base, root, settings, reach }: Site, ecosystem: Ecosystem): Promise<Runner | null> {
+  const runner = (command?: string) => ecosystem.runner(base, root, command, reach);
+  if (settings.command) return runner(settings.command);
+  const standIn = async (): Promise<Runner | null> => {
+    const isOwn = (path: string): boolean =>
+      foldersAbove(path).find((folder) => ecosystem.manifests.some((name) => base.files.has(join(folder, name)))) === root;
+    const detected = reach?.changed.every(isOwn) === false ? null : await detect(base, root, ecosystem);
+    return detected?.canStandIn && detected.call ? runner(detected.call) : null;
+  };
+  const usual = await runner().catch(async (error) => (await standIn()) ?? Promise.reject(error));
+  // Below the root, a folder with no runner may be part of a project above it.
+  if (!usual) return root === "." ? standIn() : null;
+  const command = (await detect(base, root, ecosystem))?.command;
+  return (command && (await runner(command))) || usual;
+}
+
+async function withDetected(site: Site, ecosystem: Ecosystem): Promise<Site> {
+  return { ...site, detected: (await detect(site.base, site.root, ecosystem)) ?? undefined };
+}
+
+/** The same site, with the steps that lead up to the command's last one moved to `before`. */
+async function atLastStep(site: Site, whole: string): Promise<Site[]> {
+  const parts = await parted(site.base, site.root, whole);
+  const { setup, before, coverage } = site.settings;
+  // Those start from the policy's own folder.
+  if (!parts || (parts.root !== site.root && (setup || before || coverage))) return [];
+  const settings = { ...site.settings, command: parts.command, before: [before ?? "", parts.before].join("\n").trim() };
+  return [{ ...site, root: parts.root, settings }];
 }
 
 /** Those that work. A command that may use any language is not stopped by one that is broken. */
@@ -67,7 +109,7 @@ export async function toolchainsOf(ecosystems: Ecosystem[], env: NodeJS.ProcessE
 }
 
 function projectOf(
-  { root, settings }: Site,
+  { root, settings, detected }: Site,
   runner: Runner,
   ecosystems: Ecosystem[],
   toolchains: Toolchain[],
@@ -75,7 +117,7 @@ function projectOf(
   const install = async (tree: TreeView): Promise<Install | null> => {
     if (settings.setup !== undefined) return settings.setup.trim() ? customInstall(settings.setup, root) : null;
     for (const ecosystem of ecosystems) {
-      const found = await ecosystem.install(tree, root);
+      const found = await ecosystem.install(tree, root, settings.command ? undefined : detected?.command);
       if (found) return found;
     }
     return null;
@@ -83,8 +125,12 @@ function projectOf(
   const { timeout, report, coverage, before, env = {}, services = [] } = settings;
   const surroundings = {
     before,
-    env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])),
-    services: services.map((each) => (typeof each === "string" ? { name: each } : each)),
+    steps: detected?.steps ?? [],
+    env: { ...detected?.env, ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])) },
+    services: [
+      ...(detected?.services ?? []).map((each) => ({ ...each, detected: true })),
+      ...services.map((each) => (typeof each === "string" ? { name: each } : each)),
+    ],
   };
-  return { root, runner, ecosystems, toolchains, surroundings, timeout, report, coverage, install };
+  return { root, runner, ecosystems, toolchains, surroundings, detected, timeout, report, coverage, install };
 }

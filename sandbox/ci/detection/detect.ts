@@ -1,12 +1,13 @@
-import type { Service } from "../../../gate/schema/policy.ts";
 import type { Ecosystem } from "../../ecosystems/ecosystem.ts";
 import { quote } from "../../ecosystems/shell.ts";
 import type { PreparingStep } from "../../isolation/preparation.ts";
+import { remember } from "../../remember.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { type Candidate, candidatesFor, compareRanks, folderOf } from "./choice.ts";
-import type { Variables } from "./jobs.ts";
+import { linuxJobsOf, type Variables } from "./jobs.ts";
 import { optionsOf } from "./options.ts";
 import { runnersOf } from "./runners.ts";
+import type { Needs } from "./services.ts";
 import { stepsBefore } from "./steps.ts";
 import { variablesOf } from "./variables.ts";
 import { type Versions, versionsOf } from "./versions.ts";
@@ -17,12 +18,14 @@ export interface Detected {
   job: string;
   env: Variables;
   steps: PreparingStep[];
-  services: Service[];
+  services: Needs["services"];
   /** Servers that the job starts and the sandbox does not have. */
   lacking: string[];
   runtime: Versions;
   /** CI's own call of the runner, from the project's folder. It may run only a part of the suite. */
   call?: string | undefined;
+  /** Whether that call may serve where the project's own command cannot be read: CI does not run that one. */
+  canStandIn: boolean;
   /** Takes the place of the runner's usual command, and runs no less. */
   command?: string | undefined;
 }
@@ -34,8 +37,15 @@ function callOf({ call, words }: Candidate, root: string): string | undefined {
   return isPlain ? words.join(" ").replace(/^(?=\S*\.py )/, "python ") : undefined;
 }
 
+const known = new WeakMap<TreeView, Map<string, Promise<Detected | null>>>();
+
 /** Null where no workflow runs the project's unit tests on Linux. No action is run, and no secret read. */
-export async function detect(base: TreeView, root: string, ecosystem: Ecosystem): Promise<Detected | null> {
+export function detect(base: TreeView, root: string, ecosystem: Ecosystem): Promise<Detected | null> {
+  const ofTree = remember(known, base, () => new Map());
+  return remember(ofTree, `${ecosystem.name} ${root}`, () => read(base, root, ecosystem));
+}
+
+async function read(base: TreeView, root: string, ecosystem: Ecosystem): Promise<Detected | null> {
   const all = await candidatesFor(base, root, runnersOf(ecosystem));
   const [best] = all;
   if (!best) return null;
@@ -58,6 +68,9 @@ export async function detect(base: TreeView, root: string, ecosystem: Ecosystem)
     lacking: [...new Set(needs.lacking.map(({ kind }) => kind))],
     runtime: versionsOf(peers.map((each) => each.job)),
     call: callOf(best, root),
+    canStandIn: !(await linuxJobsOf(base)).some(({ calls }) =>
+      calls.some(({ through }) => through.some(({ name, folder }) => name === "test" && folder === root)),
+    ),
     command: options.command,
   };
 }

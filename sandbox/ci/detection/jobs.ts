@@ -22,9 +22,7 @@ export interface LinuxJob extends CiJob {
 const read = new WeakMap<TreeView, Promise<LinuxJob[]>>();
 
 export function linuxJobsOf(tree: TreeView): Promise<LinuxJob[]> {
-  const jobs = read.get(tree) ?? readJobs(tree);
-  read.set(tree, jobs);
-  return jobs;
+  return remember(read, tree, () => readJobs(tree));
 }
 
 async function readJobs(tree: TreeView): Promise<LinuxJob[]> {

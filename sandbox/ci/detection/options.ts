@@ -15,6 +15,8 @@ export interface Options {
 
 /** Tags and features for tests that need more than a sandbox has. */
 const NEEDS_MORE = /integration|e2e|acceptance|live|network|docker|slow|nightly|unstable/i;
+/** In pytest's settings. */
+const CHOOSES_TESTS = /testpaths|norecursedirs|--ignore|--deselect|[\s"'=]-[mk]\b/;
 
 const argumentsOf = ({ words, call }: Candidate): string[] =>
   [...(words ?? []).slice(1).map(unquote), ...`${call.env.PYTEST_ADDOPTS ?? ""} ${call.env.GOFLAGS ?? ""}`.split(" ")];
@@ -34,11 +36,12 @@ async function sourceOf(tree: TreeView, root: string, ending: string): Promise<s
   return (await readAll(tree, paths)).map(({ text }) => text);
 }
 
-function pythonOptions(tree: TreeView, best: Candidate, calls: Candidate[]): Options {
+async function pythonOptions(tree: TreeView, best: Candidate, calls: Candidate[]): Promise<Options> {
   const [settings] = agreed([best], /^--(ds|settings)$/);
   const files = agreed(calls, /^(-c|--config-file)$/).map((file) => join(folderOf(best.call), file));
+  const whole = (await readAll(tree, files)).filter(({ text }) => text && !CHOOSES_TESTS.test(text));
   const options = [
-    ...files.filter((path) => tree.files.has(path)).map((path) => `-c "$ASSAY_TREE/${path}"`),
+    ...whole.map(({ path }) => `-c "$ASSAY_TREE/${path}"`),
     ...agreed(calls, /^--import-mode$/).map((mode) => `--import-mode=${mode}`),
     ...agreed(calls, /^--asyncio-mode$/).map((mode) => `-o asyncio_mode=${mode}`),
     ...agreed(calls, /^(-o|--override-ini)$/)

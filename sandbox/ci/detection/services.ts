@@ -18,8 +18,7 @@ export interface Server {
 }
 
 export interface Needs {
-  services: Service[];
-  hosts: string[];
+  services: (Service & Pick<Server, "host">)[];
   /** Those that the sandbox does not have. */
   lacking: Server[];
 }
@@ -133,16 +132,15 @@ export async function needsOf(tree: TreeView, job: LinuxJob, call: StepCall): Pr
     .find((kind) => kind && SQL_DATABASES.includes(kind));
   const used = started.filter(({ kind }) => !variant || kind === variant || !SQL_DATABASES.includes(kind));
   if (variant && !used.some(({ kind }) => kind === variant)) used.push({ kind: variant, env: {}, ports: [] });
-  const byPort = new Map<number, Service>();
+  const byPort = new Map<number, Needs["services"][number]>();
   for (const server of used) {
     if (!isSupplied(server.kind)) continue;
     const service = serviceOf(server.kind, server, call.env);
     const port = service.port ?? USUAL_PORTS[server.kind];
-    if (!byPort.has(port)) byPort.set(port, service);
+    if (!byPort.has(port)) byPort.set(port, { ...service, ...(server.host && { host: server.host }) });
   }
   return {
     services: [...byPort.values()],
-    hosts: used.flatMap(({ kind, host }) => (host && isSupplied(kind) ? host : [])),
     lacking: used.filter(({ kind }) => !isSupplied(kind) && kind !== "sqlite"),
   };
 }

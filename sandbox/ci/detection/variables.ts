@@ -33,7 +33,7 @@ function pointsAtLacking(name: string, value: string, { lacking, services }: Nee
   });
 }
 
-function valueFor(name: string, written: string, call: StepCall, { hosts }: Needs): string | null {
+function valueFor(name: string, written: string, call: StepCall): string | null {
   const here = join(WORKSPACE, folderOf(call));
   let value = written.replace(/\$PWD\b|\$\{PWD\}|\$\(pwd\)|`pwd`/g, here);
   if (SEARCH_PATH.test(name)) {
@@ -46,12 +46,7 @@ function valueFor(name: string, written: string, call: StepCall, { hosts }: Need
       .filter((each) => NODE_OPTION.test(each))
       .join(" ");
   if (/[$`\0]/.test(value) || MACHINE_PATH.test(value) || value.length > LONGEST_VALUE) return null;
-  if (/HOST|SERVER/i.test(name) && hosts.includes(value)) return "localhost";
-  return value
-    .replace(/(?<=@|\/\/|^)([\w-]+)(?=:\d+(\/|$)|(?<=(@|\/\/)[\w-]+)(\/|$))/g, (host) =>
-      hosts.includes(host) ? "localhost" : host,
-    )
-    .replaceAll(WORKSPACE, () => "$ASSAY_TREE");
+  return value.replaceAll(WORKSPACE, () => "$ASSAY_TREE");
 }
 
 /** The variables that a call gets, less all that would not mean the same in the sandbox. */
@@ -61,7 +56,7 @@ export function variablesOf(call: StepCall, needs: Needs): Variables {
   const kept = Object.entries(call.env).flatMap(([name, written]) => {
     if (!/^[A-Za-z_]\w*$/.test(name) || isSandboxVariable(name) || NOT_FOR_TESTS.test(name)) return [];
     if (call.unexported?.includes(name) || scripts.some((script) => script.includes(`${name}=`))) return [];
-    const value = pointsAtLacking(name, written, needs) ? null : valueFor(name, written, call, needs);
+    const value = pointsAtLacking(name, written, needs) ? null : valueFor(name, written, call);
     return value === null || (value === "" && written !== "") ? [] : [[name, value]];
   });
   return Object.fromEntries(kept);

@@ -10,7 +10,7 @@ const SETTINGS = /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.cargo\/con
 export const shellFunctions = (): string =>
   readFileSync(join(OWN_ROOT, "sandbox/ecosystems/rust/functions.sh"), "utf8");
 
-export async function installFor(tree: TreeView, root: string): Promise<Install | null> {
+export async function installFor(tree: TreeView, root: string, command = "cargo test --workspace"): Promise<Install | null> {
   if (!tree.files.has(join(root, "Cargo.toml"))) return null;
   const directory = await workspaceOf(tree, root);
   const paths = [...tree.files.keys()];
@@ -24,7 +24,7 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
     ...(vendorFolders.size > 0 ? ["cargo clean"] : []),
     // With no dependencies, there is nothing that a run would not compile again.
     "grep -q '^source = ' Cargo.lock || exit 0",
-    "cargo test --workspace --no-run || cargo build --workspace --tests --keep-going",
+    `${command} --no-run || cargo build --workspace --tests --keep-going`,
     // `cargo check` and Clippy cannot use what a build compiled.
     "cargo check --workspace --all-targets --keep-going",
     "forget_local_packages",
