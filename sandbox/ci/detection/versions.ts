@@ -12,9 +12,8 @@ const INPUTS: [RuntimeName, string][] = [
   ["java", "java-version"],
 ];
 const IMAGES: Record<string, RuntimeName> = { node: "node", "oven/bun": "bun", python: "python", golang: "go", rust: "rust" };
-/** It names no version, so the machine's will do. */
-const FLOATING = /^(latest|current|node|stable|oldstable|lts\/.*|\*)$/;
-const VERSION = /^[\^~>=v]*\s*\d+(\.(\d+|x|\*))*$/;
+/** Other builds, such as PyPy or a nightly, are not asked for. */
+const VERSION = /^([\^~>=v]*\s*\d+(\.(\d+|x|\*))*|latest|current|stable|oldstable|lts\/.*)$/;
 
 function* askedBy({ steps, calls, container = "" }: LinuxJob): Iterable<[RuntimeName, string]> {
   for (const { uses = "", ref = "", with: inputs } of steps) {
@@ -37,9 +36,8 @@ export function versionsOf(jobs: LinuxJob[]): Versions {
     ([name]) => name,
   );
   const ranges = [...asked].flatMap(([name, all]) => {
-    const versions = [...new Set(all.map(([, version]) => version))];
-    const exact = versions.filter((version) => VERSION.test(version));
-    return exact.length === 0 || versions.some((each) => FLOATING.test(each)) ? [] : [[name, exact.join(" || ")]];
+    const versions = [...new Set(all.map(([, version]) => version))].filter((version) => VERSION.test(version));
+    return versions.some((version) => /\d/.test(version)) ? [[name, versions.join(" || ")]] : [];
   });
   return Object.fromEntries(ranges);
 }
