@@ -45,7 +45,9 @@ export function readSettingsFile({ text, source }: PolicyFile): SettingsFile {
   normalise(document);
   visit(document, {
     Map(_, { items }) {
-      const twice = items.find(({ key }, at) => items.slice(0, at).some((each) => String(each.key) === String(key)))?.key;
+      const twice = items.find(({ key }, at) =>
+        items.slice(0, at).some((each) => String(each.key) === String(key)),
+      )?.key;
       if (isNode(twice)) throw errorAt(twice.range?.[0] ?? 0, `Map keys must be unique: "${twice}" is given twice`);
     },
   });

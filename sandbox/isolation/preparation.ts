@@ -61,7 +61,10 @@ export function prepared(
   const isFirst = !preparedOnce.has(workspace);
   if (before || steps.length > 0) preparedOnce.add(workspace);
   const exports = Object.entries(env).flatMap(([name, value]) => {
-    const word = value.split(/\$ASSAY_TREE\b/).map(quote).join('"$ASSAY_TREE"');
+    const word = value
+      .split(/\$ASSAY_TREE\b/)
+      .map(quote)
+      .join('"$ASSAY_TREE"');
     if (name === "GOFLAGS") return `export GOFLAGS="$GOFLAGS "${word}`;
     return Object.hasOwn(own, name) && !DEFAULTS.includes(name) ? [] : `export ${name}=${word}`;
   });

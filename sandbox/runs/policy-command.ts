@@ -37,9 +37,16 @@ export async function parted(base: TreeView, root: string, command: string): Pro
     ({ 0: mark, index }) => JSON.stringify(stepsOf(text.slice(index + mark.length))) === JSON.stringify([last]),
   );
   const start = steps.length > 1 ? text.slice(0, joint?.index ?? 0).trim() : "";
-  const assignments = last.slice(0, Math.max(0, last.findIndex((word) => !/^\w+=/.test(word))));
+  const assignments = last.slice(
+    0,
+    Math.max(
+      0,
+      last.findIndex((word) => !/^\w+=/.test(word)),
+    ),
+  );
   const moved = join(root, unquote(folder), ".").replace(/\/$/, "");
-  if ((steps.length > 1 && !joint) || steps.some(([program]) => program === "cd") || moved.startsWith("..")) return null;
+  if ((steps.length > 1 && !joint) || steps.some(([program]) => program === "cd") || moved.startsWith(".."))
+    return null;
   if ((!cd && !start && assignments.length === 0) || (await calledBy(base, moved, start)).length > 0) return null;
   const before = [
     ...(start ? [`{ ${start}\n} || ${joint?.[0] === "&&" ? "false" : ":"}`] : []),

@@ -77,7 +77,8 @@ async function runnerOf({ base, root, settings, reach }: Site, ecosystem: Ecosys
   if (settings.command) return runner(settings.command);
   const standIn = async (): Promise<Runner | null> => {
     const isOwn = (path: string): boolean =>
-      foldersAbove(path).find((folder) => ecosystem.manifests.some((name) => base.files.has(join(folder, name)))) === root;
+      foldersAbove(path).find((folder) => ecosystem.manifests.some((name) => base.files.has(join(folder, name)))) ===
+      root;
     const detected = reach?.changed.every(isOwn) === false ? null : await detect(base, root, ecosystem);
     return detected?.canStandIn && detected.call ? runner(detected.call) : null;
   };

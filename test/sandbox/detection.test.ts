@@ -68,11 +68,15 @@ describe("the job", () => {
       { run: "sudo systemctl start postgresql", if: "matrix.db == 'postgres'" },
       { run: "python manage.py test", env: { DB: expression("matrix.db"), PART: expression("matrix.part") } },
     ];
-    const over = (db) => found({ test: job(steps, { strategy: { matrix: { db, python: ["3.10", "3.12"], part: [1, 2] } } }) });
+    const over = (db) =>
+      found({ test: job(steps, { strategy: { matrix: { db, python: ["3.10", "3.12"], part: [1, 2] } } }) });
     const least = await over(["mysql", "postgres", "sqlite"]);
     expect([least.env, least.services, least.runtime]).toEqual([{ DB: "sqlite" }, [], { python: "3.10 || 3.12" }]);
     expect(describeDetected(least)).toContain("Runtime: python 3.10 || 3.12");
-    expect(await over(["mysql", "postgres"])).toMatchObject({ env: { DB: "postgres" }, services: [{ name: "postgres" }] });
+    expect(await over(["mysql", "postgres"])).toMatchObject({
+      env: { DB: "postgres" },
+      services: [{ name: "postgres" }],
+    });
     expect((await over(["mysql"])).env).toEqual({});
   });
 });
@@ -147,7 +151,10 @@ test.each([
 
 describe("the command", () => {
   test("never gets narrower", async () => {
-    const narrow = await found({ test: job(['pytest -m "not slow" --ignore=a -c b.ini --ds=app.ci tests']) }, { "b.ini": "testpaths = a" });
+    const narrow = await found(
+      { test: job(['pytest -m "not slow" --ignore=a -c b.ini --ds=app.ci tests']) },
+      { "b.ini": "testpaths = a" },
+    );
     expect([narrow.command, narrow.env]).toEqual([undefined, { DJANGO_SETTINGS_MODULE: "app.ci" }]);
     const tags = { test: job(["go test -short -tags pure,fast,integration ./..."]) };
     expect((await found(tags, { "a.go": "//go:build !fast\n" }, go)).env).toEqual({ GOFLAGS: "-tags=pure" });
@@ -160,7 +167,9 @@ describe("the command", () => {
   test("is CI's where the project's own cannot be read, unless CI runs that too", async () => {
     const files = { "package.json": manifest({ scripts: { test: "browser-tests", logic: "A=1 node --test" } }) };
     const project = async (...steps) =>
-      (await new Projects(treeOf({ ...files, ...ci({ test: job(steps) }) }), parsePolicy(""), process.env).of("a.js"))[0];
+      (
+        await new Projects(treeOf({ ...files, ...ci({ test: job(steps) }) }), parsePolicy(""), process.env).of("a.js")
+      )[0];
     expect((await project("npm run logic")).runner.usualCommand).toBe("npm run logic");
     expect((await project("npm run logic", "npm test")).trouble.kind).toBe("no-runner");
     expect((await found({ test: job(["npm run logic"]) }, files, javascript)).env).toEqual({});
@@ -219,7 +228,9 @@ describe("in the sandbox", () => {
 
   test("the tests get CI's steps and variables, then the policy's", async () => {
     const tests = { env: { OWN: "'$(own)'" }, before: "echo before > data/a\nexport LATE=late\ncd data" };
-    const { head } = await (await sandboxed(files, { policy: { tests, lines: "off", checks: "off" } })).suite({ "kept.txt": "head" });
+    const { head } = await (await sandboxed(files, { policy: { tests, lines: "off", checks: "off" } })).suite({
+      "kept.txt": "head",
+    });
     expect(statuses(head[0])).toEqual({ "a.test.js > ci '$(own)' late before made head": "passed" });
   });
 

@@ -87,6 +87,8 @@ export function describeDetected(detected: Detected): string[] {
     ["CI's command", call ? [call] : []],
     ["Command", command ? [command] : []],
   ];
-  const lines = facts.filter(([, values]) => values.length > 0).map(([name, values]) => `${name}: ${values.join(", ")}`);
+  const lines = facts
+    .filter(([, values]) => values.length > 0)
+    .map(([name, values]) => `${name}: ${values.join(", ")}`);
   return [`Read from ${workflow}, job ${job}`, ...lines];
 }

@@ -18,8 +18,10 @@ const NEEDS_MORE = /integration|e2e|acceptance|live|network|docker|slow|nightly|
 /** In pytest's settings. */
 const CHOOSES_TESTS = /testpaths|norecursedirs|--ignore|--deselect|[\s"'=]-[mk]\b/;
 
-const argumentsOf = ({ words, call }: Candidate): string[] =>
-  [...(words ?? []).slice(1).map(unquote), ...`${call.env.PYTEST_ADDOPTS ?? ""} ${call.env.GOFLAGS ?? ""}`.split(" ")];
+const argumentsOf = ({ words, call }: Candidate): string[] => [
+  ...(words ?? []).slice(1).map(unquote),
+  ...`${call.env.PYTEST_ADDOPTS ?? ""} ${call.env.GOFLAGS ?? ""}`.split(" "),
+];
 
 /** The values of an option that every call gives. */
 function agreed(calls: Candidate[], option: RegExp, separator = /\n/): string[] {
@@ -60,7 +62,9 @@ async function goOptions(tree: TreeView, root: string, calls: Candidate[]): Prom
   const asked = agreed(calls, /^--?tags$/, /[, ]/).filter((tag) => !NEEDS_MORE.test(tag));
   const texts = asked.length > 0 ? await sourceOf(tree, root, ".go") : [];
   const negating = texts.flatMap((text) => text.match(/^\/\/(go:build| \+build) .*/gm) ?? []);
-  const tags = asked.filter((tag) => !negating.some((line) => line.includes(`!${tag}`) || (line.includes("!(") && line.includes(tag))));
+  const tags = asked.filter(
+    (tag) => !negating.some((line) => line.includes(`!${tag}`) || (line.includes("!(") && line.includes(tag))),
+  );
   return { env: tags.length > 0 ? { GOFLAGS: `-tags=${tags.join(",")}` } : {} };
 }
 
@@ -71,8 +75,11 @@ async function cargoOptions(tree: TreeView, root: string, best: Candidate, calls
   const setUp = JSON.stringify([best.job.steps, best.words]);
   if ((!hasAll && features.length === 0) || /\bapt\b|nightly/.test(setUp) || folderOf(best.call) !== root)
     return { env: {} };
-  const negated = (await sourceOf(tree, root, ".rs")).flatMap((text) => text.match(/\bnot\([^\]]*\bfeature\b[^\]]*/g) ?? []);
-  if (negated.some((condition) => hasAll || features.some((each) => condition.includes(`"${each}"`)))) return { env: {} };
+  const negated = (await sourceOf(tree, root, ".rs")).flatMap(
+    (text) => text.match(/\bnot\([^\]]*\bfeature\b[^\]]*/g) ?? [],
+  );
+  if (negated.some((condition) => hasAll || features.some((each) => condition.includes(`"${each}"`))))
+    return { env: {} };
   const option = hasAll ? "--all-features" : `--features ${quote(features.join(","))}`;
   return { env: {}, command: `cargo test --workspace ${option}` };
 }

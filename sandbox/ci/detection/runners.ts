@@ -14,7 +14,8 @@ export interface Runners {
 }
 
 /** Programs that only name a runner, or start it on another machine. */
-const MENTIONS = /^(echo|printf|pip[\d.]*|pipx|uv|poetry|conda|mamba|apt(-get)?|which|grep|docker(-compose)?|ssh|npm|pnpm|yarn)$/;
+const MENTIONS =
+  /^(echo|printf|pip[\d.]*|pipx|uv|poetry|conda|mamba|apt(-get)?|which|grep|docker(-compose)?|ssh|npm|pnpm|yarn)$/;
 const RUNS_NOTHING = /^(--(version|help|collect-only|no-run|list)|-DskipTests(=true)?|install|add)$/;
 const TEST_TASK = /(^|:)(tests?|unit|cov|cover|coverage|ci)$/;
 

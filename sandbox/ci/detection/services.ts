@@ -89,7 +89,9 @@ async function startedByCall(tree: TreeView, { words, folder }: StepCall): Promi
   if (program === "docker-compose" || (program === "docker" && args[0] === "compose"))
     return composed(tree, folder, args);
   if (program === "docker" && args[0] === "run") {
-    const image = args.find((arg, index) => kindIn(arg) && !/^-|=/.test(arg) && !/^(--name|-v)$/.test(args[index - 1] ?? ""));
+    const image = args.find(
+      (arg, index) => kindIn(arg) && !/^-|=/.test(arg) && !/^(--name|-v)$/.test(args[index - 1] ?? ""),
+    );
     const env = pairsOf(valuesOf(args, /^(-e|--env)$/));
     return container(image ?? "", { env, ports: valuesOf(args, /^(-p|--publish)$/) });
   }

@@ -21,7 +21,8 @@ const MIGRATION =
   /^(psql|createdb|createuser|alembic( \S+)* upgrade|flask db upgrade|prisma (migrate|db push)|drizzle-kit (push|migrate)|knex migrate:\w+|sequelize(-cli)? db:\w+|(sqlx|diesel) (migrat\w+|database)|(goose|migrate|dbmate)( \S+)* up) /;
 const GENERATING_TASK = /(^|[:_-])(gen|generate|codegen)($|[:_-](?!.*(check|doc)))/;
 const MIGRATING_TASK = /(^|[:_-])migrat(e|ions?)($|:)|^db:(push|setup|seed)$/;
-const NEEDS_MORE = /^(sudo|docker.*|curl|wget|apt.*|pip[\d.]*|uv|poetry|npm|pnpm|yarn|go|cargo|git|rm|exit|source|\.|\[+|test|echo)$/;
+const NEEDS_MORE =
+  /^(sudo|docker.*|curl|wget|apt.*|pip[\d.]*|uv|poetry|npm|pnpm|yarn|go|cargo|git|rm|exit|source|\.|\[+|test|echo)$/;
 const STARTS_BUILT_FILE = /\b(spawn|exec|fork|resolve|join|URL)\w*\(.*["'`/]dist["'`/]/;
 const MOST_TESTS_READ = 200;
 const MOST_STEPS = 30;
@@ -46,7 +47,8 @@ async function kindOf(tree: TreeView, root: string, call: StepCall): Promise<Pre
   if (MIGRATION.test(line)) return "database";
   if (GENERATOR.test(line)) return "generated";
   // Go's generated code is committed unless git is told to ignore it.
-  if (line.startsWith("go generate ")) return /\.go\s*$/m.test((await tree.read(".gitignore")) ?? "") ? "generated" : null;
+  if (line.startsWith("go generate "))
+    return /\.go\s*$/m.test((await tree.read(".gitignore")) ?? "") ? "generated" : null;
   if (NEEDS_MORE.test(program) || line.includes("manage.py")) return null;
   if (isIn(MIGRATING_TASK)) return "database";
   if (isIn(GENERATING_TASK)) return "generated";

@@ -11,7 +11,13 @@ const INPUTS: [RuntimeName, string][] = [
   ["go", "go-version"],
   ["java", "java-version"],
 ];
-const IMAGES: Record<string, RuntimeName> = { node: "node", "oven/bun": "bun", python: "python", golang: "go", rust: "rust" };
+const IMAGES: Record<string, RuntimeName> = {
+  node: "node",
+  "oven/bun": "bun",
+  python: "python",
+  golang: "go",
+  rust: "rust",
+};
 /** Other builds, such as PyPy or a nightly, are not asked for. */
 const VERSION = /^([\^~>=v]*\s*\d+(\.(\d+|x|\*))*|latest|current|stable|oldstable|lts\/.*)$/;
 

@@ -10,7 +10,11 @@ const SETTINGS = /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.cargo\/con
 export const shellFunctions = (): string =>
   readFileSync(join(OWN_ROOT, "sandbox/ecosystems/rust/functions.sh"), "utf8");
 
-export async function installFor(tree: TreeView, root: string, command = "cargo test --workspace"): Promise<Install | null> {
+export async function installFor(
+  tree: TreeView,
+  root: string,
+  command = "cargo test --workspace",
+): Promise<Install | null> {
   if (!tree.files.has(join(root, "Cargo.toml"))) return null;
   const directory = await workspaceOf(tree, root);
   const paths = [...tree.files.keys()];
