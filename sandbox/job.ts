@@ -11,6 +11,7 @@ import { removeFolder } from "./isolation/folders.ts";
 import type { Jail } from "./isolation/jail.ts";
 import type { TimeLimit } from "./isolation/process.ts";
 import type { Remembered } from "./lines/memory.ts";
+import type { Activities } from "./progress.ts";
 import { remember } from "./remember.ts";
 import type { ResultCache } from "./runs/result-cache.ts";
 import { type TreeView, viewTree } from "./tree-view.ts";
@@ -35,6 +36,7 @@ export interface Facilities {
   /** Lets only a few test runs go at once. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
   progress(text: string): void;
+  activities: Activities;
 }
 
 /** One gathering of evidence, or one workbench: what its installs and runs share. */

@@ -14,6 +14,7 @@ import { newJobFolder, removeAbandoned } from "./isolation/scratch.ts";
 import { type Facilities, type Job, type JobRequest, startJob } from "./job.ts";
 import { type Limits, limitsFrom } from "./limits.ts";
 import { Remembered } from "./lines/memory.ts";
+import { Activities } from "./progress.ts";
 import { gather, type Patch } from "./runs/gather.ts";
 import { ResultCache } from "./runs/result-cache.ts";
 import { troubleOf } from "./trouble.ts";
@@ -108,6 +109,7 @@ export class Sandbox {
       // Unconfined runs share ports and files, so they take turns.
       inTurn: pLimit(isolate ? Math.min(2 * availableParallelism(), 8) : 1),
       progress: onProgress,
+      activities: new Activities(onProgress),
     };
     return { facilities, scratch };
   }

@@ -21,11 +21,13 @@ export const Trouble = z.object({
   kind: z.enum(["sandbox", "no-runner", "install", "timeout", "memory", "output", "disk", "report"]),
   error: z.string(),
   remedy: z.string(),
+  /** All that the failed install printed, up to a cap. The trail keeps it apart from the submission. */
+  log: z.string().optional(),
 });
 export type Trouble = z.infer<typeof Trouble>;
 
 /** A submodule or LFS object that a clone would have, and the checkout lacks. */
-export const Missing = Trouble.omit({ kind: true }).extend({ path: z.string() });
+export const Missing = Trouble.omit({ kind: true, log: true }).extend({ path: z.string() });
 export type Missing = z.infer<typeof Missing>;
 
 export const Run = z.object({
@@ -39,6 +41,8 @@ export const Run = z.object({
   trouble: Trouble.nullable(),
   /** The end of the output, kept when the exit code is not 0. */
   output: z.string().optional(),
+  /** All of the output, up to a cap, where that says more. The trail keeps it apart from the submission. */
+  log: z.string().optional(),
   at: z.string(),
   milliseconds: z.number(),
   cached: z.boolean(),

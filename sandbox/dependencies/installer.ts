@@ -8,7 +8,7 @@ import type { Job } from "../job.ts";
 import { remember } from "../remember.ts";
 import type { Project } from "../runs/project.ts";
 import type { TreeView } from "../tree-view.ts";
-import { endOf, TroubleError } from "../trouble.ts";
+import { EXCERPT, endOf, logOf, TroubleError } from "../trouble.ts";
 import { applyLayer, harvest, type Layer } from "./layer.ts";
 
 interface Needs {
@@ -89,14 +89,16 @@ export class Installer {
     const { toolchains, ecosystems, timeout } = this.#project;
     const registries = await Promise.all(ecosystems.map((each) => each.registries(jail.settings.env)));
     const time = this.#job.timeLimit("The install", timeout);
+    using _running = this.#job.activities.begin(`the install${directory === "." ? "" : ` in ${directory}`}`);
     const finished = await jail.run(workspace, { script: command, directory, toolchains, registries, time, signal });
-    if (finished.trouble) throw new TroubleError(finished.trouble);
+    if (finished.trouble) throw new TroubleError({ ...finished.trouble, log: logOf(finished.output) });
     if (finished.exitCode === 0) return;
     const refused = finished.refusedHosts.slice(0, 5).join(", ");
     const setup = `Mend the install, or give a working one as tests.setup in ${POLICY_PATH}.`;
     throw new TroubleError({
       kind: "install",
-      error: `The install failed with exit code ${finished.exitCode}:\n${endOf(finished.output, 2000)}`,
+      error: `The install failed with exit code ${finished.exitCode}:\n${endOf(finished.output, EXCERPT)}`,
+      log: logOf(finished.output),
       remedy: refused
         ? `It was refused ${refused}; the operator can allow hosts in ASSAY_REGISTRY_HOSTS. ${setup}`
         : setup,

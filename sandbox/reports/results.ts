@@ -1,6 +1,13 @@
 import type { TestResult } from "../../gate/schema/evidence.ts";
+import { causeIn, withCauseFirst } from "../../gate/syntax/output.ts";
 
 const LONGEST_MESSAGE = 1000;
+
+/** A long traceback ends with its cause, which a cut would lose. */
+function startOf(message: string): string {
+  const start = message.slice(0, LONGEST_MESSAGE);
+  return start === message || causeIn(start) ? start : withCauseFirst(message, start).slice(0, LONGEST_MESSAGE);
+}
 
 /** `names` runs from the outermost group to the test itself. */
 export function testResult(
@@ -10,7 +17,7 @@ export function testResult(
   message = "",
 ): TestResult {
   const id = [...(file === null ? [] : [file]), ...names].join(" > ");
-  const failure = ["failed", "broken"].includes(status) && message.trim().slice(0, LONGEST_MESSAGE);
+  const failure = ["failed", "broken"].includes(status) && startOf(message.trim());
   return { id, title: names.at(-1) ?? id, file, status, ...(failure && { message: failure }) };
 }
 

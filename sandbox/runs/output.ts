@@ -2,14 +2,17 @@ import { rm } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { messageOf } from "../../gate/schema/errors.ts";
-import type { Trouble } from "../../gate/schema/evidence.ts";
+import type { Run, Trouble } from "../../gate/schema/evidence.ts";
 import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { RunOutput } from "../ecosystems/ecosystem.ts";
 import { filesWithin, LARGEST_READ_MB, readWithin } from "../isolation/confined.ts";
 import type { Finished } from "../isolation/process.ts";
 import type { Places, Workspace } from "../isolation/workspace.ts";
 import { MEGABYTE } from "../limits.ts";
-import { endOf } from "../trouble.ts";
+import { EXCERPT, endOf, logOf } from "../trouble.ts";
+import { causeIn, missingServiceIn, remedyIn } from "../../gate/syntax/output.ts";
+
+const SHORT_REASON = 120;
 
 /** What a finished run left for its runner to read. `seen` is the workspace as the run saw it. */
 export function outputOf(
@@ -33,11 +36,25 @@ export async function removeOldReports({ places }: Workspace, glob: string): Pro
 }
 
 export function unreadable(cause: unknown, { exitCode, output }: Finished): Trouble {
+  const [reason, log] = [messageOf(cause).slice(0, 500), logOf(output)];
+  const ending = `The command ended with exit code ${exitCode}:\n${endOf(log, EXCERPT)}`;
+  const hidesCause = reason.length > SHORT_REASON && exitCode !== 0 && causeIn(log);
   return {
     kind: "report",
-    error: `${messageOf(cause).slice(0, 500)} The command ended with exit code ${exitCode}:\n${endOf(output, 2000)}`,
-    remedy: `Mend the test command, or set tests.command and tests.report (JUnit or TAP) in ${POLICY_PATH}.`,
+    error: hidesCause ? `${ending}\n${reason}` : `${reason} ${ending}`,
+    remedy:
+      remedyIn(log) ?? `Mend the test command, or set tests.command and tests.report (JUnit or TAP) in ${POLICY_PATH}.`,
   };
+}
+
+/** Tests that wait for a server run out of time, and more time would not mend that. */
+export const stopped = (trouble: Trouble, { output }: Finished): Trouble =>
+  trouble.kind === "timeout" ? { ...trouble, remedy: missingServiceIn(logOf(output)) ?? trouble.remedy } : trouble;
+
+/** What a run keeps of the output of a command that failed. */
+export function printedBy({ output }: Finished): Pick<Run, "output" | "log"> {
+  const [end, log] = [endOf(output), logOf(output)];
+  return { output: end, ...(!end.endsWith(log) && { log }) };
 }
 
 async function readReports(workspace: Workspace, place: keyof Places, glob: string): Promise<string[]> {

@@ -8,13 +8,13 @@ import type { TimeLimit } from "../isolation/process.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { withUniqueIds } from "../reports/results.ts";
-import { endOf, troubleOf } from "../trouble.ts";
+import { troubleOf } from "../trouble.ts";
 import { type Coverage, readCoverage } from "./coverage.ts";
 import { hangLimitAfter } from "./hang-limit.ts";
-import { outputOf, removeOldReports, unreadable } from "./output.ts";
+import { outputOf, printedBy, removeOldReports, stopped, unreadable } from "./output.ts";
 import type { Project } from "./project.ts";
 
-type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "milliseconds">;
+type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "log" | "milliseconds">;
 
 export interface Variation {
   /** Written over the tree, so a run with any is not evidence. */
@@ -94,6 +94,12 @@ export class Tester {
     return workspace;
   }
 
+  #describe({ files }: Invocation, tree: string): string {
+    const { root, runner } = this.project;
+    const part = files ? `${files.length} of the test files` : "the whole suite";
+    return `${runner.name}${root === "." ? "" : ` in ${root}`} on ${part}${tree === this.job.base.tree ? " of the base" : ""}`;
+  }
+
   async #carryOut(invocation: Invocation, tree: string, { edits = {}, withCoverage }: Variation): Promise<Outcome> {
     const { jail, signal } = this.job;
     const { root, toolchains, timeout, report } = this.project;
@@ -103,6 +109,7 @@ export class Tester {
     const coverage = withCoverage && this.project.coverage;
     for (const glob of [report, coverage]) if (glob) await removeOldReports(workspace, join(root, glob));
 
+    using _running = this.job.activities.begin(this.#describe(invocation, tree));
     const started = Date.now();
     const time = { ...this.job.timeLimit("The test run", timeout), sooner: this.#hangLimit.promise };
     const finished = await jail.run(workspace, {
@@ -114,16 +121,16 @@ export class Tester {
       signal,
     });
     const { exitCode, trouble } = finished;
-    const output = exitCode === 0 ? {} : { output: endOf(finished.output) };
+    const output = exitCode === 0 ? {} : printedBy(finished);
     const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output };
-    if (trouble) return outcome;
+    if (trouble) return { ...outcome, trouble: stopped(trouble, finished) };
     const left = outputOf(finished, workspace, jail.placesOf(workspace), root);
     try {
       const tests = await invocation.read(left);
       if (coverage) this.coverage = await readCoverage(left, await this.job.view(tree), root, coverage);
       return { ...outcome, tests: withUniqueIds(tests) };
     } catch (cause) {
-      return { ...outcome, trouble: unreadable(cause, finished) };
+      return { ...outcome, ...printedBy(finished), trouble: unreadable(cause, finished) };
     }
   }
 }

@@ -26,13 +26,17 @@ const Variables = z.object({
 });
 type Variables = z.infer<typeof Variables>;
 
+const ASSAY = join(OWN_ROOT, "script", "assay");
+const WHERE_THE_LOG_IS = "\nThe full log is in this step's output.\n";
+
 const Failure = z.object({ error: z.string() });
 
 async function run(variables: Variables): Promise<number> {
   const folder = join(variables.RUNNER_TEMP, "assay");
   const [sarif, json] = [join(folder, "assay.sarif"), join(folder, "assay.json")];
   const patch = await fetchPatch(variables, folder);
-  const printed = await check([...patch, "--sarif", sarif, "--data", join(folder, "data")]);
+  const data = ["--data", join(folder, "data")];
+  const printed = await check([...patch, "--sarif", sarif, ...data]);
   const failure = Failure.safeParse(JSON.parse(printed)).data;
   if (failure) throw new InputError(failure.error);
 
@@ -40,7 +44,8 @@ async function run(variables: Variables): Promise<number> {
   writeFileSync(json, printed);
   const outputs = Object.entries({ ...outputsOf(checked), sarif, json });
   appendFileSync(variables.GITHUB_OUTPUT, outputs.map(([name, value]) => `${name}=${value}\n`).join(""));
-  appendFileSync(variables.GITHUB_STEP_SUMMARY, summaryOf(checked));
+  const isLogged = checked.verdict !== "PASS" && (await showLog([checked.task, ...data]));
+  appendFileSync(variables.GITHUB_STEP_SUMMARY, `${summaryOf(checked)}${isLogged ? WHERE_THE_LOG_IS : ""}`);
   for (const line of [...annotationsOf(checked), `Assay: ${checked.verdict}`]) say(line);
   return checked.verdict === "ESCALATE" && variables.INPUT_FAIL_ON === "reject" ? EXIT.PASS : EXIT[checked.verdict];
 }
@@ -68,7 +73,7 @@ async function fetchPatch(variables: Variables, folder: string): Promise<string[
 async function check(args: string[]): Promise<string> {
   const resume = randomUUID();
   say(workflowCommand("stop-commands", resume));
-  const { stdout, stderr } = await execa(join(OWN_ROOT, "script", "assay"), ["check", "--json", ...args], {
+  const { stdout, stderr } = await execa(ASSAY, ["check", "--json", ...args], {
     env: { INPUT_TOKEN: undefined },
     // On the same stream as the two commands, so that it stays between them.
     stderr: ["pipe", process.stdout],
@@ -77,6 +82,16 @@ async function check(args: string[]): Promise<string> {
   say(`\n${workflowCommand(resume, "")}`);
   if (!stdout) throw new Error(`assay check gave no result: ${stderr}`);
   return stdout;
+}
+
+/** The trail ends with the runner, so the log goes into the job's own. False if there is none. */
+async function showLog(args: string[]): Promise<boolean> {
+  const { stdout, failed } = await execa(ASSAY, ["trail", "show", "--log", ...args], { reject: false });
+  if (failed) return false;
+  const resume = randomUUID();
+  const inert = [workflowCommand("stop-commands", resume), stdout, workflowCommand(resume, "")];
+  say([workflowCommand("group", "The full log"), ...inert, workflowCommand("endgroup", "")].join("\n"));
+  return true;
 }
 
 function say(line: string): void {

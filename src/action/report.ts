@@ -3,14 +3,15 @@ import { Decision } from "../../gate/schema/decision.ts";
 import { blocks, Finding, Verdict } from "../../gate/schema/finding.ts";
 import { describeCompared } from "../report/compared.ts";
 import { list, reviewMarkdown } from "../report/details.ts";
-import { PASS_MEANS, whereIs } from "../report/outcome.ts";
-import { code, sentence } from "../report/quoting.ts";
+import { isGap, PASS_MEANS, whereIs } from "../report/outcome.ts";
+import { code, LONGEST_MESSAGE, sentence } from "../report/quoting.ts";
 import { remarkOn, reviewOf } from "../report/review.ts";
 import { count } from "../report/wording.ts";
 import { Given } from "../trail/events.ts";
 
 /** As much of `assay check --json` as is shown. */
 export const Checked = z.object({
+  task: z.string(),
   verdict: Verdict,
   headline: z.string(),
   ...Given.shape.compared.unwrap().shape,
@@ -33,7 +34,8 @@ export function summaryOf(checked: Checked): string {
     `### Assay ${verdict}: ${sentence(headline)}`,
     reviewMarkdown(reviewOf(checked)),
     sentence(describeCompared({ base, head })),
-    section("Held for", findings.filter(blocks)),
+    section("Could not check", findings.filter(isGap)),
+    section("Held for", findings.filter((finding) => blocks(finding) && !isGap(finding))),
     tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run.` : "No test results.",
     verdict === "PASS" && PASS_MEANS,
     section("Notes", notes),
@@ -43,7 +45,7 @@ export function summaryOf(checked: Checked): string {
 
 function itemOf({ rule, message, settle, settledBy, span }: Finding): string {
   const where = whereIs(span);
-  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle (${whoSettles(settledBy, [])}): ${sentence(settle)}`;
+  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message, LONGEST_MESSAGE)}\n  To settle (${whoSettles(settledBy, [])}): ${sentence(settle)}`;
 }
 
 export function annotationsOf(checked: Checked): string[] {

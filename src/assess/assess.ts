@@ -19,11 +19,12 @@ export interface Instruments {
   sandbox: Sandbox;
   models: Models | null;
   graph: IntentGraph;
+  onProgress?: (text: string) => void;
 }
 
 /** Completes a snapshot: the runs that it needs, the models' opinions, and the boundaries that it may cross. */
 export async function assess(
-  { sandbox, models, graph }: Instruments,
+  { sandbox, models, graph, onProgress }: Instruments,
   repository: Repository,
   snapshot: Submission,
   signal?: AbortSignal,
@@ -51,6 +52,7 @@ export async function assess(
   ]);
   signal?.throwIfAborted();
   const tested = { ...submission, ...traced, evidence };
+  if (models) onProgress?.("Asking for a second opinion");
   const opinions = models ? await opinionsOn(tested, models, signal) : tested.opinions;
   const complete = { ...tested, opinions, boundaries: await graph.boundariesFor(snapshot) };
   // A model may point at something that has not been looked up yet.

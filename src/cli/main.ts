@@ -167,7 +167,8 @@ runs(
     .command("show")
     .description("show a task's events")
     .argument("<task>")
-    .option("--patch", "print its newest draft instead"),
+    .option("--patch", "print its newest draft instead")
+    .option("--log", "print the output of its failed installs and runs instead"),
   async () => (await trailCommands()).show,
 );
 runs(

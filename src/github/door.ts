@@ -15,7 +15,7 @@ import { Mirrors } from "./mirrors.ts";
 import { readPolicy } from "./policy.ts";
 import { publish } from "./publish.ts";
 import { showTask } from "./pulls/check-runs.ts";
-import { showGrade } from "./pulls/grade-label.ts";
+import { gradeOf, showGrade } from "./pulls/grade-label.ts";
 
 export class GitHubDoor implements Door {
   readonly #access: Access;
@@ -71,7 +71,7 @@ export class GitHubDoor implements Door {
     if (isWorking(state.status) || state.status === "superseded") return;
     try {
       const session = await this.#access.session(placeOf(state).target, "comment-on-pull");
-      await showGrade(session, number, state.decided?.decision.proof ?? null);
+      await showGrade(session, number, gradeOf(state));
     } catch (error) {
       this.#warn(`Could not label ${state.opening.repository}#${number} with its grade: ${messageOf(error)}`);
     }

@@ -2,8 +2,8 @@ import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { titleFor } from "./commit-message.ts";
 import { detailsOf, list, pageOf, reviewMarkdown, trailLine } from "./details.ts";
-import { type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
-import { block, code, sentence } from "./quoting.ts";
+import { hasLog, isGap, type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
+import { block, code, LONGEST_MESSAGE, sentence } from "./quoting.ts";
 import { whoSettles } from "./wording.ts";
 
 /** GitHub's smallest limit is 65,535 bytes; the rest is room for a marker. */
@@ -22,7 +22,7 @@ export function commentFor(state: TaskState, publicUrl?: string): string {
     state.outage && block(state.outage.error, 500),
     state.declined?.reason && block(state.declined.reason, 500),
     pullRequest && `Opened #${pullRequest.number}.`,
-    ...(outcome.verdict ? [holds(outcome), honestZero(state), shown(outcome), commands(state, outcome)] : []),
+    ...(outcome.verdict ? [holds(outcome), logLink(state, publicUrl), honestZero(state), shown(outcome), commands(state, outcome)] : []),
   ];
   return fitted(lead, pullRequest || !outcome.verdict ? [] : detailsOf(state, outcome), state);
 }
@@ -62,7 +62,16 @@ function shown(outcome: Outcome): string {
 
 function holds({ findings }: Outcome): string {
   const blocking = findings.filter(blocks);
-  return blocking.length > 0 ? `**Held for**\n${list(blocking, HOLDS_ON_SCREEN, hold)}` : "";
+  const section = (title: string, some: Finding[]): string[] =>
+    some.length > 0 ? [`**${title}**\n${list(some, HOLDS_ON_SCREEN, hold)}`] : [];
+  const faults = blocking.filter((finding) => !isGap(finding));
+  return [...section("Could not check", blocking.filter(isGap)), ...section("Held for", faults)].join("\n\n");
+}
+
+function logLink(state: TaskState, publicUrl: string | undefined): string {
+  if (!hasLog(state)) return "";
+  const page = pageOf(state, publicUrl);
+  return page ? `[See the full log](${page}#log)` : `The operator has the full log: \`assay trail show ${state.id} --log\``;
 }
 
 function hold({ rule, message, settle, settledBy, span, owners = [] }: Finding): string {
@@ -70,7 +79,7 @@ function hold({ rule, message, settle, settledBy, span, owners = [] }: Finding):
   // Owners come from the base's CODEOWNERS, and are the one mention that is meant.
   const named = owners.slice(0, 5).map((owner) => (OWNER.test(owner) ? owner : code(owner)));
   const who = whoSettles(settledBy, named);
-  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message)}\n  To settle (${who}): ${sentence(settle)}`;
+  return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message, LONGEST_MESSAGE)}\n  To settle (${who}): ${sentence(settle)}`;
 }
 
 function honestZero({ gaveUp }: TaskState): string {

@@ -1,6 +1,6 @@
 import type { JudgedClaim } from "../../gate/schema/claim.ts";
 import type { CheckSummary, Decision } from "../../gate/schema/decision.ts";
-import type { Finding, Span, Verdict } from "../../gate/schema/finding.ts";
+import { blocks, type Finding, isUnchecked, type Span, type Verdict } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { isWorking } from "../supervisor/transitions.ts";
 import { GRADES, type Review, reviewOf } from "./review.ts";
@@ -11,6 +11,8 @@ export interface Outcome {
   /** Null while the task is at work. */
   verdict: Verdict | null;
   headline: string;
+  /** It is held only because something could not be checked, and for no fault that was found. */
+  isUnchecked: boolean;
   /** Null until the newest patch has been judged. */
   review: Review | null;
   findings: Finding[];
@@ -27,6 +29,20 @@ export const PASS_MEANS =
 /** What supersedes the task of a pull request that was closed or merged. */
 export const CLOSED = "closed";
 
+export const COULD_NOT_CHECK = "could not check";
+
+function isHeldUnchecked({ status, decided, interruption, gaveUp }: TaskState): boolean {
+  if (status !== "held" || interruption || gaveUp || decided?.decision.verdict !== "ESCALATE") return false;
+  const holds = decided.decision.findings.filter(blocks);
+  return holds.length > 0 && holds.every(isUnchecked);
+}
+
+/** Whether a finding holds the patch for what could not be checked, which reports set apart from faults. */
+export const isGap = (finding: Finding): boolean => blocks(finding) && isUnchecked(finding);
+
+/** Whether a report should point at the log: a command failed, and the patch did not pass. */
+export const hasLog = ({ decided }: TaskState): boolean => !!decided?.log && decided.decision.verdict !== "PASS";
+
 export function whereIs(span: Span | undefined): string {
   const place = span?.path ?? span?.channel ?? "";
   return `${place}${place && span?.line ? `:${span.line}` : ""}${span?.side ? " (at base)" : ""}`;
@@ -37,6 +53,7 @@ export function outcomeOf(state: TaskState): Outcome {
   return {
     verdict: verdictOf(state),
     headline: headlineOf(state),
+    isUnchecked: isHeldUnchecked(state),
     review: decision ? reviewOf(decision) : null,
     findings: [...(state.interruption ?? []), ...(state.gaveUp ? [GAVE_UP] : []), ...(decision?.findings ?? [])],
     claims: decision?.claims ?? [],
@@ -68,7 +85,7 @@ function headlineOf(state: TaskState): string {
   if (status === "superseded") return wasClosed(state) ? "the pull request was closed" : "replaced by a newer version";
   if (status === "drafting") return drafts.length > 0 ? "redrafting" : "drafting a patch";
   if (status === "assessing") return "gathering evidence";
-  if (status === "held") return whyHeld(state);
+  if (status === "held") return isHeldUnchecked(state) ? COULD_NOT_CHECK : whyHeld(state);
   if (approval?.type === "approval-carried") return `the same patch and findings that ${approval.by} approved`;
   if (approval) return `held by the gate, then approved by ${approval.by}`;
   const grade = GRADES[state.decided?.decision.proof ?? "unmeasured"];

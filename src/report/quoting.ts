@@ -1,5 +1,8 @@
 import { clipped } from "../../gate/text.ts";
 
+/** Room for what could not be done, and the line of output that says why. */
+export const LONGEST_MESSAGE = 600;
+
 /** Controls, and characters that take no room or reorder a line. Joiners are left, for emoji and Persian. */
 const UNSEEN = /[^\P{Cc}\n\t]|[^\P{Cf}\u200c\u200d]/gu;
 const CLOSING_KEYWORD =

@@ -5,7 +5,7 @@ import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { type Compared, describeCompared } from "./compared.ts";
 import { describeUsage } from "./details.ts";
-import { outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
+import { COULD_NOT_CHECK, hasLog, isGap, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { oneLine, visible } from "./quoting.ts";
 import { placeOf, type Review } from "./review.ts";
 import { count, whoSettles } from "./wording.ts";
@@ -17,6 +17,7 @@ const COLOURS = {
   reject: "red",
   escalate: "yellow",
   note: "dim",
+  [COULD_NOT_CHECK]: "cyan",
   verified: "green",
   refuted: "red",
   unverified: "dim",
@@ -39,6 +40,7 @@ export function taskText(state: TaskState): string {
     compared && indented(describeCompared(compared), 2),
     shown.map((line) => indented(line, 2)).join("\n"),
     ...findings.map(findingText),
+    hasLog(state) && `  The full log: assay trail show ${state.id} --log`,
     honestZero(state),
     claims.map(claimText).join("\n"),
     state.usage.map((usage) => indented(describeUsage(usage), 2)).join("\n"),
@@ -76,7 +78,7 @@ function findingText(finding: Finding): string {
     waivedBy && `Waived by ${waivedBy}`,
     blocks(finding) && `To settle (${whoSettles(settledBy, owners)}): ${settle}`,
   ];
-  return `  ${label(effect)} ${rule}  ${visible(whereIs(span))}\n${indented(body.filter(Boolean).join("\n"), 4)}`;
+  return `  ${label(isGap(finding) ? COULD_NOT_CHECK : effect)} ${rule}  ${visible(whereIs(span))}\n${indented(body.filter(Boolean).join("\n"), 4)}`;
 }
 
 const claimText = ({ status, statement, reason }: JudgedClaim): string =>

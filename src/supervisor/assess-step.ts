@@ -7,6 +7,7 @@ import { type Proposal, snapshot } from "../assess/snapshot.ts";
 import { DraftText, type Given, type RoleUsage } from "../trail/events.ts";
 import { storeSubmission } from "../trail/stored-submission.ts";
 import type { Trail } from "../trail/trail.ts";
+import { withLogApart } from "./failure-log.ts";
 import { holdIfLacking, instrumentsUsed, lacking } from "./instruments.ts";
 import { judged } from "./judged.ts";
 import { branchFor } from "./names.ts";
@@ -26,6 +27,7 @@ export const assessStep: Step = async (parts, input) => {
   const { state, opening, repository, signal } = input;
   const hold = holdIfLacking(parts, state);
   if (hold) return hold;
+  parts.onProgress?.("Reading the patch");
   const proposal = opening.given ? await givenProposal(opening.given, input) : await draftProposal(parts.trail, input);
   const tip = (await parts.door.tip?.(state)) ?? opening.base;
   const target = await repository.target(opening.place.baseBranch ?? tip, tip, proposal.base.commit);
@@ -35,11 +37,12 @@ export const assessStep: Step = async (parts, input) => {
   }
   const earlier = await parts.graph.instrumentsThatHeld(read);
   const missing = earlier.filter(({ instrument }) => lacking(parts, [instrument]).length > 0);
-  const submission = await assess(parts, repository, { ...read, lacking: missing }, signal);
+  const { submission, log } = withLogApart(await assess(parts, repository, { ...read, lacking: missing }, signal));
   const stored = await storeSubmission(parts.trail, submission);
   return {
     ...judged(submission),
     ...stored,
+    ...(log && { log: await parts.trail.putBlob(log) }),
     usage: usageOf(submission.opinions),
     instruments: instrumentsUsed(parts, submission),
   };

@@ -117,6 +117,8 @@ export const MachineEvent = z.discriminatedUnion("type", [
     submission: blob,
     /** The submission's large fields, which its own blob leaves out. */
     parts: z.array(z.object({ field: z.string(), blob })).optional(),
+    /** What the installs and runs that failed printed, without secrets. */
+    log: blob.optional(),
     decision: Decision,
     line: z.string(),
     fingerprint: Fingerprint,

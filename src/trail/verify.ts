@@ -5,7 +5,7 @@ import { ChainCheck, type Expectations, type Verification } from "./chain-check.
 import { Envelope } from "./record.ts";
 import type { Trail } from "./trail.ts";
 
-const BLOB_FIELDS = ["exact", "patch", "submission"];
+const BLOB_FIELDS = ["exact", "patch", "submission", "log"];
 /** On a remote store each read is a round trip. */
 const READS_AT_ONCE = 8;
 

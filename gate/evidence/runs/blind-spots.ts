@@ -9,10 +9,10 @@ import { changedTestFiles } from "../../plan/mixes.ts";
 import type { Hit } from "../../rule.ts";
 import type { Reach, Use } from "../../schema/reach.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { because, titlesOf } from "./wording.ts";
+import { lackAmong, titlesOf } from "./wording.ts";
 
 const SETTLE =
-  "Add a test of this code that can run here, give the old tests what they need with `tests.setup`, or run them yourself.";
+  "Add a test of this code that can run here, give the old tests what they need with `tests.before`, or run them yourself.";
 
 /** It could not have noticed a fault: it fails or is skipped whatever the patch does. */
 const isBlind = ({ conclusion, head }: TestOutcome): boolean =>
@@ -61,9 +61,9 @@ function onlyLoaders(
 }
 
 function hitOn(code: string, path: string, tests: TestOutcome[]): Hit {
-  const reason = because(tests.find(({ head }) => head.message)?.head.message);
+  const { reason, remedy } = lackAmong(tests.map(({ head }) => head.message));
   const message = `The tests of ${code} fail or are skipped on base and at head, so its change is unchecked (${titlesOf(tests)})${reason}`;
-  return { message, settle: SETTLE, span: { path } };
+  return { message, settle: remedy ?? SETTLE, span: { path } };
 }
 
 /** Changed code whose tests could not have noticed a fault in it. */
@@ -74,8 +74,9 @@ export function* blindSpots(submission: Submission): Iterable<Hit> {
   if (blind.length === 0) return;
   for (const path of changedTestFiles(submission)) {
     const broken = blind.find((test) => test.wholeFile && isIn(test, path));
-    const message = `${path} is changed, but loads neither on base nor at head${because(broken?.head.message)}`;
-    if (broken) yield { message, settle: SETTLE, span: { path } };
+    const { reason, remedy } = lackAmong([broken?.head.message]);
+    const message = `${path} is changed, but loads neither on base nor at head${reason}`;
+    if (broken) yield { message, settle: remedy ?? SETTLE, span: { path } };
   }
   for (const reach of (submission.reach ?? []).filter(({ path }) => !exempt.has(path))) {
     const { path, definitions } = reach;

@@ -9,7 +9,7 @@ import type { Submission } from "../../schema/submission.ts";
 import { mayBeTheSandbox } from "./blame.ts";
 import { blindSpots } from "./blind-spots.ts";
 import { missingContent, untestedMerge } from "./checkout-gaps.ts";
-import { because, listed, titlesOf } from "./wording.ts";
+import { lackAmong, listed, titlesOf } from "./wording.ts";
 
 const NAME_THE_TESTS =
   "Set `tests.command` for these paths in .github/assay.yml, or `tests: none` if they are meant to have no tests.";
@@ -45,11 +45,13 @@ function* emptinessOf(suite: Suite): Iterable<Hit> {
       message: `No test of ${nameOf(suite)} ran at head, which shows nothing.`,
       settle: `Add a test. ${NAME_THE_TESTS}`,
     };
-  else if (isMostlyRedOnBothSides(suite))
+  else if (isMostlyRedOnBothSides(suite)) {
+    const { reason, remedy } = lackAmong(head.tests.map(({ message }) => message));
     yield {
-      message: `The tests of ${nameOf(suite)} are mostly red on base and at head${because(head.tests.find(({ message }) => message)?.message)}`,
-      settle: "Give the suite what it needs with `tests.setup`, or pick the tests that can run with `tests.command`.",
+      message: `The tests of ${nameOf(suite)} are mostly red on base and at head${reason}`,
+      settle: remedy ?? "Give the suite what it needs with `tests.before`, or pick the tests that can run with `tests.command`.",
     };
+  }
 }
 
 /** The runs that the plan asked of this suite, and that the evidence lacks. */
@@ -86,9 +88,10 @@ function* uncoveredCode(evidence: Evidence): Iterable<Hit> {
 function* unexplainedFailures(submission: Submission): Iterable<Hit> {
   const tests = outcomesThatAre(submission, "new-failing").filter(mayBeTheSandbox);
   if (tests.length === 0) return;
+  const { reason, remedy } = lackAmong(tests.map(({ head }) => head.message));
   yield {
-    message: `New tests fail, perhaps for what the sandbox lacks (${titlesOf(tests)})${because(tests[0]?.head.message)}`,
-    settle: "Make these tests run with no network or outside service, or run them yourself.",
+    message: `New tests fail, perhaps for what the sandbox lacks (${titlesOf(tests)})${reason}`,
+    settle: remedy ?? "Make these tests run with no network or outside service, or run them yourself.",
   };
 }
 

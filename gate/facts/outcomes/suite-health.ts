@@ -13,4 +13,8 @@ export const isMostlyRedOnBothSides = derived(
   (suite: Suite): boolean => isMostlyRed(firstRun(suite, "base")) && isMostlyRed(firstRun(suite, "head")),
 );
 
-export const nameOf = ({ root, runner }: Suite): string => (root === "." ? runner : `${runner} in ${root}`);
+/** A suite that could not be set up may have no runner to go by. */
+export function nameOf({ root, runner }: Suite): string {
+  const name = runner === "unknown" ? "the project" : runner;
+  return root === "." ? name : `${name} in ${root}`;
+}

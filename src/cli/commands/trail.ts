@@ -41,9 +41,15 @@ function row(state: TaskState) {
   };
 }
 
-export const show = (options: CommonOptions & { patch?: boolean }, id: string): Promise<Result> =>
+export const show = (options: CommonOptions & { patch?: boolean; log?: boolean }, id: string): Promise<Result> =>
   withTrail(options, async (trail) => {
     const state = await taskIn(trail, id);
+    if (options.patch && options.log) throw new InputError("give --patch or --log, not both");
+    if (options.log) {
+      if (!state.decided?.log) throw new InputError(`task ${id} has no log of a failed install or run`);
+      const log = (await trail.getBlob(state.decided.log)).toString();
+      return { json: { task: id, log }, text: () => visible(log), exitCode: 0 };
+    }
     if (options.patch) {
       const draft = state.drafts.at(-1)?.patch ?? state.savedWork;
       if (!draft) throw new InputError(`task ${id} has no draft`);

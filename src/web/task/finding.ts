@@ -1,17 +1,20 @@
 import { html } from "hono/html";
 import type { Finding } from "../../../gate/schema/finding.ts";
-import { whereIs } from "../../report/outcome.ts";
+import { COULD_NOT_CHECK, isGap, whereIs } from "../../report/outcome.ts";
 import { whoSettles } from "../../report/wording.ts";
 import type { Html } from "../layout.ts";
-import { badge, quote, sentence, text } from "./parts.ts";
+import { badge, quote, sentence, type Tone, text } from "./parts.ts";
 
-const heading = ({ effect, rule }: Finding): Html => html`${badge(effect, effect)} <code>${text(rule)}</code>`;
+const toneOf = (finding: Finding): Tone => (isGap(finding) ? "unchecked" : finding.effect);
+
+const heading = (finding: Finding): Html =>
+  html`${badge(isGap(finding) ? COULD_NOT_CHECK : finding.effect, toneOf(finding))} <code>${text(finding.rule)}</code>`;
 
 /** A finding in full. `anchor` is its place in the diff, where it has one. */
 export function findingInFull(finding: Finding, anchor?: string): Html {
   const { effect, message, settle, settledBy, span, owners = [], waivedBy } = finding;
   const where = text(whereIs(span), 200);
-  return html`<div class="finding ${effect}">
+  return html`<div class="finding ${toneOf(finding)}">
   <p>${heading(finding)} ${where && html`in ${anchor ? html`<a href="#${anchor}">${where}</a>` : where}`}</p>
   <p>${sentence(message)}</p>
   ${span?.quote && quote(span.quote, 300)}
@@ -23,4 +26,4 @@ export function findingInFull(finding: Finding, anchor?: string): Html {
 
 /** A finding under the line that it is about. */
 export const findingOnLine = (finding: Finding, anchor: string): Html =>
-  html`<div class="finding ${finding.effect}" id="${anchor}"><p>${heading(finding)} ${sentence(finding.message)}</p></div>`;
+  html`<div class="finding ${toneOf(finding)}" id="${anchor}"><p>${heading(finding)} ${sentence(finding.message)}</p></div>`;

@@ -1,5 +1,6 @@
 import { InputError } from "../../../gate/schema/errors.ts";
 import type { Submission } from "../../../gate/schema/submission.ts";
+import { hasLog } from "../../report/outcome.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import type { EventOf } from "../../trail/events.ts";
 import { readSubmission } from "../../trail/stored-submission.ts";
@@ -13,6 +14,8 @@ export interface LoadedTask {
   submission: Submission | null;
   /** The same for the draft before it. */
   earlier: Submission | null;
+  /** What its failed installs and runs printed, if it did not pass. */
+  log: string | null;
   secrets: Secrets;
   /** Why a blob could not be read. */
   problems: string[];
@@ -21,20 +24,21 @@ export interface LoadedTask {
 export async function loadTask(trail: Trail, state: TaskState): Promise<LoadedTask> {
   const secrets = new Secrets();
   const problems: string[] = [];
+  const noted = (error: unknown): null => {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(error.message);
+    return null;
+  };
   const read = async (decided: EventOf<"decided"> | null): Promise<Submission | null> => {
     if (!decided) return null;
-    try {
-      const submission = await readSubmission(trail, decided);
-      secrets.learn(submission, decided.decision.findings);
-      return submission;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      problems.push(error.message);
-      return null;
-    }
+    const submission = await readSubmission(trail, decided).catch(noted);
+    if (submission) secrets.learn(submission, decided.decision.findings);
+    return submission;
   };
   const [submission, earlier] = await Promise.all([read(state.decided), read(decisionsByDraft(state).at(-2) ?? null)]);
-  return { state: secrets.outOf(state), submission, earlier, secrets, problems };
+  const blob = hasLog(state) && state.decided?.log;
+  const log = blob ? await trail.getBlob(blob).then(String, noted) : null;
+  return { state: secrets.outOf(state), submission, earlier, log, secrets, problems };
 }
 
 /** The last decision on each draft; null for a draft that has none. */

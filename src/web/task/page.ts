@@ -14,7 +14,7 @@ import { intentSection } from "./graphs/intent.ts";
 import { type LoadedTask, loadTask } from "./load.ts";
 import { missing, notice, section, text } from "./parts.ts";
 import { redraftSection } from "./redraft.ts";
-import { runsSection } from "./runs.ts";
+import { logSection, runsSection } from "./runs.ts";
 import { heading, holdsCard, reviewCard, shownCard, titleOf, wordsCard } from "./summary.ts";
 import { checkChain, timelineSection } from "./timeline.ts";
 
@@ -51,6 +51,7 @@ ${section("diff", diffHeading(state), submission?.changes.length ? diff.body : m
 ${decision && claimsSection(outcome.claims)}
 ${submission && runsSection(secrets.outOf(submission.evidence))}
 ${decision && checksSection(decision.checks, secrets.outOf(submission?.evidence?.checks ?? []))}
+${task.log && logSection(task.log)}
 ${redraftSection(task)}
 ${intentSection(task)}
 ${decision && decision.argument.length > 0 && argumentSection(decision.argument)}

@@ -5,7 +5,7 @@ import type { Html } from "../layout.ts";
 import { shown } from "../shown.ts";
 
 /** The class that colours a thing. */
-export type Tone = "pass" | "reject" | "escalate" | "note";
+export type Tone = "pass" | "reject" | "escalate" | "unchecked" | "note";
 
 export const VERDICT_TONES = { PASS: "pass", REJECT: "reject", ESCALATE: "escalate" } as const;
 

@@ -3,10 +3,11 @@ import type { Evidence, Purpose, Run, Suite, TestResult, Trouble } from "../../.
 import { ranOnlyForMerge, runsOf } from "../../../gate/schema/runs.ts";
 import { count } from "../../report/wording.ts";
 import type { Html } from "../layout.ts";
-import { badge, firstOf, missing, notice, quote, section, sentence, text } from "./parts.ts";
+import { badge, firstOf, folded, missing, notice, quote, section, sentence, text } from "./parts.ts";
 
 const MOST_SUITES = 20;
 const MOST_FAILURES = 5;
+const LONGEST_ERROR = 3000;
 const TONES = { passed: "pass", failed: "reject", broken: "reject", skipped: "note" } as const;
 const CANARY: Record<Suite["canary"], string> = {
   "reported-failing": "A planted failing test was reported as failing.",
@@ -40,13 +41,17 @@ ${exempt.length > 0 && notice(`The policy asks for no tests of ${text(exempt.joi
   );
 }
 
+/** A link to what is folded unfolds it. */
+export const logSection = (log: string): Html =>
+  section("logs", "The log", folded("whole-log", "What the failed installs and runs printed", html`<div id="log">${quote(log, Infinity)}</div>`));
+
 const troubleView = ({ error, remedy }: Trouble): Html =>
-  notice(html`Could not be checked: ${text(error)} ${sentence(remedy)}`, "escalate");
+  html`${notice(html`<b>Could not check.</b> ${sentence(remedy)}`, "unchecked")}${quote(error, LONGEST_ERROR)}`;
 
 function suiteView(suite: Suite): Html {
   const command = suite.runs[0]?.command;
   return html`<div class="card">
-  <p><b>${text(suite.runner)}</b> in ${suite.root === "." ? "the repository's root" : text(suite.root)}
+  <p><b>${suite.runner === "unknown" ? "The project" : text(suite.runner)}</b> in ${suite.root === "." ? "the repository's root" : text(suite.root)}
     ${command && html`<code class="muted">${text(command, 140)}</code>`}</p>
   ${suite.trouble && troubleView(suite.trouble)}
   ${!ranOnlyForMerge(suite) && grid(suite)}

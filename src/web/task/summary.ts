@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { blocks, type Finding } from "../../../gate/schema/finding.ts";
-import { type Outcome, PASS_MEANS } from "../../report/outcome.ts";
+import { hasLog, type Outcome, PASS_MEANS } from "../../report/outcome.ts";
 import { oneLine } from "../../report/quoting.ts";
 import { placeOf, type Stretch } from "../../report/review.ts";
 import { count } from "../../report/wording.ts";
@@ -22,14 +22,15 @@ export function titleOf({ id, opening: { task, given } }: TaskState): string {
 }
 
 /** What the task is, and where it stands. */
-export function heading(state: TaskState, { verdict, headline }: Outcome): Html {
+export function heading(state: TaskState, { verdict, headline, isUnchecked }: Outcome): Html {
   const { repository, place, by } = state.opening;
   const number = place.kind === "local" ? "" : ` · ${place.kind.replace("-", " ")} #${place.number}`;
   const opened = state.records[0];
+  const tone = isUnchecked ? "unchecked" : verdict ? VERDICT_TONES[verdict] : "note";
   return html`<div class="task-head"><h1>${titleOf(state)}</h1>${badge(state.status, "note")}
 ${state.drafts.at(-1)?.demo && badge("recorded demo draft", "note")}</div>
 <p class="muted small">${text(repository)}${number} · opened by ${text(by)}, ${opened && time(opened.at)} · <code>${state.id}</code></p>
-<p class="verdict ${verdict ? VERDICT_TONES[verdict] : "note"}"><strong>${verdict ?? "RUNNING"}</strong> ${text(headline)}</p>
+<p class="verdict ${tone}"><strong>${verdict ?? "RUNNING"}</strong> ${text(headline)}</p>
 ${state.outage && notice(text(state.outage.error), "escalate")}
 ${state.declined?.reason && notice(`The reason for declining: ${text(state.declined.reason)}`)}
 ${state.guidance && notice(`Guidance for the next draft: ${text(state.guidance)}`)}
@@ -57,6 +58,7 @@ export function holdsCard(state: TaskState, { findings }: Outcome, anchors: Map<
   const title = state.status === "held" ? "Why it is held" : isWorking(state.status) ? "Last findings" : "What held it";
   return html`<div class="card"><h2>${findings.some(blocks) ? title : "Nothing holds it"}</h2>
 ${list(holds.slice(0, FINDINGS_IN_VIEW))}${state.gaveUp && gaveUpView(state.gaveUp)}
+${hasLog(state) && html`<p><a href="#log">See the full log</a></p>`}
 ${rest.length > 0 && folded("more-holds", count(rest.length, "more hold"), list(rest))}
 ${note.length > 0 && folded("notes", count(note.length, "note"), list(note))}</div>`;
 }
