@@ -84,7 +84,7 @@ export class Installer {
     return await harvest(workspace, tree, install, await mkdtemp(join(scratch, "layer-")));
   }
 
-  async #run({ command, directory }: Install, workspace: Workspace): Promise<void> {
+  async #run({ command, directory, remedy }: Install, workspace: Workspace): Promise<void> {
     const { jail, signal } = this.#job;
     const { toolchains, ecosystems, timeout } = this.#project;
     const registries = await Promise.all(ecosystems.map((each) => each.registries(jail.settings.env)));
@@ -94,7 +94,7 @@ export class Installer {
     if (finished.trouble) throw new TroubleError({ ...finished.trouble, log: logOf(finished.output) });
     if (finished.exitCode === 0) return;
     const refused = finished.refusedHosts.slice(0, 5).join(", ");
-    const setup = `Mend the install, or give a working one as tests.setup in ${POLICY_PATH}.`;
+    const setup = remedy ?? `Mend the install, or give a working one as tests.setup in ${POLICY_PATH}.`;
     throw new TroubleError({
       kind: "install",
       error: `The install failed with exit code ${finished.exitCode}:\n${endOf(finished.output, EXCERPT)}`,

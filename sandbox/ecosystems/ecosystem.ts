@@ -85,6 +85,8 @@ export interface Install {
   keeps(path: string): boolean;
   /** True if the result holds its own absolute path. Without a sandbox that path varies, so each run installs again. */
   boundToPath?: boolean;
+  /** What mends a failure, where that is seldom a setting of the policy. */
+  remedy?: string;
 }
 
 export interface Runner {

@@ -31,7 +31,7 @@ export async function resultsOf(run: RunOutput, tree: TreeView): Promise<TestRes
   return [...broken, ...tests];
 }
 
-async function reportsOf(run: RunOutput): Promise<{ module: string; report: string }[]> {
+export async function reportsOf(run: RunOutput): Promise<{ module: string; report: string }[]> {
   const [modules = ""] = await run.reports("out", "modules.txt");
   const byModule = (modules.match(/.+/g) ?? []).map(async (folder, index) => {
     const reports = await run.reports("out", `reports/${index}/TEST-*.xml`);
@@ -49,7 +49,7 @@ function compileErrors({ stdout, pathOf }: RunOutput): TestResult[] {
 }
 
 /** Finds the file that declares a class. Two modules can hold classes of one name. */
-function sourceFinder(tree: TreeView): (className: string, module: string) => string | null {
+export function sourceFinder(tree: TreeView): (className: string, module: string) => string | null {
   const sources = [...tree.files.keys()].filter((path) => SOURCE.test(path));
   const byName = Map.groupBy(sources, (path) => basename(path).replace(SOURCE, ""));
   return (className, module) => {
@@ -61,7 +61,7 @@ function sourceFinder(tree: TreeView): (className: string, module: string) => st
   };
 }
 
-function resultOf({ className, name, status, message }: JunitCase, file: string | null): TestResult {
+export function resultOf({ className, name, status, message }: JunitCase, file: string | null): TestResult {
   const classes = (file ? className.replace(/^[\w.]*\./, "") : className).split("$");
   const isWholeClass = name === "" || name === className;
   if (!isWholeClass) return testResult(file, [...classes, lastingName(name)], status, message);

@@ -14,18 +14,17 @@ const TRUST_STORE = /-Djavax\.net\.ssl\.trustStore=(\/\S+)/;
 /** Not conf/settings.xml, which can hold logins. */
 const MAVEN_PARTS = ["bin", "boot", "lib", "conf/logging"];
 /** Distributions move the tools' own settings to /etc, and link to them. */
-const PACKAGED_SETTINGS = ["/etc/maven/m2.conf", "/etc/maven/logging", "/etc/m2.conf", "/etc/crypto-policies"];
+const PACKAGED_SETTINGS = ["/etc/maven/m2.conf", "/etc/maven/logging", "/etc/m2.conf"];
 
 export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
   const homes = await toolHomes(env);
   if (!homes) return null;
   const { jdk, maven } = homes;
-  const [trustOption = "", trustStore = []] = `${env.MAVEN_OPTS} ${env.JAVA_TOOL_OPTIONS}`.match(TRUST_STORE) ?? [];
-  const jdkSettings = readdirSync("/etc").flatMap((name) => (/^java\b/.test(name) ? [join("/etc", name)] : []));
-  const mounts = [jdk, ...MAVEN_PARTS.map((part) => join(maven, part)), ...jdkSettings, ...PACKAGED_SETTINGS];
+  const { trustOption, paths } = jdkSettings(env);
+  const mounts = [jdk, ...MAVEN_PARTS.map((part) => join(maven, part)), ...paths, ...PACKAGED_SETTINGS];
   return {
     identity: [join(jdk, "bin", "javac"), join(maven, "bin", "mvn"), EXTENSION].map(identityOf).join(" "),
-    mounts: mounts.concat(trustStore).filter((path) => !path.startsWith("/usr/")),
+    mounts: mounts.filter((path) => !path.startsWith("/usr/")),
     path: () => [join(jdk, "bin"), join(maven, "bin")],
     env: ({ home, tmp }) => ({
       JAVA_HOME: jdk,
@@ -36,6 +35,19 @@ export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain 
   };
 }
 
+/** What a JDK reads outside its own folder, and the option that names the operator's trust store. */
+export function jdkSettings(env: NodeJS.ProcessEnv): { trustOption: string; paths: string[] } {
+  const options = `${env.MAVEN_OPTS} ${env.GRADLE_OPTS} ${env.JAVA_TOOL_OPTIONS}`;
+  const [trustOption = "", trustStore = []] = options.match(TRUST_STORE) ?? [];
+  const names = readdirSync("/etc").filter((name) => /^java\b|^crypto-policies$/.test(name));
+  return { trustOption, paths: names.map((name) => join("/etc", name)).concat(trustStore) };
+}
+
+export function findJavac(env: NodeJS.ProcessEnv): string | null {
+  const inJavaHome = join(env.JAVA_HOME ?? "", "bin", "javac");
+  return env.JAVA_HOME && existsSync(inJavaHome) ? inJavaHome : findProgram("javac", env);
+}
+
 export function mavenLoginFiles(env: NodeJS.ProcessEnv): LoginFile[] {
   const mvn = findProgram("mvn", env);
   const settings = mvn && join(homeOf(mvn), "conf", "settings.xml");
@@ -44,8 +56,7 @@ export function mavenLoginFiles(env: NodeJS.ProcessEnv): LoginFile[] {
 }
 
 export async function toolHomes(env: NodeJS.ProcessEnv): Promise<{ jdk: string; maven: string } | null> {
-  const inJavaHome = join(env.JAVA_HOME ?? "", "bin", "javac");
-  const javac = env.JAVA_HOME && existsSync(inJavaHome) ? inJavaHome : findProgram("javac", env);
+  const javac = findJavac(env);
   const mvn = findProgram("mvn", env);
   if (!javac || !mvn) return null;
   const [jdk, maven] = [homeOf(javac), homeOf(mvn)];
@@ -59,4 +70,4 @@ export async function toolHomes(env: NodeJS.ProcessEnv): Promise<{ jdk: string; 
   return runtime && home ? { jdk: runtime, maven: home } : null;
 }
 
-const homeOf = (program: string): string => dirname(dirname(realpathSync(program)));
+export const homeOf = (program: string): string => dirname(dirname(realpathSync(program)));
