@@ -2,11 +2,11 @@ import { describe, expect, test } from "vitest";
 import { gradle } from "../../sandbox/ecosystems/java/gradle/gradle.ts";
 import { findProgram } from "../../sandbox/ecosystems/programs.ts";
 import { sandboxed, statuses } from "./gathering.ts";
+import { treeOf } from "./trees.ts";
 
 const installed = findProgram("gradle", process.env) !== null && (await gradle.toolchain(process.env)) !== null;
 if (!installed) console.warn("SKIPPED: the Gradle build needs a JDK and gradle on PATH.");
 
-const treeOf = (files) => ({ id: "", files: new Map(Object.entries(files)), read: async (path) => files[path] ?? null });
 const testClass = (name, imports, body) => `package p;\nimport ${imports};\npublic class ${name} {\n${body}\n}\n`;
 
 const SUM = "core/src/test/java/p/SumTest.java";

@@ -1,8 +1,9 @@
-import { dirname, relative } from "node:path/posix";
+import { relative } from "node:path/posix";
 import type { TestResult } from "../../../gate/schema/evidence.ts";
 import type { BuildError, Copy, Driver, RunRequest } from "../../lines/driver.ts";
 import { endOf } from "../../trouble.ts";
 import { quote } from "../shell.ts";
+import { runtimeBeside } from "./lines-class.ts";
 import { WarmModule } from "./warm-module.ts";
 
 const LINES = '"$ASSAY_OUT/lines"';
@@ -113,11 +114,7 @@ export class JavaDriver implements Driver {
   async #runMaven(): Promise<BuildError[]> {
     const { tree, paths, shell, pathOf } = this.#copy;
     const texts = new Map(await Promise.all(paths.map(async (path) => [path, (await tree.read(path)) ?? ""] as const)));
-    const runtimes = [...texts].map(([path, text]) => {
-      const heading = quote(text.match(/^\uFEFF?[ \t]*(package\s[^;]+;)/m)?.[1] ?? "");
-      const body = `sed "s|ASSAY_LINES|$ASSAY_OUT/lines|" "$ASSAY_TOOLS/lines/java/AssayLines.java"`;
-      return `{ echo ${heading}; ${body}; } >"$ASSAY_TREE"/${quote(dirname(path))}/AssayLines.java`;
-    });
+    const runtimes = [...texts].map(([path, text]) => runtimeBeside(path, text));
     const { exitCode, stdout } = await shell([...runtimes, this.#compileCommand].join("\n"));
     const errors = [...stdout.matchAll(COMPILE_ERROR)].map(([, printed = "", line, column]) => {
       const path = pathOf(printed);

@@ -1,10 +1,12 @@
 import { join } from "node:path/posix";
 import { POLICY_PATH } from "../../../../gate/schema/policy.ts";
-import { foldersAbove, type TreeView } from "../../../tree-view.ts";
+import { coldDriver } from "../../../lines/driver.ts";
+import { foldersAbove, isInside, type TreeView } from "../../../tree-view.ts";
 import { TroubleError } from "../../../trouble.ts";
 import type { Install, Runner } from "../../ecosystem.ts";
 import { isOperator, quote, stepsOf } from "../../shell.ts";
 import { plantCanary } from "../canary.ts";
+import { gradleDriver } from "./driver.ts";
 
 export const SETTINGS_FILES = ["settings.gradle", "settings.gradle.kts"];
 export const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
@@ -20,8 +22,6 @@ const REMEDY =
 const script = (name: string, args: string[]): string => ["sh", `"$ASSAY_TOOLS/gradle/${name}.sh"`, ...args].join(" ");
 const hasAny = (tree: TreeView, folder: string, names: string[]): boolean =>
   names.some((name) => tree.files.has(join(folder, name)));
-const filesIn = (tree: TreeView, root: string): string[] =>
-  [...tree.files.keys()].filter((path) => root === "." || path.startsWith(`${root}/`));
 
 /** As Gradle sees it: a folder with no settings belongs to the build whose settings are above it. */
 function isBuildRoot(tree: TreeView, root: string): boolean {
@@ -47,7 +47,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   if (command === undefined && !(await isTestedByGradle(base, root))) return null;
   const args = argumentsOf(command ?? "gradle test");
   if (!args) return null;
-  return {
+  const runner: Runner = {
     name: "Gradle",
     usualCommand: command ?? "gradle --offline test",
     invocation(wanted, tree) {
@@ -58,17 +58,16 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
         read: async (run) => (await import("./results.ts")).resultsOf(run, tree),
       };
     },
-    driver() {
-      throw new Error("lines are not yet broken under Gradle");
-    },
+    driver: (copy) => gradleDriver(copy, coldDriver(runner, copy)),
     plantCanary,
   };
+  return runner;
 }
 
 /** Maven has a folder that both build. A build with no tests, such as buildSrc, is left to the project around it. */
 async function isTestedByGradle(base: TreeView, root: string): Promise<boolean> {
   if (!isBuildRoot(base, root) || base.files.has(join(root, "pom.xml"))) return false;
-  const files = filesIn(base, root);
+  const files = [...base.files.keys()].filter((path) => isInside(root, path));
   const start = root === "." ? 0 : root.length + 1;
   if (!files.some((path) => SOURCE.test(path) && TEST_FOLDER.test(path.slice(start)))) return false;
   const scripts = [...BUILD_FILES, "gradle/libs.versions.toml"].map((name) => base.read(join(root, name)));
