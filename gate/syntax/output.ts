@@ -38,7 +38,12 @@ function explanationIn(lines: string[]): string | undefined {
     return reasons.length > 0 ? [...new Set([named ?? what, reasons.at(-1)])].join(" ").replace(/^\s*> /, "") : what;
   }
   const start = lines.findLastIndex((line) => /^\s*╰─▶ Because /.test(line));
-  return start < 0 ? undefined : lines.slice(start, start + 2).join(" ").replace("╰─▶", "");
+  return start < 0
+    ? undefined
+    : lines
+        .slice(start, start + 2)
+        .join(" ")
+        .replace("╰─▶", "");
 }
 
 function endOfTraceback(lines: string[]): string | undefined {

@@ -4,13 +4,13 @@ import picomatch from "picomatch";
 import { messageOf } from "../../gate/schema/errors.ts";
 import type { Run, Trouble } from "../../gate/schema/evidence.ts";
 import { POLICY_PATH } from "../../gate/schema/policy.ts";
+import { causeIn, missingServiceIn, remedyIn } from "../../gate/syntax/output.ts";
 import type { RunOutput } from "../ecosystems/ecosystem.ts";
 import { filesWithin, LARGEST_READ_MB, readWithin } from "../isolation/confined.ts";
 import type { Finished } from "../isolation/process.ts";
 import type { Places, Workspace } from "../isolation/workspace.ts";
 import { MEGABYTE } from "../limits.ts";
 import { EXCERPT, endOf, logOf } from "../trouble.ts";
-import { causeIn, missingServiceIn, remedyIn } from "../../gate/syntax/output.ts";
 
 const SHORT_REASON = 120;
 

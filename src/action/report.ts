@@ -35,7 +35,10 @@ export function summaryOf(checked: Checked): string {
     reviewMarkdown(reviewOf(checked)),
     sentence(describeCompared({ base, head })),
     section("Could not check", findings.filter(isGap)),
-    section("Held for", findings.filter((finding) => blocks(finding) && !isGap(finding))),
+    section(
+      "Held for",
+      findings.filter((finding) => blocks(finding) && !isGap(finding)),
+    ),
     tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run.` : "No test results.",
     verdict === "PASS" && PASS_MEANS,
     section("Notes", notes),

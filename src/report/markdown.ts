@@ -22,7 +22,9 @@ export function commentFor(state: TaskState, publicUrl?: string): string {
     state.outage && block(state.outage.error, 500),
     state.declined?.reason && block(state.declined.reason, 500),
     pullRequest && `Opened #${pullRequest.number}.`,
-    ...(outcome.verdict ? [holds(outcome), logLink(state, publicUrl), honestZero(state), shown(outcome), commands(state, outcome)] : []),
+    ...(outcome.verdict
+      ? [holds(outcome), logLink(state, publicUrl), honestZero(state), shown(outcome), commands(state, outcome)]
+      : []),
   ];
   return fitted(lead, pullRequest || !outcome.verdict ? [] : detailsOf(state, outcome), state);
 }
@@ -71,7 +73,9 @@ function holds({ findings }: Outcome): string {
 function logLink(state: TaskState, publicUrl: string | undefined): string {
   if (!hasLog(state)) return "";
   const page = pageOf(state, publicUrl);
-  return page ? `[See the full log](${page}#log)` : `The operator has the full log: \`assay trail show ${state.id} --log\``;
+  return page
+    ? `[See the full log](${page}#log)`
+    : `The operator has the full log: \`assay trail show ${state.id} --log\``;
 }
 
 function hold({ rule, message, settle, settledBy, span, owners = [] }: Finding): string {

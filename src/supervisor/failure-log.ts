@@ -15,8 +15,7 @@ export function withLogApart(whole: Submission): { submission: Submission; log: 
   if (!whole.evidence) return { submission: whole, log: null };
   const outputs = new Map<string, string>();
   const keep = (title: string, text: string | undefined): void => {
-    if (text && !outputs.has(title) && !outputs.values().some((each) => each === text))
-      outputs.set(title, text);
+    if (text && !outputs.has(title) && !outputs.values().some((each) => each === text)) outputs.set(title, text);
   };
   const fromTrouble = (title: string, trouble: Trouble | null): Trouble | null => {
     if (!trouble) return null;

@@ -87,7 +87,11 @@ describe("Gradle's results", () => {
   const tree = treeOf({ "build.gradle": "", [KOTLIN]: "class OneTest {}" });
   const failure = (reason) => `FAILURE: Build failed.\n\n* What went wrong:\nA task failed.\n> ${reason}\n\n* Try:\n`;
   const read = async (log, cases = "") => {
-    const left = { "gradle.log": log, "modules.txt": "/tree\n", "reports/0/TEST-*.xml": `<testsuite name="">${cases}</testsuite>` };
+    const left = {
+      "gradle.log": log,
+      "modules.txt": "/tree\n",
+      "reports/0/TEST-*.xml": `<testsuite name="">${cases}</testsuite>`,
+    };
     const pathOf = (path) => path.replace(/^\/tree\/?/, "");
     const run = { exitCode: 1, stdout: log, output: log, pathOf, reports: async (_, glob) => [left[glob]] };
     return (await gradle.runner(tree, ".")).invocation(null, tree).read(run);
@@ -109,5 +113,7 @@ describe("Gradle's results", () => {
     failure("Process 'Gradle Test Executor 1' finished with non-zero exit value 3"),
     failure("Compilation failed; see the compiler output below."),
     "Killed",
-  ])("are none after %j", (log) => expect(read(log, '<testcase classname="p.OneTest" name="a"/>')).rejects.toThrow("Gradle"));
+  ])("are none after %j", (log) =>
+    expect(read(log, '<testcase classname="p.OneTest" name="a"/>')).rejects.toThrow("Gradle"),
+  );
 });

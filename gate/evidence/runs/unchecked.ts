@@ -49,7 +49,9 @@ function* emptinessOf(suite: Suite): Iterable<Hit> {
     const { reason, remedy } = lackAmong(head.tests.map(({ message }) => message));
     yield {
       message: `The tests of ${nameOf(suite)} are mostly red on base and at head${reason}`,
-      settle: remedy ?? "Give the suite what it needs with `tests.before`, or pick the tests that can run with `tests.command`.",
+      settle:
+        remedy ??
+        "Give the suite what it needs with `tests.before`, or pick the tests that can run with `tests.command`.",
     };
   }
 }

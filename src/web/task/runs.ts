@@ -43,7 +43,11 @@ ${exempt.length > 0 && notice(`The policy asks for no tests of ${text(exempt.joi
 
 /** A link to what is folded unfolds it. */
 export const logSection = (log: string): Html =>
-  section("logs", "The log", folded("whole-log", "What the failed installs and runs printed", html`<div id="log">${quote(log, Infinity)}</div>`));
+  section(
+    "logs",
+    "The log",
+    folded("whole-log", "What the failed installs and runs printed", html`<div id="log">${quote(log, Infinity)}</div>`),
+  );
 
 const troubleView = ({ error, remedy }: Trouble): Html =>
   html`${notice(html`<b>Could not check.</b> ${sentence(remedy)}`, "unchecked")}${quote(error, LONGEST_ERROR)}`;

@@ -23,7 +23,8 @@ export async function resultsOf(run: RunOutput, tree: TreeView): Promise<TestRes
   const broken = compileErrors(run);
   const ending = lastBuild.split(/^(?=FAILURE: |BUILD SUCCESSFUL)/m).at(-1) ?? "";
   const failures = [...ending.matchAll(FAILURE)].map(([, failure = ""]) => failure);
-  const isTold = (failure: string): boolean => FAILED_TESTS.test(failure) || (FAILED_COMPILE.test(failure) && broken.length > 0);
+  const isTold = (failure: string): boolean =>
+    FAILED_TESTS.test(failure) || (FAILED_COMPILE.test(failure) && broken.length > 0);
   const stop = failures.find((failure) => !isTold(failure));
   if (stop) throw new Error(`Gradle did not get through every task. ${stop.replace(/\s+/g, " ")}`);
   if (run.exitCode !== 0 && failures.length + broken.length === 0) throw new Error("Gradle did not finish.");
@@ -34,7 +35,8 @@ export async function resultsOf(run: RunOutput, tree: TreeView): Promise<TestRes
   for (const { module, report } of await reportsOf(run)) {
     for (const test of junitCases(report)) {
       const key = `${module} ${test.className}`;
-      if (!files.has(key)) files.set(key, byName(test.className, module) ?? (await declaring(tree, test.className, module)));
+      if (!files.has(key))
+        files.set(key, byName(test.className, module) ?? (await declaring(tree, test.className, module)));
       const name = WHOLE_CLASS.test(test.name) ? "" : test.name.replace(/\(\)$/, "");
       tests.push(resultOf({ ...test, name }, files.get(key) ?? null));
     }
@@ -54,7 +56,8 @@ function compileErrors({ stdout, pathOf }: RunOutput): TestResult[] {
 async function declaring(tree: TreeView, className: string, module: string): Promise<string | null> {
   const name = basename(className.replace(/\$.*/, "").replaceAll(".", "/"));
   for (const path of tree.files.keys()) {
-    if (!path.endsWith(".kt") || !path.startsWith(module ? `${module}/src/` : "src/") || path.includes("src/main/")) continue;
+    if (!path.endsWith(".kt") || !path.startsWith(module ? `${module}/src/` : "src/") || path.includes("src/main/"))
+      continue;
     const declared = (await tree.read(path))?.matchAll(/\bclass\s+(\w+)/g) ?? [];
     if ([...declared].some(([, each]) => each === name)) return path;
   }

@@ -11,7 +11,8 @@ import { gradleDriver } from "./driver.ts";
 export const SETTINGS_FILES = ["settings.gradle", "settings.gradle.kts"];
 export const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
 
-const BUILD_LOGIC = /\.gradle(\.kts)?$|(^|\/)(gradle\.properties|gradlew|[^/]*\.lockfile|versions\.(props|lock)|(gradle|buildSrc|build-logic)\/.*)$/;
+const BUILD_LOGIC =
+  /\.gradle(\.kts)?$|(^|\/)(gradle\.properties|gradlew|[^/]*\.lockfile|versions\.(props|lock)|(gradle|buildSrc|build-logic)\/.*)$/;
 const SOURCE = /\.(java|kt|groovy|scala)$/;
 const TEST_FOLDER = /(^|\/)(tests?|src\/\w*Test)\//;
 const ANDROID = /\bcom\.android\.(application|library|tools\.build)\b/;
