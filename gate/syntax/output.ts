@@ -7,7 +7,7 @@ const IN_VIEW = 80;
 
 const EXCEPTION = /^\W*(E\s+|Caused by: |Exception in thread "[^"]*" )?[\w.$]*(Error|Exception)( \[\w+\])?: +\S/;
 const CRASH = /^(panic: |fatal( error)?: |FATAL ERROR: |thread '.*' panicked )/;
-const TAGGED = /^\W*(\w+ )?(error|ERROR|ERR!|ERR_\w+)(?![\w-])|^\s*×|^\S+:? (fatal )?error\b|^e: /;
+const TAGGED = /^\W*(\w+ )?(error|ERROR|ERR!|ERR_\w+)(?![\w-])|^\s*×|^\S+:? (fatal )?error[: ]|^e: /;
 const COMPLAINT =
   /\b(not found|no such file|permission denied|refused|not set|cannot|can't|could not|unable to|failed to|undefined)\b/i;
 /** Tagged as errors, these only lead to one or sum it up. */
@@ -82,7 +82,7 @@ const MISSING_VARIABLE = [
   `Set the ${NAME} environment variable`,
 ].map((pattern) => new RegExp(pattern));
 const MISSING_PATH = /no such file or directory|unable to open database file|directory .*does not exist/i;
-const MISSING_PROGRAM = /\b(spawn|exec|execvp|env:|bad interpreter)\b|\bsh: |Cannot run program/;
+const MISSING_PROGRAM = /\b(spawn|exec|execvp|bad interpreter)\b|\b(sh|env): |Cannot run program/;
 
 export function missingServiceIn(output: string): string | undefined {
   const refusals = output.split("\n").filter((line) => REFUSAL.test(line.slice(0, LONGEST_LINE)));
