@@ -44,7 +44,9 @@ const forbidsUse = pattern`${NEGATION}(?: \w+){0,2} ${anyOf("wired?, hook(?:ed)?
 
 /** The words that offer the patch as the mending of something that is there, and not as what was missing. */
 export function offeredAsRepair(submission: Submission): string | undefined {
-  const words = offeredAsFix({ ...submission, claims: [] });
+  // A squashed message goes on to tell how its own commits mended each other.
+  const [description = ""] = submission.description.trim().split(/\r?\n\s*\n/, 1);
+  const words = offeredAsFix({ ...submission, description, claims: [] });
   return words && ![words, submission.task?.title ?? ""].some((text) => LACKS_A_NAME.test(text)) ? words : undefined;
 }
 

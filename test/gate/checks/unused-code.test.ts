@@ -55,6 +55,12 @@ describe("JavaScript", () => {
     expect(held(base, { ...helper, ...edits })).toEqual(["clean"]);
   });
 
+  test("an exported function is no fix for what a squashed message says of its own commits", () => {
+    const added = { "src/units.js": ["", "export const kilos = (n) => n / 1000;"], ...testing("kilos(1)") };
+    expect(held(base, added, "", { description: "Fix the weight of carts" })).toEqual(["kilos"]);
+    expect(held(base, added, "", { description: "feat: kilos (#4)\n\n* fix: rounding" })).toEqual([]);
+  });
+
   test("a call from unused code is no use", () => {
     const caller = { "src/more.js": "export function tidy(text) {\n  return clean(text);\n}\n" };
     expect(held(base, { ...helper, ...caller })).toEqual(["clean", "tidy"]);
