@@ -8,6 +8,8 @@ export interface TreeView {
   /** Each path from the repository's root, with its blob id. */
   files: ReadonlyMap<string, string>;
   read(path: string): Promise<string | null>;
+  /** The paths whose text holds this, without reading each. */
+  search?(text: string): Promise<string[]>;
 }
 
 export async function viewTree(repository: Repository, id: string): Promise<TreeView> {
@@ -15,7 +17,7 @@ export async function viewTree(repository: Repository, id: string): Promise<Tree
   const texts = new Map<string, Promise<string | null>>();
   const read = async (path: string): Promise<string | null> =>
     files.has(path) ? remember(texts, path, () => repository.readFile(id, path)) : null;
-  return { id, files, read };
+  return { id, files, read, search: (text) => repository.search(id, text) };
 }
 
 /** The nearest folder, from this one upwards, that holds a file of this name. */

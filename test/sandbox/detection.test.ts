@@ -109,6 +109,14 @@ test("takes only the variables that mean the same in the sandbox", async () => {
   });
 });
 
+test("takes no path of a file that only CI makes, and nothing from inside a build", async () => {
+  const env = { TOOL: "bin/tool", DATA: "data/db", NEW: "later/log" };
+  const files = { "package.json": manifest({ scripts: { build: "tsc && cp a b", test: "bun test" } }) };
+  const steps = ["go build -o bin/tool\nmkdir data\nnpm run build", "bun test"];
+  const detected = await found({ test: job(steps, { env }) }, files, javascript);
+  expect([detected.env, commands(detected)]).toEqual([{ DATA: "data/db", NEW: "later/log" }, ["files: mkdir data"]]);
+});
+
 test("takes the preparing steps that need no network or root", async () => {
   const steps = [
     "pip install -e .\nsudo mkdir /data\nmkdir /opt/x\ncurl -O https://example.invalid/a\ncp $WHICH b",
@@ -232,6 +240,16 @@ describe("in the sandbox", () => {
       "kept.txt": "head",
     });
     expect(statuses(head[0])).toEqual({ "a.test.js > ci '$(own)' late before made head": "passed" });
+  });
+
+  test("a policy's command of several steps runs in the project, with subsets and the canary", async () => {
+    const tests = (name) =>
+      `import os, unittest, shared\nclass A(unittest.TestCase):\n  def test_${name}(self): os.listdir(os.environ["AT"])\n`;
+    const sample = { "lib/shared.py": "", "test_a.py": tests("a"), ...ci({ test: job(["PYTHONPATH=lib pytest"]) }) };
+    const policy = { tests: { setup: "", command: "mkdir data && AT=data python3 -m unittest" }, checks: "off" };
+    const { head, canary } = await (await sandboxed(sample, { policy })).suite({ "test_b.py": tests("b") });
+    expect(Object.values(statuses(head[0]))).toEqual(["passed", "passed"]);
+    expect([head[1].files, canary]).toEqual([["test_b.py"], "reported-failing"]);
   });
 
   test("a `before` that fails is trouble, with its error", async () => {

@@ -63,10 +63,15 @@ export async function candidatesFor(tree: TreeView, root: string, runners: Runne
       const workflow = basename(job.workflow);
       const args = (words ?? []).slice(1).map(unquote);
       const labels = [...names, workflow, ...args.filter((arg) => !/^-|\bnot /.test(arg))];
+      const isSideline = labels.some(
+        (label) => (SIDELINE.test(label) || OTHER_PURPOSE.test(label)) && !UNIT.test(label),
+      );
+      // Where it is all that can be read, such a job would hand its oddities to the whole suite.
+      if (isSideline && !/test|integration/i.test(job.id) && !PLAIN_JOB.test(job.id)) continue;
       const needs = await needsOf(tree, job, call);
       const rank = [
         distance,
-        labels.some((label) => (SIDELINE.test(label) || OTHER_PURPOSE.test(label)) && !UNIT.test(label)),
+        isSideline,
         args.some((arg) => CHOOSES_TESTS.test(arg) && !arg.includes("config")),
         needs.lacking.length,
         needs.services.length,

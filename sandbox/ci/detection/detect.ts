@@ -8,7 +8,7 @@ import { linuxJobsOf, type Variables } from "./jobs.ts";
 import { optionsOf } from "./options.ts";
 import { runnersOf } from "./runners.ts";
 import type { Needs } from "./services.ts";
-import { stepsBefore } from "./steps.ts";
+import { isLeftUnmade, stepsBefore } from "./steps.ts";
 import { variablesOf } from "./variables.ts";
 import { type Versions, versionsOf } from "./versions.ts";
 
@@ -50,23 +50,26 @@ async function read(base: TreeView, root: string, ecosystem: Ecosystem): Promise
   const [best] = all;
   if (!best) return null;
   const { job, call, needs } = best;
+  const rows = all.filter((each) => each.job.id === job.id && each.job.workflow === job.workflow);
   // What differs between a job's equally good rows or calls picks a shard or a variant.
-  const equals = all
-    .filter((each) => each.job.id === job.id && each.job.workflow === job.workflow && compareRanks(each, best) === 0)
+  const equals = rows
+    .filter((each) => compareRanks(each, best) === 0)
     .map((each) => variablesOf(each.call, each.needs));
   const steady = Object.entries(variablesOf(call, needs)).filter(
     ([name, value]) => name === "DJANGO_SETTINGS_MODULE" || equals.every((each) => each[name] === value),
   );
   const [steps, options] = await Promise.all([stepsBefore(base, root, best), optionsOf(base, root, best, all)]);
   const peers = all.filter(({ rank }) => rank[0] === best.rank[0] && rank[1] === best.rank[1]);
+  const versions = Object.entries(versionsOf(peers.map((each) => each.job)));
+  const usable = steady.filter(([, value]) => !isLeftUnmade(value, base, best, steps));
   return {
     workflow: job.workflow,
     job: job.id,
-    env: { ...Object.fromEntries(steady), ...options.env },
+    env: { ...Object.fromEntries(usable), ...options.env },
     steps,
     services: needs.services,
     lacking: [...new Set(needs.lacking.map(({ kind }) => kind))],
-    runtime: versionsOf(peers.map((each) => each.job)),
+    runtime: Object.fromEntries(versions.filter(([name]) => name in versionsOf(rows.map((each) => each.job)))),
     call: callOf(best, root),
     canStandIn: !(await linuxJobsOf(base)).some(({ calls }) =>
       calls.some(({ through }) => through.some(({ name, folder }) => name === "test" && folder === root)),

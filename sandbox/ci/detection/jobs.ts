@@ -28,7 +28,9 @@ export function linuxJobsOf(tree: TreeView): Promise<LinuxJob[]> {
 async function readJobs(tree: TreeView): Promise<LinuxJob[]> {
   const known = new Map<string, Promise<Call[]>>();
   const jobs = (await jobsOf(tree)).filter(({ runsOn }) => !runsOn.some((label) => /windows|macos/i.test(label)));
-  return Promise.all(jobs.map((job) => withCalls(tree, job, known)));
+  // A `.lock.yml` is the compiled workflow of an agent, which may run the tests for its own ends.
+  const own = jobs.filter(({ workflow }) => !workflow.endsWith(".lock.yml"));
+  return Promise.all(own.map((job) => withCalls(tree, job, known)));
 }
 
 /** Each service answers on its usual port, and the checkout has one name. */

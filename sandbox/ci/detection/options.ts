@@ -23,16 +23,19 @@ const argumentsOf = ({ words, call }: Candidate): string[] => [
   ...`${call.env.PYTEST_ADDOPTS ?? ""} ${call.env.GOFLAGS ?? ""}`.split(" "),
 ];
 
-/** The values of an option that every call gives. */
+/** The values of an option that most calls give. */
 function agreed(calls: Candidate[], option: RegExp, separator = /\n/): string[] {
   const [first = [], ...others] = calls.map((each) =>
     valuesOf(argumentsOf(each), option).flatMap((value) => value.split(separator)),
   );
-  return first.filter((value) => /^[\w.:/=-]+$/.test(value) && others.every((each) => each.includes(value)));
+  return first.filter(
+    (value) =>
+      /^[\w.:/=-]+$/.test(value) && 2 * (1 + others.filter((each) => each.includes(value)).length) > calls.length,
+  );
 }
 
-async function sourceOf(tree: TreeView, root: string, ending: string): Promise<string[]> {
-  const paths = [...tree.files.keys()].filter(
+async function sourceOf(tree: TreeView, root: string, ending: string, holding: string): Promise<string[]> {
+  const paths = [...((await tree.search?.(holding)) ?? tree.files.keys())].filter(
     (path) => path.endsWith(ending) && isInside(root, path) && !/(^|\/)vendor\//.test(path),
   );
   return (await readAll(tree, paths)).map(({ text }) => text);
@@ -60,7 +63,7 @@ async function pythonOptions(tree: TreeView, best: Candidate, calls: Candidate[]
 /** A tag that some file is built without would leave that file out. */
 async function goOptions(tree: TreeView, root: string, calls: Candidate[]): Promise<Options> {
   const asked = agreed(calls, /^--?tags$/, /[, ]/).filter((tag) => !NEEDS_MORE.test(tag));
-  const texts = asked.length > 0 ? await sourceOf(tree, root, ".go") : [];
+  const texts = (await Promise.all(asked.map((tag) => sourceOf(tree, root, ".go", tag)))).flat();
   const negating = texts.flatMap((text) => text.match(/^\/\/(go:build| \+build) .*/gm) ?? []);
   const tags = asked.filter(
     (tag) => !negating.some((line) => line.includes(`!${tag}`) || (line.includes("!(") && line.includes(tag))),
@@ -75,7 +78,7 @@ async function cargoOptions(tree: TreeView, root: string, best: Candidate, calls
   const setUp = JSON.stringify([best.job.steps, best.words]);
   if ((!hasAll && features.length === 0) || /\bapt\b|nightly/.test(setUp) || folderOf(best.call) !== root)
     return { env: {} };
-  const negated = (await sourceOf(tree, root, ".rs")).flatMap(
+  const negated = (await sourceOf(tree, root, ".rs", "not(")).flatMap(
     (text) => text.match(/\bnot\([^\]]*\bfeature\b[^\]]*/g) ?? [],
   );
   if (negated.some((condition) => hasAll || features.some((each) => condition.includes(`"${each}"`))))

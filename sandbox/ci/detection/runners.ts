@@ -9,7 +9,7 @@ export interface Runners {
   manifests: string[];
   /** The words from the runner's name on, past whatever wraps it. */
   callIn(words: string[]): string[] | null;
-  /** Whether it is a task that is named like tests, of a tool whose tasks are not read. */
+  /** Whether it is in a task that is named like tests, whose runner cannot be seen. */
   isTask(call: Call): boolean;
 }
 
@@ -17,6 +17,7 @@ export interface Runners {
 const MENTIONS =
   /^(echo|printf|pip[\d.]*|pipx|uv|poetry|conda|mamba|apt(-get)?|which|grep|docker(-compose)?|ssh|npm|pnpm|yarn)$/;
 const RUNS_NOTHING = /^(--(version|help|collect-only|no-run|list)|-DskipTests(=true)?|install|add)$/;
+const TEST_SCRIPT = /^test([:-](unit|ci))?$/;
 const TEST_TASK = /(^|:)(tests?|unit|cov|cover|coverage|ci)$/;
 
 const LANGUAGES: { manifest: string; starts: RegExp; tasks: RegExp }[] = [
@@ -31,10 +32,14 @@ const LANGUAGES: { manifest: string; starts: RegExp; tasks: RegExp }[] = [
     tasks: /^(task|mise|hatch|poe|pdm|rye|pipenv|invoke|inv|pixi)$/,
   },
   { manifest: "go.mod", starts: /^(go test|gotestsum|ginkgo) /, tasks: /^(task|mise|mage)$/ },
-  { manifest: "Cargo.toml", starts: /^cargo (\+\S+ )?(test|nextest run|llvm-cov|insta test) /, tasks: /^(task|mise)$/ },
+  {
+    manifest: "Cargo.toml",
+    starts: /^cargo (\+\S+ )?(test|nextest run|llvm-cov(?! (clean|report|show-env))|insta test) /,
+    tasks: /^(task|mise)$/,
+  },
   {
     manifest: "pom.xml",
-    starts: /^(mvnw?|gradlew?) (.* )?(\S*:)?(test|check|build|verify|package|install) /,
+    starts: /^(mvnw?|gradlew?) (.* )?(\S*:)?(test|check|build|verify|package|install) |^mvnw? (-\S+ )*$/,
     tasks: /^(task|mise)$/,
   },
 ];
@@ -55,7 +60,9 @@ export function runnersOf({ manifests }: Ecosystem): Runners {
       if (at >= 0) return words.slice(at);
       return language.manifest === "package.json" && startsFramework(words) ? words : null;
     },
-    isTask({ words, source }) {
+    isTask({ words, source, through }) {
+      const isTestScript = through.some(({ isPackageScript, name = "" }) => isPackageScript && TEST_SCRIPT.test(name));
+      if (isTestScript) return language?.manifest === "package.json";
       const tools = [words[0] ?? "", ...(source?.words ?? []).slice(0, 1).map(({ value }) => value)];
       return tools.some((tool) => language?.tasks.test(tool)) && words.slice(0, 3).some((word) => TEST_TASK.test(word));
     },

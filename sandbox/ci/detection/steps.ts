@@ -19,6 +19,7 @@ const GENERATOR = new RegExp(
 /** Django's are left out, since its tests make a database of their own. */
 const MIGRATION =
   /^(psql|createdb|createuser|alembic( \S+)* upgrade|flask db upgrade|prisma (migrate|db push)|drizzle-kit (push|migrate)|knex migrate:\w+|sequelize(-cli)? db:\w+|(sqlx|diesel) (migrat\w+|database)|(goose|migrate|dbmate)( \S+)* up) /;
+const SETTING_UP = /(^|[:_.-])(setup|prepare|init|env|bootstrap)($|[:_-])/;
 const GENERATING_TASK = /(^|[:_-])(gen|generate|codegen)($|[:_-](?!.*(check|doc)))/;
 const MIGRATING_TASK = /(^|[:_-])migrat(e|ions?)($|:)|^db:(push|setup|seed)$/;
 const NEEDS_MORE =
@@ -39,11 +40,18 @@ async function testsStartBuild(tree: TreeView, root: string): Promise<boolean> {
   return (await readAll(tree, tests)).some(({ text }) => STARTS_BUILT_FILE.test(text));
 }
 
-async function kindOf(tree: TreeView, root: string, call: StepCall): Promise<PreparingStep["kind"] | null> {
+async function kindOf(
+  tree: TreeView,
+  root: string,
+  call: StepCall,
+  tests: StepCall,
+): Promise<PreparingStep["kind"] | null> {
   const [program = ""] = call.words;
   const line = `${call.words.map(unquote).join(" ")} `;
   const isIn = (pattern: RegExp): boolean => call.through.some(({ name = "" }) => pattern.test(name));
-  if (FILE_COMMAND.test(line) || (WRITES.test(program) && outputOf(call))) return "files";
+  // What a build or a linter's script does with files makes no sense without the rest of it.
+  const isSetUp = call.through.length === 1 || call.step === tests.step || isIn(SETTING_UP) || isIn(GENERATING_TASK);
+  if (FILE_COMMAND.test(line) || (WRITES.test(program) && outputOf(call))) return isSetUp ? "files" : null;
   if (MIGRATION.test(line)) return "database";
   if (GENERATOR.test(line)) return "generated";
   // Go's generated code is committed unless git is told to ignore it.
@@ -85,7 +93,7 @@ export async function stepsBefore(tree: TreeView, root: string, best: Candidate)
     if (call.step === tests.step && [call, tests].every(({ through }) => through.some((each) => each.isPackageScript)))
       if (!call.through.some(({ name = "" }) => GENERATING_TASK.test(name) || MIGRATING_TASK.test(name))) continue;
     const line = lineOf(call);
-    const kind = line && (await kindOf(tree, root, call));
+    const kind = line && (await kindOf(tree, root, call, tests));
     if (!kind || (kind === "database" && needs.lacking.length > 0 && needs.services.length === 0)) continue;
     // Such a file would point the tests at a server that is not there.
     if (kind === "files" && needs.lacking.some((each) => line.toLowerCase().includes(each.kind))) continue;
@@ -95,4 +103,20 @@ export async function stepsBefore(tree: TreeView, root: string, best: Candidate)
     steps.push({ kind, folder: call.folder, command: [...own, line].join(" ") });
   }
   return steps.slice(0, MOST_STEPS);
+}
+
+/** Whether a value is the path of something that CI downloads or builds, and the steps that are taken do not. */
+export function isLeftUnmade(value: string, tree: TreeView, { job, call }: Candidate, taken: PreparingStep[]): boolean {
+  const path = /^(?:\$ASSAY_TREE\/|\/tmp\/|\.\/)?([\w.-]+(?:\/[\w.-]+)*)\/?$/.exec(value)?.[1];
+  if (!path || !value.includes("/")) return false;
+  const places = [path, join(folderOf(call), path)];
+  if (tree.files.keys().some((file) => places.some((place) => file === place || isInside(place, file)))) return false;
+  const [top = path] = path.split("/");
+  const names = (texts: string[]): boolean => texts.some((text) => text.split(/[^\w.-]+/).includes(top));
+  const earlier = job.steps.slice(0, job.steps.indexOf(call.step));
+  const lines = job.calls.slice(0, job.calls.indexOf(call)).map(({ words }) => words.join(" "));
+  const made = taken.map(({ command }) => command).filter((command) => !command.startsWith("chmod "));
+  const isFetched = path !== value && earlier.some(({ uses = "" }) => uses.endsWith("download-artifact"));
+  const isBuilt = lines.some((line) => /\bbuild\b/.test(line) && /^(target|dist|build|bin|out)$/.test(top));
+  return isFetched || ((isBuilt || names(lines)) && !names(made) && !taken.some(({ kind }) => kind === "build"));
 }

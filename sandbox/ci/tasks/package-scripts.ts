@@ -21,6 +21,8 @@ function tasksOf({ folder, manifest: { scripts } }: Package, name: string, extra
 
 export const packageScripts: Opener = async ({ tree, program, words, folder: start }) => {
   if (!MANAGERS.has(program) && !STARTS_SCRIPTS.test(program)) return null;
+  // It is Bun's own runner, whatever script has that name.
+  if (program === "bun" && words[1] === "test") return null;
   const [moved = "."] = valuesOf(words.slice(1, 3), FOLDER_OPTION);
   const at = words.findIndex((word) => FOLDER_OPTION.test(word.replace(/=.*/, "")));
   const own = [program, ...(moved === "." ? words : words.toSpliced(at, words[at]?.includes("=") ? 1 : 2)).slice(1)];

@@ -73,7 +73,7 @@ function focusing(focus: Focus): string[] {
 
 /** Puts a `src` layout ahead of any installed package of the same name. */
 function sourcePath(tree: TreeView, folder: string): string {
-  return tree.files.has(join(folder, "src/__init__.py")) ? "" : 'PYTHONPATH="$PWD/src" ';
+  return tree.files.has(join(folder, "src/__init__.py")) ? "" : `PYTHONPATH="\${PYTHONPATH:+$PYTHONPATH:}$PWD/src" `;
 }
 
 function pytestOptions({ options, folders }: Suite, folder: string): string[] {
