@@ -97,8 +97,9 @@ async function mainProject(job: Job): Promise<Project | null> {
   return null;
 }
 
-function commandFromRoot({ root, runner }: Project): string {
-  return root === "." ? runner.usualCommand : `cd ${quote(root)} && ${runner.usualCommand}`;
+function commandFromRoot({ root, runner, surroundings: { before } }: Project): string {
+  const command = before ? `${before}\n${runner.usualCommand}` : runner.usualCommand;
+  return root === "." ? command : `cd ${quote(root)} && ${command}`;
 }
 
 /** Sets installed files aside, since a repository may not ignore them and they are no part of the draft. */

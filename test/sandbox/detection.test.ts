@@ -7,8 +7,10 @@ import { go } from "../../sandbox/ecosystems/go/go.ts";
 import { javascript } from "../../sandbox/ecosystems/javascript/javascript.ts";
 import { python } from "../../sandbox/ecosystems/python/python.ts";
 import { rust } from "../../sandbox/ecosystems/rust/rust.ts";
+import { Workspace } from "../../sandbox/isolation/workspace.ts";
 import { parted } from "../../sandbox/runs/policy-command.ts";
 import { Projects } from "../../sandbox/runs/projects.ts";
+import { scratchFolder } from "../support/repository.ts";
 import { manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
 import { treeOf } from "./trees.ts";
 
@@ -250,6 +252,23 @@ describe("in the sandbox", () => {
     const { head, canary } = await (await sandboxed(sample, { policy })).suite({ "test_b.py": tests("b") });
     expect(Object.values(statuses(head[0]))).toEqual(["passed", "passed"]);
     expect([head[1].files, canary]).toEqual([["test_b.py"], "reported-failing"]);
+  });
+
+  test("variables are set inside, and lasting steps are taken once for a workspace", async () => {
+    const steps = ["files", "database"].map((kind) => ({ kind, folder: ".", command: `echo ${kind} >> log` }));
+    const command = {
+      steps,
+      before: "mkdir once",
+      env: { MINE: "1", HOME: "elsewhere" },
+      directory: ".",
+      toolchains: [],
+    };
+    const script = 'cat log; echo "$MINE"; grep -c MINE= /proc/$$/environ; [ "$HOME" != elsewhere ]';
+    const { jail } = await (await sandboxed({ a: "" })).sandbox.open();
+    const workspace = await Workspace.create(scratchFolder());
+    const run = () => jail.run(workspace, { ...command, script, time: { milliseconds: 60_000 } });
+    await run();
+    expect(await run()).toMatchObject({ stdout: "files\ndatabase\ndatabase\n1\n0\n", exitCode: 0, trouble: null });
   });
 
   test("a `before` that fails is trouble, with its error", async () => {
