@@ -7,7 +7,10 @@ import { go } from "../../sandbox/ecosystems/go/go.ts";
 import { javascript } from "../../sandbox/ecosystems/javascript/javascript.ts";
 import { python } from "../../sandbox/ecosystems/python/python.ts";
 import { rust } from "../../sandbox/ecosystems/rust/rust.ts";
+import { Jail } from "../../sandbox/isolation/jail.ts";
+import { probeBubblewrap } from "../../sandbox/isolation/probe.ts";
 import { Workspace } from "../../sandbox/isolation/workspace.ts";
+import { limitsFrom } from "../../sandbox/limits.ts";
 import { parted } from "../../sandbox/runs/policy-command.ts";
 import { Projects } from "../../sandbox/runs/projects.ts";
 import { scratchFolder } from "../support/repository.ts";
@@ -264,7 +267,8 @@ describe("in the sandbox", () => {
       toolchains: [],
     };
     const script = 'cat log; echo "$MINE"; grep -c MINE= /proc/$$/environ; [ "$HOME" != elsewhere ]';
-    const { jail } = await (await sandboxed({ a: "" })).sandbox.open();
+    const settings = { loginFiles: [], hidden: [], env: process.env, limits: limitsFrom({}) };
+    const jail = new Jail({ ...settings, bubblewrap: await probeBubblewrap(settings, scratchFolder()) });
     const workspace = await Workspace.create(scratchFolder());
     const run = () => jail.run(workspace, { ...command, script, time: { milliseconds: 60_000 } });
     await run();
