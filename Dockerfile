@@ -30,6 +30,7 @@ RUN apt-get update \
       build-essential libssl-dev pkg-config \
       python3 python3-dev python3-pip python3-venv \
       default-jdk-headless maven \
+      postgresql valkey-server \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --create-home assay \
  && install -d -o assay -g assay -m 700 /data

@@ -17,6 +17,7 @@ import { Remembered } from "./lines/memory.ts";
 import { Activities } from "./progress.ts";
 import { gather, type Patch } from "./runs/gather.ts";
 import { ResultCache } from "./runs/result-cache.ts";
+import { Servers } from "./services/servers.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
 
@@ -100,8 +101,9 @@ export class Sandbox {
 
     const loginFiles = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.loginFiles?.(this.#env) ?? []);
     const settings = { loginFiles, limits: this.#limits, env: this.#env, hidden: [homedir(), dirname(cache)] };
+    const servers = new Servers({ env: this.#env, folder: join(cache, "services"), scratch });
     const facilities = {
-      jail: new Jail({ ...settings, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
+      jail: new Jail({ ...settings, servers, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
       layerCache: new LayerCache(join(cache, "dependencies"), this.#limits.ASSAY_CACHE_MB),
       runCache: new ResultCache(join(cache, "base-runs"), Run),
       checkCache: new ResultCache(join(cache, "base-checks"), CheckRun),

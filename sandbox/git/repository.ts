@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import QuickLRU from "quick-lru";
 import { InputError } from "../../gate/schema/errors.ts";
@@ -169,7 +169,10 @@ export class Repository {
   /** The merge of two commits, or the paths at which they conflict. */
   async merge(ours: string, theirs: string): Promise<Revision | { conflicts: string[] }> {
     const asked = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs];
-    const [tree, ...conflicts] = records(await this.git(asked, { mayFindNothing: true }));
+    const [tree, ...conflicts] = await this.git(asked, { mayFindNothing: true }).then(records, (error: Error) => {
+      if (!error.message.startsWith("usage: git merge-tree")) throw error;
+      return this.#mergeInFolder(ours, theirs);
+    });
     if (!tree) throw new GitError(`git could not merge ${theirs} into ${ours}`);
     if (conflicts.length > 0) return { conflicts };
     return { tree, commit: await this.commitTree(tree, [ours, theirs], "Merge the patch") };
@@ -239,8 +242,8 @@ export class Repository {
   }
 
   applyPatch(baseTree: string, patch: Buffer): Promise<string> {
-    const apply = ["apply", "--cached", "--allow-empty", "--whitespace=nowarn"];
-    return this.#editTree(baseTree, (run) => run(apply, { input: patch }));
+    const apply = ["apply", "--cached", "--whitespace=nowarn"];
+    return this.#editTree(baseTree, async (run) => patch.length > 0 && run(apply, { input: patch }));
   }
 
   /** The objects that `commit` adds to its parents. */
@@ -251,6 +254,19 @@ export class Repository {
   async close(): Promise<void> {
     this.#objects.close();
     if (this.#temporary) rmSync(this.directory, { recursive: true, force: true });
+  }
+
+  /** What `merge-tree --write-tree` would print, for a git before 2.38. Only the files that the merge changes are written. */
+  async #mergeInFolder(ours: string, theirs: string): Promise<string[]> {
+    const bases = await this.#line(["merge-base", "--all", ours, theirs]);
+    const folder = await mkdtemp(join(this.directory, "merge-"));
+    return this.#withIndex(ours, async (run) => {
+      const merge = [...inFolder(folder), "merge-recursive", ...bases.split("\n"), "--", ours, theirs];
+      await run(merge, { mayFindNothing: true });
+      const unmerged = records(await run(["ls-files", "-z", "--unmerged"]));
+      const conflicts = new Set(unmerged.map((entry) => entry.slice(entry.indexOf("\t") + 1)));
+      return conflicts.size > 0 ? [ours, ...conflicts] : [(await run(["write-tree"])).toString().trim()];
+    }).finally(() => rm(folder, { recursive: true, force: true }));
   }
 
   async #line(args: string[], options?: GitOptions): Promise<string> {

@@ -18,7 +18,8 @@ const LFS_CLEAN = `set -e
 mkdir -p "$LFS_OBJECTS"; file=$(mktemp "$LFS_OBJECTS/new.XXXXXX"); cat > "$file"; size=$(wc -c < "$file")
 version="version https://git-lfs.github.com/spec/v1"
 if [ "$size" -eq 0 ] || { [ "$size" -lt 1024 ] && grep -qF "$version" "$file"; }; then cat "$file"; exit; fi
-id=$(sha256sum < "$file" | cut -c 1-64); folder="$LFS_OBJECTS/$(echo "$id" | cut -c 1-2)/$(echo "$id" | cut -c 3-4)"
+id=$({ sha256sum 2>/dev/null || shasum -a 256; } < "$file" | cut -c 1-64)
+folder="$LFS_OBJECTS/$(echo "$id" | cut -c 1-2)/$(echo "$id" | cut -c 3-4)"
 mkdir -p "$folder"; mv "$file" "$folder/$id"
 echo "$version"; echo "oid sha256:$id"; echo "size $size"`;
 

@@ -9,6 +9,7 @@ const ROOT = "/sandbox";
 export const INSIDE: Places = { ...placesIn(ROOT), tmp: "/tmp" };
 export const INSIDE_TOOLS = "/assay/tools";
 export const INSIDE_HISTORY = "/assay/history";
+export const INSIDE_SERVICES = "/assay/services";
 export const RELAY_PORT = 3128;
 
 const ISOLATION = [
@@ -38,25 +39,33 @@ export interface Confinement {
   directory: string;
   proxySocket: string | null;
   forbidNamespaces: boolean;
+  /** A folder to serve as /dev/shm, where bubblewrap cannot cap the size of one in memory. */
+  sharedMemory?: string;
+  /** The folder of the command's servers, which may hold its /etc/hosts. */
+  services?: string;
   limits: Limits;
 }
 
 /** The arguments to `bwrap` that run `program` confined. */
 export function bubblewrapArguments(confinement: Confinement, program: string[]): string[] {
-  const { places, overlays, readOnly, hidden, directory, proxySocket, limits } = confinement;
+  const { places, overlays, readOnly, hidden, directory, proxySocket, limits, sharedMemory, services } = confinement;
+  const covered = outermost([...PRIVATE_SYSTEM_FOLDERS, ...hidden].filter((path) => path.startsWith("/usr/") && existsSync(path)));
   return [
     ...ISOLATION,
     ...(confinement.forbidNamespaces ? ["--disable-userns"] : []),
-    ...["--size", String(limits.ASSAY_SANDBOX_MEMORY_MB * (MEGABYTE / 4)), "--tmpfs", "/dev/shm"],
+    ...(sharedMemory
+      ? ["--bind", sharedMemory, "/dev/shm"]
+      : ["--size", String(limits.ASSAY_SANDBOX_MEMORY_MB * (MEGABYTE / 4)), "--tmpfs", "/dev/shm"]),
     ...SYSTEM_FOLDERS.flatMap(systemFolder),
     ...confinement.loginFiles.flatMap(({ path, blank }) =>
       path.startsWith("/usr/") ? ["--ro-bind", blank, path] : [],
     ),
-    ...[...PRIVATE_SYSTEM_FOLDERS, ...hidden].flatMap(hide),
+    ...covered.flatMap((path) => ["--tmpfs", path]),
     ...(["tree", "home", "out", "tmp"] as const).flatMap((name) => ["--bind", places[name], INSIDE[name]]),
     ...[...SYSTEM_SETTINGS, ...readOnly].flatMap((path) => ["--ro-bind-try", path, path]),
     ...["passwd", "group", "hosts"].flatMap((name) => ["--ro-bind", join(INSIDE_FILES, name), `/etc/${name}`]),
     ...["--ro-bind", INSIDE_FILES, INSIDE_TOOLS],
+    ...(services ? ["--bind", services, INSIDE_SERVICES, "--ro-bind-try", join(services, "hosts"), "/etc/hosts"] : []),
     ...(confinement.history ? ["--ro-bind", confinement.history, INSIDE_HISTORY] : []),
     ...overlays.flatMap(({ lower, upper, work, at }) => [
       "--overlay-src",
@@ -67,7 +76,8 @@ export function bubblewrapArguments(confinement: Confinement, program: string[])
       join(ROOT, at),
     ]),
     ...(proxySocket ? relayMounts(proxySocket) : []),
-    ...["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", join(INSIDE.tree, directory), "--"],
+    ...[...covered, "/dev", "/"].flatMap((path) => ["--remount-ro", path]),
+    ...["--chdir", join(INSIDE.tree, directory), "--"],
     ...kernelLimits(limits),
     ...(proxySocket ? RELAY : []),
     ...program,
@@ -80,8 +90,8 @@ function systemFolder(path: string): string[] {
   return stats.isSymbolicLink() ? ["--symlink", readlinkSync(path), path] : ["--ro-bind", path, path];
 }
 
-function hide(path: string): string[] {
-  return path.startsWith("/usr/") && existsSync(path) ? ["--size", "4096", "--tmpfs", path] : [];
+function outermost(folders: string[]): string[] {
+  return [...new Set(folders)].filter((path) => !folders.some((other) => path.startsWith(`${other}/`)));
 }
 
 /** Backstops for what could outrun the watchdog, which is the one to name the limit. */

@@ -1,11 +1,14 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { HAS_PROC, processTable } from "./process-table.ts";
+
+const PAGE_KILOBYTES = 4;
 
 interface ProcessUse {
   pid: number;
   parent: number;
   /** In clock ticks since the machine started. */
   started: number;
-  pages: number;
+  kilobytes: number;
   hasTerminal: boolean;
 }
 
@@ -16,7 +19,8 @@ const LISTING_HOLDS_MS = 1000;
 let known = { at: 0, starts: new Map<number, number>() };
 
 /** A process and its descendants. Those that began before it are not read again, since most of a machine's did. */
-export function familyOf(pid: number): ProcessUse[] {
+export function familyOf(pid: number): { kilobytes: number }[] {
+  if (!HAS_PROC) return descendants(pid, processTable());
   const [root] = readProcess(pid);
   if (!root) return [];
   const earlier = performance.now() - known.at < LISTING_HOLDS_MS ? known.starts : undefined;
@@ -27,17 +31,19 @@ export function familyOf(pid: number): ProcessUse[] {
     known.starts.set(each, uses[0]?.started ?? started ?? root.started);
     return uses;
   });
-  const children = Map.groupBy(candidates, ({ parent }) => parent);
-  const family = [root];
+  return descendants(pid, candidates);
+}
+
+function descendants<Process extends { pid: number; parent: number }>(pid: number, all: Process[]): Process[] {
+  const children = Map.groupBy(all, ({ parent }) => parent);
+  const family = all.filter((each) => each.pid === pid);
   for (const member of family) family.push(...(children.get(member.pid) ?? []));
   return family;
 }
 
 export const startOf = (pid: number): number | undefined => readProcess(pid)[0]?.started;
 
-/** None where there is no /proc. */
-export const listProcesses = (): number[] =>
-  existsSync("/proc") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
+export const listProcesses = (): number[] => readdirSync("/proc").map(Number).filter(Boolean);
 
 export function readProcess(pid: number): ProcessUse[] {
   try {
@@ -50,7 +56,7 @@ export function readProcess(pid: number): ProcessUse[] {
         pid,
         parent: Number(fields[1]),
         started: Number(fields[19]),
-        pages: Number(fields[21]),
+        kilobytes: Number(fields[21]) * PAGE_KILOBYTES,
         hasTerminal: fields[4] !== "0",
       },
     ];

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { hash } from "node:crypto";
+import { lstatSync, readlinkSync } from "node:fs";
 import { lstat, mkdir, readdir, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -34,12 +35,26 @@ export async function megabytesIn(path: string): Promise<number> {
 
 /** A hash of the name, size, mode and time of every file in these folders. No file is read, so it is quick. */
 export async function listingHashOf(root: string, folders: string[]): Promise<string> {
-  const format = ["-type", "d", "-printf", "%p\\0", "-o", "-printf", "%p %y %m %s %T@ %l\\0"];
-  // A folder that is missing or unreadable is complained of, and shows in the listing.
-  const { stdout } = await run("find", [...folders, ...format], { cwd: root, maxBuffer: Infinity }).catch(
-    (error: { stdout: string }) => error,
-  );
-  return hash("sha256", stdout.split("\0").sort().join("\0"));
+  const list = async (folder: string): Promise<string[]> => {
+    // A folder that is missing or unreadable shows in the listing by what it lacks.
+    const entries = await readdir(`${root}/${folder}`, { withFileTypes: true }).catch(() => null);
+    if (!entries) return [];
+    const lines = entries.map((entry) => {
+      const path = `${folder}/${entry.name}`;
+      return entry.isDirectory() ? list(path) : `${path} ${describe(`${root}/${path}`)}`;
+    });
+    return [folder, ...(await Promise.all(lines)).flat()];
+  };
+  return hash("sha256", (await Promise.all(folders.map(list))).flat().sort().join("\0"));
+}
+
+function describe(path: string): string {
+  try {
+    const stats = lstatSync(path);
+    return `${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.isSymbolicLink() ? readlinkSync(path) : ""}`;
+  } catch {
+    return "unreadable";
+  }
 }
 
 /** What a folder holds, most recently touched first. */

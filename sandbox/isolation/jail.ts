@@ -1,9 +1,13 @@
+import { mkdtemp } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import type { Service } from "../../gate/schema/policy.ts";
 import type { LoginFile, Registries, Toolchain } from "../ecosystems/ecosystem.ts";
 import type { Limits } from "../limits.ts";
 import { certificateSettings } from "../network/certificates.ts";
 import { INSIDE_FILES } from "../own-files.ts";
+import { runWithServices } from "../services/run.ts";
+import type { WantedService } from "../services/server.ts";
+import type { Servers } from "../services/servers.ts";
+import type { Stage } from "../services/stage.ts";
 import { bubblewrapArguments, INSIDE, INSIDE_TOOLS, RELAY_PORT } from "./bubblewrap.ts";
 import { type Preparation, prepared, troubleBefore } from "./preparation.ts";
 import { type Channel, type Finished, runCapped, type TimeLimit } from "./process.ts";
@@ -15,6 +19,7 @@ const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"]
 export interface Bubblewrap {
   program: string;
   hasOverlays: boolean;
+  hasSizes: boolean;
   forbidNamespaces: boolean;
 }
 
@@ -26,12 +31,13 @@ export interface JailSettings {
   loginFiles: LoginFile[];
   /** The operator's. A command sees none of it but the certificates. */
   env: NodeJS.ProcessEnv;
+  servers?: Servers;
 }
 
 /** What a project's tests need around them. */
 export interface Surroundings extends Preparation {
   /** Each starts empty, and ends with the command. */
-  services?: Service[];
+  services?: WantedService[];
 }
 
 export interface Command extends Surroundings {
@@ -44,6 +50,13 @@ export interface Command extends Surroundings {
   time: TimeLimit;
   channel?: Channel;
   signal?: AbortSignal;
+  /** Where its servers are, and the script that starts and stops them. Both follow from `services`. */
+  stage?: Stage;
+  around?(script: string): string;
+}
+
+export interface Ran extends Finished {
+  refusedHosts: string[];
 }
 
 /** Runs untrusted shell commands in a workspace. */
@@ -64,11 +77,16 @@ export class Jail {
     return this.settings.bubblewrap ? INSIDE : workspace.places;
   }
 
-  async run(workspace: Workspace, command: Command): Promise<Finished & { refusedHosts: string[] }> {
-    const { bubblewrap, limits, hidden, loginFiles } = this.settings;
+  async run(workspace: Workspace, command: Command): Promise<Ran> {
+    const { bubblewrap, limits, hidden, loginFiles, servers } = this.settings;
+    if (command.services?.length) {
+      if (!servers) throw new Error("This sandbox was made without servers.");
+      return runWithServices(this, servers, workspace, command);
+    }
+    const { stage, around = (script) => script } = command;
     await using proxy = command.registries ? await this.#startProxy(command.registries) : null;
     const certificates = proxy ? certificateSettings(this.settings.env) : {};
-    const env = { ...this.#environment(workspace, command.toolchains), ...certificates, ...proxy?.env };
+    const env = { ...this.#environment(workspace, command), ...certificates, ...proxy?.env };
     const launch = {
       env,
       limits,
@@ -77,11 +95,13 @@ export class Jail {
       channel: command.channel,
       signal: command.signal,
     };
-    const shell = ["-c", prepared(command, env, workspace)];
-    const confinement = async ({ forbidNamespaces }: Bubblewrap) => ({
+    const shell = ["-c", around(prepared(command, env, workspace))];
+    const confinement = async ({ forbidNamespaces, hasSizes }: Bubblewrap) => ({
       places: workspace.places,
       overlays: await workspace.mountableOverlays(),
-      readOnly: [...command.toolchains.flatMap(({ mounts }) => mounts), ...new Set(Object.values(certificates))],
+      readOnly: [...command.toolchains.flatMap(({ mounts }) => mounts), ...new Set([...Object.values(certificates), ...(stage?.mounts ?? [])])],
+      services: stage?.folder,
+      sharedMemory: hasSizes ? undefined : await mkdtemp(join(workspace.folder, "shm-")),
       history: workspace.history,
       directory: command.directory,
       proxySocket: proxy?.socket ?? null,
@@ -107,9 +127,9 @@ export class Jail {
     return startProxy(registries, this.settings.env, this.settings.bubblewrap ? RELAY_PORT : null);
   }
 
-  #environment(workspace: Workspace, toolchains: Toolchain[]): Record<string, string> {
+  #environment(workspace: Workspace, { toolchains, stage }: Command): Record<string, string> {
     const places = this.placesOf(workspace);
-    const path = [...toolchains.flatMap((toolchain) => toolchain.path(places)), ...SYSTEM_PATH];
+    const path = [...(stage ? [stage.path] : []), ...toolchains.flatMap((toolchain) => toolchain.path(places)), ...SYSTEM_PATH];
     return {
       // The project's own programs come before any toolchain's folder, which may be /usr/bin.
       PATH: [...new Set([...path.filter((folder) => folder.startsWith(`${places.home}/`)), ...path])].join(delimiter),

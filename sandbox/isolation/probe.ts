@@ -15,6 +15,21 @@ const TIME = { milliseconds: 30_000, trouble: { kind: "sandbox", error: "bubblew
 /** Making a folder again needs extended attributes, which some file systems lack. */
 const USES_OVERLAY = 'rmdir "$HOME/folder" && mkdir "$HOME/folder"';
 
+/**
+ * The best first. Sizes need bubblewrap 0.7. Forbidding namespaces needs 0.8, and gVisor cannot.
+ * Overlays need 0.11 and a file system that supports them.
+ */
+const ABILITIES = [
+  ...[true, false].flatMap((forbidNamespaces) =>
+    [true, false].map((hasOverlays) => ({ forbidNamespaces, hasOverlays, hasSizes: true })),
+  ),
+  { forbidNamespaces: false, hasOverlays: false, hasSizes: false },
+];
+const CURES: [RegExp, string][] = [
+  [/Unknown option/, "Install bubblewrap 0.6 or later."],
+  [/execvp prlimit/, "Install util-linux, for its prlimit."],
+];
+
 type Settings = Omit<JailSettings, "bubblewrap">;
 
 /** Finds what works here by running a real sandbox. */
@@ -25,15 +40,13 @@ export async function probeBubblewrap(settings: Settings, scratch: string): Prom
     throw new TroubleError({ kind: "sandbox", error: "bubblewrap (bwrap) is not on PATH.", remedy });
   }
   let error: string | null = null;
-  // The best first. gVisor cannot forbid namespaces. Overlays need bubblewrap 0.11 and a file system that supports them.
-  for (const forbidNamespaces of [true, false]) {
-    for (const hasOverlays of [true, false]) {
-      const bubblewrap = { program, forbidNamespaces, hasOverlays };
-      error = await errorOf({ ...settings, bubblewrap }, scratch);
-      if (error === null) return bubblewrap;
-    }
+  for (const abilities of ABILITIES) {
+    const bubblewrap = { program, ...abilities };
+    error = await errorOf({ ...settings, bubblewrap }, scratch);
+    if (error === null) return bubblewrap;
   }
-  throw new TroubleError({ kind: "sandbox", error: `The sandbox does not start: ${error}`, remedy: REMEDY });
+  const remedy = CURES.find(([symptom]) => symptom.test(error ?? ""))?.[1] ?? ALLOW_NAMESPACES;
+  throw new TroubleError({ kind: "sandbox", error: `The sandbox does not start: ${error}`, remedy: `${remedy} ${LAST_RESORT}` });
 }
 
 async function errorOf(settings: JailSettings, scratch: string): Promise<string | null> {

@@ -7,7 +7,7 @@ import { startOf } from "./family.ts";
 /** For the folders of another machine or container, whose processes cannot be seen from here. */
 const ABANDONED_MS = 24 * 60 * 60_000;
 const NAMESPACE = "/proc/self/ns/pid";
-const OWNED = /^(?:job|assay-store|assay-proxy)-(?:(\w{8})-(\d+)-(?:(\d+)-)?)?\w{6}$/;
+const OWNED = /^(?:job|assay-store|assay-proxy|assay-services)-(?:(\w{8})-(\d+)-(?:(\d+)-)?)?\w{6}$/;
 
 /** Names the set of processes within which a process id means something. */
 const here = (): string =>
@@ -19,7 +19,7 @@ const newOwnedFolder = (parent: string, kind: string): string =>
 
 export const newJobFolder = (scratch: string): string => newOwnedFolder(scratch, "job");
 
-export const newTemporaryFolder = (kind: "store" | "proxy"): string => newOwnedFolder(tmpdir(), `assay-${kind}`);
+export const newTemporaryFolder = (kind: "store" | "proxy" | "services"): string => newOwnedFolder(tmpdir(), `assay-${kind}`);
 
 /** Removes what killed processes left in the machine's temporary folder, and in a scratch folder of Assay's own. */
 export async function removeAbandoned(scratch?: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { isWithin } from "./confined.ts";
 import { listProcesses, readProcess } from "./family.ts";
+import { HAS_PROC, processTable } from "./process-table.ts";
 
 /** A process may start another as it is ended. */
 const MOST_ROUNDS = 10;
@@ -9,13 +10,20 @@ const MOST_ROUNDS = 10;
 export function endStrays(folder: string): void {
   const ended = new Set<number>();
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const strays = listProcesses().filter((pid) => !ended.has(pid) && isStray(pid, folder));
+    const strays = straysOf(folder).filter((pid) => !ended.has(pid));
     if (strays.length === 0) return;
     for (const pid of strays) {
       ended.add(pid);
       kill(pid);
     }
   }
+}
+
+function straysOf(folder: string): number[] {
+  if (HAS_PROC) return listProcesses().filter((pid) => isStray(pid, folder));
+  return processTable().flatMap(({ pid, parent, text }) =>
+    pid !== process.pid && parent !== process.pid && text.includes(` ASSAY_OUT=${folder}/`) ? pid : [],
+  );
 }
 
 /** It has a command's environment, or it works in the folder and is nobody's shell. */

@@ -1,9 +1,8 @@
 import type { Trouble } from "../../gate/schema/evidence.ts";
-import { type Limits, MEGABYTE } from "../limits.ts";
+import type { Limits } from "../limits.ts";
 import { familyOf } from "./family.ts";
 import { megabytesIn } from "./folders.ts";
 
-const PAGE_BYTES = 4096;
 const PROCESS_CHECK_MS = 250;
 const DISK_CHECK_MS = 2000;
 
@@ -33,7 +32,7 @@ export function watch(pid: number, folder: string, meter: Meter): () => void {
   const processTimer = setInterval(() => {
     const family = familyOf(pid);
     meter("ASSAY_SANDBOX_PROCESSES", family.length);
-    meter("ASSAY_SANDBOX_MEMORY_MB", (family.reduce((sum, { pages }) => sum + pages, 0) * PAGE_BYTES) / MEGABYTE);
+    meter("ASSAY_SANDBOX_MEMORY_MB", family.reduce((sum, { kilobytes }) => sum + kilobytes, 0) / 1024);
   }, PROCESS_CHECK_MS);
   let watching = true;
   const diskTimer = setTimeout(async () => {

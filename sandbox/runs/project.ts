@@ -1,6 +1,7 @@
 import { join } from "node:path/posix";
 import type { TestSettings } from "../../gate/schema/policy.ts";
 import { type Detected, detect } from "../ci/detection/detect.ts";
+import { variablesFor } from "../ci/detection/variables.ts";
 import { customInstall, customRunner } from "../ecosystems/custom.ts";
 import type { Ecosystem, Install, Reach, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
@@ -129,7 +130,7 @@ function projectOf(
     steps: detected?.steps ?? [],
     env: { ...detected?.env, ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])) },
     services: [
-      ...(detected?.services ?? []).map((each) => ({ ...each, detected: true })),
+      ...(detected?.services ?? []).map((each) => ({ ...each, detected: true, variables: variablesFor(each, detected?.env ?? {}).filter((name) => !Object.hasOwn(env, name)) })),
       ...services.map((each) => (typeof each === "string" ? { name: each } : each)),
     ],
   };

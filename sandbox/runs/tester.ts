@@ -12,6 +12,7 @@ import { troubleOf } from "../trouble.ts";
 import { type Coverage, readCoverage } from "./coverage.ts";
 import { hangLimitAfter } from "./hang-limit.ts";
 import { outputOf, printedBy, removeOldReports, stopped, unreadable } from "./output.ts";
+import { lackingServer } from "./lacking-server.ts";
 import type { Project } from "./project.ts";
 
 type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "log" | "milliseconds">;
@@ -45,7 +46,9 @@ export class Tester {
       const invocation = this.project.runner.invocation(files, await this.job.view(tree), variation.focus);
       await this.installed(tree);
       const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, variation));
-      return { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };
+      const run = { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };
+      const lacking = await lackingServer(this.job, this.project.surroundings.services ?? [], run);
+      return lacking ? { ...run, tests: [], trouble: lacking } : run;
     } catch (error) {
       const trouble = troubleOf(error);
       return { ...about, exitCode: null, tests: [], trouble, milliseconds: 0, at: new Date().toISOString() };
@@ -78,7 +81,8 @@ export class Tester {
     const { command } = runner.invocation(null, await this.job.view(tree));
     const parts = [this.job.cacheScope(toolchains), tree, root, command, report, await this.#installer.keyFor(tree)];
     const checkout = await Promise.all([this.job.clones.contentsKey(tree), this.job.clones.historyKey(tree)]);
-    return hash("sha256", JSON.stringify([parts, surroundings, checkout]));
+    const servers = await this.job.jail.settings.servers?.identityOf(surroundings.services);
+    return hash("sha256", JSON.stringify([parts, surroundings, servers, checkout]));
   }
 
   /** Waits for a tree's dependencies, so that no run holds its turn while they install. */

@@ -7,7 +7,7 @@ import { installs } from "./checks/installs.ts";
 import { git, node } from "./checks/machine.ts";
 import { model } from "./checks/model.ts";
 import { queue } from "./checks/queue.ts";
-import { sandbox, toolchains } from "./checks/sandbox.ts";
+import { sandbox, services, toolchains } from "./checks/sandbox.ts";
 import { signingKey, trail } from "./checks/trail.ts";
 
 export type Diagnosis = Observation & { name: string };
@@ -17,6 +17,7 @@ const CHECKS: Check[] = [
   git,
   sandbox,
   ...toolchains,
+  ...services,
   installs,
   model,
   trail,

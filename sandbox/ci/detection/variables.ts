@@ -33,6 +33,13 @@ function pointsAtLacking(name: string, value: string, { lacking, services }: Nee
   });
 }
 
+/** The names of the variables that lead the tests to a service. */
+export function variablesFor({ name, host, port }: Needs["services"][number], env: Variables): string[] {
+  const kinds = name === "postgres" ? [name] : ["redis", "valkey"];
+  const lacking = kinds.map((kind) => ({ kind, host, env: {}, ports: port ? [String(port)] : [] }));
+  return Object.entries(env).flatMap(([key, value]) => (pointsAtLacking(key, value, { lacking, services: [] }) ? key : []));
+}
+
 function valueFor(name: string, written: string, call: StepCall): string | null {
   const here = join(WORKSPACE, folderOf(call));
   let value = written.replace(/\$PWD\b|\$\{PWD\}|\$\(pwd\)|`pwd`/g, here);

@@ -42,6 +42,7 @@ finish() {
     "$ASSAY_UV" pip install --no-deps --no-sources --reinstall --requirement "$TMPDIR/copied.txt" || exit
   fi
   # Compiles the tests and what they import, so that each run need not.
-  ASSAY_FILL_BYTECODE=1 timeout 60 python3 "$ASSAY_TOOLS/python/assay_pytest.py" "$TMPDIR/collected" \
+  within_a_minute='import os, signal, sys; signal.alarm(60); os.execvp(sys.argv[1], sys.argv[1:])'
+  ASSAY_FILL_BYTECODE=1 python3 -Ic "$within_a_minute" python3 "$ASSAY_TOOLS/python/assay_pytest.py" "$TMPDIR/collected" \
     --collect-only --quiet -o cache_dir="$TMPDIR/pytest-cache" >/dev/null 2>&1 || true
 }

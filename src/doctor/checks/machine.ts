@@ -2,8 +2,8 @@ import { git as runGit } from "../../../sandbox/git/command.ts";
 import { type Check, ok, wrong } from "../check.ts";
 
 const OLDEST_NODE = "24";
-/** It brought `merge-tree --write-tree`, which merges without a checkout. */
-const OLDEST_GIT = "2.38";
+/** Ubuntu 22.04's. */
+const OLDEST_GIT = "2.34";
 
 function atLeast(name: string, oldest: string, version: () => Promise<string>): Check {
   const cure = `Install ${name} ${oldest} or later.`;

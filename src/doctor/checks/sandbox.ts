@@ -1,6 +1,6 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Ecosystem, Toolchain } from "../../../sandbox/ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../../../sandbox/ecosystems/ecosystems.ts";
 import { findProgram, TOOLCHAIN_CURE } from "../../../sandbox/ecosystems/programs.ts";
@@ -8,6 +8,8 @@ import { Jail } from "../../../sandbox/isolation/jail.ts";
 import { probeBubblewrap } from "../../../sandbox/isolation/probe.ts";
 import { Workspace } from "../../../sandbox/isolation/workspace.ts";
 import { limitsFrom } from "../../../sandbox/limits.ts";
+import { findServer } from "../../../sandbox/services/server.ts";
+import { cureFor, SERVERS, Servers } from "../../../sandbox/services/servers.ts";
 import { endOf } from "../../../sandbox/trouble.ts";
 import { absent, type Check, type Observation, ok, type Patient, wrong } from "../check.ts";
 
@@ -22,7 +24,8 @@ async function openJail({ dataDirectory, env }: Patient): Promise<{ jail: Jail; 
   const scratch = await realpath(folder);
   const loginFiles = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.loginFiles?.(env) ?? []);
   const settings = { loginFiles, limits: limitsFrom(env), env, hidden: [homedir(), dataDirectory] };
-  return { jail: new Jail({ ...settings, bubblewrap: await probeBubblewrap(settings, scratch) }), scratch };
+  const servers = new Servers({ env, folder: join(dirname(scratch), "services"), scratch });
+  return { jail: new Jail({ ...settings, servers, bubblewrap: await probeBubblewrap(settings, scratch) }), scratch };
 }
 
 export const sandbox: Check = {
@@ -62,3 +65,23 @@ async function tryInSandbox({ versions }: Ecosystem, toolchain: Toolchain, patie
   if (exitCode === 0) return ok(stdout.trim().replaceAll("\n", ", "));
   return wrong(`it fails in the sandbox: ${trouble?.error ?? endOf(output, 500)}`, trouble?.remedy ?? TOOLCHAIN_CURE);
 }
+
+export const services: Check[] = (["postgres", "redis"] as const).map((name) => ({
+  name: `${name} for tests`,
+  cure: TOOLCHAIN_CURE,
+  async observe(patient) {
+    const server = SERVERS[name];
+    if (!findServer(server, name, patient.env)) {
+      return findProgram("micromamba", patient.env)
+        ? absent("not installed", "Assay fetches it from conda-forge for the first project that needs it.")
+        : absent("not installed", cureFor(server));
+    }
+    const opened = await openJail(patient).catch(() => null);
+    if (!opened) return absent("installed, but not tried", "Mend the sandbox first.");
+    await using workspace = await Workspace.create(opened.scratch);
+    const script = `${server.programs[0][0]} --version`;
+    const command = { script, services: [{ name }], directory: ".", toolchains: [], time: TIME };
+    const { stdout, trouble } = await opened.jail.run(workspace, command);
+    return trouble ? wrong(trouble.error, TOOLCHAIN_CURE) : ok(stdout.replace(/ sha=.*/, "").trim());
+  },
+}));

@@ -8,7 +8,8 @@ const REGISTRY = "registry=$(npm config get registry | sed 's#/$##')";
 
 // Its lock file holds whole addresses, which would lead past the operator's mirror.
 const CLASSIC_INSTALL = [
-  '[ ! -f yarn.lock ] || sed -i -E "s#https?://registry\\.(yarnpkg\\.com|npmjs\\.org)#$registry#" yarn.lock',
+  '[ ! -f yarn.lock ] || sed -E "s#https?://registry\\.(yarnpkg\\.com|npmjs\\.org)#$registry#" yarn.lock >"$TMPDIR/lock"',
+  '[ ! -f yarn.lock ] || cat "$TMPDIR/lock" >yarn.lock',
   'YARN_REGISTRY="$registry" yarn install --non-interactive --ignore-engines --cache-folder "$TMPDIR/yarn"',
 ].join("\n");
 
