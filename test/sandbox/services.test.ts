@@ -98,7 +98,7 @@ test.skipIf(!hasValkey)("the operator's own server is never reached", async () =
 test.skipIf(!hasValkey)("a server that does not start gives its own error, and no test runs", async () => {
   const { stdout, trouble } = await (await jailed()).run("echo tested", [{ name: "redis", user: "two words" }]);
   expect(stdout).not.toContain("tested");
-  expect(trouble).toMatchObject({ ...startTrouble("", ""), error: expect.stringMatching(/did not start.*spaces/s) });
+  expect(trouble).toMatchObject({ ...startTrouble("", ""), error: expect.stringMatching(/did not start.*spaces/is) });
 });
 
 test("a missing server stops a run only if the policy asks for it", async () => {
