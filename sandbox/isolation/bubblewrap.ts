@@ -49,7 +49,9 @@ export interface Confinement {
 /** The arguments to `bwrap` that run `program` confined. */
 export function bubblewrapArguments(confinement: Confinement, program: string[]): string[] {
   const { places, overlays, readOnly, hidden, directory, proxySocket, limits, sharedMemory, services } = confinement;
-  const covered = outermost([...PRIVATE_SYSTEM_FOLDERS, ...hidden].filter((path) => path.startsWith("/usr/") && existsSync(path)));
+  const covered = outermost(
+    [...PRIVATE_SYSTEM_FOLDERS, ...hidden].filter((path) => path.startsWith("/usr/") && existsSync(path)),
+  );
   return [
     ...ISOLATION,
     ...(confinement.forbidNamespaces ? ["--disable-userns"] : []),

@@ -99,7 +99,10 @@ export class Jail {
     const confinement = async ({ forbidNamespaces, hasSizes }: Bubblewrap) => ({
       places: workspace.places,
       overlays: await workspace.mountableOverlays(),
-      readOnly: [...command.toolchains.flatMap(({ mounts }) => mounts), ...new Set([...Object.values(certificates), ...(stage?.mounts ?? [])])],
+      readOnly: [
+        ...command.toolchains.flatMap(({ mounts }) => mounts),
+        ...new Set([...Object.values(certificates), ...(stage?.mounts ?? [])]),
+      ],
       services: stage?.folder,
       sharedMemory: hasSizes ? undefined : await mkdtemp(join(workspace.folder, "shm-")),
       history: workspace.history,
@@ -129,7 +132,11 @@ export class Jail {
 
   #environment(workspace: Workspace, { toolchains, stage }: Command): Record<string, string> {
     const places = this.placesOf(workspace);
-    const path = [...(stage ? [stage.path] : []), ...toolchains.flatMap((toolchain) => toolchain.path(places)), ...SYSTEM_PATH];
+    const path = [
+      ...(stage ? [stage.path] : []),
+      ...toolchains.flatMap((toolchain) => toolchain.path(places)),
+      ...SYSTEM_PATH,
+    ];
     return {
       // The project's own programs come before any toolchain's folder, which may be /usr/bin.
       PATH: [...new Set([...path.filter((folder) => folder.startsWith(`${places.home}/`)), ...path])].join(delimiter),

@@ -46,7 +46,11 @@ export async function probeBubblewrap(settings: Settings, scratch: string): Prom
     if (error === null) return bubblewrap;
   }
   const remedy = CURES.find(([symptom]) => symptom.test(error ?? ""))?.[1] ?? ALLOW_NAMESPACES;
-  throw new TroubleError({ kind: "sandbox", error: `The sandbox does not start: ${error}`, remedy: `${remedy} ${LAST_RESORT}` });
+  throw new TroubleError({
+    kind: "sandbox",
+    error: `The sandbox does not start: ${error}`,
+    remedy: `${remedy} ${LAST_RESORT}`,
+  });
 }
 
 async function errorOf(settings: JailSettings, scratch: string): Promise<string | null> {

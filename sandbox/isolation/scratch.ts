@@ -19,7 +19,8 @@ const newOwnedFolder = (parent: string, kind: string): string =>
 
 export const newJobFolder = (scratch: string): string => newOwnedFolder(scratch, "job");
 
-export const newTemporaryFolder = (kind: "store" | "proxy" | "services"): string => newOwnedFolder(tmpdir(), `assay-${kind}`);
+export const newTemporaryFolder = (kind: "store" | "proxy" | "services"): string =>
+  newOwnedFolder(tmpdir(), `assay-${kind}`);
 
 /** Removes what killed processes left in the machine's temporary folder, and in a scratch folder of Assay's own. */
 export async function removeAbandoned(scratch?: string): Promise<void> {

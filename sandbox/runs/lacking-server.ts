@@ -33,7 +33,11 @@ export async function lackingServer(job: Job, services: WantedService[], run: Ru
     const [base, own] = await Promise.all([job.view(job.base.tree), job.view(run.tree)]);
     const isChanged = (file: string | null): boolean => !!file && base.files.get(file) !== own.files.get(file);
     if (needy.some(({ file }) => isChanged(file))) return found;
-    if (run.files === null && (needy.length > passed.length || (passed.length === 0 && (isWholeBase || refused(run.output))))) return found;
+    if (
+      run.files === null &&
+      (needy.length > passed.length || (passed.length === 0 && (isWholeBase || refused(run.output))))
+    )
+      return found;
   }
   return null;
 }

@@ -130,7 +130,11 @@ function projectOf(
     steps: detected?.steps ?? [],
     env: { ...detected?.env, ...Object.fromEntries(Object.entries(env).map(([name, value]) => [name, String(value)])) },
     services: [
-      ...(detected?.services ?? []).map((each) => ({ ...each, detected: true, variables: variablesFor(each, detected?.env ?? {}).filter((name) => !Object.hasOwn(env, name)) })),
+      ...(detected?.services ?? []).map((each) => ({
+        ...each,
+        detected: true,
+        variables: variablesFor(each, detected?.env ?? {}).filter((name) => !Object.hasOwn(env, name)),
+      })),
       ...services.map((each) => (typeof each === "string" ? { name: each } : each)),
     ],
   };

@@ -11,8 +11,8 @@ import { withUniqueIds } from "../reports/results.ts";
 import { troubleOf } from "../trouble.ts";
 import { type Coverage, readCoverage } from "./coverage.ts";
 import { hangLimitAfter } from "./hang-limit.ts";
-import { outputOf, printedBy, removeOldReports, stopped, unreadable } from "./output.ts";
 import { lackingServer } from "./lacking-server.ts";
+import { outputOf, printedBy, removeOldReports, stopped, unreadable } from "./output.ts";
 import type { Project } from "./project.ts";
 
 type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "log" | "milliseconds">;

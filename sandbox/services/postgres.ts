@@ -47,7 +47,9 @@ export const postgres: Server = {
     const user = asked.user || SUPERUSER;
     const database = asked.database || user;
     const statements = [
-      ...(user === SUPERUSER ? [] : [`CREATE ROLE ${identifier(user)} SUPERUSER CREATEDB CREATEROLE REPLICATION LOGIN`]),
+      ...(user === SUPERUSER
+        ? []
+        : [`CREATE ROLE ${identifier(user)} SUPERUSER CREATEDB CREATEROLE REPLICATION LOGIN`]),
       ...(password ? [...new Set([SUPERUSER, user])] : []).map(
         (role) => `ALTER ROLE ${identifier(role)} PASSWORD U&'${escaped(password ?? "")}'`,
       ),

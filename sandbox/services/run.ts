@@ -26,7 +26,12 @@ export async function runWithServices(jail: Jail, servers: Servers, workspace: W
   }
 }
 
-async function run(jail: Jail, servers: Servers, workspace: Workspace, { services = [], ...command }: Command): Promise<Ran> {
+async function run(
+  jail: Jail,
+  servers: Servers,
+  workspace: Workspace,
+  { services = [], ...command }: Command,
+): Promise<Ran> {
   const isolated = jail.settings.bubblewrap !== null;
   const wanted = oneOnEachPort(services);
   if (!isolated) for (const { name, port } of wanted) await requireFreePort(port, SERVERS[name].title);

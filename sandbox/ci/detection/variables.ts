@@ -37,7 +37,9 @@ function pointsAtLacking(name: string, value: string, { lacking, services }: Nee
 export function variablesFor({ name, host, port }: Needs["services"][number], env: Variables): string[] {
   const kinds = name === "postgres" ? [name] : ["redis", "valkey"];
   const lacking = kinds.map((kind) => ({ kind, host, env: {}, ports: port ? [String(port)] : [] }));
-  return Object.entries(env).flatMap(([key, value]) => (pointsAtLacking(key, value, { lacking, services: [] }) ? key : []));
+  return Object.entries(env).flatMap(([key, value]) =>
+    pointsAtLacking(key, value, { lacking, services: [] }) ? key : [],
+  );
 }
 
 function valueFor(name: string, written: string, call: StepCall): string | null {
