@@ -6,7 +6,7 @@ branding:
 
 inputs:
   fail-on:
-    description: The mildest verdict that fails the job, `escalate` or `reject`. Having no result always fails it.
+    description: The mildest verdict that fails the job, `escalate` or `reject`. Having no result fails it too. Nothing does where the policy's mode is `advise`.
     default: escalate
   token:
     description: Reads the repository. No sandbox sees it.

@@ -2,7 +2,7 @@ import { mkdir, realpath } from "node:fs/promises";
 import { availableParallelism, homedir } from "node:os";
 import { dirname, join } from "node:path";
 import pLimit from "p-limit";
-import { CheckRun } from "../gate/schema/checks.ts";
+import { type Check, CheckRun } from "../gate/schema/checks.ts";
 import { InputError } from "../gate/schema/errors.ts";
 import type { Evidence, Trouble } from "../gate/schema/evidence.ts";
 import { Run } from "../gate/schema/evidence.ts";
@@ -18,6 +18,7 @@ import { Activities } from "./progress.ts";
 import { gather, type Patch } from "./runs/gather.ts";
 import { ResultCache } from "./runs/result-cache.ts";
 import { Servers } from "./services/servers.ts";
+import { type Tryout, tryChecks, tryTests } from "./runs/tryout.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
 
@@ -61,6 +62,15 @@ export class Sandbox {
     }
   }
 
+  /** The tests that a patch to `paths` would get, on the base alone. */
+  tryTests(request: JobRequest, paths: string[]): Promise<Tryout> {
+    return this.#inJob(request, (job) => tryTests(job, paths));
+  }
+
+  tryChecks(request: JobRequest, paths: string[]): Promise<Check[]> {
+    return this.#inJob(request, (job) => tryChecks(job, paths));
+  }
+
   /** Throws `InputError` where no sandbox works. */
   async openWorkbench({ startTree, ...request }: JobRequest & { startTree: string }): Promise<Workbench> {
     const trouble = await this.selfTest();
@@ -76,6 +86,13 @@ export class Sandbox {
 
   selfTest(): Promise<Trouble | null> {
     return this.#prepared().then(() => null, troubleOf);
+  }
+
+  async #inJob<Result>(request: JobRequest, work: (job: Job) => Promise<Result>): Promise<Result> {
+    await using job = await this.#startJob(request);
+    const result = await work(job);
+    request.signal?.throwIfAborted();
+    return result;
   }
 
   async #startJob(request: JobRequest): Promise<Job> {

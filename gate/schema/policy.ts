@@ -65,6 +65,10 @@ const Require = z
 export type Require = z.infer<typeof Require>;
 
 export const Policy = z.strictObject({
+  mode: z
+    .enum(["enforce", "advise"])
+    .optional()
+    .describe("With `advise`, the App and the action report on pull requests and block none."),
   rules: RuleSettings.default({}),
   tests: Tests.optional(),
   checks: Checks.optional(),

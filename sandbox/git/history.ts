@@ -10,7 +10,7 @@ export interface Commit extends Revision {
 }
 
 /** How far back a revert counts as one of recent work. */
-const RECENT_COMMITS = 30;
+export const RECENT_COMMITS = 30;
 
 /** The commits that `git log` selects with these arguments. */
 export async function readCommits(repository: Repository, selection: string[]): Promise<Commit[]> {

@@ -15,20 +15,26 @@ export interface Uncommitted {
 /**
  * Commits the work tree on `head` as `git add -A` would record it, or gives null where that changes nothing.
  * Only `store` is written. What lies at `leftOut` and is untracked is no part of it.
+ * The file at `asCommitted` is taken as `head` has it, or lacks it.
  */
 export async function captureWorkTree(
   local: LocalRepository,
   store: Repository,
   head: string,
   leftOut: string[],
+  asCommitted?: string,
 ): Promise<Uncommitted | null> {
   if (local.workTree === null) return null;
-  const excludes = excludesFor(local.workTree, [...leftOut, store.directory]);
+  const excludes = pathsWithin(local.workTree, [...leftOut, store.directory]).map(
+    (path) => `--exclude=/${path.replace(/[\\*?[ ]/g, "\\$&")}`,
+  );
   const run = await gitOnWorkTree(local.workTree, local, store.directory);
-  const tree = await recordFiles(run, excludes).catch((error: unknown) => {
+  const recorded = await recordFiles(run, excludes).catch((error: unknown) => {
     throw new InputError(`cannot read the work tree (--head HEAD judges the last commit): ${messageOf(error)}`);
   });
   const committed = await store.treeOf(head);
+  const take = pathsWithin(local.workTree, asCommitted === undefined ? [] : [asCommitted]);
+  const tree = take.length > 0 ? await store.mixTree(committed, recorded, { start: "head", take, write: {}, files: null }) : recorded;
   if (tree === committed) return null;
   const [commit, changed] = await Promise.all([
     store.commitTree(tree, [head, ...beingMerged(local)], "Uncommitted changes"),
@@ -58,12 +64,13 @@ async function recordFiles(run: WorkTreeGit, excludes: string[]): Promise<string
   return (await run(["write-tree", "--missing-ok"])).toString().trim();
 }
 
-function excludesFor(workTree: string, paths: string[]): string[] {
+/** Those that lie in the work tree, from its root. */
+function pathsWithin(workTree: string, paths: string[]): string[] {
   // Where a path is a link, both the link and what it leads to.
   const places = paths.flatMap((path) => [realPathOf(path), join(realPathOf(dirname(path)) ?? "/", basename(path))]);
   return places.flatMap((place) => {
     const inside = relative(workTree, place ?? workTree);
-    return inside === "" || /^\.\.(\/|$)/.test(inside) ? [] : `--exclude=/${inside.replace(/[\\*?[ ]/g, "\\$&")}`;
+    return inside === "" || /^\.\.(\/|$)/.test(inside) ? [] : inside;
   });
 }
 

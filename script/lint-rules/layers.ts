@@ -23,7 +23,7 @@ const LAYERS: Record<string, string[][]> = {
     ["assess"],
     ["supervisor"],
     ["report", "assemble.ts"],
-    ["github", "eval"],
+    ["github", "eval", "init"],
     ["operations", "doctor"],
     ["web"],
     ["serve.ts"],

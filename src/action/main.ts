@@ -9,6 +9,9 @@ import { InputError, messageOf } from "../../gate/schema/errors.ts";
 import { OWN_ROOT } from "../../sandbox/own-files.ts";
 import { readSettings } from "../../worker/settings.ts";
 import { EXIT } from "../cli/result.ts";
+import { policyAt } from "../local/policy.ts";
+import { withRepository } from "../local/with-repository.ts";
+import { ADVICE_MEANS } from "../report/outcome.ts";
 import { block } from "../report/quoting.ts";
 import { fetchClone } from "./clone.ts";
 import { subjectOf } from "./event.ts";
@@ -31,10 +34,15 @@ const WHERE_THE_LOG_IS = "\nThe full log is in this step's output.\n";
 
 const Failure = z.object({ error: z.string() });
 
+/** True once the base's policy has been read and says so. */
+let advises = false;
+
 async function run(variables: Variables): Promise<number> {
   const folder = join(variables.RUNNER_TEMP, "assay");
   const [sarif, json] = [join(folder, "assay.sarif"), join(folder, "assay.json")];
-  const patch = await fetchPatch(variables, folder);
+  const { repository, base, patch } = await fetchPatch(variables, folder);
+  const policy = await withRepository(repository, async (local, store) => policyAt(store, await local.commitOf(base)));
+  advises = policy.mode === "advise";
   const data = ["--data", join(folder, "data")];
   const printed = await check([...patch, "--sarif", sarif, ...data]);
   const failure = Failure.safeParse(JSON.parse(printed)).data;
@@ -45,13 +53,14 @@ async function run(variables: Variables): Promise<number> {
   const outputs = Object.entries({ ...outputsOf(checked), sarif, json });
   appendFileSync(variables.GITHUB_OUTPUT, outputs.map(([name, value]) => `${name}=${value}\n`).join(""));
   const isLogged = checked.verdict !== "PASS" && (await showLog([checked.task, ...data]));
-  appendFileSync(variables.GITHUB_STEP_SUMMARY, `${summaryOf(checked)}${isLogged ? WHERE_THE_LOG_IS : ""}`);
-  for (const line of [...annotationsOf(checked), `Assay: ${checked.verdict}`]) say(line);
-  return checked.verdict === "ESCALATE" && variables.INPUT_FAIL_ON === "reject" ? EXIT.PASS : EXIT[checked.verdict];
+  appendFileSync(variables.GITHUB_STEP_SUMMARY, `${summaryOf(checked, advises)}${isLogged ? WHERE_THE_LOG_IS : ""}`);
+  for (const line of [...annotationsOf(checked, advises), `Assay: ${checked.verdict}`]) say(line);
+  const isLetThrough = advises || (checked.verdict === "ESCALATE" && variables.INPUT_FAIL_ON === "reject");
+  return isLetThrough ? EXIT.PASS : EXIT[checked.verdict];
 }
 
-/** Gives the arguments that point `assay check` at it. */
-async function fetchPatch(variables: Variables, folder: string): Promise<string[]> {
+/** `patch` has the arguments that point `assay check` at it. */
+async function fetchPatch(variables: Variables, folder: string): Promise<{ repository: string; base: string; patch: string[] }> {
   const subject = subjectOf(JSON.parse(readFileSync(variables.GITHUB_EVENT_PATH, "utf8")));
   const [repository, description] = [join(folder, "repository.git"), join(folder, "description.md")];
   const head = `refs/remotes/patch/${subject.branch}`;
@@ -66,7 +75,8 @@ async function fetchPatch(variables: Variables, folder: string): Promise<string[
   });
   for (const { path, error } of missing) say(workflowCommand("warning", redact(`${path}: ${error}`)));
   writeFileSync(description, subject.description);
-  return ["--repo", repository, "--base", subject.baseRef, "--head", head, "--description", description];
+  const patch = ["--repo", repository, "--base", subject.baseRef, "--head", head, "--description", description];
+  return { repository, base: subject.baseRef, patch };
 }
 
 /** Its progress quotes the patch, so the runner is told to obey nothing in it. */
@@ -103,7 +113,8 @@ try {
 } catch (error) {
   const message = redact(messageOf(error));
   const { GITHUB_STEP_SUMMARY: summary } = process.env;
-  if (summary) appendFileSync(summary, `### Assay could not check\n\n${block(message)}\n`);
-  say(workflowCommand("error", message, { title: "Assay could not check" }));
-  process.exitCode = EXIT.noResult;
+  const advice = advises ? `> ${ADVICE_MEANS}\n\n` : "";
+  if (summary) appendFileSync(summary, `### Assay could not check\n\n${advice}${block(message)}\n`);
+  say(workflowCommand(advises ? "warning" : "error", message, { title: "Assay could not check" }));
+  process.exitCode = advises ? EXIT.PASS : EXIT.noResult;
 }

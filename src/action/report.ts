@@ -3,10 +3,10 @@ import { Decision } from "../../gate/schema/decision.ts";
 import { blocks, Finding, Verdict } from "../../gate/schema/finding.ts";
 import { describeCompared } from "../report/compared.ts";
 import { list, reviewMarkdown } from "../report/details.ts";
-import { isGap, PASS_MEANS, whereIs } from "../report/outcome.ts";
+import { ADVICE_MEANS, isGap, PASS_MEANS, whereIs } from "../report/outcome.ts";
 import { code, LONGEST_MESSAGE, sentence } from "../report/quoting.ts";
 import { remarkOn, reviewOf } from "../report/review.ts";
-import { count } from "../report/wording.ts";
+import { count, heldFor, whoSettles } from "../report/wording.ts";
 import { Given } from "../trail/events.ts";
 
 /** As much of `assay check --json` as is shown. */
@@ -20,23 +20,23 @@ export const Checked = z.object({
 });
 export type Checked = z.infer<typeof Checked>;
 
-/** A job summary holds 1 MiB. The SARIF file has every finding. */ import { whoSettles } from "../report/wording.ts";
-
+/** A job summary holds 1 MiB. The SARIF file has every finding. */
 const MOST_LISTED = 50;
 const LEVELS = { reject: "error", escalate: "warning", note: "notice" };
 
-export function summaryOf(checked: Checked): string {
+export function summaryOf(checked: Checked, isAdvice = false): string {
   const { verdict, headline, base, head, findings, tests } = checked;
   const section = (title: string, listed: Finding[]) =>
     listed.length > 0 && `**${title}**\n${list(listed, MOST_LISTED, itemOf)}`;
   const notes = findings.filter((finding) => !blocks(finding));
   const sections = [
     `### Assay ${verdict}: ${sentence(headline)}`,
+    isAdvice && `> ${ADVICE_MEANS}`,
     reviewMarkdown(reviewOf(checked)),
     sentence(describeCompared({ base, head })),
     section("Could not check", findings.filter(isGap)),
     section(
-      "Held for",
+      heldFor(isAdvice),
       findings.filter((finding) => blocks(finding) && !isGap(finding)),
     ),
     tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run.` : "No test results.",
@@ -51,13 +51,13 @@ function itemOf({ rule, message, settle, settledBy, span }: Finding): string {
   return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message, LONGEST_MESSAGE)}\n  To settle (${whoSettles(settledBy, [])}): ${sentence(settle)}`;
 }
 
-export function annotationsOf(checked: Checked): string[] {
+export function annotationsOf(checked: Checked, isAdvice = false): string[] {
   const holds = checked.findings
     .filter(blocks)
     .slice(0, MOST_LISTED)
     .map(({ rule, effect, message, settle, span }) => {
       const place = span?.path && !span.side ? { file: span.path, line: String(span.line ?? 1) } : {};
-      return workflowCommand(LEVELS[effect], `${message}\nTo settle: ${settle}`, { title: rule, ...place });
+      return workflowCommand(isAdvice ? "warning" : LEVELS[effect], `${message}\nTo settle: ${settle}`, { title: rule, ...place });
     });
   const toRead = reviewOf(checked).shown.map((stretch) => {
     const place = { file: stretch.path, line: String(stretch.first), endLine: String(stretch.last) };

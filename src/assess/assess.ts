@@ -18,7 +18,7 @@ import { trace } from "./trace.ts";
 export interface Instruments {
   sandbox: Sandbox;
   models: Models | null;
-  graph: IntentGraph;
+  graph: Pick<IntentGraph, "boundariesFor">;
   onProgress?: (text: string) => void;
 }
 

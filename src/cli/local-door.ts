@@ -13,7 +13,7 @@ import type { Publication } from "../trail/events.ts";
 export function localDoor(local: LocalRepository, store: Repository): Door {
   return {
     repository: async () => store,
-    policy: (state: TaskState): Promise<Policy> => policyAt(store, state.opening.base),
+    policy: ({ opening }: TaskState): Promise<Policy> => policyAt(store, opening.base, opening.given?.policy),
     async publish(permit: Permit, state: TaskState): Promise<Publication> {
       const decidedAt = state.records.findLast(({ event }) => event.type === "decided")?.at;
       const commit = await store.commitTree(permit.tree, permit.base, commitMessageFor(state), decidedAt);

@@ -5,14 +5,13 @@ import { type Assembly, assemble } from "../assemble.ts";
 import { outcomeOf } from "../report/outcome.ts";
 import { taskText } from "../report/terminal.ts";
 import type { TaskState } from "../supervisor/state.ts";
+import { interruptible } from "./interruptible.ts";
 import { localDoor } from "./local-door.ts";
 import { type CommonOptions, dataDirectoryOf } from "./options.ts";
 import { printProgress } from "./print.ts";
 import { EXIT, type Result } from "./result.ts";
 import { restoreUncommitted } from "./uncommitted.ts";
 import { taskIn } from "./with-trail.ts";
-
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** Lets `start` open or answer a task, then advances that task. Ctrl-C ends its runs and cleans up after them. */
 export async function advanceLocally(
@@ -26,17 +25,15 @@ export async function advanceLocally(
   const env = options.drafts ? process.env : withNamedModelsOnly(process.env);
   const settings = { dataDirectory: dataDirectoryOf(options), env, isolate: options.sandbox };
   const assembly = await assemble({ ...settings, door, onProgress: printProgress });
-  const interruption = new AbortController();
-  const interrupt = (name: string) => interruption.abort(new Error(`interrupted by ${name}`));
-  for (const name of ENDING_SIGNALS) process.once(name, interrupt);
-  try {
-    const id = await start(assembly);
-    await restoreUncommitted(assembly.trail, repository, await taskIn(assembly.trail, id));
-    return await assembly.supervisor.advance(id, interruption.signal);
-  } finally {
-    for (const name of ENDING_SIGNALS) process.off(name, interrupt);
-    await assembly.close();
-  }
+  return interruptible(async (signal) => {
+    try {
+      const id = await start(assembly);
+      await restoreUncommitted(assembly.trail, repository, await taskIn(assembly.trail, id));
+      return await assembly.supervisor.advance(id, signal);
+    } finally {
+      await assembly.close();
+    }
+  });
 }
 
 export function taskJson(state: TaskState): object {

@@ -46,6 +46,7 @@ function wholeNumber(text: string): number {
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const REPO = ["--repo <directory>", "the repository", "."] as const;
 const BASE = ["--base <revision>", "the branch that the patch is for (default: the default branch)"] as const;
+const POLICY = ["--policy <file>", "try this policy in place of the committed one"] as const;
 const NO_SANDBOX = [
   "--no-sandbox",
   "run the repository's code unconfined; only for a runner that is itself disposable",
@@ -61,8 +62,20 @@ const onPatch = (name: string, description: string): Command =>
     .option("--task <file>", "what was asked for; its first line is the title")
     .option("--description <file>", "what the author says of the patch")
     .option("--claims <file>", "typed claims, as a JSON array")
+    .option(...POLICY)
     .option("--sarif <file>", "also write the findings there, as SARIF");
 
+runs(
+  program
+    .command("init")
+    .description("run the project's tests and checks, say what works, and print the policy that is needed")
+    .option(...REPO)
+    .option("--base <revision>", "the commit to try (default: the default branch, else HEAD)")
+    .option("--write", "save that policy as .github/assay.yml, unless there is one")
+    .option(...POLICY)
+    .option(...NO_SANDBOX),
+  async () => (await import("./commands/init.ts")).init,
+);
 runs(
   onPatch("check", "run the whole gate on the work tree, or on a commit").option(...NO_SANDBOX),
   async () => (await import("./commands/check.ts")).check,
@@ -77,7 +90,10 @@ runs(
     .description("scan past commits, to see what the gate would have said")
     .option(...REPO)
     .option("--head <revision>", "the newest commit to scan", "HEAD")
-    .option("--last <count>", "how many non-merge commits", wholeNumber, 100),
+    .option("--last <count>", "how many non-merge commits (default: 100, or 20 with --run)", wholeNumber)
+    .option("--run", "run the whole gate on each, tests included; nothing is logged and no model is asked")
+    .option(...POLICY)
+    .option(...NO_SANDBOX),
   async () => (await import("./commands/backtest.ts")).backtest,
 );
 runs(

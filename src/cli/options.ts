@@ -17,6 +17,8 @@ export interface PatchOptions extends CommonOptions {
   description?: string;
   claims?: string;
   sarif?: string;
+  /** A file to use in place of the base's policy. */
+  policy?: string;
 }
 
 export function dataDirectoryOf({ data }: CommonOptions): string {

@@ -1,15 +1,27 @@
-import { POLICY_PATHS, policyFileAmong } from "../../gate/policy/file.ts";
+import { POLICY_PATHS, type PolicyFile, policyFileAmong } from "../../gate/policy/file.ts";
 import { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import { readText } from "./input-files.ts";
 
-/** The policy as a base has it. A patch's own policy file is never read. */
-export async function policyAt(repository: Repository, tree: string): Promise<Policy> {
+/** The policy as a base has it, or else the one that is being `tried`. A patch's own policy file is never read. */
+export async function policyAt(repository: Repository, tree: string, tried?: PolicyFile): Promise<Policy> {
+  return policyFrom(tried ?? (await policyFileAt(repository, tree)));
+}
+
+export async function policyFileAt(repository: Repository, tree: string): Promise<PolicyFile | null> {
   const entries = (await repository.listFiles(tree)).filter(({ path }) => POLICY_PATHS.includes(path));
   const blobs = await repository.readBlobs(entries.map(({ blob }) => blob));
-  const file = policyFileAmong(new Map(entries.map(({ path, blob }) => [path, blobs.get(blob) ?? null])));
+  return policyFileAmong(new Map(entries.map(({ path, blob }) => [path, blobs.get(blob) ?? null])));
+}
+
+/** A repository's file over the organisation's. */
+export async function policyFrom(file: PolicyFile | null): Promise<Policy> {
   const source = process.env.ASSAY_ORGANISATION_POLICY;
   if (file === null && !source) return Policy.parse({});
   const { parsePolicy } = await import("../../gate/parse-policy.ts");
   return parsePolicy(file, source ? { source, text: await readText(source, "organisation's policy") } : undefined);
 }
+
+/** The file that `--policy` names. */
+export const readTriedPolicy = async (source: string | undefined): Promise<PolicyFile | undefined> =>
+  source === undefined ? undefined : { source, text: await readText(source, "policy") };

@@ -5,7 +5,7 @@ import type { TaskState } from "../supervisor/state.ts";
 import type { Status } from "../supervisor/transitions.ts";
 import { pageOf, reviewMarkdown } from "./details.ts";
 import { commentFor } from "./markdown.ts";
-import { type Outcome, outcomeOf } from "./outcome.ts";
+import { ADVICE_MEANS, type Outcome, outcomeOf } from "./outcome.ts";
 import { block, inert, withinBytes } from "./quoting.ts";
 import { remarkOn, type Stretch } from "./review.ts";
 
@@ -66,7 +66,7 @@ export function checkFor(state: TaskState, publicUrl?: string): Check {
   const conclusion = isRejected ? "failure" : (CONCLUSIONS[state.status] ?? null);
   const isJudged = conclusion !== null && conclusion !== "cancelled";
   return {
-    conclusion,
+    conclusion: conclusion && state.isAdvisory ? "neutral" : conclusion,
     endedAt: state.records.findLast(({ event }) => event.type !== "reported")?.at,
     title: isJudged ? verdictTitle(outcome) : titled(outcome.headline),
     summary: commentFor(state, publicUrl),
@@ -109,12 +109,13 @@ function annotationsOf(findings: Finding[]): Annotation[] {
   });
 }
 
-function buttonsOf({ status, opening, decided }: TaskState, { digest }: Outcome): Button[] {
+function buttonsOf({ status, opening, decided, isAdvisory }: TaskState, { digest }: Outcome): Button[] {
   if (status !== "held" && status !== "stopped") return [];
   const retry =
     opening.given?.testsNeedConsent && !decided
       ? { label: "Run the tests", description: "Run this fork's code in the sandbox" }
       : { label: "Retry", description: "Gather the evidence again" };
+  if (isAdvisory) return [{ ...retry, identifier: "retry" }];
   const approve = { label: "Approve", description: "Accept this patch and its findings" };
   return [
     ...(digest ? [{ ...approve, identifier: `approve:${digest}` }] : []),
@@ -149,6 +150,14 @@ export const uncheckedCheck = (error: string): Check => ({
   conclusion: "action_required",
   title: "ESCALATE: could not check",
   summary: `${block(redact(error))}\n\nMend the cause, then re-run this check.`,
+});
+
+/** A notice that would block, under `mode: advise`. */
+export const asAdvice = (check: Check): Check => ({
+  ...check,
+  conclusion: "neutral",
+  title: `${check.title} (advice only)`,
+  summary: `> ${ADVICE_MEANS}\n\n${check.summary}`,
 });
 
 /** `unsettled` is the queued pull request's task, where that has not passed. */

@@ -2,9 +2,9 @@ import { blocks, type Finding } from "../../gate/schema/finding.ts";
 import type { TaskState } from "../supervisor/state.ts";
 import { titleFor } from "./commit-message.ts";
 import { detailsOf, list, pageOf, reviewMarkdown, trailLine } from "./details.ts";
-import { hasLog, isGap, type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
+import { ADVICE_MEANS, hasLog, isGap, type Outcome, outcomeOf, PASS_MEANS, whereIs } from "./outcome.ts";
 import { block, code, LONGEST_MESSAGE, sentence } from "./quoting.ts";
-import { whoSettles } from "./wording.ts";
+import { heldFor, whoSettles } from "./wording.ts";
 
 /** GitHub's smallest limit is 65,535 bytes; the rest is room for a marker. */
 const MOST_BYTES = 60_000;
@@ -17,13 +17,14 @@ export function commentFor(state: TaskState, publicUrl?: string): string {
   const pullRequest = state.publication?.pullRequest;
   const lead = [
     heading(state, outcome),
+    state.isAdvisory && `> ${ADVICE_MEANS}`,
     outcome.verdict && outcome.review && reviewMarkdown(outcome.review),
     pageLink(state, publicUrl),
     state.outage && block(state.outage.error, 500),
     state.declined?.reason && block(state.declined.reason, 500),
     pullRequest && `Opened #${pullRequest.number}.`,
     ...(outcome.verdict
-      ? [holds(outcome), logLink(state, publicUrl), honestZero(state), shown(outcome), commands(state, outcome)]
+      ? [holds(outcome, state.isAdvisory), logLink(state, publicUrl), honestZero(state), shown(outcome), commands(state, outcome)]
       : []),
   ];
   return fitted(lead, pullRequest || !outcome.verdict ? [] : detailsOf(state, outcome), state);
@@ -62,12 +63,12 @@ function shown(outcome: Outcome): string {
   return outcome.verdict === "PASS" ? `${lines}\n\n${PASS_MEANS}` : lines;
 }
 
-function holds({ findings }: Outcome): string {
+function holds({ findings }: Outcome, isAdvice = false): string {
   const blocking = findings.filter(blocks);
   const section = (title: string, some: Finding[]): string[] =>
-    some.length > 0 ? [`**${title}**\n${list(some, HOLDS_ON_SCREEN, hold)}`] : [];
+    some.length > 0 ? [`**${title}**\n${list(some, HOLDS_ON_SCREEN, (finding) => hold(finding, !isAdvice))}`] : [];
   const faults = blocking.filter((finding) => !isGap(finding));
-  return [...section("Could not check", blocking.filter(isGap)), ...section("Held for", faults)].join("\n\n");
+  return [...section("Could not check", blocking.filter(isGap)), ...section(heldFor(isAdvice), faults)].join("\n\n");
 }
 
 function logLink(state: TaskState, publicUrl: string | undefined): string {
@@ -78,10 +79,10 @@ function logLink(state: TaskState, publicUrl: string | undefined): string {
     : `The operator has the full log: \`assay trail show ${state.id} --log\``;
 }
 
-function hold({ rule, message, settle, settledBy, span, owners = [] }: Finding): string {
+function hold({ rule, message, settle, settledBy, span, owners = [] }: Finding, callsOwners: boolean): string {
   const where = whereIs(span);
   // Owners come from the base's CODEOWNERS, and are the one mention that is meant.
-  const named = owners.slice(0, 5).map((owner) => (OWNER.test(owner) ? owner : code(owner)));
+  const named = owners.slice(0, 5).map((owner) => (callsOwners && OWNER.test(owner) ? owner : code(owner)));
   const who = whoSettles(settledBy, named);
   return `${code(rule)}${where && ` in ${code(where)}`}: ${sentence(message, LONGEST_MESSAGE)}\n  To settle (${who}): ${sentence(settle)}`;
 }
@@ -95,8 +96,8 @@ function honestZero({ gaveUp }: TaskState): string {
   return `**In the model's own unverified words**\n${block(gaveUp.reason, 1000)}\n${lines}`;
 }
 
-function commands({ status, byWorker }: TaskState, { digest }: Outcome): string {
-  if (status !== "held" && status !== "stopped") return "";
+function commands({ status, byWorker, isAdvisory }: TaskState, { digest }: Outcome): string {
+  if (isAdvisory || (status !== "held" && status !== "stopped")) return "";
   const offered = [digest && `approve ${digest}`, byWorker && "redraft <guidance>", "decline <reason>", "retry"];
   const spelled = offered.flatMap((command) => (command ? `\`/assay ${command}\`` : []));
   return `${byWorker ? "No pull request was opened. " : ""}With write access, reply ${spelled.join(" · ")}`;

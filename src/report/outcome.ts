@@ -26,6 +26,8 @@ export interface Outcome {
 export const PASS_MEANS =
   "PASS does not mean correct. Pinned means that a test depends on a line, not that the line is right.";
 
+export const ADVICE_MEANS = "This is advice, and blocks nothing: the policy says `mode: advise`.";
+
 /** What supersedes the task of a pull request that was closed or merged. */
 export const CLOSED = "closed";
 
@@ -52,7 +54,7 @@ export function outcomeOf(state: TaskState): Outcome {
   const decision = state.decided?.decision;
   return {
     verdict: verdictOf(state),
-    headline: headlineOf(state),
+    headline: `${headlineOf(state)}${state.isAdvisory ? " (advice only)" : ""}`,
     isUnchecked: isHeldUnchecked(state),
     review: decision ? reviewOf(decision) : null,
     findings: [...(state.interruption ?? []), ...(state.gaveUp ? [GAVE_UP] : []), ...(decision?.findings ?? [])],

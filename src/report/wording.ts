@@ -13,6 +13,8 @@ export function named(label: string, tests: string[]): string[] {
   return [`${label}: ${first.join(", ")}${more}`];
 }
 
+export const heldFor = (isAdvice: boolean): string => (isAdvice ? "Would be held for" : "Held for");
+
 /** A code owner can always approve a hold, so they are named beside whoever could mend it. */
 export function whoSettles(settledBy: SettledBy, owners: string[]): string {
   const people = owners.join(", ");

@@ -13,7 +13,8 @@ export interface Door {
   repository(state: TaskState): Promise<Repository>;
   /** Where the target branch is now, fetched into the store. Without this, the task's own base stands for it. */
   tip?(state: TaskState): Promise<string>;
-  policy(state: TaskState, repository: Repository): Promise<Policy>;
+  /** Its `opening` is exact here, not redacted. */
+  policy(state: TaskState): Promise<Policy>;
   /** Publishes one commit of the permit's tree on the permit's base. Calling it again changes nothing. */
   publish(permit: Permit, state: TaskState, repository: Repository): Promise<Publication>;
   /** Makes the task's one comment or check run show `state`. Calling it again changes nothing. */

@@ -1,6 +1,7 @@
 import type { Finding } from "../../gate/schema/finding.ts";
 import type { EventOf, Opening, Publication, RoleUsage } from "../trail/events.ts";
 import type { TrailRecord } from "../trail/record.ts";
+import { advisoryAfter } from "./advisory.ts";
 import { firstRoute, isNote, nextRoute, type Route } from "./transitions.ts";
 
 /** A task as its trail tells it. It comes from events, so all of it is redacted and safe to show. */
@@ -31,6 +32,8 @@ export interface TaskState extends Route {
   usage: RoleUsage[];
   /** The comment or check run is up to date. */
   reported: boolean;
+  /** Its verdict is advice, which blocks nothing and waits for nobody. */
+  isAdvisory: boolean;
 }
 
 export function foldTask(records: TrailRecord[]): TaskState {
@@ -57,6 +60,7 @@ export function foldTask(records: TrailRecord[]): TaskState {
     outage: null,
     usage: [],
     reported: false,
+    isAdvisory: opening.given?.advisory === true,
   };
   for (const record of rest) foldInto(state, record);
   return state;
@@ -77,6 +81,7 @@ function foldInto(state: TaskState, record: TrailRecord): void {
   if (!route) throw new Error(`task ${state.id} cannot go from "${state.status}" by "${event.type}"`);
   Object.assign(state, route, { head: record.hash, reported: event.type === "reported" });
   state.records.push(record);
+  state.isAdvisory = advisoryAfter(state.isAdvisory, event);
   if (event.type === "drafted") state.drafts.push(event);
   if (event.type === "decided") state.decisions.push(event);
   if (event.type === "work-saved") state.savedWork = event.patch;

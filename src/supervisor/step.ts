@@ -1,12 +1,14 @@
 import type { Policy } from "../../gate/schema/policy.ts";
 import type { Repository } from "../../sandbox/git/repository.ts";
 import type { Instruments } from "../assess/assess.ts";
+import type { IntentGraph } from "../intent/graph.ts";
 import type { EventOf, MachineEvent, Opening } from "../trail/events.ts";
 import type { Trail } from "../trail/trail.ts";
 import type { Door } from "./door.ts";
 import type { TaskState } from "./state.ts";
 
 export interface Parts extends Instruments {
+  graph: IntentGraph;
   trail: Trail;
   door: Door;
   /** The model is a recording. */

@@ -1,6 +1,8 @@
 import { InputError, messageOf, Outage } from "../../gate/schema/errors.ts";
+import type { Policy } from "../../gate/schema/policy.ts";
 import { type MachineEvent, Opening, type RoleUsage, type TaskEvent } from "../trail/events.ts";
 import type { Trail } from "../trail/trail.ts";
+import { markAdvisory } from "./advisory.ts";
 import { assessStep } from "./assess-step.ts";
 import { carriedApproval } from "./carried-approval.ts";
 import { draftStep } from "./draft-step.ts";
@@ -142,20 +144,23 @@ export class Supervisor {
       const now = await this.state(state.id).catch(() => null);
       if (now && lastMove(now) !== lastMove(state)) overtaken.abort();
     }, WATCH_MS);
-    const event = await this.#run(step, state, signal)
+    const known: { policy?: Policy } = {};
+    const event = await this.#run(step, state, signal, known)
       .catch((error: unknown) => {
         if (error instanceof Outage && !signal.aborted && (error.service === "trail" || canWait(state))) throw error;
         return interrupted(`Assay stopped while ${state.status}: ${messageOf(error)}`, "Mend the cause, then retry.");
       })
       .finally(() => clearInterval(watch));
-    return signal.aborted && event.type !== "published" ? null : event;
+    return signal.aborted && event.type !== "published" ? null : markAdvisory(event, state.opening, known.policy);
   }
 
-  async #run(step: Step, state: TaskState, signal: AbortSignal): Promise<MachineEvent> {
+  /** `known` gets the policy as soon as it is read, since it also says what a later failure blocks. */
+  async #run(step: Step, state: TaskState, signal: AbortSignal, known: { policy?: Policy }): Promise<MachineEvent> {
     const { door, trail } = this.#parts;
     const opening = await trail.getJson(state.exactOpening, Opening);
+    const policy = await door.policy({ ...state, opening });
+    known.policy = policy;
     const repository = await door.repository(state);
-    const policy = await door.policy(state, repository);
     if (policy.paused && opening.place.kind !== "local") return PAUSED;
     const save = (event: MachineEvent) => this.#logUnlessMoved(state, event);
     return step(this.#parts, { state, opening, repository, policy, signal, save });

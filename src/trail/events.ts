@@ -11,6 +11,13 @@ import { Place } from "./place.ts";
 /** The name of exact bytes in the trail's blob store. Events are redacted, so what must stay exact is a blob. */
 const blob = z.string();
 
+/** The policy said `mode: advise`, so this blocks nothing. */
+const advisory = z.literal(true).optional();
+
+/** The file that `--policy` named, or else why each file that looks like a policy is not in force. */
+export const PolicyNotes = z.object({ tried: z.string().optional(), hints: z.array(z.string()).optional() });
+export type PolicyNotes = z.infer<typeof PolicyNotes>;
+
 /** A patch that someone else wrote, to be gated as it is. */
 export const Given = z.object({
   head: z.string(),
@@ -29,10 +36,14 @@ export const Given = z.object({
         workTree: z.boolean(),
         uncommitted: z.int(),
       }),
+      policy: PolicyNotes.optional(),
     })
     .optional(),
   /** The git objects of `head`, where it was made from a work tree. */
   pack: blob.optional(),
+  /** The policy that a local check tries in place of the base's. */
+  policy: z.object({ source: z.string(), text: z.string() }).optional(),
+  advisory,
 });
 export type Given = z.infer<typeof Given>;
 
@@ -111,7 +122,7 @@ export const MachineEvent = z.discriminatedUnion("type", [
     ...session,
   }),
   /** A step could not be done, or a person's word is needed first. It spends no redraft. */
-  z.object({ type: z.literal("interrupted"), findings: z.array(Finding), ...z.object(session).partial().shape }),
+  z.object({ type: z.literal("interrupted"), findings: z.array(Finding), advisory, ...z.object(session).partial().shape }),
   z.object({
     type: z.literal("decided"),
     submission: blob,
@@ -125,6 +136,7 @@ export const MachineEvent = z.discriminatedUnion("type", [
     changed: z.object({ files: z.int(), lines: z.int() }),
     usage: z.array(RoleUsage),
     instruments: z.array(Instrument).optional(),
+    advisory,
   }),
   /** An approval of the same digest, from an earlier task on the same branch. */
   z.object({ type: z.literal("approval-carried"), from: z.string(), by: z.string(), digest: z.string() }),

@@ -16,7 +16,7 @@ export function inboxPage({ index, canRead, page }: { index: TaskIndex; canRead:
   const tasks = index.tasks(canRead);
   const oldestFirst = (isListed: (status: Status) => boolean): Summary[] =>
     tasks.filter(({ route }) => isListed(route.status)).sort((one, other) => one.since - other.since);
-  const held = oldestFirst((status) => status === "held");
+  const held = oldestFirst((status) => status === "held").filter(({ isAdvisory }) => !isAdvisory);
   const working = oldestFirst(isWorking);
   const stopped = oldestFirst((status) => status === "stopped");
   const pages = Math.max(1, ...[held, working, stopped].map(({ length }) => Math.ceil(length / TASKS_A_PAGE)));

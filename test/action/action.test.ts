@@ -15,8 +15,8 @@ const [STEP, ...OTHER_STEPS] = parse(readFileSync(join(OWN_ROOT, "action.yml"), 
 const BRANCH = "agent/$(false);'x'";
 
 /** Runs action.yml's step as a runner does, on a pull request that changes `files`. */
-async function runAction(files, { env = {}, eventOf = pullRequest } = {}) {
-  const { github, access, target } = await startGitHub();
+async function runAction(files, { env = {}, eventOf = pullRequest, onMain = {} } = {}) {
+  const { github, access, target } = await startGitHub(onMain);
   const { token } = await access.session(target, "read-code");
   const sha = github.repository.commit(files, "Apply the change", BRANCH);
   const [output, summary] = [savedFile(""), savedFile("")];
@@ -65,6 +65,15 @@ test("a regression is rejected, although the patch's own policy turns tests off"
   expect(stdout).toMatch(/^::error title=tests\//m);
   expect(summary).toContain("gives a tip in whole cents");
   expect(JSON.parse(readFileSync(outputs.sarif, "utf8")).runs[0].results.map(({ level }) => level)).toContain("error");
+});
+
+test.each([
+  ["", 0, /Assay ESCALATE.*blocks nothing/s],
+  ["nonsense: true\n", 3, /could not check.*nonsense/s],
+])("under advise with %j in the policy, the job exits with %i", async (more, expected, said) => {
+  const onMain = { ".github/assay.yml": `mode: advise\ntests: none\n${more}` };
+  const { exitCode, summary } = await runAction({ "AGENTS.md": "Use tabs.\n" }, { onMain });
+  expect([exitCode, summary]).toEqual([expected, expect.stringMatching(said)]);
 });
 
 test.each([

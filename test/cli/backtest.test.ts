@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cli } from "../support/cli.ts";
+import { cli, SUM } from "../support/cli.ts";
 import { sampleRepository } from "../support/repository.ts";
 
 test("a history long enough to share between processes comes back whole and in order", async () => {
@@ -29,4 +29,15 @@ test("a commit whose content is missing is unchecked and counted apart, and the 
   ]);
   expect(commits[1].findings[0].message).toContain(`object ${lost} is missing`);
   expect(summary).toMatchObject({ commits: 2, unread: 1, held: 1 });
+});
+
+test("with --run each commit gets a verdict and a proof, and nothing is logged or sent to a model", async () => {
+  const { path, commit } = sampleRepository(SUM.files);
+  commit({ ...SUM.fix, ...SUM.test });
+  commit(SUM.carelessFix);
+  const assay = cli({ ASSAY_MODEL: "no-such-model" });
+  const { commits, summary, exitCode } = await assay.json("backtest", "--repo", path, "--run");
+  expect(commits).toMatchObject([{ verdict: "REJECT" }, { verdict: "PASS", proof: "pinned" }]);
+  expect(summary).toMatchObject({ verdicts: { PASS: 1, REJECT: 1, ESCALATE: 0 }, proofs: { pinned: 1 } });
+  expect([exitCode, readdirSync(assay.data)]).toEqual([0, ["cache"]]);
 });

@@ -73,3 +73,12 @@ test("untrusted text stays text, shows its hidden characters, and shows no secre
   expect(inbox(index).match(/&lt;i&gt;&lt;U\+202E&gt; \[secret/g)).toHaveLength(7);
   expect(inbox(index)).not.toMatch(/<i>|\u202e|ghp_/);
 });
+
+test("advice waits for nobody", async () => {
+  const { index, write } = indexedTrail();
+  const given = { head: "0", branch: "fix", description: "", claims: [], testsNeedConsent: false };
+  const held = decided("ESCALATE", { findings: [finding("intent/carrier")] });
+  await write("advised", [opened({ given }), { ...held, advisory: true }]);
+  await write("enforced", [opened({ given: { ...given, advisory: true } }), held]);
+  expect(listed(inbox(index))).toEqual(["enforced"]);
+});

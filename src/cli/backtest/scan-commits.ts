@@ -17,12 +17,14 @@ export interface Batch {
 const COMMITS_AT_ONCE = 4;
 
 export const scanCommits = (repository: Repository, { commits, policy }: Batch): Promise<ScannedCommit[]> =>
-  pLimit(COMMITS_AT_ONCE).map(commits, (commit) => scanCommit(repository, commit, policy));
+  pLimit(COMMITS_AT_ONCE).map(commits, (commit) =>
+    examineCommit(repository, commit, policy, async (submission) => ({ findings: scan(submission).findings })),
+  );
 
-async function scanCommit(repository: Repository, commit: Commit, policy: Policy): Promise<ScannedCommit> {
+export async function examineCommit(repository: Repository, commit: Commit, policy: Policy, judge: (submission: Submission) => Promise<Omit<ScannedCommit, "sha" | "subject">>): Promise<ScannedCommit> {
   const named = { sha: commit.commit, subject: commit.message.split("\n", 1)[0] ?? "" };
   try {
-    return { ...named, findings: scan(await submissionOf(repository, commit, policy)).findings };
+    return { ...named, ...(await judge(await submissionOf(repository, commit, policy))) };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     const message = `The commit could not be read: ${error.message}`;

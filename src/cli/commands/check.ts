@@ -10,7 +10,7 @@ import { withSarif } from "../write-sarif.ts";
 
 export const check = (options: PatchOptions): Promise<Result> =>
   withRepository(options.repo, async (local, repository) => {
-    const { compared, proposal } = await readLocalPatch(local, repository, options);
+    const { compared, proposal, tried } = await readLocalPatch(local, repository, options);
     const { head, branch, description, claims, author, task } = proposal;
     const state = await advanceLocally(
       local,
@@ -26,7 +26,7 @@ export const check = (options: PatchOptions): Promise<Result> =>
           author,
           base: compared.base.commit,
           task,
-          given: { head: head.commit, branch, description, claims, testsNeedConsent: false, compared, pack },
+          given: { head: head.commit, branch, description, claims, testsNeedConsent: false, compared, pack, policy: tried },
         });
         return id;
       },

@@ -1,4 +1,5 @@
 import { InputError } from "../../../gate/schema/errors.ts";
+import { supplyPatch } from "../../../sandbox/git/partial-clone.ts";
 import { readTask } from "../../local/input-files.ts";
 import { policyAt } from "../../local/policy.ts";
 import { withRepository } from "../../local/with-repository.ts";
@@ -13,6 +14,7 @@ export const run = (options: PatchOptions & { task: string }): Promise<Result> =
   withRepository(options.repo, async (local, repository) => {
     const task = await readTask(options.task, LOCAL_USER);
     const base = await local.commitOf(options.base ?? (await local.defaultBranch()));
+    await supplyPatch(local, repository, base);
     // A broken policy is refused before a task is opened for it.
     await policyAt(repository, base);
     const state = await advanceLocally(

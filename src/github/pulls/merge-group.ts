@@ -1,5 +1,5 @@
 import { messageOf, Outage } from "../../../gate/schema/errors.ts";
-import { type Check, mergeGroupCheck, uncheckedCheck } from "../../report/check.ts";
+import { asAdvice, type Check, mergeGroupCheck, uncheckedCheck } from "../../report/check.ts";
 import type { Target } from "../access.ts";
 import { readPolicy } from "../policy.ts";
 import type { Services } from "../services.ts";
@@ -30,8 +30,8 @@ export async function checkMergeGroup(
 async function checkOf({ access, supervisor }: Services, target: Target, series: string): Promise<Check> {
   const task = (await tasksNamed(supervisor, series)).at(-1);
   const isOpen = task !== undefined && task.status !== "passed" && task.status !== "superseded";
-  return mergeGroupCheck(
-    isOpen && (await readPolicy(access, target)).pull_requests !== "none" ? task : null,
-    access.publicUrl,
-  );
+  const policy = isOpen ? await readPolicy(access, target) : null;
+  if (!task || !policy || policy.pull_requests === "none") return mergeGroupCheck(null);
+  const check = mergeGroupCheck(task, access.publicUrl);
+  return policy.mode === "advise" ? asAdvice(check) : check;
 }

@@ -46,6 +46,7 @@ export async function openingFor({ id, target, sender }: Delivery, situation: Si
       description: descriptionOf(pull),
       claims: [],
       testsNeedConsent: outsider && isFromFork(pull) && !earlier.some((task) => consentsTo(task, pull.head.sha)),
+      ...(policy.mode === "advise" && { advisory: true }),
     },
   };
 }

@@ -1,5 +1,5 @@
 import { InputError, messageOf, Outage } from "../../../gate/schema/errors.ts";
-import { type Check, notGated, publishedCheck, uncheckedCheck } from "../../report/check.ts";
+import { asAdvice, type Check, notGated, publishedCheck, uncheckedCheck } from "../../report/check.ts";
 import { CLOSED } from "../../report/outcome.ts";
 import type { TaskState } from "../../supervisor/state.ts";
 import { nextRoute } from "../../supervisor/transitions.ts";
@@ -34,8 +34,10 @@ export async function reconcile(services: Services, delivery: Delivery, number: 
     await supersede(services, earlier.at(-1), `${series}/${notice}`);
     await showNotice(checks, { commit, series, notice }, check);
   };
+  let advises = false;
   try {
     const policy = await readPolicy(access, target);
+    advises = policy.mode === "advise";
     if (policy.pull_requests === "none") return await say("not-gated", notGated("none"));
     const draft = await draftBehind(supervisor, pull);
     if (draft && (await isAsPublished(session, draft, pull)))
@@ -52,7 +54,8 @@ export async function reconcile(services: Services, delivery: Delivery, number: 
     await gate(services, delivery, { session, policy, pull, earlier }, afresh || isHidden);
   } catch (error) {
     if (error instanceof Outage) throw error;
-    await say("unchecked", uncheckedCheck(messageOf(error)));
+    const check = uncheckedCheck(messageOf(error));
+    await say("unchecked", advises ? asAdvice(check) : check);
     // An earlier version's grade says nothing of this one. The check has told what is wrong, so this may fail.
     await access
       .session(target, "comment-on-pull")

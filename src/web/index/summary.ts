@@ -1,6 +1,7 @@
 import { blocks, type Finding, type Verdict } from "../../../gate/schema/finding.ts";
 import { GAVE_UP } from "../../report/outcome.ts";
 import { oneLine } from "../../report/quoting.ts";
+import { advisoryAfter } from "../../supervisor/advisory.ts";
 import { firstRoute, isNote, isWorking, nextRoute, type Route } from "../../supervisor/transitions.ts";
 import type { EventOf, TaskEvent } from "../../trail/events.ts";
 import type { Place } from "../../trail/place.ts";
@@ -24,6 +25,8 @@ export interface Summary {
   holds: Hold[];
   /** Another author's patch is held for a proved fault. */
   isRejected: boolean;
+  /** Its verdict is advice, which waits for nobody. */
+  isAdvisory: boolean;
   /** The outside service that it is waiting for. */
   outage: string | null;
   verdicts: { at: number; verdict: Verdict }[];
@@ -49,6 +52,7 @@ export function firstSummary(id: string, at: number, { opening }: EventOf<"opene
     since: at,
     holds: [],
     isRejected: false,
+    isAdvisory: given?.advisory === true,
     outage: null,
     verdicts: [],
     millisecondsToVerdict: null,
@@ -69,7 +73,8 @@ export function nextSummary(before: Summary, at: number, event: TaskEvent): Summ
   if (isNote(event.type)) return summary;
   const since = isWorking(before.route.status) && isWorking(route.status) ? before.since : at;
   const holds = route.status === "held" ? holdsAmong(findingsOf(event)) : [];
-  return { ...summary, since, holds, isRejected: false, outage: null, ...consequences(before, at, event) };
+  const isAdvisory = advisoryAfter(before.isAdvisory, event);
+  return { ...summary, since, holds, isAdvisory, isRejected: false, outage: null, ...consequences(before, at, event) };
 }
 
 function spendingAfter({ spending }: Summary, event: TaskEvent): Spending[] {

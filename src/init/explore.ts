@@ -1,0 +1,140 @@
+import { stringify } from "yaml";
+import type { Check } from "../../gate/schema/checks.ts";
+import type { Missing } from "../../gate/schema/evidence.ts";
+import { POLICY_PATH } from "../../gate/schema/policy.ts";
+import type { JobRequest } from "../../sandbox/job.ts";
+import type { TriedProject } from "../../sandbox/runs/tryout.ts";
+import type { Sandbox } from "../../sandbox/sandbox.ts";
+import { foldersAbove, type TreeView, viewTree } from "../../sandbox/tree-view.ts";
+import { policyFrom } from "../local/policy.ts";
+import { commandsIn } from "./commands.ts";
+import { Layout } from "./layout.ts";
+import { mend, works } from "./mend.ts";
+import { type Settings, type Site, testsOf, withoutCheck, withoutTests, withTests } from "./settings.ts";
+
+export interface Folder extends Site {
+  projects: TriedProject[];
+  /** Its projects as they were before any cure. */
+  atFirst: TriedProject[];
+  cures: string[];
+  inVain: string[];
+}
+
+export interface Exploration {
+  folders: Folder[];
+  checks: Check[];
+  /** Patterns for the code that has no tests. */
+  untested: string[];
+  /** The same, for code with tests that no suite runs. */
+  unreached: string[];
+  passedOver: string[];
+  missing: Missing[];
+  /** With every cure that worked. */
+  settings: Settings;
+}
+
+type Request = Omit<JobRequest, "policy">;
+
+export const policyText = (settings: Settings): string => stringify(settings, { aliasDuplicateObjects: false, lineWidth: 0 });
+const policyOf = (settings: Settings) => policyFrom({ source: POLICY_PATH, text: policyText(settings) });
+
+/** It did not finish, or failed and named no place, so it can tell nothing of any patch. */
+export const cannotRun = ({ origin, head }: Check): boolean =>
+  !!head.trouble || (origin !== "assay" && head.exitCode !== 0 && head.diagnostics.length === 0);
+
+/** Runs a commit's tests and checks under `given`, and finds the settings that they need beyond those. */
+export async function explore(
+  sandbox: Sandbox,
+  request: Request,
+  given: Settings,
+  progress: (text: string) => void,
+): Promise<Exploration> {
+  const { repository, base } = request;
+  const [tree, policy, withInlineTests] = await Promise.all([
+    viewTree(repository, base.tree),
+    policyOf(given),
+    repository.searchWords(base.tree, ["#[test]", "#[cfg(test)]"], [".rs"]),
+  ]);
+  const layout = new Layout([...tree.files.keys()], withInlineTests, policy);
+  const tryTests = async (settings: Settings, paths: string[]) =>
+    sandbox.tryTests({ ...request, policy: await policyOf(settings) }, paths);
+  const first = await tryTests(given, layout.samples);
+  const found = [...Map.groupBy(first.projects, ({ root }) => root)].map(([root, projects]) =>
+    folderAt(root, [...new Set(projects.flatMap(({ paths }) => paths))], projects),
+  );
+  // Beside known projects, a `test` target over code with no tests only calls theirs.
+  const unknown = await foldersWithCommands(tree, first.uncovered, found);
+  const all = [...found, ...unknown.filter(({ paths }) => found.length === 0 || layout.holdsTests(paths))];
+
+  let settings = given;
+  const folders: Folder[] = [];
+  // The deepest first, so that the settings of an outer folder never reach an inner one.
+  for (const folder of all.toSorted((one, other) => foldersAbove(`${other.root}/_`).length - foldersAbove(`${one.root}/_`).length)) {
+    const { root, paths, projects } = folder;
+    const others = all.filter((each) => each !== folder);
+    const { best, inVain } = await mend({ tree, root }, { tests: testsOf(settings, folder), projects, cures: [] }, async (cure) => {
+      progress(`Trying ${cure.what}${root === "." ? "" : ` in ${root}`}`);
+      return (await tryTests(withTests(settings, folder, cure.tests, others), paths)).projects;
+    });
+    if (best.cures.length > 0) settings = withTests(settings, folder, best.tests, others);
+    folders.unshift({ ...folder, projects: best.projects, cures: best.cures, inVain });
+  }
+
+  const answered = new Set(folders.flatMap(({ paths, projects }) => (projects.length > 0 ? paths : [])));
+  const uncovered = first.uncovered.filter((path) => !answered.has(path));
+  const { bare, unreached } = await withoutSuites(tree, layout, folders, uncovered);
+  const tested = folders.filter(({ paths }) => !paths.every((path) => bare.includes(path)));
+  const untested = layout.patternsFor(bare);
+  if (untested.length > 0) settings = withoutTests(settings, untested);
+
+  const working = tested.flatMap(({ projects }) => projects.filter(works).flatMap(({ paths }) => paths));
+  const checks = await sandbox.tryChecks({ ...request, policy: await policyOf(settings) }, [...new Set(working)]);
+  // A check that the policy demands is the user's to mend, and Assay's own are not the project's to switch off.
+  for (const { name, root } of checks.filter((check) => cannotRun(check) && ["ci", "project"].includes(check.origin))) {
+    const running = checks.filter((other) => other.name === name && !cannotRun(other));
+    if (running.length === 0) settings = withoutCheck(settings, name, null);
+    else if (root !== "." && running.every((other) => other.root !== root)) settings = withoutCheck(settings, name, root);
+  }
+  const { passedOver } = layout;
+  return { folders: tested, checks, untested, unreached: layout.patternsFor(unreached), passedOver, missing: first.missing, settings };
+}
+
+const folderAt = (root: string, paths: string[], projects: TriedProject[]): Folder => ({
+  root,
+  paths,
+  projects,
+  atFirst: projects,
+  cures: [],
+  inVain: [],
+});
+
+/** For code that no project answers for: the nearest folder with a way to run tests, unless that folder has a project. */
+async function foldersWithCommands(tree: TreeView, uncovered: string[], taken: Folder[]): Promise<Folder[]> {
+  const above = [...new Set(uncovered.flatMap(foldersAbove))];
+  const commands = await Promise.all(above.map((folder) => commandsIn(tree, folder)));
+  const roots = new Set([...above.filter((_, at) => commands[at]?.length), ...taken.map(({ root }) => root)]);
+  const byRoot = Map.groupBy(uncovered, (path) => foldersAbove(path).find((folder) => roots.has(folder)));
+  return [...byRoot].flatMap(([root, paths]) =>
+    root && !taken.some((each) => each.root === root) ? folderAt(root, paths, []) : [],
+  );
+}
+
+/** Tests that exist and do not run are never switched off: only code that has none is `bare`. */
+async function withoutSuites(
+  tree: TreeView,
+  layout: Layout,
+  folders: Folder[],
+  uncovered: string[],
+): Promise<{ bare: string[]; unreached: string[] }> {
+  const bare: string[] = [];
+  for (const { root, paths, projects } of folders) {
+    const foundNone = projects.every(
+      ({ run, trouble }) => !run?.tests.length && (!trouble || ["no-runner", "report"].includes(trouble.kind)),
+    );
+    if (foundNone && !layout.holdsTests(paths) && (await commandsIn(tree, root)).length === 0) bare.push(...paths);
+  }
+  const withCommand = new Set(folders.flatMap(({ paths }) => paths));
+  const byEnding = Map.groupBy(uncovered.filter((path) => !withCommand.has(path)), (path) => path.split(".").at(-1));
+  const unreached = [...byEnding.values()].filter((paths) => layout.holdsTests(paths)).flat();
+  return { bare: [...bare, ...[...byEnding.values()].flat().filter((path) => !unreached.includes(path))], unreached };
+}
