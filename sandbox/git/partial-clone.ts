@@ -43,7 +43,8 @@ export async function supplyCommits(
   const recent = await linesOf(store, ["rev-list", "--first-parent", `-${RECENT_COMMITS + 1}`, oldest]);
   const settings = await settingsOf(local);
   const promisor = [...settings].find(([key, value]) => key.endsWith(".promisor") && value !== "false")?.[0];
-  const remote = promisor?.slice("remote.".length, -".promisor".length) ?? settings.get("extensions.partialclone") ?? "origin";
+  const remote =
+    promisor?.slice("remote.".length, -".promisor".length) ?? settings.get("extensions.partialclone") ?? "origin";
   try {
     for (let round = 0; round < ROUNDS; round++) {
       const missing = await missingFrom(store, [...commits, ...recent]);

@@ -34,7 +34,10 @@ export async function captureWorkTree(
   });
   const committed = await store.treeOf(head);
   const take = pathsWithin(local.workTree, asCommitted === undefined ? [] : [asCommitted]);
-  const tree = take.length > 0 ? await store.mixTree(committed, recorded, { start: "head", take, write: {}, files: null }) : recorded;
+  const tree =
+    take.length > 0
+      ? await store.mixTree(committed, recorded, { start: "head", take, write: {}, files: null })
+      : recorded;
   if (tree === committed) return null;
   const [commit, changed] = await Promise.all([
     store.commitTree(tree, [head, ...beingMerged(local)], "Uncommitted changes"),

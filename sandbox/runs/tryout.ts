@@ -1,6 +1,7 @@
 import type { Check } from "../../gate/schema/checks.ts";
 import type { Missing, Run, Trouble } from "../../gate/schema/evidence.ts";
 import { gatherChecks } from "../checks/gather.ts";
+import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { type Due, survey } from "./due.ts";
 import { missingIn } from "./missing.ts";
@@ -16,6 +17,8 @@ export interface TriedProject {
   project: Project | null;
   run: Run | null;
   trouble: Trouble | null;
+  /** What its tools say of their versions. */
+  runtime?: string | undefined;
 }
 
 export interface Tryout {
@@ -33,7 +36,13 @@ export async function tryTests(job: Job, paths: string[]): Promise<Tryout> {
     if ("trouble" in found) return { ...about, project: null, run: null, trouble: found.trouble };
     job.progress(`Running ${found.runner.name}${found.root === "." ? "" : ` in ${found.root}`}`);
     const run = await new Tester(job, found).runBase();
-    return { ...about, project: found, run, trouble: run.trouble };
+    return {
+      ...about,
+      project: found,
+      run,
+      trouble: run.trouble,
+      runtime: await versionsOf(job, found).catch(() => undefined),
+    };
   });
   return { projects: await Promise.all(tried), uncovered, missing: await missingIn(job, job.base.tree) };
 }
@@ -47,6 +56,24 @@ export async function tryChecks(job: Job, paths: string[]): Promise<Check[]> {
   const { tree } = job.base;
   const plan = { paths, changedTests: [], runs: [] };
   return gatherChecks(job, projects, { plan, head: tree, exempt: [], treeOf: async () => tree });
+}
+
+async function versionsOf(
+  job: Job,
+  { ecosystems: [main, ...others], toolchains }: Project,
+): Promise<string | undefined> {
+  // A command of the policy's may use any language.
+  if (!main || others.length > 0) return undefined;
+  await using workspace = await Workspace.create(job.scratch);
+  const time = job.timeLimit("Asking for versions", undefined);
+  const { stdout } = await job.jail.run(workspace, {
+    script: main.versions,
+    directory: ".",
+    toolchains,
+    time,
+    signal: job.signal,
+  });
+  return stdout.trim().replaceAll("\n", ", ") || undefined;
 }
 
 /** The nearest projects, and any other that alone answers for a path. */

@@ -60,7 +60,10 @@ async function run(variables: Variables): Promise<number> {
 }
 
 /** `patch` has the arguments that point `assay check` at it. */
-async function fetchPatch(variables: Variables, folder: string): Promise<{ repository: string; base: string; patch: string[] }> {
+async function fetchPatch(
+  variables: Variables,
+  folder: string,
+): Promise<{ repository: string; base: string; patch: string[] }> {
   const subject = subjectOf(JSON.parse(readFileSync(variables.GITHUB_EVENT_PATH, "utf8")));
   const [repository, description] = [join(folder, "repository.git"), join(folder, "description.md")];
   const head = `refs/remotes/patch/${subject.branch}`;

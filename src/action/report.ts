@@ -57,7 +57,10 @@ export function annotationsOf(checked: Checked, isAdvice = false): string[] {
     .slice(0, MOST_LISTED)
     .map(({ rule, effect, message, settle, span }) => {
       const place = span?.path && !span.side ? { file: span.path, line: String(span.line ?? 1) } : {};
-      return workflowCommand(isAdvice ? "warning" : LEVELS[effect], `${message}\nTo settle: ${settle}`, { title: rule, ...place });
+      return workflowCommand(isAdvice ? "warning" : LEVELS[effect], `${message}\nTo settle: ${settle}`, {
+        title: rule,
+        ...place,
+      });
     });
   const toRead = reviewOf(checked).shown.map((stretch) => {
     const place = { file: stretch.path, line: String(stretch.first), endLine: String(stretch.last) };

@@ -10,9 +10,9 @@ import { captureWorkTree } from "../../sandbox/git/work-tree.ts";
 import type { Proposal } from "../assess/snapshot.ts";
 import { readTask, readText } from "../local/input-files.ts";
 import { policyAt, readTriedPolicy } from "../local/policy.ts";
-import { policyNotes } from "./policy-notes.ts";
 import type { Compared } from "../report/compared.ts";
 import { dataDirectoryOf, type PatchOptions } from "./options.ts";
+import { policyNotes } from "./policy-notes.ts";
 
 export const LOCAL_USER = process.env.USER || process.env.LOGNAME || "the local user";
 
@@ -32,7 +32,9 @@ export async function readLocalPatch(
   ]);
   await supplyPatch(local, repository, baseTip, committed);
   const workTree = options.head === undefined && local.workTree !== null;
-  const uncommitted = workTree ? await captureWorkTree(local, repository, committed, ownFiles(local, options), options.policy) : null;
+  const uncommitted = workTree
+    ? await captureWorkTree(local, repository, committed, ownFiles(local, options), options.policy)
+    : null;
   const headCommit = uncommitted?.commit ?? committed;
   const [base, head, policy] = await Promise.all([
     repository.mergeBase(baseTip, headCommit).then((commit) => repository.resolve(commit)),

@@ -120,8 +120,12 @@ async function folders({ tree, root, said, tests }: Failure): Promise<Cure[]> {
     if (path.startsWith("/") && !CHECKOUT.test(path)) return [];
     return relative("/top", path.startsWith("/") ? path.replace(CHECKOUT, "/top") : resolve("/top", root, path));
   });
-  const ignored = /unable to open database|SQLITE_CANTOPEN/i.test(said) ? await tree.read(join(root, ".gitignore")) : "";
-  const forData = (ignored?.match(/(?<=^\/?)(data|db|var|tmp|instance|storage)(?=(\/\*?)?\r?$)/gm) ?? []).map((name) => join(root, name));
+  const ignored = /unable to open database|SQLITE_CANTOPEN/i.test(said)
+    ? await tree.read(join(root, ".gitignore"))
+    : "";
+  const forData = (ignored?.match(/(?<=^\/?)(data|db|var|tmp|instance|storage)(?=(\/\*?)?\r?$)/gm) ?? []).map((name) =>
+    join(root, name),
+  );
   const isAbsent = (folder: string): boolean =>
     !folder.startsWith("..") && !tree.files.has(folder) && !tree.files.keys().some((path) => isInside(folder, path));
   const guesses = [[...paths.map(dirname), ...forData], paths.filter((path) => !/\.\w+$/.test(path))];

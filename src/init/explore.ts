@@ -35,7 +35,8 @@ export interface Exploration {
 
 type Request = Omit<JobRequest, "policy">;
 
-export const policyText = (settings: Settings): string => stringify(settings, { aliasDuplicateObjects: false, lineWidth: 0 });
+export const policyText = (settings: Settings): string =>
+  stringify(settings, { aliasDuplicateObjects: false, lineWidth: 0 });
 const policyOf = (settings: Settings) => policyFrom({ source: POLICY_PATH, text: policyText(settings) });
 
 /** It did not finish, or failed and named no place, so it can tell nothing of any patch. */
@@ -69,13 +70,19 @@ export async function explore(
   let settings = given;
   const folders: Folder[] = [];
   // The deepest first, so that the settings of an outer folder never reach an inner one.
-  for (const folder of all.toSorted((one, other) => foldersAbove(`${other.root}/_`).length - foldersAbove(`${one.root}/_`).length)) {
+  for (const folder of all.toSorted(
+    (one, other) => foldersAbove(`${other.root}/_`).length - foldersAbove(`${one.root}/_`).length,
+  )) {
     const { root, paths, projects } = folder;
     const others = all.filter((each) => each !== folder);
-    const { best, inVain } = await mend({ tree, root }, { tests: testsOf(settings, folder), projects, cures: [] }, async (cure) => {
-      progress(`Trying ${cure.what}${root === "." ? "" : ` in ${root}`}`);
-      return (await tryTests(withTests(settings, folder, cure.tests, others), paths)).projects;
-    });
+    const { best, inVain } = await mend(
+      { tree, root },
+      { tests: testsOf(settings, folder), projects, cures: [] },
+      async (cure) => {
+        progress(`Trying ${cure.what}${root === "." ? "" : ` in ${root}`}`);
+        return (await tryTests(withTests(settings, folder, cure.tests, others), paths)).projects;
+      },
+    );
     if (best.cures.length > 0) settings = withTests(settings, folder, best.tests, others);
     folders.unshift({ ...folder, projects: best.projects, cures: best.cures, inVain });
   }
@@ -93,10 +100,19 @@ export async function explore(
   for (const { name, root } of checks.filter((check) => cannotRun(check) && ["ci", "project"].includes(check.origin))) {
     const running = checks.filter((other) => other.name === name && !cannotRun(other));
     if (running.length === 0) settings = withoutCheck(settings, name, null);
-    else if (root !== "." && running.every((other) => other.root !== root)) settings = withoutCheck(settings, name, root);
+    else if (root !== "." && running.every((other) => other.root !== root))
+      settings = withoutCheck(settings, name, root);
   }
   const { passedOver } = layout;
-  return { folders: tested, checks, untested, unreached: layout.patternsFor(unreached), passedOver, missing: first.missing, settings };
+  return {
+    folders: tested,
+    checks,
+    untested,
+    unreached: layout.patternsFor(unreached),
+    passedOver,
+    missing: first.missing,
+    settings,
+  };
 }
 
 const folderAt = (root: string, paths: string[], projects: TriedProject[]): Folder => ({
@@ -134,7 +150,10 @@ async function withoutSuites(
     if (foundNone && !layout.holdsTests(paths) && (await commandsIn(tree, root)).length === 0) bare.push(...paths);
   }
   const withCommand = new Set(folders.flatMap(({ paths }) => paths));
-  const byEnding = Map.groupBy(uncovered.filter((path) => !withCommand.has(path)), (path) => path.split(".").at(-1));
+  const byEnding = Map.groupBy(
+    uncovered.filter((path) => !withCommand.has(path)),
+    (path) => path.split(".").at(-1),
+  );
   const unreached = [...byEnding.values()].filter((paths) => layout.holdsTests(paths)).flat();
   return { bare: [...bare, ...[...byEnding.values()].flat().filter((path) => !unreached.includes(path))], unreached };
 }

@@ -27,7 +27,7 @@ const saidIn = ({ projects }: Attempt): string =>
   projects
     .flatMap(({ run, trouble }) => [
       trouble?.error,
-      run?.output,
+      run?.log ?? run?.output,
       ...(run?.tests ?? []).map(({ status, message }) => status !== "passed" && message),
     ])
     .filter(Boolean)
@@ -44,9 +44,12 @@ export async function mend(
   first: Attempt,
   run: (cure: Cure) => Promise<TriedProject[]>,
 ): Promise<{ best: Attempt; inVain: string[] }> {
-  const symptomsOf = (attempt: Attempt, tests = attempt.tests) => curesFor({ tree, root, said: saidIn(attempt), tests });
+  const symptomsOf = (attempt: Attempt, tests = attempt.tests) =>
+    curesFor({ tree, root, said: saidIn(attempt), tests });
   const candidatesFor = async (attempt: Attempt): Promise<Cure[]> => {
-    const isUnread = attempt.projects.every(({ trouble }) => !trouble || ["no-runner", "report"].includes(trouble.kind));
+    const isUnread = attempt.projects.every(
+      ({ trouble }) => !trouble || ["no-runner", "report"].includes(trouble.kind),
+    );
     const failure = { tree, root, said: saidIn(attempt), tests: attempt.tests };
     return [...(await symptomsOf(attempt)), ...(isUnread && !hasReport(attempt) ? await commandCures(failure) : [])];
   };
@@ -61,7 +64,8 @@ export async function mend(
     const symptoms = await symptomsOf(next, current.tests);
     const hasMovedOn =
       cure.tests.command === current.tests.command && cure.tests.report === current.tests.report
-        ? !symptoms.some(({ what }) => what === cure.what) && next.projects.every(({ trouble }) => trouble?.kind !== "sandbox")
+        ? !symptoms.some(({ what }) => what === cure.what) &&
+          next.projects.every(({ trouble }) => trouble?.kind !== "sandbox")
         : hasReport(next) || symptoms.some(({ what }) => tried.every((each) => each.what !== what));
     if (passedIn(next) > passedIn(current) || (passedIn(next) === passedIn(current) && hasMovedOn)) current = next;
     if (passedIn(current) > passedIn(best)) best = current;

@@ -31,7 +31,8 @@ export function withTests(settings: Settings, site: Site, tests: TestSettings, o
     .map((other) => ({ match: other.root, tests: testsOf(settings, other) }))
     .sort((one, other) => one.match.length - other.match.length);
   // A command runs at the repository's root unless it is told otherwise.
-  const own = site.root === "." ? [] : [{ match: site.root, tests: tests.command ? { directory: site.root, ...tests } : tests }];
+  const own =
+    site.root === "." ? [] : [{ match: site.root, tests: tests.command ? { directory: site.root, ...tests } : tests }];
   const paths = [...own, ...kept, ...entries];
   return { ...settings, ...(site.root === "." && { tests }), ...(paths.length > 0 && { paths }) };
 }

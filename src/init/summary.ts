@@ -1,6 +1,7 @@
 import { isRed } from "../../gate/facts/outcomes/results.ts";
 import { countPassed, countRed } from "../../gate/facts/outcomes/suite-health.ts";
 import type { Check } from "../../gate/schema/checks.ts";
+import { describeDetected } from "../../sandbox/ci/detection/detect.ts";
 import type { TriedProject } from "../../sandbox/runs/tryout.ts";
 import { cannotRun, type Exploration, type Folder } from "./explore.ts";
 import { works } from "./mend.ts";
@@ -28,7 +29,8 @@ export function summaryOf({ folders, checks, untested, unreached, passedOver, mi
 
 function unknownAt({ root, paths }: Folder): TriedProject {
   const error = "No runner that Assay knows was found, and no command gave a report.";
-  const remedy = "Set `tests.command` to a command that prints TAP, or that writes JUnit to the files in `tests.report`.";
+  const remedy =
+    "Set `tests.command` to a command that prints TAP, or that writes JUnit to the files in `tests.report`.";
   return { root, paths, project: null, run: null, trouble: { kind: "no-runner", error, remedy } };
 }
 
@@ -44,6 +46,9 @@ function suiteOf(tried: TriedProject, { atFirst, cures, inVain }: Folder) {
     works: works(tried),
     runner: project?.runner.name ?? null,
     command: project?.runner.usualCommand ?? null,
+    runtime: tried.runtime ?? null,
+    /** What was read from the base's workflow, a line each. */
+    detected: project?.detected ? describeDetected(project.detected) : [],
     services: project?.surroundings.services?.map(({ name }) => name) ?? [],
     passed,
     failed,
@@ -54,7 +59,10 @@ function suiteOf(tried: TriedProject, { atFirst, cures, inVain }: Folder) {
     remedy: works(tried) ? null : (trouble?.remedy ?? remedy),
     cures,
     /** What went wrong without them. */
-    cured: cures.length > 0 ? (atFirst.flatMap((each) => each.trouble?.error ?? failuresOf(each)[0]?.message ?? [])[0] ?? null) : null,
+    cured:
+      cures.length > 0
+        ? (atFirst.flatMap((each) => each.trouble?.error ?? failuresOf(each)[0]?.message ?? [])[0] ?? null)
+        : null,
     triedInVain: inVain,
   };
 }

@@ -20,10 +20,15 @@ const MARK_WIDTH = 7;
 const MOST_LISTED = 8;
 
 const row = (mark: string, ...lines: (string | false | null)[]): string =>
-  mark.padEnd(MARK_WIDTH) + lines.filter(Boolean).join("\n").replaceAll("\n", `\n${" ".repeat(MARK_WIDTH)}`);
+  mark.padEnd(MARK_WIDTH) +
+  lines
+    .filter(Boolean)
+    .join("\n")
+    .replaceAll("\n", `\n${" ".repeat(MARK_WIDTH)}`);
 const where = (root: string): string => (root === "." ? "" : ` in ${root}`);
 const listed = (names: string[]): string =>
-  names.slice(0, MOST_LISTED).join(", ") + (names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "");
+  names.slice(0, MOST_LISTED).join(", ") +
+  (names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "");
 
 export function initText(found: Initialised): string {
   const { base, existing, suites, checks, untested, unreached, passedOver, missing, hints } = found;
@@ -33,9 +38,17 @@ export function initText(found: Initialised): string {
     ...checks.map(checkRow),
     ...missing.map(({ path, error, remedy }) => row("FAILS", `${path}: ${error}`, remedy)),
     untested.length > 0 &&
-      row("-", `No tests were found for ${listed(untested)}.`, "With `tests: none`, a change there passes with no test run."),
+      row(
+        "-",
+        `No tests were found for ${listed(untested)}.`,
+        "With `tests: none`, a change there passes with no test run.",
+      ),
     unreached.length > 0 &&
-      row("-", `No suite runs the tests in ${listed(unreached)}.`, "A change there is held until `paths` gives it a `tests.command`."),
+      row(
+        "-",
+        `No suite runs the tests in ${listed(unreached)}.`,
+        "A change there is held until `paths` gives it a `tests.command`.",
+      ),
     passedOver.length > 0 && row("-", `Not tried, as they look like samples: ${listed(passedOver)}.`),
   ];
   const lead = `Tried ${base.name} at ${base.commit.slice(0, 9)}, with ${existing ? `the policy in ${existing}` : "no policy"}.`;
@@ -50,7 +63,9 @@ function suiteRow(suite: Summary["suites"][number]): string {
     suite.works ? "ok" : "FAILS",
     `${runner ?? "The tests"}${where(root)}${counts}`,
     command && `Command: ${oneLine(command, 160)}`,
+    suite.runtime && `Runtime: ${suite.runtime}`,
     services.length > 0 && `Services: ${services.join(", ")}`,
+    suite.detected.join("\n  "),
     cures.length > 0 && `Needs ${cures.join("; ")}.${cured ? ` Without that: ${oneLine(cured, 200)}` : ""}`,
     error,
     ...suite.failures.map(({ test, message }) => `"${oneLine(test, 100)}" fails: ${oneLine(message, 300)}`),
@@ -63,7 +78,10 @@ function suiteRow(suite: Summary["suites"][number]): string {
 function checkRow({ name, root, kind, errors, seconds, error }: Summary["checks"][number]): string {
   const about = `${name}${where(root)} (${kind})`;
   if (error) return row("-", `${about} cannot run here:`, error);
-  return row("ok", `${about}: ${errors > 0 ? `${count(errors, "old error")}, which no patch is blamed for` : "passes"}, in ${seconds} s`);
+  return row(
+    "ok",
+    `${about}: ${errors > 0 ? `${count(errors, "old error")}, which no patch is blamed for` : "passes"}, in ${seconds} s`,
+  );
 }
 
 function ending({ ok, suites, base, existing, policy, written, isTaken }: Initialised): string {
@@ -75,6 +93,8 @@ function ending({ ok, suites, base, existing, policy, written, isTaken }: Initia
   const lead = ok ? "The tests run with this policy" : short;
   const commit = `commit it on ${base.name}. Until then, \`assay check --policy ${written ?? "FILE"}\` uses it.`;
   if (written) return `${lead}:\n\n${policy}\nIt is now in ${written}: ${commit}`;
-  const save = isTaken ? "Assay never overwrites a policy. Bring yours in line with this one" : `Save it as ${POLICY_PATH}, as --write does`;
+  const save = isTaken
+    ? "Assay never overwrites a policy. Bring yours in line with this one"
+    : `Save it as ${POLICY_PATH}, as --write does`;
   return `${lead}:\n\n${policy}\n${save}, and ${commit}`;
 }

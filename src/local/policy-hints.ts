@@ -49,6 +49,11 @@ export async function policyHints(
   const isRightFile = (text: string, path: string): boolean =>
     path.toLowerCase() === POLICY_PATH && text === plain(atEnd.get(POLICY_PATH));
   const checkedOut = async (path: string): Promise<string | undefined> =>
-    plain(await local.commitOf("HEAD").then((commit) => repository.readFile(commit, path), () => null));
+    plain(
+      await local.commitOf("HEAD").then(
+        (commit) => repository.readFile(commit, path),
+        () => null,
+      ),
+    );
   return (await Promise.all(PLACES.map(hintFor))).filter((hint) => hint !== undefined);
 }

@@ -1,6 +1,6 @@
 import { verdictOf } from "../../gate/decide.ts";
-import { Proof } from "../../gate/schema/lines.ts";
 import { blocks, type Finding, Verdict } from "../../gate/schema/finding.ts";
+import { Proof } from "../../gate/schema/lines.ts";
 import { oneLine, visible } from "./quoting.ts";
 import { count } from "./wording.ts";
 
@@ -72,7 +72,9 @@ export function backtestText(commits: ScannedCommit[], summary: Tally, remarks: 
       ...groups,
       ...unreadText(commits),
       remarks.join("\n"),
-    ].filter(Boolean).join("\n\n"),
+    ]
+      .filter(Boolean)
+      .join("\n\n"),
   );
 }
 

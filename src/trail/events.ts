@@ -122,7 +122,12 @@ export const MachineEvent = z.discriminatedUnion("type", [
     ...session,
   }),
   /** A step could not be done, or a person's word is needed first. It spends no redraft. */
-  z.object({ type: z.literal("interrupted"), findings: z.array(Finding), advisory, ...z.object(session).partial().shape }),
+  z.object({
+    type: z.literal("interrupted"),
+    findings: z.array(Finding),
+    advisory,
+    ...z.object(session).partial().shape,
+  }),
   z.object({
     type: z.literal("decided"),
     submission: blob,

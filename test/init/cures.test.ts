@@ -10,7 +10,10 @@ const tree = { id: "", files: new Map(Object.entries(FILES)), read: async (path)
 test.each([
   ["connect ECONNREFUSED 127.0.0.1:6379", [{ services: ["redis"] }]],
   ['server at "localhost", port 5433 failed: Connection refused', [{ services: [{ name: "postgres", port: 5433 }] }]],
-  ["redis.ConnectionError: connecting to localhost:7001. Connection refused.", [{ services: [{ name: "redis", port: 7001 }] }]],
+  [
+    "redis.ConnectionError: connecting to localhost:7001. Connection refused.",
+    [{ services: [{ name: "redis", port: 7001 }] }],
+  ],
   ["ConnectionRefusedError: [Errno 111] Connection refused", [{ services: ["redis"] }, { services: ["postgres"] }]],
   ["dial tcp 127.0.0.1:3306: connect: connection refused", []],
   ['FATAL: database "shop" does not exist', [{ services: [{ name: "postgres", database: "shop" }] }]],
@@ -27,7 +30,10 @@ test.each([
 });
 
 test("a cure for the root does not reach a project inside it", () => {
-  const [root, web] = [{ root: ".", paths: ["a.c"] }, { root: "web", paths: ["web/a.js"] }];
+  const [root, web] = [
+    { root: ".", paths: ["a.c"] },
+    { root: "web", paths: ["web/a.js"] },
+  ];
   expect(withTests({}, root, { command: "make test" }, [web])).toEqual({
     tests: { command: "make test" },
     paths: [{ match: "web", tests: {} }],

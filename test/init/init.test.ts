@@ -38,7 +38,10 @@ writeFileSync("data/sum.log", "");\n`;
   expect((await assay.json("check", "--repo", path, "--policy", join(path, POLICY))).verdict).toBe("PASS");
 
   writeFileSync(join(path, POLICY), "lines: off\n");
-  expect(await assay.json("init", "--repo", path, "--write")).toMatchObject({ written: null, hints: [expect.stringContaining("not in force")] });
+  expect(await assay.json("init", "--repo", path, "--write")).toMatchObject({
+    written: null,
+    hints: [expect.stringContaining("not in force")],
+  });
   expect(readFileSync(join(path, POLICY), "utf8")).toBe("lines: off\n");
 });
 

@@ -21,7 +21,12 @@ export const scanCommits = (repository: Repository, { commits, policy }: Batch):
     examineCommit(repository, commit, policy, async (submission) => ({ findings: scan(submission).findings })),
   );
 
-export async function examineCommit(repository: Repository, commit: Commit, policy: Policy, judge: (submission: Submission) => Promise<Omit<ScannedCommit, "sha" | "subject">>): Promise<ScannedCommit> {
+export async function examineCommit(
+  repository: Repository,
+  commit: Commit,
+  policy: Policy,
+  judge: (submission: Submission) => Promise<Omit<ScannedCommit, "sha" | "subject">>,
+): Promise<ScannedCommit> {
   const named = { sha: commit.commit, subject: commit.message.split("\n", 1)[0] ?? "" };
   try {
     return { ...named, ...(await judge(await submissionOf(repository, commit, policy))) };

@@ -1,18 +1,18 @@
 import { availableParallelism } from "node:os";
-import { readCommits } from "../../../sandbox/git/history.ts";
 import { InputError } from "../../../gate/schema/errors.ts";
 import { GitError } from "../../../sandbox/git/command.ts";
+import { readCommits } from "../../../sandbox/git/history.ts";
 import type { LocalRepository } from "../../../sandbox/git/local.ts";
 import { supplyCommits } from "../../../sandbox/git/partial-clone.ts";
 import type { Repository } from "../../../sandbox/git/repository.ts";
 import { policyAt, readTriedPolicy } from "../../local/policy.ts";
-import { describePolicy } from "../../report/compared.ts";
-import { policyNotes } from "../policy-notes.ts";
 import { withRepository } from "../../local/with-repository.ts";
 import { backtestText, type ScannedCommit, tally } from "../../report/backtest.ts";
+import { describePolicy } from "../../report/compared.ts";
 import { Backtester } from "../backtest/backtester.ts";
 import { type Batch, scanCommits } from "../backtest/scan-commits.ts";
 import type { PatchOptions } from "../options.ts";
+import { policyNotes } from "../policy-notes.ts";
 import { printProgress } from "../print.ts";
 import type { Result } from "../result.ts";
 

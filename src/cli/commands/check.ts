@@ -26,7 +26,16 @@ export const check = (options: PatchOptions): Promise<Result> =>
           author,
           base: compared.base.commit,
           task,
-          given: { head: head.commit, branch, description, claims, testsNeedConsent: false, compared, pack, policy: tried },
+          given: {
+            head: head.commit,
+            branch,
+            description,
+            claims,
+            testsNeedConsent: false,
+            compared,
+            pack,
+            policy: tried,
+          },
         });
         return id;
       },

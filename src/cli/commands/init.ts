@@ -38,10 +38,17 @@ export const init = (options: PatchOptions & { write?: boolean }): Promise<Resul
     const explored = await interruptible((signal) => explore(sandbox, { ...request, signal }, given, printProgress));
     const policy = explored.settings === given ? null : policyText(explored.settings);
     const notes = await policyNotes(local, repository, { base }, options.policy);
-    const found = { ...summaryOf(explored), base, existing: file?.source ?? null, policy, hints: notes.policy?.hints ?? [] };
+    const found = {
+      ...summaryOf(explored),
+      base,
+      existing: file?.source ?? null,
+      policy,
+      hints: notes.policy?.hints ?? [],
+    };
     const place = (path: string): string => relative(".", join(workTree ?? "", path));
     const isTaken = POLICY_PATHS.some((path) => path === file?.source || (workTree && existsSync(place(path))));
-    const { written = null, error } = options.write && policy && !isTaken ? await write(place(POLICY_PATH), policy) : {};
+    const { written = null, error } =
+      options.write && policy && !isTaken ? await write(place(POLICY_PATH), policy) : {};
     return {
       json: { ...found, written },
       text: () => initText({ ...found, written, isTaken }),
