@@ -17,8 +17,8 @@ import { Remembered } from "./lines/memory.ts";
 import { Activities } from "./progress.ts";
 import { gather, type Patch } from "./runs/gather.ts";
 import { ResultCache } from "./runs/result-cache.ts";
-import { Servers } from "./services/servers.ts";
 import { type Tryout, tryChecks, tryTests } from "./runs/tryout.ts";
+import { Servers } from "./services/servers.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
 

@@ -24,7 +24,13 @@ export function commentFor(state: TaskState, publicUrl?: string): string {
     state.declined?.reason && block(state.declined.reason, 500),
     pullRequest && `Opened #${pullRequest.number}.`,
     ...(outcome.verdict
-      ? [holds(outcome, state.isAdvisory), logLink(state, publicUrl), honestZero(state), shown(outcome), commands(state, outcome)]
+      ? [
+          holds(outcome, state.isAdvisory),
+          logLink(state, publicUrl),
+          honestZero(state),
+          shown(outcome),
+          commands(state, outcome),
+        ]
       : []),
   ];
   return fitted(lead, pullRequest || !outcome.verdict ? [] : detailsOf(state, outcome), state);
