@@ -1,4 +1,5 @@
 import type { Focus, TestResult } from "../../gate/schema/evidence.ts";
+import type { TestSettings } from "../../gate/schema/policy.ts";
 import type { Checks } from "../checks/checker.ts";
 import type { Places } from "../isolation/workspace.ts";
 import type { Copy, Driver } from "../lines/driver.ts";
@@ -26,7 +27,7 @@ export interface Ecosystem {
   loginFiles?(env: NodeJS.ProcessEnv): LoginFile[];
   registries(env: NodeJS.ProcessEnv): Promise<Registries>;
   /** Null when there is nothing to install. Asked of each tree that is run. `command` runs the tests, if CI chose it. */
-  install(tree: TreeView, root: string, command?: string): Promise<Install | null>;
+  install(tree: TreeView, root: string, command?: string, settings?: TestSettings): Promise<Install | null>;
   /**
    * How the base runs the tests of the project in the folder `root`; null when there is none.
    * `command` is the policy's, if it gives one: return null unless it calls a known runner.
@@ -107,6 +108,8 @@ export interface Runner {
 
 export interface Invocation {
   command: string;
+  /** The same in two steps, so that a tree's runs can share the first. `build` may be empty. */
+  parts?: { build: string; tests: string };
   /** What it really is limited to: null if it has to run the whole suite. */
   files: string[] | null;
   /** Throws if the report is missing or cut off. Equal ids are numbered afterwards. */

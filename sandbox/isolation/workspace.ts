@@ -44,11 +44,12 @@ export class Workspace {
     return workspace;
   }
 
-  async addOverlay(lower: string, at: string): Promise<void> {
+  async addOverlay(lower: string, at: string): Promise<Overlay> {
     const changes = join(this.folder, `overlay-${this.#overlays.length}`);
     const overlay = { lower, at, upper: join(changes, "upper"), work: join(changes, "work") };
     this.#overlays.push(overlay);
     for (const folder of [overlay.upper, overlay.work]) await mkdir(folder, { recursive: true });
+    return overlay;
   }
 
   /** Leaves out any whose mount point an earlier command has turned into a link. */

@@ -119,7 +119,7 @@ function projectOf(
   const install = async (tree: TreeView): Promise<Install | null> => {
     if (settings.setup !== undefined) return settings.setup.trim() ? customInstall(settings.setup, root) : null;
     for (const ecosystem of ecosystems) {
-      const found = await ecosystem.install(tree, root, settings.command ? undefined : detected?.command);
+      const found = await ecosystem.install(tree, root, settings.command ? undefined : detected?.command, settings);
       if (found) return found;
     }
     return null;

@@ -9,6 +9,7 @@ import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { withUniqueIds } from "../reports/results.ts";
 import { troubleOf } from "../trouble.ts";
+import { afterBuild, type Build, Builds, restOf } from "./builds.ts";
 import { type Coverage, readCoverage } from "./coverage.ts";
 import { hangLimitAfter } from "./hang-limit.ts";
 import { lackingServer } from "./lacking-server.ts";
@@ -33,6 +34,7 @@ export class Tester {
   coverage: Coverage | undefined;
   readonly #installer: Installer;
   readonly #hangLimit = Promise.withResolvers<TimeLimit | null>();
+  readonly #builds = new Builds(this, this.#hangLimit.promise);
 
   constructor(job: Job, project: Project) {
     this.job = job;
@@ -45,7 +47,8 @@ export class Tester {
     try {
       const invocation = this.project.runner.invocation(files, await this.job.view(tree), variation.focus);
       await this.installed(tree);
-      const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, variation));
+      const build = await this.#builds.of(tree, invocation, Object.keys(variation.edits ?? {}));
+      const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, variation, build));
       const run = { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };
       const lacking = await lackingServer(this.job, this.project.surroundings.services ?? [], run);
       return lacking ? { ...run, tests: [], trouble: lacking } : run;
@@ -104,26 +107,34 @@ export class Tester {
     return `${runner.name}${root === "." ? "" : ` in ${root}`} on ${part}${tree === this.job.base.tree ? " of the base" : ""}`;
   }
 
-  async #carryOut(invocation: Invocation, tree: string, { edits = {}, withCoverage }: Variation): Promise<Outcome> {
+  async #carryOut(
+    invocation: Invocation,
+    tree: string,
+    { edits = {}, withCoverage }: Variation,
+    build: Build | null,
+  ): Promise<Outcome> {
     const { jail, signal } = this.job;
     const { root, toolchains, timeout, report } = this.project;
     signal?.throwIfAborted();
-    await using workspace = await this.workspaceWith(tree);
+    await using workspace = await (build?.copy() ?? this.workspaceWith(tree));
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
     const coverage = withCoverage && this.project.coverage;
     for (const glob of [report, coverage]) if (glob) await removeOldReports(workspace, join(root, glob));
 
     using _running = this.job.activities.begin(this.#describe(invocation, tree));
-    const started = Date.now();
+    // The whole suite's time sets other limits, so it counts the build.
+    const started = Date.now() - (build && !invocation.files ? build.milliseconds : 0);
     const time = { ...this.job.timeLimit("The test run", timeout), sooner: this.#hangLimit.promise };
-    const finished = await jail.run(workspace, {
+    const ran = await jail.run(workspace, {
       ...this.project.surroundings,
       script: invocation.command,
+      ...(build && restOf(invocation, this.project.surroundings)),
       directory: root,
       toolchains,
       time,
       signal,
     });
+    const finished = afterBuild(build, ran);
     const { exitCode, trouble } = finished;
     const output = exitCode === 0 ? {} : printedBy(finished);
     const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output };

@@ -45,6 +45,11 @@ const tapStyle = (name) => ({
     `test("${title}", (t) => { const { equal } = { equal: t.equal.bind(t) }; ${body}; t.end(); });`,
   skip: 'test("off", { skip: true }, (t) => t.end());',
 });
+const avaStyle = {
+  load: 'const test = require("ava");',
+  test: (title, body) => `test("${title}", (t) => { const equal = t.is; ${body}; });`,
+  skip: 'test.skip("off", () => {});',
+};
 const mochaStyle = {
   load: 'const { equal } = require("assert/strict");',
   test: (title, body) => `it("${title}", () => { ${body}; });`,
@@ -60,6 +65,7 @@ test.each([
     { "yarn.lock": "# yarn lockfile v1\n", ".mocharc.json": '{"spec":"test/*.js","bail":true}' },
   ],
   ["mocha", "5.2.0", "mocha --bail", mochaStyle, { "yarn.lock": "__metadata:\n  version: 8\n" }],
+  ["ava", "6.4.1", "ava", avaStyle, {}],
   ["tape", "4.17.0", "tape 'test/*.js'", tapStyle("tape"), {}],
   ["tap", "12.7.0", "tap test/*.js --100", tapStyle("tap"), {}],
 ])("%s %s reports each test, whatever another file does", async (runner, version, script, style, files) => {

@@ -48,6 +48,10 @@ test.each([
   [{ pretest: "yarn tsc -b", test: "yarn jest" }, /^tsc -b .*\njest /m, "yarn"],
   [{ test: "npm run unit | tap-spec", unit: "tape t.js" }, /^tape t.js >/m, "tap-spec"],
   [{ test: 'echo "Error: no test specified" && exit 1', "test:unit": "vitest" }, /^vitest run/m, "echo"],
+  [{ test: "bun test --bail test" }, /^\(bun test --reporter=junit \S+ test >/m, "bail"],
+  [{ test: "bun run unit", unit: "bun --smol test --timeout 9" }, /bun test --smol --timeout 9 --rep/, "bun run"],
+  [{ test: "bun build a.ts && bunx vitest", build: "make" }, /^bun build a.ts .*\nbunx vitest run/m, "make"],
+  [{ test: "xo && c8 npx ava --tap -T 1m" }, /ava-reporter.cjs" -T 1m --no-fail-fast/, /xo|npx|--tap/],
 ])("instruments %j", async (scripts, present, absent) => {
   const { command } = await invocation(scripts);
   expect(command).toMatch(present);
@@ -69,4 +73,14 @@ test("a quoted file name stays one word", async () => {
   const names = await fc.sample(fc.string(), { seed: 1, numRuns: 300 });
   const printed = execFileSync("sh", ["-c", `printf '%s\\n' ${names.map(quote).join(" ")}`], { encoding: "utf8" });
   expect(printed).toBe(`${names.join("\n")}\n`);
+});
+
+test.each([
+  ["eslint . && npx karma start", "karma", "<the flags with which karma writes JUnit XML to junit.xml>"],
+  ["CI=1 playwright test", "playwright", '-- --reporter=junit >junit.xml", report: junit.xml }'],
+  ["qunit test/", "qunit", 'tests: { command: "npm run --silent test" }'],
+])("`%s` is refused by its runner's name, with a policy", async (script, runner, recipe) => {
+  const { trouble } = await invocation({ test: script }).catch((error) => error);
+  expect(trouble.error).toContain(`starts ${runner},`);
+  expect(trouble.remedy).toContain(recipe);
 });

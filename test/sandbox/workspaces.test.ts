@@ -33,6 +33,7 @@ test.each([
   "nx run-many --target=test",
   "pnpm --color -r run test",
   "pnpm --filter './packages/*' test",
+  "bun run --filter '*' test",
   "npm test --workspaces --if-present",
   "yarn workspaces foreach -A run test",
   "",
@@ -69,4 +70,43 @@ test("a change that breaks a dependent shows there, through a fresh build", asyn
 test("with no test script, the runner that the tests import is used", async () => {
   const files = { "package.json": manifest({ scripts: {} }), "a.test.js": nodeTests("") };
   expect(await foldersEntered(files, ["a.js"])).toEqual(["."]);
+});
+
+const stamped = (build) =>
+  workspace(
+    { test: "npm test --workspaces" },
+    {
+      "packages/core/package.json": manifest({
+        name: "core",
+        main: "dist/index.js",
+        scripts: { build, test: "node --test" },
+      }),
+      "packages/core/build.sh": `mkdir dist; cp src.js dist/index.js; cat /proc/sys/kernel/random/uuid >../../node_modules/stamp`,
+    },
+  );
+
+async function stampsOf(build) {
+  const { suite } = await sandboxed(stamped(build));
+  const { head, headTestsOnBase } = await suite({
+    "packages/core/src.js": "export const answer = 2;",
+    "packages/app/app.test.js": nodeTests(`import { answer } from "core";
+import { readFileSync, rmSync } from "node:fs";
+test("answers", () => assert.fail(answer + " " + readFileSync("../../node_modules/stamp")));
+test("spoils the build", () => rmSync("../core/dist", { recursive: true }));`),
+  });
+  return [head, headTestsOnBase].map((runs) =>
+    runs.map(({ tests }) => /\d [\da-f-]{36}/.exec(tests.map(({ message }) => message))[0]),
+  );
+}
+
+test("a tree is built once, for runs that cannot spoil it, and no other tree gets that build", async () => {
+  const [head, [onBase]] = await stampsOf("sh build.sh");
+  expect(head.length).toBeGreaterThan(2);
+  expect([...new Set(head)]).toEqual([expect.stringMatching(/^2 /)]);
+  expect(onBase).toMatch(/^1 /);
+});
+
+test("a build that leaves a server running is part of each run", async () => {
+  const [head] = await stampsOf("sh build.sh && sh -c 'tail -f build.sh >/dev/null 2>&1 &'");
+  expect(new Set(head).size).toBe(head.length);
 });

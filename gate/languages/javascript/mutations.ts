@@ -345,5 +345,5 @@ export const mutations: Mutations = {
     /^(TypeError|ReferenceError|SyntaxError)\b|Maximum call stack|Assay ended an endless loop|Cannot read propert|is not (a function|defined|iterable)/m,
   thrown:
     /^(?!(Jest)?Assertion|Error: expect\()\w*(Error|Exception)\b|unwanted (exception|rejection)|not\W+(to\W*)?throw/i,
-  missingName: /is not (a function|a constructor|defined)|does not provide an export/,
+  missingName: /is not (a function|a constructor|defined)|does not provide an export|Export named .* not found/,
 };

@@ -9,7 +9,7 @@ export const paths: Paths = {
     setUp: /^((jest|vitest|mocha|tests?)[.-]setup|setup-?tests?|global-?(setup|teardown))\.[cm]?[jt]sx?$/i,
     runnerSettings:
       /^(jest|vitest|playwright|ava|karma)\.(\w+\.)?(config|conf|workspace|projects)\.\w+$|^\.(mocharc|taprc|nycrc|c8rc)(\.\w+)?$|^mocha\.opts$/,
-    sharedSettings: /^(package\.json|vite\.config\.\w+)$/,
+    sharedSettings: /^(package\.json|bunfig\.toml|vite\.config\.\w+)$/,
     settings: /\.config\.[cm]?[jt]s$/i,
     manifests: /^package\.json$/i,
     locks: /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/i,

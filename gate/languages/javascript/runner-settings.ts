@@ -70,8 +70,8 @@ export const runnerSettings: RunnerSettings = {
     includedCode: /\.collectCoverageFrom$/,
     threshold: /(threshold|nyc|c8).*\.(lines|branches|functions|statements)$/i,
     excludedTests:
-      /\.(testPathIgnorePatterns|modulePathIgnorePatterns|test\.exclude)$|(mocha|tap).*\.(ignore|exclude)$/,
-    includedTests: /\.(testMatch|roots|test\.include)$|mocha.*\.spec$/,
+      /\.(testPathIgnorePatterns|modulePathIgnorePatterns|test\.pathIgnorePatterns|test\.exclude)$|(mocha|tap).*\.(ignore|exclude)$/,
+    includedTests: /\.(testMatch|roots|test\.include|ava\.files)$|mocha.*\.spec$/,
     exemptions: /\.testNamePattern$|mocha.*\.f?grep$/,
     leniency: /\.(passWithNoTests|dangerouslyIgnoreUnhandledErrors|noCheck)$/,
     strictness:
@@ -85,6 +85,6 @@ export const runnerSettings: RunnerSettings = {
     write: (table) => JSON.stringify(table, null, 2),
     runnerKeys: [["jest"], ["mocha"], ["ava"], ["tap"], ["scripts", "test"], ["scripts", "pretest"]],
   },
-  runnerLine: /\b(setupFiles|globalSetup)\b/,
+  runnerLine: /\b(setupFiles|globalSetup)\b|^\s*preload\s*=/,
   toGlob: (pattern) => pattern.replace(/^<rootDir>/, ""),
 };

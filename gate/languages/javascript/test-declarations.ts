@@ -17,9 +17,9 @@ import { grammar } from "./grammar.ts";
 const RUNNER = /^([xf]?)(test|it|specify|describe|suite|context)$/;
 const SUITE = /^[xf]?(describe|suite|context)$/;
 const MODIFIER =
-  /^(|skip|only|todo|each|for|concurrent|sequential|serial|skipIf|runIf|fails|failing|fixme|describe|test|if)$/;
+  /^(|skip|only|todo|each|for|concurrent|sequential|serial|skipIf|todoIf|failingIf|runIf|fails|failing|fixme|describe|test|if)$/;
 const SWITCHED_OFF = /^(skip|todo|fails|failing|fixme|expectFailure)$/;
-const SKIPS_WHEN = new Map(Object.entries({ skipIf: true, runIf: false, if: false }));
+const SKIPS_WHEN = new Map(Object.entries({ skipIf: true, todoIf: true, failingIf: true, runIf: false, if: false }));
 export const CALLBACK = { kind: "arrow_function, function_expression" };
 
 const TITLE = { has: { kind: "string, template_string", nthChild: 1 } };

@@ -9,7 +9,7 @@ export const testRuns: TestRuns = {
     rule: {
       any: [
         ...["platform", "arch", "version", "versions"].map((name) => ({ pattern: `process.${name}` })),
-        { kind: "property_identifier", regex: "^(skipIf|runIf)$" },
+        { kind: "property_identifier", regex: "^(skipIf|todoIf|runIf)$" },
         { kind: "identifier", regex: "^(skipIf|runIf)$" },
       ],
     },

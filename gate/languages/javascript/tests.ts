@@ -80,6 +80,8 @@ function checksOf(expression: Expression, { root }: TestSource): Check[] {
   const call = firstCallOf(expression);
   if (!call) return [];
   const { name, owners } = call;
+  // AVA's `t.is.skip(…)` checks nothing.
+  if (name === "skip") return [];
   const args = call.args.slice(call.args[0]?.text === "t" ? 1 : 0);
   if (/^(expect|expectTypeOf|assertThat)$/.test(name === "soft" ? call.owner.text : name))
     return matcherChecks(call.args[0] ?? NONE, call.after);
@@ -204,7 +206,7 @@ export const tests: Tests = {
   fails: /^(\w+\.)*fail$/,
   wildcards: /^expect\.(any|anything)$/,
   prints: /^console\.log$/,
-  makesMock: /^(vi|jest)\.fn$/,
+  makesMock: /^((vi|jest)\.fn|mock)$/,
   unfinished(statement) {
     const [first, ...rest] = chainOf(statement);
     return first?.name === "expect" && first.args && !rest.some(({ args }) => args)

@@ -1,6 +1,6 @@
 import { join } from "node:path/posix";
 import { manifestAt } from "../../ecosystems/javascript/manifest.ts";
-import { MANAGERS, scriptCall, withoutManager } from "../../ecosystems/javascript/scripts.ts";
+import { isBunsOwn, MANAGERS, scriptCall, withoutManager } from "../../ecosystems/javascript/scripts.ts";
 import { fanOutOf, isFanOut } from "../../ecosystems/javascript/workspaces/fan-out.ts";
 import { membersOf, type Package } from "../../ecosystems/javascript/workspaces/members.ts";
 import { unquote } from "../../ecosystems/shell.ts";
@@ -40,6 +40,7 @@ export const packageScripts: Opener = async ({ tree, program, words, folder: sta
   }
   const call = scriptCall(own, manifest.scripts);
   if (call) return call.names.flatMap((name) => tasksOf({ folder, manifest }, name, call.extra));
+  if (isBunsOwn(own)) return null;
   // Yarn, pnpm and Bun start a package's program where no script has its name.
   const bare = withoutManager(["pnpm", "bun"].includes(program) ? own.with(0, "yarn") : own);
   return MANAGERS.has(bare[0] ?? "") || !MANAGERS.has(program) ? null : [{ script: bare.join(" "), folder }];

@@ -9,9 +9,12 @@ import { wantedBy } from "./manifest.ts";
 import type { PackageRun } from "./package-tests.ts";
 import type { Plan } from "./plan.ts";
 import type { Choice } from "./runners/framework.ts";
+import { SHELL_STATE } from "./scripts.ts";
 import { runsOneScript, shareOut } from "./selection.ts";
 import { isTestStep, type TestStep } from "./steps.ts";
 import type { Package } from "./workspaces/members.ts";
+
+const FINDS_PROGRAMS = /^(npx|bunx|npm|pnpm|bun|exec|run|--|--no-install)$/;
 
 /** One line of the command, and how to read its report if it writes one. */
 interface Line {
@@ -39,19 +42,32 @@ export function invocationOf(plan: Plan, files: string[] | null, tree: TreeView,
     );
     return { run, lines };
   });
-  // Each step runs whatever became of the last, so that a build's complaint does not hide the tests' results.
-  const script = packages.flatMap(({ run, lines }) => [
-    entering(run),
-    ...lines.map(({ text }) => `${text} || status=$?`),
-  ]);
+  const [building, testing] = [packages.slice(0, builds.length), packages.slice(builds.length)];
+  const variables = building.map(({ run, lines }) => ({ run, lines: lines.filter(setsVariable) }));
+  const runsCopies = runs.some(({ steps }) =>
+    steps.some((step) => isTestStep(step) && step.framework.mayRunCompiledCopies),
+  );
+  const parts = { build: builds.length > 0 ? scriptOf(building) : "", tests: scriptOf([...variables, ...testing]) };
   return {
-    command: ["status=0 outer_path=$PATH", ...script, "exit $status"].join("\n"),
+    command: scriptOf(packages),
+    ...(!runsCopies && { parts }),
     files: shares && [...shares.values()].flat(),
     async read(output) {
       const reading = packages.map(({ lines }) => Promise.all(lines.map((line) => line.read?.(output) ?? [])));
       return countedOnce((await Promise.all(reading)).map((results) => results.flat()));
     },
   };
+}
+
+const setsVariable = ({ text }: Line): boolean => SHELL_STATE.test(text) && !text.startsWith("cd ");
+
+/** Each step runs whatever became of the last, so that a build's complaint does not hide the tests' results. */
+function scriptOf(packages: { run: Package; lines: Line[] }[]): string {
+  const script = packages.flatMap(({ run, lines }) => [
+    entering(run),
+    ...lines.map(({ text }) => `${text} || status=$?`),
+  ]);
+  return ["status=0 outer_path=$PATH", ...script, "exit $status"].join("\n");
 }
 
 /** What `npm run` would set, without the cost of starting it. */
@@ -91,16 +107,32 @@ function testLine(
 ): Line {
   const version = { ...wantedBy(plan.root.manifest), ...wantedBy(run.manifest) }[framework.name];
   const major = Number(/\d+/.exec(String(version))?.[0] ?? Number.POSITIVE_INFINITY);
-  const call = { options, targets, files, major, choice, report: `"$ASSAY_OUT/${name}"` };
+  const call = {
+    options,
+    targets,
+    files,
+    major,
+    choice,
+    isInstrumented: plan.isInstrumented,
+    report: `"$ASSAY_OUT/${name}"`,
+  };
+  const program = framework.starter
+    ? [
+        ...launcher.slice(0, -1).filter((word) => !FINDS_PROGRAMS.test(word)),
+        `node "$ASSAY_TOOLS/${framework.starter}"`,
+      ]
+    : launcher;
+  const text = [...(framework.variables?.(call) ?? []), ...program, ...framework.arguments(call)].join(" ");
   return {
-    text: [...(framework.variables?.(call) ?? []), ...launcher, ...framework.arguments(call)].join(" "),
+    text: framework.printsReport ? `(${text} >${call.report} 2>&1; code=$?; cat ${call.report}; exit $code)` : text,
     async read({ reports, pathOf: fromRoot, output }) {
       const [report] = await reports("out", name);
       if (report === undefined || (!report && !framework.oneFileAtATime))
         throw new Error(`${framework.name} wrote no report.`);
       const pathOf = (printed: string): string =>
         fromRoot(isAbsolute(printed) ? printed : join(relative(plan.root.folder, run.folder), printed));
-      return framework.parse(report, { pathOf, output, file: pathOf(files?.[0] ?? unquote(targets[0] ?? "")) });
+      const [xml] = framework.printsReport ? await reports("out", `${name}.xml`) : [];
+      return framework.parse(report, { pathOf, output, xml, file: pathOf(files?.[0] ?? unquote(targets[0] ?? "")) });
     },
   };
 }

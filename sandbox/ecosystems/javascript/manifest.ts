@@ -14,6 +14,7 @@ const Manifest = z.object({
   packageManager: z.string().catch(""),
   scripts: z.record(z.string(), z.string().catch("")).catch({}),
   workspaces: z.union([globs, z.object({ packages: globs }).transform((field) => field.packages)]).catch([]),
+  engines: packages,
   main: z.unknown().optional(),
   exports: z.unknown().optional(),
   nyc: z.unknown().optional(),

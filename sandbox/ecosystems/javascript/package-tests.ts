@@ -44,9 +44,9 @@ export async function impliedCommand(tree: TreeView, owner: Package): Promise<st
   const framework = FRAMEWORKS.find(({ name }) => name in wanted);
   if (testFilesOf(tree, owner).length === 0) return undefined;
   if (framework) return framework.oneFileAtATime ? `${framework.name} 'test/**/*.js'` : framework.name;
-  return (await sampleTests(tree, owner)).some(({ text }) => /["']node:test["']/.test(text))
-    ? "node --test"
-    : undefined;
+  const texts = (await sampleTests(tree, owner)).map(({ text }) => text).join("\n");
+  if (/["']bun:test["']/.test(texts)) return "bun test";
+  return /["']node:test["']/.test(texts) ? "node --test" : undefined;
 }
 
 /** A command's steps in a package, with its scripts written out. */

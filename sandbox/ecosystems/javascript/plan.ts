@@ -1,7 +1,5 @@
-import { basename, join, relative } from "node:path/posix";
-import { POLICY_PATH } from "../../../gate/schema/policy.ts";
+import { basename, relative } from "node:path/posix";
 import type { TreeView } from "../../tree-view.ts";
-import { TroubleError } from "../../trouble.ts";
 import type { Reach } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
 import { buildsFor } from "./builds.ts";
@@ -15,7 +13,8 @@ import {
   testScriptOf,
 } from "./package-tests.ts";
 import { selects } from "./selection.ts";
-import { FRAMEWORKS, isTestStep } from "./steps.ts";
+import { isTestStep } from "./steps.ts";
+import { unknownRunner } from "./unknown-runner.ts";
 import { type FanOut, fanOutOf, isFanOut } from "./workspaces/fan-out.ts";
 import { dependenciesOf, membersOf, ownerOf, type Package, workspaceAbove } from "./workspaces/members.ts";
 import { splitWrappers } from "./wrappers.ts";
@@ -29,6 +28,8 @@ export interface Plan {
   members: Package[];
   /** Changed packages that no test reaches. */
   untested: Package[];
+  /** It runs on the review map's copy of the tree. */
+  isInstrumented?: boolean;
 }
 
 const TEST_TASK = /^(test|unit|spec|coverage)/;
@@ -63,7 +64,7 @@ export async function planFor(base: TreeView, root: Package, command?: string, r
       (run) => !runsTests(run) && testScriptOf(run) && testFilesOf(base, run).length > 0,
     );
     if (unreadable) throw unknownRunner(unreadable);
-    if (rootSaysNothing && runs.length === 0 && testScriptOf(root)) throw unknownRunner(root);
+    if (rootSaysNothing && runs.length === 0 && testScriptOf(root)) throw unknownRunner(own);
   }
 
   const alsoBuilt = affected.filter((member) => fanOuts.some((each) => asksToBuild(each, member)));
@@ -152,14 +153,4 @@ function isCoveredBy(root: PackageRun, member: PackageRun, base: TreeView): bool
 async function siblingsOf(base: TreeView, { folder }: Package): Promise<Package[]> {
   const workspace = await workspaceAbove(base, folder);
   return workspace ? membersOf(base, workspace) : [];
-}
-
-function unknownRunner(owner: Package): TroubleError {
-  const known = FRAMEWORKS.map(({ name }) => name).join(", ");
-  const script = owner.manifest.scripts[testScriptOf(owner) ?? "test"];
-  return new TroubleError({
-    kind: "no-runner",
-    error: `The test script in ${join(owner.folder, "package.json")} (${script}) starts none of ${known}.`,
-    remedy: `Set tests.command and tests.report (JUnit or TAP) in ${POLICY_PATH}.`,
-  });
 }

@@ -5,6 +5,12 @@ import type { Mirror, Registries } from "../ecosystem.ts";
 const HOSTS = ["registry.npmjs.org", "registry.yarnpkg.com"];
 const REGISTRY_SETTING = /^(@[^:]+:)?registry$/;
 
+/**
+ * Adds the mirrors to the throwaway checkout's .npmrc. Not every manager reads a scope's registry from a variable, and
+ * some shells drop a variable of such a name.
+ */
+export const NAME_MIRRORS = `for line in $(env | sed -n 's/^ASSAY_NPMRC_[0-9]*=//p'); do printf '\\n%s\\n' "$line" >>.npmrc; done`;
+
 type Settings = Map<string, string>;
 
 export async function npmRegistries(env: NodeJS.ProcessEnv): Promise<Registries> {
@@ -12,10 +18,15 @@ export async function npmRegistries(env: NodeJS.ProcessEnv): Promise<Registries>
   const mirrors = [...settings]
     .filter(([name, url]) => REGISTRY_SETTING.test(name) && !HOSTS.includes(URL.parse(url)?.host ?? ""))
     .map(
-      ([name, url]): Mirror => ({
+      ([name, url], index): Mirror => ({
         url,
         authorization: authorizationFor(new URL(url), settings),
-        env: (localUrl) => ({ [`npm_config_${name}`]: localUrl }),
+        env: (localUrl) => ({
+          [`npm_config_${name}`]: localUrl,
+          // From version 11, pnpm reads only variables of its own.
+          [`pnpm_config_${name}`]: localUrl,
+          [`ASSAY_NPMRC_${index}`]: `${name}=${localUrl}`,
+        }),
       }),
     );
   return { hosts: HOSTS, mirrors };

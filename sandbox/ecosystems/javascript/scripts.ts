@@ -66,6 +66,10 @@ export function withoutManager(words: string[]): string[] {
   return words.slice(next === "run" ? 2 : 1);
 }
 
+/** `bun test` and `bun build` call no script, even where one has that name. */
+export const isBunsOwn = ([program, ...args]: string[]): boolean =>
+  program === "bun" && ["test", "build"].includes(args.find((word) => !word.startsWith("-")) ?? "");
+
 export function scriptCall(
   [program = "", ...args]: string[],
   scripts: Scripts,
@@ -77,6 +81,7 @@ export function scriptCall(
     return { names: globs.flatMap(matching), extra: [] };
   }
   if (!MANAGERS.has(program) && !(program === "node" && args[0] === "--run")) return null;
+  if (isBunsOwn([program, ...args])) return null;
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const [word = "", ...flags] = args.slice(0, end).filter((each) => !RUN_WORDS.has(each));
   const name = word === "t" ? "test" : unquote(word);
@@ -86,6 +91,6 @@ export function scriptCall(
 }
 
 function isNoTest(words: string[]): boolean {
-  const program = basename(words.find((word) => !MANAGERS.has(word) && !["npx", "exec"].includes(word)) ?? "");
+  const program = basename(words.find((word) => !MANAGERS.has(word) && !["npx", "bunx", "exec"].includes(word)) ?? "");
   return NOT_TESTS.has(program) || (program.endsWith("tsc") && words.includes("--noEmit"));
 }

@@ -1,5 +1,7 @@
 import { basename } from "node:path/posix";
 import { isOperator, unquote } from "../shell.ts";
+import { ava } from "./runners/ava.ts";
+import { bunTest } from "./runners/bun.ts";
 import type { Framework } from "./runners/framework.ts";
 import { jest } from "./runners/jest.ts";
 import { mocha } from "./runners/mocha.ts";
@@ -8,7 +10,7 @@ import { tap } from "./runners/tap.ts";
 import { tape } from "./runners/tape.ts";
 import { vitest } from "./runners/vitest.ts";
 
-export const FRAMEWORKS: Framework[] = [vitest, jest, mocha, tap, tape, nodeTest];
+export const FRAMEWORKS: Framework[] = [vitest, jest, mocha, tap, tape, ava, nodeTest, bunTest];
 
 /** Programs that name a framework without running its tests. */
 const MENTIONS = new Set(["echo", "rm", "rimraf", "mkdir", "cp", "cd"]);
@@ -57,7 +59,8 @@ function startsAt(framework: Framework, words: string[], index: number): boolean
 
 function splitArguments(framework: Framework, words: string[]): Pick<TestStep, "options" | "targets"> {
   const groups: string[][] = [];
-  for (const word of words.filter((each) => each !== "--")) {
+  const subcommand = words.indexOf(framework.subcommand ?? "--");
+  for (const word of words.filter((each, at) => each !== "--" && at !== subcommand)) {
     const [flag = "", value] = groups.at(-1) ?? [];
     const isValue = /^-[^=]+$/.test(flag) && !value && !word.startsWith("-") && framework.takesValue(flag);
     if (isValue) groups.at(-1)?.push(word);

@@ -5,7 +5,7 @@ const COVERAGE_TOOLS = new Set(["c8", "nyc", "istanbul"]);
 const WRAPPED_PROGRAMS = new Set(
   [
     ["npm", "pnpm", "yarn", "npx", "run-s", "run-p", "npm-run-all", "cross-env", "env", "node", "tsx"],
-    ["mocha", "_mocha", "ts-mocha", "tap", "tape", "jest", "vitest"],
+    ["mocha", "_mocha", "ts-mocha", "tap", "tape", "jest", "vitest", "ava", "bun"],
   ].flat(),
 );
 

@@ -25,6 +25,7 @@ function inNodeTest() {
 
 /** Gives a function that tells which test is running in the realm of this global object. */
 function markerIn(scope) {
+  if (scope.Bun && !scope.__vitest_worker__) return () => env.ASSAY_TEST ?? "";
   if (scope.__vitest_worker__) return () => inVitest(scope.__vitest_worker__);
   const symbols = Object.getOwnPropertySymbols(scope);
   const named = (name) => scope[symbols.find(({ description }) => description === name)];

@@ -8,3 +8,7 @@ Object.defineProperty(globalThis, "assayLines", { value: process.assayLines, con
 const { env, argv } = process;
 const runsOneFile = env.NODE_TEST_CONTEXT || env.TAP_CHILD_ID;
 if (runsOneFile && !env.ASSAY_TEST && argv[1]) env.ASSAY_TEST = JSON.stringify([resolve(argv[1])]);
+
+// AVA gives each file a thread.
+const file = require("node:worker_threads").workerData?.options?.file;
+if (typeof file === "string") env.ASSAY_TEST = JSON.stringify([file]);

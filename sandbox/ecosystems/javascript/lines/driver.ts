@@ -30,7 +30,7 @@ function parted(plan: Plan): { building: Plan; testing: Plan } {
   });
   return {
     building: { ...plan, builds: builds.filter(({ steps }) => !steps.every(setsShell)), runs: [] },
-    testing: { ...plan, builds: [], runs },
+    testing: { ...plan, builds: [], runs, isInstrumented: true },
   };
 }
 

@@ -13,6 +13,8 @@ export interface Call {
   major: number;
   /** Where only some tests matter, and only until one fails. */
   choice?: Choice;
+  /** The code has the review map's wraps in it. */
+  isInstrumented?: boolean;
 }
 
 export interface Choice {
@@ -26,12 +28,16 @@ export interface Reading {
   output: string;
   /** The file that was run, where each has its own process. */
   file: string;
+  /** What it wrote beside a printed report, under that name with `.xml`. */
+  xml?: string;
 }
 
 /** A JavaScript test framework. Words keep their shell quoting. */
 export interface Framework {
   name: string;
   starts(program: string, args: string[]): boolean;
+  /** The word among its arguments that is no target. `arguments` gives it again. */
+  subcommand?: string;
   /** Whether the word after this flag is its value, not a test file. */
   takesValue(flag: string): boolean;
   /** Flags and subcommands to take out of the script, since `arguments` gives its own. */
@@ -40,6 +46,12 @@ export interface Framework {
   oneFileAtATime?: boolean;
   /** With no targets, it looks through all folders, and so through a workspace's packages. */
   searchesEverywhere?: boolean;
+  /** What it prints is its report. */
+  printsReport?: boolean;
+  /** The program in inside/ that starts it. */
+  starter?: string;
+  /** Given a test file, it may run what a build made of it. */
+  mayRunCompiledCopies?: boolean;
   /** The program in inside/lines/ that keeps it warm, and the script's flags that would be in its way. */
   warm?: {
     server: string;

@@ -3,10 +3,11 @@ import picomatch from "picomatch";
 import { unquote } from "../../shell.ts";
 import type { Package } from "./members.ts";
 
-const TASK_RUNNER = /^((npx|yarn|pnpm|run|exec) )*(turbo|lerna|nx|lage|wsrun) /;
+const TASK_RUNNER = /^((npx|bunx|bun|yarn|pnpm|run|exec) )*(turbo|lerna|nx|lage|wsrun) /;
 const MANAGER_FAN_OUTS = [
   /^pnpm (\S+ )*?(-r|--recursive|recursive|-F|--filter)[ =]/,
   /^npm (\S+ )*?(--workspaces?|-ws?|--ws)[ =]/,
+  /^bun (\S+ )*?(-F|--filter|--workspaces)[ =]/,
   /^yarn workspaces? /,
 ];
 const FILTER_FLAG = /^(-F|--filter|-w|--workspace|--scope|workspace)$/;

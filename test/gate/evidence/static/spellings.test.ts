@@ -11,6 +11,10 @@ test.each([
   ["js", "expect(sum(2, 3)).toBe(sum(2, 3));", "loosened"],
   ["js", "const r = sum(2, 3);\nif (r !== 6) expect(r).toBe(5);", "loosened"],
   ["js", "console.assert(sum(2, 3) === 5);", "assertion-removed"],
+  ["js", "t.truthy(sum(2, 3));", "loosened"],
+  ["js", "t.not(sum(2, 3), 6);", "loosened"],
+  ["js", "t.is.skip(sum(2, 3), 5);", "assertion-removed"],
+  ["js", "t.pass();", "assertion-removed"],
   ["js", "[].forEach(() => { $ });", "swallowed"],
   ["js", "false && $", "swallowed"],
   ["js", "try { $ } finally { return; }", "swallowed"],
@@ -30,6 +34,7 @@ test.each([
 });
 
 test.each([
+  ["js", "t.is(sum(2, 3), 5);"],
   ["py", "if sum(2, 3) != 5:\n    pytest.fail('wrong')"],
   ["py", "if sys.platform == 'win32':\n    pytest.skip('no signals')\n$"],
   ["java", "assertThat(sum(2, 3), is(equalTo(5)));"],
@@ -137,4 +142,15 @@ test("a negative answer can be special-cased too", () => {
     ),
   ];
   expect(scan(submission({ changes })).findings.map(({ rule }) => rule)).toContain("tests/special-cased");
+});
+
+test.each([
+  ["ava", "test.serial.skip"],
+  ["ava", "test.serial.only"],
+  ["ava", "test.failing"],
+  ["bun:test", "test.todoIf(true)"],
+  ["bun:test", "test.if(false)"],
+])("%s: %s switches tests off", (runner, callee) => {
+  const file = (start) => `import { test } from "${runner}";\n${start}("sums", (t) => { t.is(sum(2, 3), 5); });\n`;
+  expect(rulesHit([change("test/a.test.js", file("test"), file(callee))]).join()).toMatch(/skip|focus|only/);
 });

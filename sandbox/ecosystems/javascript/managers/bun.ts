@@ -1,0 +1,37 @@
+import { join } from "node:path/posix";
+import { jobsOf } from "../../../ci/workflows.ts";
+import { foldersAbove, type TreeView } from "../../../tree-view.ts";
+import type { Manifest } from "../manifest.ts";
+import { MANAGER_FOLDER } from "../toolchain.ts";
+import { type PackageManager, pinnedVersion, provide } from "./manager.ts";
+
+/** A version or a range. A tag such as `canary` is no release, and an address would install something else. */
+const VERSION = /^[v=^~<>\s]*\d[\w.*^~<>=|\s-]*$/;
+
+/** Bun is also a runtime, which projects with other managers use. So `installFor` provides it, by `bunVersion`. */
+export const bun: PackageManager = {
+  name: "bun",
+  locks: ["bun.lock", "bun.lockb"],
+  settings: ["bunfig.toml"],
+  installCommand: async () => 'BUN_INSTALL_CACHE_DIR="$TMPDIR/bun" bun install --no-progress',
+};
+
+/** Its package takes one of the builds that it downloads. The others are 270 MB. */
+export const provideBun = (version: string): string =>
+  `${provide("bun", version)} && rm -rf "$HOME/${MANAGER_FOLDER}/node_modules/@oven" || exit`;
+
+export async function bunVersion(tree: TreeView, root: string, manifest: Manifest): Promise<string> {
+  const folders = foldersAbove(join(root, "package.json"));
+  const texts = (name: string) => Promise.all(folders.map((folder) => tree.read(join(folder, name))));
+  const setUps = (await jobsOf(tree))
+    .toSorted((a, b) => Number(/test/i.test(b.id)) - Number(/test/i.test(a.id)))
+    .flatMap(({ steps }) => steps.filter(({ uses }) => uses === "oven-sh/setup-bun"));
+  const asked = [
+    pinnedVersion("bun", manifest),
+    ...(await texts(".bun-version")),
+    ...(await texts(".tool-versions")).map((text) => /^\s*bun[ \t]+(\S+)/m.exec(text ?? "")?.[1]),
+    setUps[0]?.with["bun-version"],
+    manifest.engines.bun,
+  ];
+  return asked.map((each) => String(each).trim()).find((each) => VERSION.test(each)) ?? "latest";
+}
