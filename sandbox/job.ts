@@ -14,6 +14,8 @@ import type { Remembered } from "./lines/memory.ts";
 import type { Activities } from "./progress.ts";
 import { remember } from "./remember.ts";
 import type { ResultCache } from "./runs/result-cache.ts";
+import { Runtimes } from "./runtimes/runtimes.ts";
+import type { RuntimeStore } from "./runtimes/store.ts";
 import { type TreeView, viewTree } from "./tree-view.ts";
 
 const MINUTE_MS = 60_000;
@@ -30,6 +32,7 @@ export interface JobRequest {
 export interface Facilities {
   jail: Jail;
   layerCache: LayerCache;
+  runtimeStore: RuntimeStore;
   runCache: ResultCache<Run>;
   checkCache: ResultCache<CheckRun>;
   linesCache: ResultCache<Remembered>;
@@ -44,6 +47,7 @@ export interface Job extends JobRequest, Facilities, AsyncDisposable {
   /** Removed when the job ends. */
   scratch: string;
   clones: Clones;
+  runtimes: Runtimes;
   layers: Map<string, Promise<Layer>>;
   view(tree: string): Promise<TreeView>;
   /** The time left for a command that starts now, given the policy's timeout in minutes. */
@@ -63,6 +67,12 @@ export function startJob(request: JobRequest, facilities: Facilities, scratch: s
     ...facilities,
     scratch,
     clones,
+    runtimes: new Runtimes({
+      store: facilities.runtimeStore,
+      env: facilities.jail.settings.env,
+      progress: facilities.progress,
+      signal: request.signal,
+    }),
     layers: new Map(),
     view: (tree) => remember(views, tree, () => viewTree(repository, tree)),
     timeLimit(what, timeout = Number.POSITIVE_INFINITY) {

@@ -18,6 +18,7 @@ import { Activities } from "./progress.ts";
 import { gather, type Patch } from "./runs/gather.ts";
 import { ResultCache } from "./runs/result-cache.ts";
 import { type Tryout, tryChecks, tryTests } from "./runs/tryout.ts";
+import { RuntimeStore } from "./runtimes/store.ts";
 import { Servers } from "./services/servers.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
@@ -122,6 +123,7 @@ export class Sandbox {
     const facilities = {
       jail: new Jail({ ...settings, servers, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
       layerCache: new LayerCache(join(cache, "dependencies"), this.#limits.ASSAY_CACHE_MB),
+      runtimeStore: new RuntimeStore(join(cache, "runtimes")),
       runCache: new ResultCache(join(cache, "base-runs"), Run),
       checkCache: new ResultCache(join(cache, "base-checks"), CheckRun),
       linesCache: new ResultCache(join(cache, "lines"), Remembered),

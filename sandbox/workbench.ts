@@ -3,12 +3,13 @@ import { dirname, join } from "node:path";
 import pLimit from "p-limit";
 import type { Trouble } from "../gate/schema/evidence.ts";
 import { Installer } from "./dependencies/installer.ts";
+import type { Toolchain } from "./ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems/ecosystems.ts";
 import { quote } from "./ecosystems/shell.ts";
 import { isPlainFolder, readWithin, writeWithin } from "./isolation/confined.ts";
 import { Workspace } from "./isolation/workspace.ts";
 import { type Job, timeLimit } from "./job.ts";
-import { type Project, toolchainsOf } from "./runs/project.ts";
+import { type Project, toolchainsAt } from "./runs/project.ts";
 import { Projects } from "./runs/projects.ts";
 import { troubleOf } from "./trouble.ts";
 
@@ -36,11 +37,8 @@ export async function openWorkbench(job: Job, startTree: string): Promise<Workbe
   const { jail, repository } = job;
   const workspace = await Workspace.create(job.scratch);
   const { tree } = workspace.places;
-  const [project, toolchains] = await Promise.all([
-    mainProject(job),
-    toolchainsOf(ECOSYSTEMS, jail.settings.env),
-    job.clones.checkout(startTree, workspace),
-  ]);
+  const [project] = await Promise.all([mainProject(job), job.clones.checkout(startTree, workspace)]);
+  const toolchains = await toolchainsFor(job, project);
   const start = await repository.inventory(tree, startTree);
   let installed: string[] = [];
   let setupTrouble: Trouble | null = null;
@@ -85,10 +83,20 @@ export async function openWorkbench(job: Job, startTree: string): Promise<Workbe
   };
 }
 
+/** The project's own, then those of the other languages, at the versions that the repository's root asks for. */
+async function toolchainsFor(job: Job, project: Project | null): Promise<Toolchain[]> {
+  const own = project?.toolchains ?? [];
+  const others = ECOSYSTEMS.filter(({ runtime }) => !own.some((each) => each.runtime === runtime.name));
+  const { policy, runtimes } = job;
+  const settings = typeof policy.tests === "object" ? policy.tests : {};
+  const site = { base: await job.view(job.base.tree), root: ".", settings, runtimes, reach: undefined };
+  return [...own, ...(await toolchainsAt(site, others))];
+}
+
 /** The project that answers for the file nearest the root. */
 async function mainProject(job: Job): Promise<Project | null> {
   const base = await job.view(job.base.tree);
-  const projects = new Projects(base, job.policy, job.jail.settings.env);
+  const projects = new Projects(base, job.policy, job.runtimes);
   const depthOf = (path: string): number => path.split("/").length;
   for (const path of [...base.files.keys()].sort((a, b) => depthOf(a) - depthOf(b))) {
     const project = (await projects.of(path)).find((each) => "runner" in each);

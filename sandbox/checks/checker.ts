@@ -30,6 +30,8 @@ export interface CheckSite {
   root: string;
   /** The paths that the patch touches, on either side. */
   changed: string[];
+  /** Those that the project's tests get. */
+  toolchains?: Toolchain[];
 }
 
 /** What else the floor needs, in order to leave out what the tests compile anyway. */

@@ -77,7 +77,11 @@ class Gathering {
     );
     const [base, head] = await Promise.all([this.#job.view(this.#job.base.tree), this.#job.view(this.#patch.head)]);
     const floor = { head, testCommand: project.runner.usualCommand, hasNewSuppressions: !!this.#patch.plan.lifted };
-    return { site: { base, root: project.root, changed, ...floor }, ecosystems, wishes };
+    return {
+      site: { base, root: project.root, changed, toolchains: project.toolchains, ...floor },
+      ecosystems,
+      wishes,
+    };
   }
 
   #untaken({ project }: Tester, checkers: Checker[]): Checker[] {

@@ -2,7 +2,7 @@ import { join } from "node:path/posix";
 import { customRunner } from "../ecosystems/custom.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import type { Job } from "../job.ts";
-import { type Project, toolchainsOf } from "../runs/project.ts";
+import { type Project, toolchainsAt } from "../runs/project.ts";
 import { foldersAbove } from "../tree-view.ts";
 
 /** For changed code under `tests: none`: projects that install nothing, in which its files can still be parsed. */
@@ -10,7 +10,8 @@ export async function bareProjects(job: Job, exempt: string[]): Promise<{ projec
   const base = await job.view(job.base.tree);
   const found = ECOSYSTEMS.map(async (ecosystem) => {
     const own = exempt.filter((path) => ecosystem.owns(path));
-    const toolchains = own.length > 0 ? await toolchainsOf([ecosystem], job.jail.settings.env) : [];
+    const site = { base, root: ".", settings: {}, runtimes: job.runtimes, reach: undefined };
+    const toolchains = own.length > 0 ? await toolchainsAt(site, [ecosystem]) : [];
     if (toolchains.length === 0) return [];
     const isProject = (folder: string): boolean =>
       ecosystem.manifests.some((name) => base.files.has(join(folder, name)));

@@ -1,8 +1,9 @@
-import type { Focus, TestResult } from "../../gate/schema/evidence.ts";
-import type { TestSettings } from "../../gate/schema/policy.ts";
+import type { Focus, TestResult, Trouble } from "../../gate/schema/evidence.ts";
+import type { RuntimeName, TestSettings } from "../../gate/schema/policy.ts";
 import type { Checks } from "../checks/checker.ts";
 import type { Places } from "../isolation/workspace.ts";
 import type { Copy, Driver } from "../lines/driver.ts";
+import type { Choice, Runtime } from "../runtimes/runtime.ts";
 import type { TreeView } from "../tree-view.ts";
 
 /**
@@ -21,8 +22,9 @@ export interface Ecosystem {
   program: string;
   /** A script that starts each of its tools and prints their versions, for `assay doctor`. */
   versions: string;
-  /** The operator's tools; null when they are not installed. Throws `TroubleError` when they fail. */
-  toolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null>;
+  runtime: Runtime;
+  /** The operator's tools, or those of another version; null when they are not installed. Throws `TroubleError` when they fail. */
+  toolchain(env: NodeJS.ProcessEnv, choice?: Choice): Promise<Toolchain | null>;
   /** Files that may hold the operator's logins, each with a blank that takes its place in every sandbox. */
   loginFiles?(env: NodeJS.ProcessEnv): LoginFile[];
   registries(env: NodeJS.ProcessEnv): Promise<Registries>;
@@ -39,6 +41,8 @@ export interface Ecosystem {
 }
 
 export interface Reach {
+  /** The patched tree. */
+  tree?: TreeView;
   /** The paths that the patch touches. */
   changed: string[];
   /** Files in other packages that may use one of them. */
@@ -52,6 +56,9 @@ export interface Toolchain {
   mounts: string[];
   path(places: Places): string[];
   env(places: Places): Record<string, string>;
+  runtime?: RuntimeName;
+  /** Why it is not the version that the project prefers. */
+  shortfall?: Trouble | undefined;
 }
 
 export interface LoginFile {

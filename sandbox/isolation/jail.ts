@@ -132,14 +132,14 @@ export class Jail {
 
   #environment(workspace: Workspace, { toolchains, stage }: Command): Record<string, string> {
     const places = this.placesOf(workspace);
-    const path = [
-      ...(stage ? [stage.path] : []),
-      ...toolchains.flatMap((toolchain) => toolchain.path(places)),
-      ...SYSTEM_PATH,
-    ];
+    // The project's own programs come first. One language's folder may be /usr/bin, which must not hide another's version.
+    const rankOf = (folder: string) =>
+      folder.startsWith(`${places.home}/`) ? 0 : SYSTEM_PATH.includes(folder) ? 2 : 1;
+    const path = [...(stage ? [stage.path] : []), ...toolchains.flatMap((toolchain) => toolchain.path(places))].sort(
+      (a, b) => rankOf(a) - rankOf(b),
+    );
     return {
-      // The project's own programs come before any toolchain's folder, which may be /usr/bin.
-      PATH: [...new Set([...path.filter((folder) => folder.startsWith(`${places.home}/`)), ...path])].join(delimiter),
+      PATH: [...new Set([...path, ...SYSTEM_PATH])].join(delimiter),
       HOME: places.home,
       TMPDIR: places.tmp,
       USER: "sandbox",

@@ -24,12 +24,16 @@ export interface Survey {
 /** Every project whose tests may depend on a `changed` path of `tree`. `named` are the other paths that runs will name. */
 export async function survey(job: Job, tree: string, changed: string[], named: string[] = []): Promise<Survey> {
   const base = await job.view(job.base.tree);
-  const { policy, jail } = job;
-  const plain = new Projects(base, policy, jail.settings.env);
+  const { policy, runtimes } = job;
+  const plain = new Projects(base, policy, runtimes);
   const tested = [...new Set(changed)].filter((path) => !plain.isExempt(path));
   const all = [...new Set([...tested, ...named])];
   const users = await usersOf(job, tree, tested);
-  const finder = new Projects(base, policy, jail.settings.env, { changed: all, users: [...users.keys()] });
+  const finder = new Projects(base, policy, runtimes, {
+    tree: await job.view(tree),
+    changed: all,
+    users: [...users.keys()],
+  });
 
   const projects = new Map<Found, { reason: Reason; paths: Set<string> }>();
   const add = async (paths: string[], reason: Reason, find: (path: string) => Promise<Found[]>): Promise<void> => {

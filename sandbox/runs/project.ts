@@ -6,6 +6,8 @@ import { customInstall, customRunner } from "../ecosystems/custom.ts";
 import type { Ecosystem, Install, Reach, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import type { Surroundings } from "../isolation/jail.ts";
+import type { Runtimes } from "../runtimes/runtimes.ts";
+import type { Asker } from "../runtimes/wants.ts";
 import { foldersAbove, type TreeView } from "../tree-view.ts";
 import { TroubleError } from "../trouble.ts";
 import { ecosystemsFor, parted } from "./policy-command.ts";
@@ -33,7 +35,7 @@ export interface Site {
   base: TreeView;
   root: string;
   settings: TestSettings;
-  env: NodeJS.ProcessEnv;
+  runtimes: Runtimes;
   /** Undefined for the worker, whose patch is not written yet. */
   reach: Reach | undefined;
   /** `settings` go over it. */
@@ -45,14 +47,14 @@ export async function detectedProject(given: Site, ecosystem: Ecosystem): Promis
   const runner = await runnerOf(given, ecosystem);
   if (!runner) return null;
   const site = await withDetected(given, ecosystem);
-  const toolchain = await ecosystem.toolchain(site.env);
+  const toolchain = await site.runtimes.toolchainFor(ecosystem, askerAt(site, ecosystem));
   if (!toolchain) {
     const remedy = `Install ${ecosystem.name} on the machine that runs Assay, and put it on PATH.`;
     throw new TroubleError({ kind: "no-runner", error: `${ecosystem.name} is not installed.`, remedy });
   }
   const { setup, before } = site.settings;
   const others = setup || before ? ECOSYSTEMS.filter((each) => each !== ecosystem) : [];
-  const toolchains = [toolchain, ...(await toolchainsOf(others, site.env))];
+  const toolchains = [toolchain, ...(await toolchainsAt(site, others))];
   return projectOf(site, runner, [ecosystem, ...(setup ? others : [])], toolchains);
 }
 
@@ -69,7 +71,7 @@ export async function configuredProject(given: Site, command: string): Promise<P
   const [main] = ecosystems;
   const site = main ? await withDetected(given, main) : given;
   const all = [...new Set([...ecosystems, ...ECOSYSTEMS])];
-  return projectOf(site, customRunner(command, root, settings.report), all, await toolchainsOf(all, site.env));
+  return projectOf(site, customRunner(command, root, settings.report), all, await toolchainsAt(site, all));
 }
 
 /** The policy's command, else the usual one with what CI adds, else CI's where the usual one cannot be read. */
@@ -104,7 +106,21 @@ async function atLastStep(site: Site, whole: string): Promise<Site[]> {
   return [{ ...site, root: parts.root, settings }];
 }
 
-/** Those that work. A command that may use any language is not stopped by one that is broken. */
+function askerAt({ base, root, settings, reach, detected }: Site, { runtime: { name } }: Ecosystem): Asker {
+  return { base, head: reach?.tree, root, policy: settings.runtime?.[name], ci: detected?.runtime[name] };
+}
+
+/** For a command that may use any language. Only a version that the policy names must be had. */
+export async function toolchainsAt(site: Site, ecosystems: Ecosystem[]): Promise<Toolchain[]> {
+  const found = ecosystems.map((ecosystem) => {
+    const asker = askerAt(site, ecosystem);
+    const chosen = site.runtimes.toolchainFor(ecosystem, asker);
+    return asker.policy === undefined ? chosen.catch(() => toolchainsOf([ecosystem], site.runtimes.env)) : chosen;
+  });
+  return (await Promise.all(found)).flat().filter((each) => each !== null);
+}
+
+/** The operator's own that work. A command that may use any language is not stopped by one that is broken. */
 export async function toolchainsOf(ecosystems: Ecosystem[], env: NodeJS.ProcessEnv): Promise<Toolchain[]> {
   const found = await Promise.all(ecosystems.map((each) => each.toolchain(env).catch(() => null)));
   return found.filter((each) => each !== null);

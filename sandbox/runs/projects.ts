@@ -5,6 +5,7 @@ import { POLICY_PATH, type Policy, type TestSettings } from "../../gate/schema/p
 import type { Ecosystem, Reach } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
 import { remember } from "../remember.ts";
+import type { Runtimes } from "../runtimes/runtimes.ts";
 import type { TreeView } from "../tree-view.ts";
 import { foldersAbove } from "../tree-view.ts";
 import { TroubleError, troubleOf } from "../trouble.ts";
@@ -18,16 +19,16 @@ export type Found = Project | { root: string; trouble: Trouble };
 /** Tells which suites answer for a path, from the base and the policy alone. */
 export class Projects {
   readonly #base: TreeView;
-  readonly #env: NodeJS.ProcessEnv;
+  readonly #runtimes: Runtimes;
   readonly #reach: Reach | undefined;
   readonly #fallback: TestSettings | "none";
   readonly #entries: { matches(path: string): boolean; tests: TestSettings | "none" }[];
   readonly #found = new Map<string, Promise<Found | null>>();
 
-  constructor(base: TreeView, policy: Policy, env: NodeJS.ProcessEnv, reach?: Reach) {
+  constructor(base: TreeView, policy: Policy, runtimes: Runtimes, reach?: Reach) {
     this.#reach = reach;
     this.#base = base;
-    this.#env = env;
+    this.#runtimes = runtimes;
     this.#fallback = policy.tests ?? {};
     this.#entries = policy.paths.flatMap(({ match, tests }) => (tests ? [{ matches: globMatcher(match), tests }] : []));
   }
@@ -77,7 +78,7 @@ export class Projects {
     const found = await remember(this.#found, JSON.stringify([root, settings, by]), async () => {
       try {
         if (settings.directory) this.#requireFolder(root);
-        return await find({ base: this.#base, root, settings, env: this.#env, reach: this.#reach });
+        return await find({ base: this.#base, root, settings, runtimes: this.#runtimes, reach: this.#reach });
       } catch (error) {
         return { root, trouble: troubleOf(error) };
       }

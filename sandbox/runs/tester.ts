@@ -8,6 +8,7 @@ import type { TimeLimit } from "../isolation/process.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { withUniqueIds } from "../reports/results.ts";
+import { withShortfall } from "../runtimes/shortfall.ts";
 import { troubleOf } from "../trouble.ts";
 import { afterBuild, type Build, Builds, restOf } from "./builds.ts";
 import { type Coverage, readCoverage } from "./coverage.ts";
@@ -43,6 +44,10 @@ export class Tester {
   }
 
   async run(tree: string, files: string[] | null, variation: Variation = {}): Promise<Run> {
+    return withShortfall(await this.#run(tree, files, variation), this.project.toolchains);
+  }
+
+  async #run(tree: string, files: string[] | null, variation: Variation): Promise<Run> {
     const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
     try {
       const invocation = this.project.runner.invocation(files, await this.job.view(tree), variation.focus);

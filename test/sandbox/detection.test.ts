@@ -14,7 +14,7 @@ import { limitsFrom } from "../../sandbox/limits.ts";
 import { parted } from "../../sandbox/runs/policy-command.ts";
 import { Projects } from "../../sandbox/runs/projects.ts";
 import { scratchFolder } from "../support/repository.ts";
-import { manifest, nodeTests, sandboxed, statuses } from "./gathering.ts";
+import { manifest, nodeTests, runtimes, sandboxed, statuses } from "./gathering.ts";
 import { treeOf } from "./trees.ts";
 
 const expression = (text) => `\${{ ${text} }}`;
@@ -181,7 +181,7 @@ describe("the command", () => {
     const files = { "package.json": manifest({ scripts: { test: "browser-tests", logic: "A=1 node --test" } }) };
     const project = async (...steps) =>
       (
-        await new Projects(treeOf({ ...files, ...ci({ test: job(steps) }) }), parsePolicy(""), process.env).of("a.js")
+        await new Projects(treeOf({ ...files, ...ci({ test: job(steps) }) }), parsePolicy(""), runtimes()).of("a.js")
       )[0];
     expect((await project("npm run logic")).runner.usualCommand).toBe("npm run logic");
     expect((await project("npm run logic", "npm test")).trouble.kind).toBe("no-runner");
@@ -201,7 +201,7 @@ describe("the command", () => {
   test("of a policy keeps its language's project", async () => {
     const tree = treeOf({ "package.json": manifest(), "requirements.txt": "", "test_a.py": "" });
     const project = async (tests) =>
-      (await new Projects(tree, parsePolicy(stringify({ tests })), process.env).of("a.py"))[0];
+      (await new Projects(tree, parsePolicy(stringify({ tests })), runtimes()).of("a.py"))[0];
     expect((await project({ command: "mkdir -p data && pytest" })).runner.name).toBe("pytest");
     const custom = await project({ command: "pytest --junitxml=r.xml", report: "r.xml" });
     expect(await custom.install(tree)).toMatchObject({ command: (await python.install(tree, ".")).command });

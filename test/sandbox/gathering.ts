@@ -2,6 +2,8 @@ import { onTestFinished } from "vitest";
 import { Policy } from "../../gate/schema/policy.ts";
 import { runsOf } from "../../gate/schema/runs.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
+import { Runtimes } from "../../sandbox/runtimes/runtimes.ts";
+import { RuntimeStore } from "../../sandbox/runtimes/store.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { sampleRepository, scratchFolder } from "../support/repository.ts";
 
@@ -12,6 +14,9 @@ export const nodeTests = (body) =>
   `import { describe, test } from "node:test";\nimport assert from "node:assert/strict";\n${body}\n`;
 
 export const statuses = (run) => Object.fromEntries(run.tests.map(({ id, status }) => [id, status]));
+
+export const runtimes = (env = process.env, cache = scratchFolder()) =>
+  new Runtimes({ store: new RuntimeStore(cache), env, progress() {} });
 
 /** A suite with a list of runs for each purpose. */
 export const byPurpose = (suite) => ({

@@ -3,6 +3,7 @@ import { floorOf } from "./checks/floor.ts";
 import { tools } from "./checks/tools.ts";
 import { installFor } from "./install.ts";
 import { runnerFor } from "./runner.ts";
+import { goRuntime } from "./runtime.ts";
 import { goRegistries, goToolchain } from "./toolchain.ts";
 
 export const go: Ecosystem = {
@@ -11,6 +12,7 @@ export const go: Ecosystem = {
   manifests: ["go.mod"],
   program: "go",
   versions: "go version",
+  runtime: goRuntime,
   toolchain: goToolchain,
   registries: goRegistries,
   install: installFor,

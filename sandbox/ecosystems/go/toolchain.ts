@@ -2,24 +2,34 @@ import { existsSync, realpathSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
+import type { Choice } from "../../runtimes/runtime.ts";
 import type { Registries, Toolchain } from "../ecosystem.ts";
 import { askProgram, findProgram, identityOf } from "../programs.ts";
 
 const PUBLIC_PROXY = "https://proxy.golang.org";
 const SHARED_SETTINGS = ["GOTOOLCHAIN", "GOSUMDB", "GONOSUMDB", "CGO_ENABLED"];
 
-export async function goToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
+export async function ownGo(env: NodeJS.ProcessEnv): Promise<string | null> {
   const found = findProgram("go", env);
-  if (!found) return null;
-  const [root, settings] = await Promise.all([rootOf(found, env), operatorSettings(env)]);
+  return found && join(await rootOf(found, env), "bin", "go");
+}
+
+export async function goToolchain(env: NodeJS.ProcessEnv, choice?: Choice): Promise<Toolchain | null> {
+  const go = choice?.program ?? (await ownGo(env));
+  if (!go) return null;
+  const root = dirname(dirname(go));
+  const settings = await operatorSettings(env);
+  if (choice?.program || choice?.isFinal) settings.GOTOOLCHAIN = "local";
+  // conda-forge's Go looks for a C compiler of its own, and has cgo off without.
+  const compilers = choice?.program && existsSync("/usr/bin/gcc") && { CC: "gcc", CXX: "g++", CGO_ENABLED: "1" };
   const shared = Object.fromEntries(
     SHARED_SETTINGS.flatMap((name) => (settings[name] ? [[name, settings[name]]] : [])),
   );
   return {
-    identity: `${identityOf(join(root, "bin", "go"))} ${JSON.stringify(shared)}`,
+    identity: `${identityOf(go)} ${JSON.stringify(shared)}`,
     mounts: root.startsWith("/usr/") ? [] : [root],
     path: ({ home }) => [join(root, "bin"), join(home, "go", "bin")],
-    env: () => ({ ...shared, GOFLAGS: "-buildvcs=false -modcacherw" }),
+    env: () => ({ ...compilers, ...shared, GOFLAGS: "-buildvcs=false -modcacherw" }),
   };
 }
 
@@ -42,7 +52,7 @@ export async function goRegistries(env: NodeJS.ProcessEnv): Promise<Registries> 
 }
 
 /** What `go env -w` saved, under the operator's variables. */
-async function operatorSettings(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+export async function operatorSettings(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
   const file = env.GOENV || join(env.XDG_CONFIG_HOME || join(env.HOME ?? "/", ".config"), "go", "env");
   return { ...parseEnv(await readFile(file, "utf8").catch(() => "")), ...env };
 }

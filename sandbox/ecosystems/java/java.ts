@@ -1,5 +1,6 @@
 import type { Ecosystem } from "../ecosystem.ts";
 import { installFor, runnerFor } from "./maven.ts";
+import { javaRuntime } from "./runtime.ts";
 import { mavenLoginFiles, mavenToolchain } from "./toolchain.ts";
 
 export const java: Ecosystem = {
@@ -8,6 +9,7 @@ export const java: Ecosystem = {
   manifests: ["pom.xml"],
   program: "mvn",
   versions: 'version=$(mvn --batch-mode --version); echo "$version" | grep -o "Apache Maven [^ ]*"; javac -version',
+  runtime: javaRuntime,
   toolchain: mavenToolchain,
   loginFiles: mavenLoginFiles,
   registries: async (env) => (await import("./registries.ts")).mavenRegistries(env),

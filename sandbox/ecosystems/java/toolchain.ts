@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { INSIDE_FILES } from "../../own-files.ts";
+import type { Choice } from "../../runtimes/runtime.ts";
 import type { LoginFile, Toolchain } from "../ecosystem.ts";
 import { askProgram, findProgram, identityOf } from "../programs.ts";
 
@@ -16,11 +17,11 @@ const MAVEN_PARTS = ["bin", "boot", "lib", "conf/logging"];
 /** Distributions move the tools' own settings to /etc, and link to them. */
 const PACKAGED_SETTINGS = ["/etc/maven/m2.conf", "/etc/maven/logging", "/etc/m2.conf"];
 
-export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
-  const homes = await toolHomes(env);
+export async function mavenToolchain(env: NodeJS.ProcessEnv, choice?: Choice): Promise<Toolchain | null> {
+  const homes = await toolHomes(env, choice);
   if (!homes) return null;
   const { jdk, maven } = homes;
-  const { trustOption, paths } = jdkSettings(env);
+  const { trustOption, paths } = jdkSettings(env, choice);
   const mounts = [jdk, ...MAVEN_PARTS.map((part) => join(maven, part)), ...paths, ...PACKAGED_SETTINGS];
   return {
     identity: [join(jdk, "bin", "javac"), join(maven, "bin", "mvn"), EXTENSION].map(identityOf).join(" "),
@@ -36,11 +37,23 @@ export async function mavenToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain 
 }
 
 /** What a JDK reads outside its own folder, and the option that names the operator's trust store. */
-export function jdkSettings(env: NodeJS.ProcessEnv): { trustOption: string; paths: string[] } {
-  const options = `${env.MAVEN_OPTS} ${env.GRADLE_OPTS} ${env.JAVA_TOOL_OPTIONS}`;
+export function jdkSettings(env: NodeJS.ProcessEnv, choice?: Choice): { trustOption: string; paths: string[] } {
+  const options = `${env.MAVEN_OPTS} ${env.GRADLE_OPTS} ${env.JAVA_TOOL_OPTIONS} ${choice?.program && ownTrust(env)}`;
   const [trustOption = "", trustStore = []] = options.match(TRUST_STORE) ?? [];
   const names = readdirSync("/etc").filter((name) => /^java\b|^crypto-policies$/.test(name));
   return { trustOption, paths: names.map((name) => join("/etc", name)).concat(trustStore) };
+}
+
+/** Another JDK does not know the authorities that the operator added to their own. */
+function ownTrust(env: NodeJS.ProcessEnv): string {
+  const javac = findJavac(env);
+  const store = javac && join(homeOf(javac), "lib", "security", "cacerts");
+  return store && existsSync(store) ? `-Djavax.net.ssl.trustStore=${realpathSync(store)}` : "";
+}
+
+export async function ownJavac(env: NodeJS.ProcessEnv): Promise<string | null> {
+  const homes = await toolHomes(env);
+  return homes ? join(homes.jdk, "bin", "javac") : findJavac(env);
 }
 
 export function findJavac(env: NodeJS.ProcessEnv): string | null {
@@ -55,8 +68,11 @@ export function mavenLoginFiles(env: NodeJS.ProcessEnv): LoginFile[] {
   return settings && existsSync(settings) ? [{ path: realpathSync(settings), blank }] : [];
 }
 
-export async function toolHomes(env: NodeJS.ProcessEnv): Promise<{ jdk: string; maven: string } | null> {
-  const javac = findJavac(env);
+export async function toolHomes(
+  env: NodeJS.ProcessEnv,
+  choice?: Choice,
+): Promise<{ jdk: string; maven: string } | null> {
+  const javac = choice?.program ?? findJavac(env);
   const mvn = findProgram("mvn", env);
   if (!javac || !mvn) return null;
   const [jdk, maven] = [homeOf(javac), homeOf(mvn)];
@@ -67,7 +83,7 @@ export async function toolHomes(env: NodeJS.ProcessEnv): Promise<{ jdk: string; 
   const [runtime, home] = [/, runtime: (.+?)(?:\/jre)?$/m, /^Maven home: (.+)$/m].map(
     (line) => stdout.match(line)?.[1],
   );
-  return runtime && home ? { jdk: runtime, maven: home } : null;
+  return runtime && home ? { jdk: choice?.program ? jdk : runtime, maven: home } : null;
 }
 
 export const homeOf = (program: string): string => dirname(dirname(realpathSync(program)));

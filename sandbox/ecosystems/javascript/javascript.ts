@@ -4,6 +4,7 @@ import { installFor } from "./install.ts";
 import { manifestAt } from "./manifest.ts";
 import { npmRegistries } from "./registries.ts";
 import { runnerFor } from "./runner.ts";
+import { nodeRuntime } from "./runtime.ts";
 import { nodeToolchain } from "./toolchain.ts";
 
 export const javascript: Ecosystem = {
@@ -13,6 +14,7 @@ export const javascript: Ecosystem = {
   importedAs: async (tree, folder) => (await manifestAt(tree, folder))?.name,
   program: "node",
   versions: 'node --version; version=$(npm --version); echo "npm $version"',
+  runtime: nodeRuntime,
   toolchain: nodeToolchain,
   registries: npmRegistries,
   install: installFor,

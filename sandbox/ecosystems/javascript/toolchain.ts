@@ -1,15 +1,20 @@
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Choice } from "../../runtimes/runtime.ts";
 import type { Toolchain } from "../ecosystem.ts";
 import { askProgram, findProgram, identityOf } from "../programs.ts";
 
 /** Where a package manager that the repository asks for is installed, from $HOME. */
 export const MANAGER_FOLDER = ".package-manager";
 
-export async function nodeToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
+export async function ownNode(env: NodeJS.ProcessEnv): Promise<string | null> {
   const found = findProgram("node", env);
-  if (!found) return null;
-  const node = await behindShim(realpathSync(found), env);
+  return found && behindShim(realpathSync(found), env);
+}
+
+export async function nodeToolchain(env: NodeJS.ProcessEnv, choice?: Choice): Promise<Toolchain | null> {
+  const node = choice?.program ?? (await ownNode(env));
+  if (!node) return null;
   const prefix = dirname(dirname(node));
   return {
     identity: identityOf(node),

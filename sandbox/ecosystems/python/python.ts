@@ -4,6 +4,7 @@ import { installFor } from "./install.ts";
 import { isManifest, SETTINGS_FILES } from "./manifest.ts";
 import { pythonRegistries } from "./registries.ts";
 import { runnerFor } from "./runner.ts";
+import { pythonRuntime } from "./runtime.ts";
 import { pythonToolchain } from "./toolchain.ts";
 
 export const python: Ecosystem = {
@@ -12,6 +13,7 @@ export const python: Ecosystem = {
   manifests: [...SETTINGS_FILES, "requirements.txt"],
   program: "python3",
   versions: '"$ASSAY_PYTHON" --version; [ -z "$ASSAY_UV" ] || "$ASSAY_UV" --version',
+  runtime: pythonRuntime,
   toolchain: pythonToolchain,
   registries: pythonRegistries,
   install: installFor,

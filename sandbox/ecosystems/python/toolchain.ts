@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Choice } from "../../runtimes/runtime.ts";
 import type { Toolchain } from "../ecosystem.ts";
 import { askProgram, findProgram, identityOf } from "../programs.ts";
 
@@ -12,9 +13,13 @@ export const OWN_ENVIRONMENT = `[ -d "$HOME/${ENVIRONMENT}" ] || PATH="$PWD/.ven
 /** Where pyenv, asdf, mise and uv keep one folder for each version. */
 const VERSIONS_FOLDER = /\/(\.?pyenv\/versions|installs\/python|uv\/python)$/;
 
-export async function pythonToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
+export async function ownPython(env: NodeJS.ProcessEnv): Promise<string | null> {
   const found = findProgram("python3", env);
-  const usual = found && (await behindShim(realpathSync(found), env));
+  return found && behindShim(realpathSync(found), env);
+}
+
+export async function pythonToolchain(env: NodeJS.ProcessEnv, choice?: Choice): Promise<Toolchain | null> {
+  const usual = choice?.program ?? (await ownPython(env));
   if (!usual) return null;
   const interpreters = [usual, ...otherVersions(usual)];
   const uv = findProgram("uv", env);
@@ -59,7 +64,7 @@ function chosenByPyenv(shim: string, env: NodeJS.ProcessEnv): string | null {
   return existsSync(program) ? program : null;
 }
 
-/** For projects that the usual version does not suit. The oldest comes first, since it has the most wheels. */
+/** For a `tests.setup` that makes an environment of its own choice. */
 function otherVersions(usual: string): string[] {
   const folder = dirname(prefixOf(usual));
   if (!VERSIONS_FOLDER.test(folder)) return [];

@@ -2,11 +2,9 @@
 export CARGO_TARGET_DIR="$PWD/target"
 status=0
 
-# Uses the toolchain that the argument or a rust-toolchain file asks for, if the operator has it. Any nightly stands in for a dated one.
+# Uses the toolchain that the argument names, if the operator has it. Any nightly stands in for a dated one.
 choose_toolchain() {
-  channel=$(cat rust-toolchain rust-toolchain.toml "$ASSAY_TREE/rust-toolchain" "$ASSAY_TREE/rust-toolchain.toml" 2>/dev/null |
-    tr -d "\"' \t\r" | sed -nE 's/^(channel=)?((stable|beta|nightly|[0-9])[0-9a-z._-]*)(#.*)?$/\2/p' | head -n 1)
-  channel=${1:-$channel}
+  channel=$1
   [ -n "$channel" ] && [ -n "$ASSAY_RUST_TOOLCHAINS" ] || return 0
   for folder in "$ASSAY_RUST_TOOLCHAINS/$channel"[-.]* "$ASSAY_RUST_TOOLCHAINS/${channel%%-*}"-*; do
     [ -x "$folder/bin/cargo" ] && PATH="$folder/bin:$PATH" && return
@@ -49,5 +47,3 @@ test_what_compiles() {
       cargo_with test --manifest-path "$manifest" "$target" -- $filters 2>&1 </dev/null
   done <"$ASSAY_OUT/built"
 }
-
-choose_toolchain

@@ -4,6 +4,7 @@ import { tools } from "./checks/tools.ts";
 import { installFor } from "./install.ts";
 import { cargoRegistries } from "./registries.ts";
 import { runnerFor } from "./runner.ts";
+import { rustRuntime } from "./runtime.ts";
 import { rustToolchain } from "./toolchain.ts";
 
 export const rust: Ecosystem = {
@@ -12,6 +13,7 @@ export const rust: Ecosystem = {
   manifests: ["Cargo.toml"],
   program: "rustc",
   versions: "rustc --version; cargo --version",
+  runtime: rustRuntime,
   toolchain: rustToolchain,
   registries: cargoRegistries,
   install: installFor,

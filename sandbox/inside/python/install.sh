@@ -12,10 +12,7 @@ if [ -z "$ASSAY_UV" ]; then
     "$bundled" install --quiet --no-deps --no-compile --no-cache-dir --only-binary=uv --target "$TMPDIR/uv" uv || exit
 fi
 
-# The version in .python-version if the machine has it, else one that requires-python allows, else the usual one.
 [ -d "$VIRTUAL_ENV" ] ||
-  "$ASSAY_UV" venv --quiet "$VIRTUAL_ENV" ||
-  "$ASSAY_UV" venv --quiet --no-config "$VIRTUAL_ENV" ||
   "$ASSAY_UV" venv --quiet --no-config --no-project --python "$ASSAY_PYTHON" "$VIRTUAL_ENV" || exit
 
 PINS="$TMPDIR/pins.txt"

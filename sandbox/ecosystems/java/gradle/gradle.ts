@@ -1,4 +1,5 @@
 import type { Ecosystem } from "../../ecosystem.ts";
+import { javaRuntime } from "../runtime.ts";
 import { BUILD_FILES, installFor, runnerFor, SETTINGS_FILES } from "./runner.ts";
 import { gradleToolchain } from "./toolchain.ts";
 
@@ -12,6 +13,7 @@ export const gradle: Ecosystem = {
   versions:
     'if command -v gradle >/dev/null; then version=$(gradle --version); echo "$version" | grep "^Gradle "; ' +
     'else echo "only through a project\'s wrapper"; fi; javac -version',
+  runtime: javaRuntime,
   toolchain: gradleToolchain,
   async registries(env) {
     const { hosts, mirrors } = await (await import("../registries.ts")).mavenRegistries(env);

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { INSIDE_FILES } from "../../../own-files.ts";
+import type { Choice } from "../../../runtimes/runtime.ts";
 import type { Toolchain } from "../../ecosystem.ts";
 import { findProgram, identityOf } from "../../programs.ts";
 import { findJavac, homeOf, jdkSettings } from "../toolchain.ts";
@@ -9,11 +10,11 @@ import { findJavac, homeOf, jdkSettings } from "../toolchain.ts";
 const INIT_SCRIPT = join(INSIDE_FILES, "gradle", "init.gradle");
 
 /** A JDK is enough, because a project's wrapper can fetch Gradle. */
-export async function gradleToolchain(env: NodeJS.ProcessEnv): Promise<Toolchain | null> {
-  const javac = findJavac(env);
+export async function gradleToolchain(env: NodeJS.ProcessEnv, choice?: Choice): Promise<Toolchain | null> {
+  const javac = choice?.program ?? findJavac(env);
   if (!javac || !existsSync(join(homeOf(javac), "release"))) return null;
   const [jdk, gradle] = [homeOf(javac), gradleIn(env)];
-  const { trustOption, paths } = jdkSettings(env);
+  const { trustOption, paths } = jdkSettings(env, choice);
   // Not init.d or gradle.properties, which can hold logins.
   const parts = gradle ? ["bin", "lib"].map((part) => join(homeOf(gradle), part)) : [];
   return {

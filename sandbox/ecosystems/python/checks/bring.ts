@@ -16,8 +16,6 @@ export interface Wanted {
   /** Names with versions. The first is the tool. */
   requirements: string[];
   pins?: string[];
-  /** Files that make uv choose the interpreter that the project's tests get. */
-  versionFiles?: Record<string, string>;
 }
 
 /** Shows a folder of packages to a run, read-only, as `$ASSAY_CHECKER`. */
@@ -26,8 +24,8 @@ export function checkerAt(folder: string, identity: string): Toolchain {
 }
 
 /** Installs a checker apart from any tree. Its script is all that decides the result, so repositories can share it. */
-export async function bring(job: Job, wanted: Wanted): Promise<Toolchain> {
-  const python = await pythonToolchain(job.jail.settings.env);
+export async function bring(job: Job, wanted: Wanted, projects: Toolchain[] = []): Promise<Toolchain> {
+  const python = projects.find(({ runtime }) => runtime === "python") ?? (await pythonToolchain(job.jail.settings.env));
   if (!python) throw notBrought(wanted, "Python is not installed.");
   const key = hash("sha256", JSON.stringify([scriptFor(wanted), python.identity, !job.jail.settings.bubblewrap]));
   const obtain = async (): Promise<Layer> =>
@@ -36,11 +34,10 @@ export async function bring(job: Job, wanted: Wanted): Promise<Toolchain> {
   return checkerAt(join(folder, "home", "packages"), `${key} ${listing}`);
 }
 
-function scriptFor({ requirements, pins = [], versionFiles = {} }: Wanted): string {
+function scriptFor({ requirements, pins = [] }: Wanted): string {
   const add = (some: string[]): string =>
     `add --compile-bytecode --target "$HOME/packages" ${some.map(quote).join(" ")}`;
   return [
-    ...Object.entries(versionFiles).map(([name, text]) => `printf %s ${quote(text)} >${name}`),
     'export VIRTUAL_ENV="$TMPDIR/venv"',
     '. "$ASSAY_TOOLS/python/install.sh"',
     ...(pins.length > 0 ? [`pin ${pins.map(quote).join(" ")}`] : []),

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path/posix";
 import type { Diagnostic } from "../../../../gate/schema/checks.ts";
-import { at, stringsOf, writeToml } from "../../../../gate/syntax/documents.ts";
+import { at } from "../../../../gate/syntax/documents.ts";
 import type { CheckSite } from "../../../checks/checker.ts";
 import type { Job } from "../../../job.ts";
 import type { RunOutput, Toolchain } from "../../ecosystem.ts";
@@ -55,23 +55,17 @@ export async function wantedFor({ base, root }: CheckSite, tool: string, helps?:
     added.filter((line) => !isTool(line)),
     nameOf,
   );
-  const [required] = stringsOf(at(pyprojectOf(manifest), "project", "requires-python"));
-  const chosen = await base.read(join(root, ".python-version"));
   return {
     requirements: [version?.split(";")[0] ?? tool, ...[...helpers.values()].flatMap((same) => same.slice(0, 1))],
     pins: helpers.size > 0 ? pins : [],
-    versionFiles: {
-      ...(required && {
-        "pyproject.toml": writeToml({ project: { name: "a", version: "0", "requires-python": required } }),
-      }),
-      ...(chosen && { ".python-version": chosen }),
-    },
   };
 }
 
 export const brings =
   (tool: string, helps?: RegExp) =>
-  async (job: Job, site: CheckSite): Promise<Toolchain[]> => [await bring(job, await wantedFor(site, tool, helps))];
+  async (job: Job, site: CheckSite): Promise<Toolchain[]> => [
+    await bring(job, await wantedFor(site, tool, helps), site.toolchains),
+  ];
 
 export const STUBS = /^types-|-stubs(-ext)?$|-types$/;
 
