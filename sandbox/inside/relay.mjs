@@ -4,6 +4,10 @@ import { connect, createServer } from "node:net";
 
 const [socketPath, port, program, ...args] = process.argv.slice(2);
 
+// Node opens these when it first closes a socket, which makes them non-blocking for the install too: a write that finds
+// them full then fails, and uv aborts. Opened now, they are made blocking again as the install starts.
+void [process.stdout, process.stderr];
+
 createServer((client) => {
   const proxy = connect(socketPath);
   client.on("error", () => proxy.destroy()).pipe(proxy);

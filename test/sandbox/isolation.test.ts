@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { constants, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findProgram } from "../../sandbox/ecosystems/programs.ts";
@@ -37,6 +37,18 @@ test("a command has its own loopback, and no other", async () => {
     'const s = http.createServer((_, r) => r.end()).listen(0, () => fetch("http://localhost:" + s.address().port).then(() => process.exit(0)))';
   expect((await bench.shell(`node -e '${ownServer}'`)).exitCode).toBe(0);
   expect((await bench.shell(`node -e 'fetch("http://${host}")'`)).output).toContain("ECONNREFUSED");
+});
+
+test("an install's output stays blocking after a download, so a slow reader cannot make a write fail", async () => {
+  const download = `node -e 'http.get(process.env.HTTPS_PROXY, { agent: false }, (r) => r.resume())' >/dev/null 2>&1`;
+  const setup = `${download}; ${download}; grep -h flags /proc/$$/fdinfo/1 /proc/$$/fdinfo/2; exit 1`;
+  const { suite } = await sandboxed({ "package.json": manifest() }, { policy: { tests: { setup } } });
+  const { error } = (await suite({ "a.js": "" })).base[0].trouble;
+  const flags = [...error.matchAll(/flags:\s+(\d+)/g)].map(([, octal]) => Number.parseInt(octal, 8));
+  expect(
+    flags.map((each) => each & constants.O_NONBLOCK),
+    error,
+  ).toEqual([0, 0]);
 });
 
 test("Assay's own Node is passed over", () => {
