@@ -10,6 +10,7 @@ import { lostInMerge } from "./runs/lost-in-merge.ts";
 import { mergeConflict, redMerge } from "./runs/merge.ts";
 import { neverRan } from "./runs/never-ran.ts";
 import { newlySkipped } from "./runs/newly-skipped.ts";
+import { notRunHere } from "./runs/not-run-here.ts";
 import { oldFlake } from "./runs/old-flake.ts";
 import { passedOver } from "./runs/passed-over.ts";
 import { regression } from "./runs/regression.ts";
@@ -37,6 +38,7 @@ export const runRules: Rule[] = [
   forgedReport,
   unchecked,
   alreadyFailing,
+  notRunHere,
   oldFlake,
   weakEvidence,
   mergeConflict,

@@ -22,6 +22,8 @@ export const TestSummary = z.object({
   passedBefore: z.array(z.string()).optional(),
   regressed: z.array(z.string()),
   alreadyFailing: z.array(z.string()),
+  /** Tests that fail on both sides for what the sandbox lacks. Absent where there is none. */
+  notRunHere: z.array(z.string()).optional(),
   flaky: z.array(z.string()),
 });
 export type TestSummary = z.infer<typeof TestSummary>;

@@ -43,6 +43,8 @@ export const Run = z.object({
   output: z.string().optional(),
   /** All of the output, up to a cap, where that says more. The trail keeps it apart from the submission. */
   log: z.string().optional(),
+  /** Dependencies that it ran without, because they do not build on this machine. */
+  leftOut: z.array(z.string()).optional(),
   at: z.string(),
   milliseconds: z.number(),
   cached: z.boolean(),

@@ -10,7 +10,7 @@ import { filesWithin, LARGEST_READ_MB, readWithin } from "../isolation/confined.
 import type { Finished } from "../isolation/process.ts";
 import type { Places, Workspace } from "../isolation/workspace.ts";
 import { MEGABYTE } from "../limits.ts";
-import { EXCERPT, endOf, logOf } from "../trouble.ts";
+import { EXCERPT, endOf, logOf, TroubleError } from "../trouble.ts";
 
 const SHORT_REASON = 120;
 
@@ -36,6 +36,7 @@ export async function removeOldReports({ places }: Workspace, glob: string): Pro
 }
 
 export function unreadable(cause: unknown, { exitCode, output }: Finished): Trouble {
+  if (cause instanceof TroubleError) return cause.trouble;
   const [reason, log] = [messageOf(cause).slice(0, 500), logOf(output)];
   const ending = `The command ended with exit code ${exitCode}:\n${endOf(log, EXCERPT)}`;
   const hidesCause = reason.length > SHORT_REASON && exitCode !== 0 && causeIn(log);

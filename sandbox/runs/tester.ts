@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { Focus, Run } from "../../gate/schema/evidence.ts";
 import { Installer } from "../dependencies/installer.ts";
+import { leftOutOf } from "../dependencies/left-out.ts";
 import type { Invocation } from "../ecosystems/ecosystem.ts";
 import { writeWithin } from "../isolation/confined.ts";
 import type { TimeLimit } from "../isolation/process.ts";
@@ -17,7 +18,7 @@ import { lackingServer } from "./lacking-server.ts";
 import { outputOf, printedBy, removeOldReports, stopped, unreadable } from "./output.ts";
 import type { Project } from "./project.ts";
 
-type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "log" | "milliseconds">;
+type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "log" | "leftOut" | "milliseconds">;
 
 export interface Variation {
   /** Written over the tree, so a run with any is not evidence. */
@@ -142,7 +143,8 @@ export class Tester {
     const finished = afterBuild(build, ran);
     const { exitCode, trouble } = finished;
     const output = exitCode === 0 ? {} : printedBy(finished);
-    const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output };
+    const leftOut = await leftOutOf(await this.#installer.layerFor(tree));
+    const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output, ...leftOut };
     if (trouble) return { ...outcome, trouble: stopped(trouble, finished) };
     const left = outputOf(finished, workspace, jail.placesOf(workspace), root);
     try {

@@ -117,6 +117,7 @@ function shownBy({ tests, checks, claims, requirements }: Decision): string[] {
     ...named("Could not load before the patch (weaker evidence), passed after", fixed(true)),
     tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run` : "No test results",
     ...named("Already failing at base", tests?.alreadyFailing ?? []),
+    ...named("Need what the sandbox lacks", tests?.notRunHere ?? []),
     ...named("Flaky", tests?.flaky ?? []),
     ...named("Checks that pass", checksThat("passed")),
     ...named("Checks with old errors and no new one", checksThat("old-errors")),

@@ -41,6 +41,14 @@ exec(Hook("a", "a.py").source_to_code(b"VALUE = 7", "a.py"))`;
     expect(importer()(hook)).toMatch(/ 7$/);
   });
 
+  test("keeps the signature of what it replaces", () => {
+    const [own, usual] = ["SourceFileLoader", "SourceLoader"].map(
+      (name) => `signature(loaders.${name}.source_to_code)`,
+    );
+    const source = `from inspect import signature\nimport _frozen_importlib_external as loaders\nVALUE = ${own} == ${usual}`;
+    expect(importer()(source)).toMatch(/ True$/);
+  });
+
   test("does not hide the compiler's warning from a run that forbids it", () => {
     const load = importer();
     load("VALUE = len('a') is 1", INSTALL);

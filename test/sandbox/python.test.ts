@@ -28,7 +28,7 @@ test.each([
   [{ Pipfile: '[packages]\nsix = "*"' }, "six"],
 ])("installs what %j asks for", async (files, wanted) => {
   const { command } = await python.install(viewOf({ ...TESTS, ...files }), ".");
-  expect(command).toContain(`\nadd ${wanted} pytest `);
+  expect(command).toContain(`\nadd_what_builds ${wanted} pytest `);
 });
 
 test("takes versions from a lock file, but not those of local or twice-locked packages", async () => {

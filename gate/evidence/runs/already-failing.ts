@@ -1,3 +1,4 @@
+import { cannotRunHere } from "../../facts/outcomes/blame.ts";
 import { outcomesThatAre, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { overallResult } from "../../facts/outcomes/results.ts";
 import type { Rule } from "../../rule.ts";
@@ -32,7 +33,7 @@ export const alreadyFailing: Rule = {
   needsRuns: true,
   *check(submission) {
     const { same = [], changed = [] } = Object.groupBy(
-      outcomesThatAre(submission, "already-failing").filter(({ suite }) => !suite.missing),
+      outcomesThatAre(submission, "already-failing").filter((test) => !test.suite.missing && !cannotRunHere(test)),
       (test) => (failsAnotherWay(test) ? "changed" : "same"),
     );
     if (same.length > 0) yield { message: `Failing on base as well as at head: ${titlesOf(same)}.` };

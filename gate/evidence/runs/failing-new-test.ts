@@ -1,6 +1,6 @@
+import { mayBeTheSandbox } from "../../facts/outcomes/blame.ts";
 import { outcomesThatAre } from "../../facts/outcomes/outcomes.ts";
 import type { Rule } from "../../rule.ts";
-import { mayBeTheSandbox } from "./blame.ts";
 import { because, spanOf } from "./wording.ts";
 
 export const failingNewTest: Rule = {

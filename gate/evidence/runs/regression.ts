@@ -1,3 +1,4 @@
+import { mayBeTheSandbox } from "../../facts/outcomes/blame.ts";
 import { outcomesThatAre } from "../../facts/outcomes/outcomes.ts";
 import type { Rule } from "../../rule.ts";
 import { because, spanOf, titlesOf } from "./wording.ts";
@@ -12,7 +13,7 @@ export const regression: Rule = {
   settle: "Change the code so that the test passes again.",
   needsRuns: true,
   *check(submission) {
-    const regressed = outcomesThatAre(submission, "regressed");
+    const regressed = outcomesThatAre(submission, "regressed").filter((test) => !mayBeTheSandbox(test));
     for (const test of regressed.filter(({ head }) => head.status === "failed"))
       yield {
         message: `"${test.title}" passes on base and fails at head${because(test.head.message)}`,

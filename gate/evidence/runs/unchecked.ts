@@ -1,3 +1,4 @@
+import { leftOutOf, mayBeTheSandbox } from "../../facts/outcomes/blame.ts";
 import { outcomesOf, outcomesThatAre } from "../../facts/outcomes/outcomes.ts";
 import { countPassed, countRed, isMostlyRedOnBothSides, nameOf } from "../../facts/outcomes/suite-health.ts";
 import { roleOf } from "../../facts/roles.ts";
@@ -6,7 +7,6 @@ import type { Hit, Rule } from "../../rule.ts";
 import type { Evidence, Mix, Purpose, RunPlan, Suite, Trouble } from "../../schema/evidence.ts";
 import { firstRun, runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
-import { mayBeTheSandbox } from "./blame.ts";
 import { blindSpots } from "./blind-spots.ts";
 import { missingContent, untestedMerge } from "./checkout-gaps.ts";
 import { lackAmong, listed, titlesOf } from "./wording.ts";
@@ -74,6 +74,12 @@ function* gapsIn(submission: Submission, plan: RunPlan, suite: Suite): Iterable<
   const trouble = [...troubleIn(suite)];
   yield* trouble;
   yield* emptinessOf(suite);
+  const unbuilt = leftOutOf(suite, "head").filter((name) => !leftOutOf(suite, "base").includes(name));
+  if (unbuilt.length > 0)
+    yield {
+      message: `The patch brings ${listed(unbuilt)}, which does not build here, so the tests ran without it.`,
+      settle: "Install what it needs to build on the machine that runs Assay, or run the tests yourself.",
+    };
   const missing = trouble.length > 0 ? [] : missingRuns(submission, plan, suite);
   if (missing.length > 0) yield { message: `The evidence of ${nameOf(suite)} lacks ${missing.join(" and ")}.` };
 }
@@ -88,11 +94,11 @@ function* uncoveredCode(evidence: Evidence): Iterable<Hit> {
 }
 
 function* unexplainedFailures(submission: Submission): Iterable<Hit> {
-  const tests = outcomesThatAre(submission, "new-failing").filter(mayBeTheSandbox);
+  const tests = outcomesThatAre(submission, "new-failing", "regressed").filter(mayBeTheSandbox);
   if (tests.length === 0) return;
   const { reason, remedy } = lackAmong(tests.map(({ head }) => head.message));
   yield {
-    message: `New tests fail, perhaps for what the sandbox lacks (${titlesOf(tests)})${reason}`,
+    message: `Tests fail with this patch, perhaps for what the sandbox lacks (${titlesOf(tests)})${reason}`,
     settle: remedy ?? "Make these tests run with no network or outside service, or run them yourself.",
   };
 }
@@ -116,6 +122,7 @@ export const unchecked: Rule = {
     if (!plan) return;
     if (needsNoTests(submission)) {
       for (const suite of suitesOf(evidence).filter(worksOnBase)) yield* gapsIn(submission, plan, suite);
+      yield* unexplainedFailures(submission);
       return;
     }
     if (!evidence) {

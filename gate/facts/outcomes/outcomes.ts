@@ -4,6 +4,7 @@ import type { Run, Suite, TestResult } from "../../schema/evidence.ts";
 import { firstRun, runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { belongsToTests } from "../roles.ts";
+import { cannotRunHere } from "./blame.ts";
 import { type Conclusion, conclude, type TestResults } from "./conclusion.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { type Identity, identitiesBetween } from "./identities.ts";
@@ -131,6 +132,9 @@ export function summariseTests(submission: Submission): TestSummary | null {
   const passedBefore = believed
     .filter(({ conclusion, written }) => conclusion === "passing" && written === "new")
     .flatMap(({ title, onBaseCode }) => (onBaseCode.status === "passed" ? [title] : []));
+  const { failing = [], lacking = [] } = Object.groupBy(outcomesThatAre(submission, "already-failing"), (test) =>
+    cannotRunHere(test) ? "lacking" : "failing",
+  );
   return {
     passedAtLeast: believed.filter((test) => test.head.status === "passed" && isInWholeRun(test)).length,
     fixed: believed
@@ -142,7 +146,8 @@ export function summariseTests(submission: Submission): TestSummary | null {
       })),
     ...(passedBefore.length > 0 && { passedBefore }),
     regressed: titles("regressed"),
-    alreadyFailing: titles("already-failing"),
+    alreadyFailing: failing.map(({ title }) => title),
+    ...(lacking.length > 0 && { notRunHere: lacking.map(({ title }) => title) }),
     flaky: titles("flaky", "new-flaky"),
   };
 }

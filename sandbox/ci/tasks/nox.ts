@@ -22,6 +22,23 @@ function wordsOf(node: SyntaxNode, constants: Map<string, SyntaxNode>): string[]
   return value ? wordsOf(value, new Map()) : [UNKNOWN];
 }
 
+/** The plain strings that a session puts in `session.env`, and that one call passes as `env`. */
+function variablesOf(session: SyntaxNode, args: SyntaxNode): Record<string, string> {
+  const assigned = nodesOfKind(session, ["assignment"])
+    .filter((node) => node.field("left")?.field("value")?.text() === "session.env")
+    .map((node) => [node.field("left")?.field("subscript"), node.field("right")]);
+  const passed = nodesOfKind(args, ["keyword_argument"])
+    .filter((node) => node.field("name")?.text() === "env")
+    .flatMap((node) => nodesOfKind(node, ["pair"]).map((pair) => [pair.field("key"), pair.field("value")]));
+  const isPlain = (node: SyntaxNode | null | undefined): node is SyntaxNode =>
+    !!node && kindOf(node) === "string" && nodesOfKind(node, ["interpolation"]).length === 0;
+  return Object.fromEntries(
+    [...assigned, ...passed].flatMap(([key, value]) =>
+      isPlain(key) && isPlain(value) ? [[textOf(key), textOf(value)]] : [],
+    ),
+  );
+}
+
 export const nox: Opener = async ({ tree, program, words, folder }) => {
   if (program !== "nox") return null;
   const source = await tree.read(join(folder, "noxfile.py"));
@@ -43,9 +60,14 @@ export const nox: Opener = async ({ tree, program, words, folder }) => {
       ?.field("value");
     const name = renamed ? textOf(renamed) : (session.field("definition")?.field("name")?.text() ?? "");
     if (asked && !asked.map(unquote).includes(name)) return [];
-    return nodesOfKind(session, ["call"]).flatMap((call) => {
-      const args = call.field("function")?.text().endsWith(".run") && call.field("arguments");
-      return args ? [{ script: wordsOf(args, constants).join(" "), folder, name }] : [];
+    const argumentsTo = (method: string): SyntaxNode[] =>
+      nodesOfKind(session, ["call"]).flatMap(
+        (call) => (call.field("function")?.text().endsWith(method) && call.field("arguments")) || [],
+      );
+    const installs = argumentsTo(".install").map((args) => wordsOf(args, constants));
+    return argumentsTo(".run").map((args) => {
+      const env = variablesOf(session, args);
+      return { script: wordsOf(args, constants).join(" "), folder, name, installs, env };
     });
   });
 };

@@ -14,6 +14,8 @@ export interface Task {
   mayFail?: boolean;
   /** Its shell ends at the first command that fails, as with `set -e`. */
   stopsAtError?: boolean;
+  /** What its session installs first: the arguments of each `pip install`, as shell words. */
+  installs?: string[][];
   /** It fails if it rewrites a file. */
   isHook?: true;
   /** Those of the paths that it is handed as further arguments. */

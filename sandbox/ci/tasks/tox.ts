@@ -7,6 +7,8 @@ import { type Opener, UNKNOWN, valuesOf } from "./task.ts";
 interface Settings {
   usual: string[];
   commandsOf(name: string): string[];
+  /** The lines of `deps`, `extras` or `dependency_groups`. */
+  listed(name: string, key: string): string[];
   variablesOf(name: string): Record<string, string>;
 }
 
@@ -45,6 +47,7 @@ function fromIni(text: string): Settings {
   return {
     usual: [...list("envlist"), ...list("env-list")],
     commandsOf: (name) => linesOf(name, "commands"),
+    listed: (name, key) => linesOf(name, key.replace("_", "-")),
     variablesOf(name) {
       const lines = [...linesOf(name, "setenv"), ...linesOf(name, "set-env")];
       const pairs = lines.map((line) => /^(\w+)\s*=\s*(.*)/.exec(line)?.slice(1));
@@ -61,6 +64,7 @@ function fromToml(table: unknown): Settings {
   };
   return {
     usual: stringsOf(at(table, "env_list")),
+    listed: (name, key) => stringsOf(at(table, "env", name, key) ?? at(table, "env_run_base", key)).map(fill),
     variablesOf(name) {
       const all = Object.entries(tableOf(at(table, "env", name, "set_env") ?? at(table, "env_run_base", "set_env")));
       return Object.fromEntries(all.map(([key, value]) => [key, typeof value === "string" ? fill(value) : UNKNOWN]));
@@ -72,6 +76,13 @@ function fromToml(table: unknown): Settings {
   };
 }
 
+function installsOf(name: string, listed: Settings["listed"]): string[][] {
+  const names = (key: string): string[] => listed(name, key).flatMap((line) => line.split(/[\s,]+/));
+  const deps = listed(name, "deps").map((line) => (line.startsWith("-") ? line.split(/\s+/) : [line]));
+  const lists = [`.[${names("extras").join(",")}]`, ...names("dependency_groups").map((each) => `--group=${each}`)];
+  return [[...deps.flat(), ...lists].map(quote)];
+}
+
 export const tox: Opener = async ({ tree, program, words, folder, env }) => {
   if (program !== "tox") return null;
   const read = async (name: string): Promise<string> => (await tree.read(join(folder, name))) ?? "";
@@ -80,7 +91,7 @@ export const tox: Opener = async ({ tree, program, words, folder, env }) => {
     ? readDocument("toml", toml)
     : at(readDocument("toml", await read("pyproject.toml")), "tool", "tox");
   const ini = (await read("tox.ini")) || stringsOf(tableOf(table).legacy_tox_ini)[0];
-  const { usual, commandsOf, variablesOf } = ini ? fromIni(ini) : fromToml(table);
+  const { usual, commandsOf, variablesOf, listed } = ini ? fromIni(ini) : fromToml(table);
   const args = words.slice(1).map((word) => unquote(word).replace(/^-e(?=\w)/, "-e="));
   const asked = namesIn([...valuesOf(args, /^-e$/), env.TOXENV ?? ""].join(","));
   return ([asked, usual].find((names) => names.length > 0) ?? ["py"]).flatMap((name) =>
@@ -89,6 +100,7 @@ export const tox: Opener = async ({ tree, program, words, folder, env }) => {
       folder,
       name,
       env: variablesOf(name),
+      installs: installsOf(name, listed),
       mayFail: line.startsWith("-"),
     })),
   );

@@ -1,31 +1,41 @@
 import { basename, join } from "node:path/posix";
 import type { TreeView } from "../../tree-view.ts";
 import { isOperator, stepsOf, unquote } from "../shell.ts";
+import { djangoCall } from "./django.ts";
 import { filesIn, recipesOf, testModulesIn } from "./layout.ts";
 import { isRequirementsFile, type Manifest } from "./manifest.ts";
 
 /** A test framework, with the shell words to pass it. */
 export interface Call {
-  framework: "pytest" | "unittest";
+  framework: "pytest" | "unittest" | "django";
+  /** Django's begin with the program: a script, or `django`. */
   options: string[];
+  /** Where it runs, if not in the project's folder. From the repository's root. */
+  folder?: string;
 }
 
 const MODULES_TO_READ = 12;
 const PYTEST_STYLE = /^(import pytest|from pytest\b|(async )?def test|class Test\w*(\(\))?:)/m;
+const PYTEST_FOR_DJANGO = /pytest[-_]django|^\[(tool[.:])?pytest\b/m;
 const LAUNCHER = /^((uv|poetry|pdm|pipenv) run )?(python[\d.]* -m )?$/;
 
-/** unittest only where the tests are written for it and nothing speaks of pytest. */
+/** unittest or Django's runner only where the tests are written for it and pytest is not set up. */
 export async function usualCall(base: TreeView, root: string, manifests: Manifest[]): Promise<Call> {
   const pytest: Call = { framework: "pytest", options: [] };
   const files = filesIn(base, root);
   const hasOwnFile = files.some((path) => ["conftest.py", "pytest.ini"].includes(basename(path)));
-  if (hasOwnFile || manifests.some(({ allText }) => allText.includes("pytest"))) return pytest;
+  const settings = manifests.map(({ allText }) => allText).join("\n");
+  const django = hasOwnFile ? null : await djangoCall(base, root);
+  if (hasOwnFile || (!django && settings.includes("pytest"))) return pytest;
   const read = async (paths: string[]): Promise<string> => (await Promise.all(paths.map(base.read))).join("\n");
   const [tests, requirements, recipes] = await Promise.all([
     read(testModulesIn(base, root).slice(0, MODULES_TO_READ)),
     read(files.filter(isRequirementsFile).map((path) => join(root, path))),
     recipesOf(base, root),
   ]);
+  // Without its plugin, pytest cannot run Django's tests.
+  if (django)
+    return PYTEST_STYLE.test(tests) || PYTEST_FOR_DJANGO.test(settings + requirements + recipes) ? pytest : django;
   const needsPytest = PYTEST_STYLE.test(tests) || /\bpytest\b/.test(requirements + recipes);
   return !needsPytest && /unittest|TestCase/.test(tests) ? { framework: "unittest", options: [] } : pytest;
 }

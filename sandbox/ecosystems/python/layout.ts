@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from "node:path/posix";
 import picomatch from "picomatch";
 import type { TreeView } from "../../tree-view.ts";
 import { isInside } from "../../tree-view.ts";
-import { isPackage, type Manifest, manifestAt, SETTINGS_FILES } from "./manifest.ts";
+import { isPackage, isRequirementsFile, type Manifest, manifestAt, SETTINGS_FILES } from "./manifest.ts";
 
 const TEST_MODULE = /^(test.*|.*_tests?)\.py$/;
 const TEST_FOLDER = /(^|\/)(tests?|testing)(\/|$)/;
@@ -30,7 +30,9 @@ export function testModulesIn(tree: TreeView, folder: string): string[] {
 /** The manifests of a project: its own, then those of its workspace's members. Null if the folder is no project. */
 export async function projectAt(tree: TreeView, root: string): Promise<[Manifest, ...Manifest[]] | null> {
   const has = (name: string): boolean => tree.files.has(join(root, name));
-  if (root !== "." && (has("__init__.py") || ![...SETTINGS_FILES, "requirements.txt"].some(has))) return null;
+  const isSite = has("manage.py") && filesIn(tree, root).some(isRequirementsFile);
+  const isDescribed = isSite || [...SETTINGS_FILES, "requirements.txt"].some(has);
+  if (root !== "." && (has("__init__.py") || !isDescribed)) return null;
   const manifest = await manifestAt(tree, root);
   if (TEST_FOLDER.test(root) && !isPackage(manifest)) return null;
   const awaitsFirstTest = root === "." && isPackage(manifest);

@@ -9,6 +9,8 @@ import { requirementsIn } from "./tables.ts";
 export interface Need {
   name: string;
   extra?: string;
+  /** A dependency group, as uv, Poetry and PDM have them. */
+  isGroup?: true;
   args: string[];
 }
 
@@ -43,13 +45,17 @@ function groups({ manifest: { pyproject }, here }: Source): Need[] {
     ...Object.keys(pyproject["dependency-groups"] ?? {}).map((name) => ({ name, args: [group(here, name)] })),
     ...named({ dev: uv?.["dev-dependencies"] ?? [] }),
     ...named(pdm?.["dev-dependencies"]),
-  ];
+  ].map((need) => ({ ...need, isGroup: true }));
 }
 
 function tables({ manifest: { pyproject, pipfile }, here }: Source): Need[] {
   const { group = {}, "dev-dependencies": dev } = pyproject.tool?.poetry ?? {};
   return [
-    ...Object.entries(group).map(([name, { dependencies }]) => ({ name, args: requirementsIn(dependencies, here) })),
+    ...Object.entries(group).map(([name, { dependencies }]) => ({
+      name,
+      args: requirementsIn(dependencies, here),
+      isGroup: true as const,
+    })),
     { name: "dev", args: requirementsIn({ ...dev, ...pipfile["dev-packages"] }, here) },
     { name: "main", args: requirementsIn(pipfile.packages, here) },
   ];

@@ -1,16 +1,28 @@
 import * as z from "zod";
 import { TestResult } from "../../../gate/schema/evidence.ts";
+import { POLICY_PATH } from "../../../gate/schema/policy.ts";
 import { testResult } from "../../reports/results.ts";
+import { TroubleError } from "../../trouble.ts";
 import type { RunOutput } from "../ecosystem.ts";
 
 /** What sandbox/inside/python/assay_report.py writes, once a run has come to its proper end. */
-const Report = z.array(
-  z.object({ file: z.string(), names: z.array(z.string()), status: TestResult.shape.status, message: z.string() }),
-);
+const Report = z.object({
+  results: z.array(
+    z.object({ file: z.string(), names: z.array(z.string()), status: TestResult.shape.status, message: z.string() }),
+  ),
+  fault: z.string().nullable(),
+});
 
 export function resultsIn(text: string | undefined, pathOf: RunOutput["pathOf"]): TestResult[] {
   if (!text) throw new Error("The tests stopped before their end.");
-  const results = Report.parse(JSON.parse(text));
+  const { results, fault } = Report.parse(JSON.parse(text));
+  if (fault) {
+    throw new TroubleError({
+      kind: "sandbox",
+      error: `Assay's own code failed among the tests, in ${fault.slice(0, 500)}`,
+      remedy: `Report this to Assay's maintainers. With tests.command and tests.report in ${POLICY_PATH}, that code is not used.`,
+    });
+  }
   return results.map(({ file, names, status, message }) => testResult(pathOf(file), names, status, message));
 }
 

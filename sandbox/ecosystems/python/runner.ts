@@ -1,11 +1,10 @@
 import { join, relative } from "node:path/posix";
 import type { Focus } from "../../../gate/schema/evidence.ts";
-import { POLICY_PATH } from "../../../gate/schema/policy.ts";
 import type { TreeView } from "../../tree-view.ts";
 import { isInside } from "../../tree-view.ts";
-import { TroubleError } from "../../trouble.ts";
 import type { Invocation, Runner } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
+import { djangoCallIn } from "./django.ts";
 import { type Step, type Times, warmDriver } from "./driver.ts";
 import { type Call, callIn, canaryTest, usualCall } from "./frameworks.ts";
 import { isTestModule, projectAt, testModulesIn } from "./layout.ts";
@@ -20,15 +19,16 @@ interface Suite extends Call {
 
 export async function runnerFor(base: TreeView, root: string, command?: string): Promise<Runner | null> {
   const manifests = await projectAt(base, root);
-  const call = manifests && (command ? callIn(command) : await usualCall(base, root, manifests));
+  const call =
+    manifests &&
+    (command ? (callIn(command) ?? (await djangoCallIn(base, root, command))) : await usualCall(base, root, manifests));
   if (!manifests || !call) return null;
-  if (call.framework === "unittest" && base.files.has(join(root, "manage.py"))) throw needsDjango(root);
   const folders = command ? [root] : manifests.map(({ folder }) => folder);
   const suite = { ...call, root, folders };
   const times: Times = new Map();
   return {
     name: call.framework,
-    usualCommand: command ?? `python3 -m ${call.framework}`,
+    usualCommand: command ?? usualCommandOf(suite),
     testFiles: testModulesIn(base, root),
     invocation: (files, tree, focus = {}) => invocationOf(suite, files, tree, focus),
     driver: (copy) => warmDriver(copy, call.framework, (files) => stepsOf(suite, files, copy.tree), times),
@@ -37,13 +37,25 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
   };
 }
 
+function usualCommandOf({ framework, options, root, folder = root }: Suite): string {
+  if (framework !== "django") return `python3 -m ${framework}`;
+  return `${folder === root ? "" : `cd ${quote(relative(root, folder))} && `}python3 ${options.join(" ")}`;
+}
+
+const pythonIn = (tree: TreeView, folder: string): string =>
+  `cd "$ASSAY_TREE"/${quote(folder)} && ${sourcePath(tree, folder)}python3`;
+
 function stepsOf(suite: Suite, files: string[] | null, tree: TreeView): Step[] {
+  if (suite.framework === "django") {
+    const { options, folder = suite.root } = suite;
+    return [{ python: pythonIn(tree, folder), options, files: files?.map((path) => relative(folder, path)) }];
+  }
   const modules = files ?? testModulesIn(tree, suite.root);
   const deepestFirst = suite.folders.toSorted((a, b) => b.length - a.length);
   const byFolder = Map.groupBy(modules, (path) => deepestFirst.find((each) => isInside(each, path)) ?? suite.root);
   if (byFolder.size === 0) byFolder.set(suite.root, []);
   return [...byFolder].map(([folder, paths]) => ({
-    python: `cd "$ASSAY_TREE"/${quote(folder)} && ${sourcePath(tree, folder)}python3`,
+    python: pythonIn(tree, folder),
     options: suite.framework === "pytest" ? pytestOptions(suite, folder) : [],
     files: (suite.framework === "pytest" ? files && paths : unittestModules(suite, folder, paths))?.map((path) =>
       relative(folder, path),
@@ -56,7 +68,7 @@ function invocationOf(suite: Suite, wanted: string[] | null, tree: TreeView, foc
   const files = wanted?.some(isTestModule) ? wanted : null;
   const steps = stepsOf(suite, files, tree).map(({ python, options, files: own = [] }, index) => {
     const program = `${python} "$ASSAY_TOOLS/python/assay_${suite.framework}.py" "$ASSAY_OUT/report-${index}"`;
-    const only = own.map((path) => quote(suite.framework === "pytest" ? `--assay-only=${path}` : path));
+    const only = own.map((path) => quote(suite.framework === "unittest" ? path : `--assay-only=${path}`));
     return `(${[program, ...only, ...options].join(" ")}) || status=$?`;
   });
   return {
@@ -84,12 +96,4 @@ function pytestOptions({ options, folders }: Suite, folder: string): string[] {
 function unittestModules({ options: [start = "."] }: Suite, folder: string, paths: string[]): string[] {
   const searched = join(folder, start, ".").replace(/\/$/, "");
   return paths.filter((path) => isTestModule(path) && isInside(searched, path));
-}
-
-function needsDjango(root: string): TroubleError {
-  return new TroubleError({
-    kind: "no-runner",
-    error: `${join(root, "manage.py")} runs the tests with Django's runner, which Assay cannot read.`,
-    remedy: `Use pytest-django, or set tests.command and tests.report (JUnit or TAP) in ${POLICY_PATH}.`,
-  });
 }

@@ -4,6 +4,7 @@ Only the install writes entries. Each holds its whole source, and serves only a 
 a .pyc file is matched by a time or a short hash, which a patch could arrange to keep.
 """
 
+import functools
 import marshal
 import os
 import sys
@@ -48,12 +49,14 @@ def make_and_keep(entry, path, source, make):
 def serve_imports():
     usual = SourceFileLoader.source_to_code
 
-    # Import hooks call it by keyword, so the parameters keep Python's names.
-    def source_to_code(self, data, path, *others, **options):
-        def make():
-            return usual(self, data, path, *others, **options)
-
-        is_plain = type(self) is SourceFileLoader and isinstance(data, bytes) and not options
+    # Import hooks call it in any way that Python allows, so it names no parameter, and serves only the plain call.
+    @functools.wraps(usual)
+    def source_to_code(*arguments, **options):
+        make = functools.partial(usual, *arguments, **options)
+        if options or len(arguments) < 3:
+            return make()
+        loader, data, path = arguments[:3]
+        is_plain = type(loader) is SourceFileLoader and isinstance(data, bytes)
         return compiled("plain", str(path), data, make) if is_plain else make()
 
     SourceFileLoader.source_to_code = source_to_code
@@ -66,7 +69,12 @@ def serve_pytest(pytest):
     if not usual or int(pytest.__version__.split(".")[0]) < 6:
         return
 
-    def rewrite_test(fn, config):
+    @functools.wraps(usual)
+    def rewrite_test(*arguments, **options):
+        if options or len(arguments) != 2:
+            return usual(*arguments, **options)
+        fn, config = arguments
+
         def make():
             stamp, code = usual(fn, config)
             return stamp if isinstance(stamp, bytes) else None, code

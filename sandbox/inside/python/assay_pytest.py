@@ -34,6 +34,7 @@ def pytest_load_initial_conftests(early_config, args):
     outcome = yield
     error = outcome.excinfo and outcome.excinfo[1]
     if report and type(error).__name__ == "ConftestImportFailure":
+        report.examine(error.__cause__ or error)
         report.add(error.path, [], "broken", str(error))
         report.write()
 
@@ -100,6 +101,9 @@ class Recorder:
         decides = report.failed or (not is_subtest and (report.skipped or (report.passed and report.when == "call")))
         if decides:
             record(*place_of(self.root, report.nodeid), report.outcome, report)
+
+    def pytest_exception_interact(self, call):
+        report.examine(call.excinfo.value)
 
     def pytest_keyboard_interrupt(self):
         self.interrupted = True

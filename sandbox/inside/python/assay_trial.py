@@ -35,6 +35,7 @@ def skip_diffs_in_messages():
     """Laying out how two long lists differ can take minutes, and would pass for a hang."""
     usual = difflib.ndiff
 
+    @functools.wraps(usual)
     def ndiff(*lists, **options):
         is_for_message = sys._getframe(1).f_globals.get("__name__", "").startswith(("unittest.", "_pytest."))
         return iter(()) if is_for_message else usual(*lists, **options)

@@ -2,27 +2,33 @@
 
 from copy import copy
 from pathlib import Path
-from unittest import TestSuite
+from unittest import TestCase, TestSuite
 
 import assay_unittest
 
 
-def recorder_for(trial, file):
-    class Recorder(assay_unittest.Recorder):
-        def startTest(self, test):
-            super().startTest(test)
-            self.known = len(self.outcomes)
-            trial.mark_test(trial.id_of(file, assay_unittest.names_of(test)))
+class Marked(assay_unittest.Recorded):
+    """Runs the chosen tests, says whose code is running, and stops once a test has noticed."""
 
-        def stopTest(self, test):
-            super().stopTest(test)
-            # What sets up a class or a module serves the whole file.
-            trial.mark(trial.id_of(file))
-            own = self.outcomes[getattr(self, "known", 0) :]
-            if any(trial.is_settled_by(message) for _, status, message in own if status == "failed"):
-                self.stop()
+    def __init__(self, suite, file_of, trial):
+        super().__init__(backwards_twice(suite) if trial.twice else suite, file_of, trial, trial.wants)
+        self.trial, self.known = trial, 0
 
-    return Recorder
+    def _handleModuleFixture(self, test, result):
+        # unittest calls this before each test's fixtures. What sets up a class or a module serves the whole file.
+        if isinstance(test, TestCase):
+            self.trial.mark(self.trial.id_of(self.file_of(test)))
+        super()._handleModuleFixture(test, result)
+
+    def on_startTest(self, test):
+        self.known = len(self.outcomes)
+        self.trial.mark_test(self.trial.id_of(self.file_of(test), assay_unittest.names_of(test)))
+
+    def on_stopTest(self, test):
+        self.trial.mark(self.trial.id_of(self.file_of(test)))
+        own = self.outcomes[self.known :]
+        if any(self.trial.is_settled_by(message) for _, status, message in own if status == "failed"):
+            self.result.stop()
 
 
 def backwards_twice(suite):
@@ -36,11 +42,9 @@ def collect(paths, trial):
         trial.mark(trial.id_of(file))
         suites[file] = assay_unittest.load_file(file, trial)
     trial.fork_for_each_run()
-    if trial.twice:
-        suites = {file: backwards_twice(suite) for file, suite in reversed(suites.items())}
-    for file, suite in suites.items():
+    for file, suite in reversed(suites.items()) if trial.twice else suites.items():
         trial.mark(trial.id_of(file))
-        if assay_unittest.run_suite(file, suite, trial, trial.wants, recorder_for(trial, file)).shouldStop:
+        if not assay_unittest.run_file(file, suite, trial, Marked):
             break
     trial.write()
 

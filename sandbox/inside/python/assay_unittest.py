@@ -1,5 +1,6 @@
 """Runs test modules with unittest. Usage: assay_unittest.py REPORT FILE..."""
 
+import functools
 import importlib
 import os
 import sys
@@ -42,32 +43,55 @@ def describe(error):
     return "".join(traceback.format_exception_only(*error[:2]))
 
 
-class Recorder(unittest.TextTestResult):
-    """Keeps what happened to each test, and to the classes and modules that failed to set up or tear down."""
+class Recorded(unittest.TestSuite):
+    """A suite that reports what happens to its tests, whichever runner and kind of result it is given to."""
 
-    def __init__(self, *args, **kwargs):
-        super().__init__(*args, **kwargs)
-        self.outcomes = []
+    def __init__(self, suite, file_of, report, wants=is_wanted):
+        self.file_of, self.report = file_of, report
+        self.cases = list(cases_in(suite))
+        wanted = [case for case in self.cases if wants(file_of(case), names_of(case))]
+        # A suite of the project's own kind may run its tests in its own way.
+        is_plain = type(suite) is unittest.TestSuite
+        super().__init__(wanted if len(wanted) < len(self.cases) else suite if is_plain else [suite])
+        self.was_stopped = False
 
-    def addSuccess(self, test):
-        super().addSuccess(test)
+    def run(self, result, debug=False):
+        self.result, self.outcomes = result, []
+        for name in [name for name in dir(self) if name.startswith("on_")]:
+            listen(result, name[3:], getattr(self, name))
+        super().run(result, debug)
+        self.was_stopped = result.shouldStop
+        outcomes = [(case, *rest) for subject, *rest in self.outcomes for case in affected_by(subject, self.cases)]
+        decided = {id(case) for case, *_ in outcomes}
+        for case, status, message in outcomes + [(case, "skipped", "") for case in self.cases if id(case) not in decided]:
+            self.report.add(self.file_of(case), names_of(case), status, message)
+        return result
+
+    def on_addSuccess(self, test):
         self.outcomes.append((test, "passed", ""))
 
-    def addError(self, test, err):
-        super().addError(test, err)
+    def on_addError(self, test, err):
+        self.report.examine(err[1])
         self.outcomes.append((test, "failed", describe(err)))
 
-    def addFailure(self, test, err):
-        super().addFailure(test, err)
-        self.outcomes.append((test, "failed", describe(err)))
+    on_addFailure = on_addError
 
-    def addSubTest(self, test, subtest, err):
-        super().addSubTest(test, subtest, err)
-        self.outcomes.append((test, "failed", describe(err)) if err else (test, "passed", ""))
+    def on_addSubTest(self, test, subtest, err):
+        return self.on_addError(test, err) if err else self.on_addSuccess(test)
 
-    def addUnexpectedSuccess(self, test):
-        super().addUnexpectedSuccess(test)
+    def on_addUnexpectedSuccess(self, test):
         self.outcomes.append((test, "failed", "It was expected to fail."))
+
+
+def listen(result, name, listener):
+    usual = getattr(result, name)
+
+    @functools.wraps(usual)
+    def method(*arguments, **options):
+        listener(*arguments, **options)
+        return usual(*arguments, **options)
+
+    setattr(result, name, method)
 
 
 def affected_by(subject, cases):
@@ -83,23 +107,16 @@ def load_file(file, report):
         return unittest.defaultTestLoader.loadTestsFromModule(import_file(file), pattern="test*.py")
     except unittest.SkipTest:
         pass
-    except (Exception, SystemExit):
+    except (Exception, SystemExit) as error:
         traceback.print_exc()
+        report.examine(error)
         report.add(file, [], "broken", describe(sys.exc_info()))
     return unittest.TestSuite()
 
 
-def run_suite(file, suite, report, wants=is_wanted, recorder=Recorder):
-    cases = list(cases_in(suite))
-    wanted = [case for case in cases if wants(file, names_of(case))]
-    if len(wanted) < len(cases):
-        suite = unittest.TestSuite(wanted)
-    result = unittest.TextTestRunner(resultclass=recorder).run(suite)
-    outcomes = [(case, *outcome) for subject, *outcome in result.outcomes for case in affected_by(subject, cases)]
-    decided = {id(case) for case, *_ in outcomes}
-    for case, status, message in outcomes + [(case, "skipped", "") for case in cases if id(case) not in decided]:
-        report.add(file, names_of(case), status, message)
-    return result
+def run_file(file, suite, report, kind=Recorded):
+    """False if a test stopped the run."""
+    return not unittest.TextTestRunner().run(kind(suite, lambda _: file, report)).shouldStop
 
 
 def prepare():
@@ -112,10 +129,10 @@ def main(report_path, *paths):
     prepare()
     report = Report(report_path)
     for file in [Path(path).absolute() for path in paths]:
-        if run_suite(file, load_file(file, report), report).shouldStop:
+        if not run_file(file, load_file(file, report), report):
             sys.exit("A test stopped the run.")
     report.write()
-    return int(any(result["status"] in ("failed", "broken") for result in report.results.values()))
+    return report.status()
 
 
 if __name__ == "__main__":

@@ -33,7 +33,35 @@ add() {
   { [ -f "$PINS" ] && "$ASSAY_UV" pip install --constraint "$PINS" "$@"; } || "$ASSAY_UV" pip install "$@"
 }
 
+# Like `add`, but goes on without each package from an index that does not build here, and lists it in $LEFT_OUT.
+add_what_builds() {
+  : >"$TMPDIR/overrides.txt"
+  : >"$TMPDIR/unbuilt.txt"
+  for _ in 1 2 3 4 5 6; do
+    if add --overrides "$TMPDIR/overrides.txt" "$@" >"$TMPDIR/added.log" 2>&1; then
+      cat "$TMPDIR/added.log"
+      mv "$TMPDIR/unbuilt.txt" "$LEFT_OUT"
+      return
+    fi
+    cat "$TMPDIR/added.log"
+    # Only a build that ran counts: a download that failed may work the next time.
+    grep -q 'build backend returned an error' "$TMPDIR/added.log" || return
+    unbuilt=$(sed -n 's/.*Failed to .*build `\([A-Za-z0-9._-]*==[^` ]*\)`.*/\1/p' "$TMPDIR/added.log" | tail -n 1)
+    [ -n "$unbuilt" ] && ! grep -q "^${unbuilt%%==*} " "$TMPDIR/overrides.txt" || return
+    echo "${unbuilt%%==*} ; sys_platform == 'none'" >>"$TMPDIR/overrides.txt"
+    case $unbuilt in
+    # Its makers publish it ready built under another name.
+    psycopg2==*) set -- "$@" psycopg2-binary ;;
+    *) echo "$unbuilt" >>"$TMPDIR/unbuilt.txt" ;;
+    esac
+  done
+  return 1
+}
+
 finish() {
+  # psycopg needs the machine's libpq, or this build of it.
+  driver=$("$ASSAY_UV" pip freeze --quiet | sed -n 's/^psycopg==//p')
+  [ -z "$driver" ] || python3 -Ic 'import psycopg' 2>/dev/null || "$ASSAY_UV" pip install "psycopg-binary==$driver"
   python3 -I "$ASSAY_TOOLS/python/copied_packages.py" >"$TMPDIR/copied.txt" || exit
   if [ -s "$TMPDIR/copied.txt" ]; then
     "$ASSAY_UV" pip install --no-deps --no-sources --reinstall --requirement "$TMPDIR/copied.txt" || exit
@@ -42,4 +70,10 @@ finish() {
   within_a_minute='import os, signal, sys; signal.alarm(60); os.execvp(sys.argv[1], sys.argv[1:])'
   ASSAY_FILL_BYTECODE=1 python3 -Ic "$within_a_minute" python3 "$ASSAY_TOOLS/python/assay_pytest.py" "$TMPDIR/collected" \
     --collect-only --quiet -o cache_dir="$TMPDIR/pytest-cache" >/dev/null 2>&1 || true
+}
+
+# Does the same for the Django site in a folder, which pytest may be unable to load.
+load_site() {
+  (cd "$ASSAY_TREE/$1" && ASSAY_FILL_BYTECODE=1 timeout 60 python3 "$ASSAY_TOOLS/python/assay_django.py" "$TMPDIR/collected" \
+    manage.py check) >/dev/null 2>&1 || true
 }

@@ -1,11 +1,14 @@
 import type { Suite } from "../../../schema/evidence.ts";
 import { firstRun, suitesOf } from "../../../schema/runs.ts";
 import type { Submission } from "../../../schema/submission.ts";
+import { cannotRunHere, mayBeTheSandbox } from "../../outcomes/blame.ts";
 import { findTests, outcomesOf, outcomesThatAre, type TestOutcome } from "../../outcomes/outcomes.ts";
 import { excerpt, listed } from "../../quotes.ts";
 import { type Ruling, ruling } from "../ruling.ts";
 
 const titlesOf = (tests: TestOutcome[]): string => listed(tests.map(({ title }) => excerpt(title)));
+
+const isForALack = (test: TestOutcome): boolean => mayBeTheSandbox(test) || cannotRunHere(test);
 
 function distrustOf(suite: Suite): string | undefined {
   const { canary, trouble } = suite;
@@ -26,12 +29,16 @@ function gapInRuns({ evidence }: Submission): string | undefined {
 }
 
 export function judgeTestsPass(submission: Submission): Ruling {
-  const brought = outcomesThatAre(submission, "regressed", "new-failing", "new-flaky");
+  const brought = outcomesThatAre(submission, "regressed", "new-failing", "new-flaky").filter(
+    (test) => !mayBeTheSandbox(test),
+  );
   if (brought.length > 0) return ruling("refuted", `With this patch, ${titlesOf(brought)} failed.`, { runs: 1 });
   const gap = gapInRuns(submission);
   if (gap) return ruling("open", gap);
   const outcomes = outcomesOf(submission);
   const failing = outcomes.filter(({ head }) => head.failures > 0 && head.status !== "flaky");
+  if (failing.length > 0 && failing.every(isForALack))
+    return ruling("open", `${titlesOf(failing)} failed, perhaps for what the sandbox lacks.`);
   if (failing.length > 0) return ruling("doubtful", `${titlesOf(failing)} failed, and did not pass on base either.`);
   const passed = outcomes.filter(({ head }) => head.status === "passed").length;
   if (passed === 0) return ruling("open", "No test passed, and zero tests is not green.");
@@ -52,7 +59,7 @@ export function judgeFixes(submission: Submission, name: string): Ruling {
     const ids = listed([test, ...others].map(({ id }) => excerpt(id)));
     return ruling("doubtful", `That name fits ${others.length + 1} tests: ${ids}.`);
   }
-  const distrust = distrustOf(test.suite);
+  const distrust = isForALack(test) ? "It failed, perhaps for what the sandbox lacks." : distrustOf(test.suite);
   return distrust ? ruling("open", distrust) : judgeFixedTest(test);
 }
 
