@@ -13,6 +13,7 @@ import type { TimeLimit } from "./isolation/process.ts";
 import type { Remembered } from "./lines/memory.ts";
 import type { Activities } from "./progress.ts";
 import { remember } from "./remember.ts";
+import type { Overrun } from "./runs/part.ts";
 import type { ResultCache } from "./runs/result-cache.ts";
 import { Runtimes } from "./runtimes/runtimes.ts";
 import type { RuntimeStore } from "./runtimes/store.ts";
@@ -35,6 +36,7 @@ export interface Facilities {
   runtimeStore: RuntimeStore;
   runCache: ResultCache<Run>;
   checkCache: ResultCache<CheckRun>;
+  overruns: ResultCache<Overrun>;
   linesCache: ResultCache<Remembered>;
   /** Lets only a few test runs go at once. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result>;

@@ -14,14 +14,19 @@ import { newJobFolder, removeAbandoned } from "./isolation/scratch.ts";
 import { type Facilities, type Job, type JobRequest, startJob } from "./job.ts";
 import { type Limits, limitsFrom } from "./limits.ts";
 import { Remembered } from "./lines/memory.ts";
+import { Downloads } from "./network/downloads.ts";
 import { Activities } from "./progress.ts";
 import { gather, type Patch } from "./runs/gather.ts";
+import { Overrun } from "./runs/part.ts";
 import { ResultCache } from "./runs/result-cache.ts";
 import { type Tryout, tryChecks, tryTests } from "./runs/tryout.ts";
 import { RuntimeStore } from "./runtimes/store.ts";
 import { Servers } from "./services/servers.ts";
 import { troubleOf } from "./trouble.ts";
 import { openWorkbench, type Workbench } from "./workbench.ts";
+
+/** Of ASSAY_CACHE_MB. The rest is for installs. */
+const DOWNLOADS_SHARE = 0.2;
 
 export interface SandboxOptions {
   cacheDirectory: string;
@@ -119,13 +124,21 @@ export class Sandbox {
 
     const loginFiles = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.loginFiles?.(this.#env) ?? []);
     const settings = { loginFiles, limits: this.#limits, env: this.#env, hidden: [homedir(), dirname(cache)] };
+    const megabytes = this.#limits.ASSAY_CACHE_MB;
+    const downloads = new Downloads(join(cache, "downloads"), megabytes * DOWNLOADS_SHARE);
     const servers = new Servers({ env: this.#env, folder: join(cache, "services"), scratch });
     const facilities = {
-      jail: new Jail({ ...settings, servers, bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null }),
-      layerCache: new LayerCache(join(cache, "dependencies"), this.#limits.ASSAY_CACHE_MB),
+      jail: new Jail({
+        ...settings,
+        servers,
+        downloads,
+        bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null,
+      }),
+      layerCache: new LayerCache(join(cache, "dependencies"), megabytes * (1 - DOWNLOADS_SHARE)),
       runtimeStore: new RuntimeStore(join(cache, "runtimes")),
       runCache: new ResultCache(join(cache, "base-runs"), Run),
       checkCache: new ResultCache(join(cache, "base-checks"), CheckRun),
+      overruns: new ResultCache(join(cache, "slow-suites"), Overrun),
       linesCache: new ResultCache(join(cache, "lines"), Remembered),
       // Unconfined runs share ports and files, so they take turns.
       inTurn: pLimit(isolate ? Math.min(2 * availableParallelism(), 8) : 1),

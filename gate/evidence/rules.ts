@@ -12,6 +12,7 @@ import { neverRan } from "./runs/never-ran.ts";
 import { newlySkipped } from "./runs/newly-skipped.ts";
 import { notRunHere } from "./runs/not-run-here.ts";
 import { oldFlake } from "./runs/old-flake.ts";
+import { partial } from "./runs/partial.ts";
 import { passedOver } from "./runs/passed-over.ts";
 import { regression } from "./runs/regression.ts";
 import { requiredProofRule } from "./runs/required-proof.ts";
@@ -43,6 +44,7 @@ export const runRules: Rule[] = [
   weakEvidence,
   mergeConflict,
   passedOver,
+  partial,
 ];
 
 export const rules: Rule[] = [...staticRules, ...runRules];

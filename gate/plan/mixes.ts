@@ -60,7 +60,7 @@ function onlyAppendsTests(change: Change): boolean {
 }
 
 /** It reaches tests that do not import it. */
-const actsOnOtherTests = derived((change: Change): boolean => {
+export const actsOnOtherTests = derived((change: Change): boolean => {
   if (LANGUAGES.some(({ testRuns }) => testRuns?.loadedUnasked?.test(change.path))) return true;
   const sharedSetUp = languageFor(change.path)?.testRuns?.sharedSetUp;
   const root = sharedSetUp && isTestFile(change.head) && treeOf(change.head);

@@ -9,6 +9,8 @@ import { Requirement } from "./task.ts";
 /** What the runs showed, by test title. Every figure is a floor. */
 export const TestSummary = z.object({
   passedAtLeast: z.int(),
+  /** Set where a suite was too slow to run whole: the only test files of such suites that ran. */
+  onlyRan: z.array(z.string()).optional(),
   /** Failed on base code and passed every run at head. `weak` ones only failed to import or compile. */
   fixed: z.array(
     z.object({

@@ -35,6 +35,8 @@ export const Run = z.object({
   command: z.string(),
   /** The test files that it was limited to; null for the whole suite. */
   files: z.array(z.string()).nullable(),
+  /** Set, to the reason, where `files` are those that the patch can reach, and stand in for the whole suite. */
+  partial: z.string().optional(),
   exitCode: z.int().nullable(),
   /** Empty when there is trouble: from a broken report comes no figure. */
   tests: z.array(TestResult),
@@ -132,6 +134,12 @@ export interface WantedRun extends Pick<SuiteRun, "purpose" | "path"> {
   mix: Mix;
 }
 
+export interface ReachableTests {
+  /** All the test files that the patch can reach, in any project. Null where any test may depend on it. */
+  files(): Promise<string[] | null>;
+  isTest(path: string): boolean;
+}
+
 /** The runs that a patch needs. The gate plans them; the sandbox carries them out. */
 export interface RunPlan {
   /** Every changed path that tests could depend on, which picks the suites. */
@@ -140,6 +148,8 @@ export interface RunPlan {
   changedTests: string[];
   /** Test files that reach the changed code, the nearest first, if the patch changes any. They may still be being traced. */
   nearTests?: string[] | Promise<string[] | undefined>;
+  /** For a suite that is too slow to run whole. */
+  reachable?: ReachableTests;
   /** Beyond those that every patch gets: base, head, and the merge if the target has moved. */
   runs: WantedRun[];
   focus?: Focus;

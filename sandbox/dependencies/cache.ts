@@ -40,6 +40,12 @@ export class LayerCache {
     return kept ?? layer;
   }
 
+  /** Only for a layer that is copied from, and never mounted under a run. */
+  async replace(key: string, layer: Layer): Promise<Layer> {
+    if (existsSync(join(this.#folder, key))) await this.#remove(join(this.#folder, key));
+    return this.put(key, layer);
+  }
+
   /** Counts the layers that are intact, and names the folders of those that are damaged. It changes nothing. */
   async survey(): Promise<{ whole: number; damaged: string[] }> {
     const found = { whole: 0, damaged: [] as string[] };

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { POLICY_PATH } from "../../gate/schema/policy.ts";
-import type { Install } from "../ecosystems/ecosystem.ts";
+import type { Install, Shared, Toolchain } from "../ecosystems/ecosystem.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { remember } from "../remember.ts";
@@ -10,6 +10,7 @@ import type { Project } from "../runs/project.ts";
 import type { TreeView } from "../tree-view.ts";
 import { EXCERPT, endOf, logOf, TroubleError } from "../trouble.ts";
 import { applyLayer, harvest, type Layer } from "./layer.ts";
+import { sharedBuild, TAKE_SHARED } from "./shared.ts";
 
 interface Needs {
   tree: TreeView;
@@ -80,19 +81,32 @@ export class Installer {
     await using workspace = await Workspace.create(scratch);
     await clones.checkout(tree.id, workspace);
     if (start) await applyLayer(start, workspace, "copy");
-    await this.#run(install, workspace);
+    if (install.shared && !start) await this.#runWith(install.shared, install, workspace);
+    else await this.#run(install, workspace);
     return await harvest(workspace, tree, install, await mkdtemp(join(scratch, "layer-")));
   }
 
-  async #run({ command, directory, remedy }: Install, workspace: Workspace): Promise<void> {
+  async #runWith(shared: Shared, install: Install, workspace: Workspace): Promise<void> {
+    const asked = await this.#run({ ...install, command: shared.survey }, workspace);
+    const built = await sharedBuild(this.#job, shared, this.#project.toolchains, asked);
+    await this.#run({ ...install, command: `${TAKE_SHARED}\n${install.command}` }, workspace, built);
+  }
+
+  /** Gives what the command printed. */
+  async #run(
+    { command, directory, remedy }: Install,
+    workspace: Workspace,
+    brought: Toolchain[] = [],
+  ): Promise<string> {
     const { jail, signal } = this.#job;
-    const { toolchains, ecosystems, timeout } = this.#project;
+    const { ecosystems, timeout } = this.#project;
+    const toolchains = [...this.#project.toolchains, ...brought];
     const registries = await Promise.all(ecosystems.map((each) => each.registries(jail.settings.env)));
     const time = this.#job.timeLimit("The install", timeout);
     using _running = this.#job.activities.begin(`the install${directory === "." ? "" : ` in ${directory}`}`);
     const finished = await jail.run(workspace, { script: command, directory, toolchains, registries, time, signal });
     if (finished.trouble) throw new TroubleError({ ...finished.trouble, log: logOf(finished.output) });
-    if (finished.exitCode === 0) return;
+    if (finished.exitCode === 0) return finished.stdout;
     const refused = finished.refusedHosts.slice(0, 5).join(", ");
     const setup = remedy ?? `Mend the install, or give a working one as tests.setup in ${POLICY_PATH}.`;
     throw new TroubleError({

@@ -95,6 +95,18 @@ export interface Install {
   boundToPath?: boolean;
   /** What mends a failure, where that is seldom a setting of the policy. */
   remedy?: string;
+  shared?: Shared;
+}
+
+/** Work that needs only the toolchain, and so is done once for all repositories. */
+export interface Shared {
+  name: string;
+  /** Runs before the install's command, and prints the parts that it needs, a line each. */
+  survey: string;
+  /** A repository can make the survey print anything, so this lets only harmless names through. */
+  isPart(line: string): boolean;
+  /** A script that adds these parts to $HOME, and prints every part that it has made. */
+  build(parts: string[]): string;
 }
 
 export interface Runner {
@@ -103,6 +115,12 @@ export interface Runner {
   usualCommand: string;
   /** Runs in the project's folder. `files` are test files to limit it to; null for the whole suite. */
   invocation(files: string[] | null, tree: TreeView, focus?: Focus): Invocation;
+  /** Runs these files in place of the whole suite, where that takes more than an `invocation` of them. */
+  part?(files: string[], tree: TreeView): Invocation;
+  /** It runs a file that it is given, even one that the whole suite would not find. */
+  runsAnyFileNamed?: boolean;
+  /** The test that a run has begun and not ended, from what it has written so far. */
+  runningTest?(reports: RunOutput["reports"]): Promise<string | undefined>;
   /** The base's test files, where they alone can make the folder a project. */
   testFiles?: string[];
   /** Whether a changed path lies in a package that none of the tests which it runs can reach. */

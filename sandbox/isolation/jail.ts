@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import type { LoginFile, Registries, Toolchain } from "../ecosystems/ecosystem.ts";
 import type { Limits } from "../limits.ts";
 import { certificateSettings } from "../network/certificates.ts";
+import type { Downloads } from "../network/downloads.ts";
 import { INSIDE_FILES } from "../own-files.ts";
 import { runWithServices } from "../services/run.ts";
 import type { WantedService } from "../services/server.ts";
@@ -29,6 +30,7 @@ export interface JailSettings {
   limits: Limits;
   hidden: string[];
   loginFiles: LoginFile[];
+  downloads?: Downloads;
   /** The operator's. A command sees none of it but the certificates. */
   env: NodeJS.ProcessEnv;
   servers?: Servers;
@@ -127,7 +129,12 @@ export class Jail {
 
   async #startProxy(registries: Registries[]) {
     const { startProxy } = await import("../network/proxy.ts");
-    return startProxy(registries, this.settings.env, this.settings.bubblewrap ? RELAY_PORT : null);
+    return startProxy(
+      registries,
+      this.settings.env,
+      this.settings.bubblewrap ? RELAY_PORT : null,
+      this.settings.downloads,
+    );
   }
 
   #environment(workspace: Workspace, { toolchains, stage }: Command): Record<string, string> {

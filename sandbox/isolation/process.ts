@@ -16,8 +16,8 @@ const ENDS_WITH_PARENT =
 export interface TimeLimit {
   milliseconds: number;
   trouble: Trouble;
-  /** A second limit, which may become known while the command runs. */
-  sooner?: Promise<TimeLimit | null>;
+  /** Further limits, which may become known while the command runs. */
+  sooner?: Promise<TimeLimit | null>[];
 }
 
 /** What a program reads from its descriptor 3, and what it writes there. */
@@ -120,7 +120,7 @@ function startClock(time: TimeLimit, stop: (trouble: Trouble) => void): () => vo
     timers.push(setTimeout(() => stop(limit.trouble), Math.min(left, LONGEST_TIMER_MS)));
   };
   arm(time);
-  void time.sooner?.then(arm);
+  for (const limit of time.sooner ?? []) void limit.then(arm);
   return () => {
     running = false;
     timers.forEach(clearTimeout);

@@ -41,7 +41,7 @@ export class Experiment {
     const circles = [
       ...(likely && own.length > 0 && rig.driver.surveysChosenTests ? [requestFor(own, 0)] : []),
       ...(likely ? [{ files: likely }] : []),
-      { files: null },
+      { files: await this.#setting.tester.suiteFilesIn(this.#setting.tree) },
     ];
     for (const [index, circle] of circles.entries()) {
       if (index > 0 && (ledger.hasSeenAll || switched.every((breakage) => ledger.isSettled(breakage)))) break;

@@ -1,11 +1,15 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import type { Mirror } from "../ecosystems/ecosystem.ts";
+import { type Downloads, isRelease } from "./downloads.ts";
+
+const BYTES = "application/octet-stream";
 
 /** A mirror, with the address that installs know it by. */
 export interface MirrorRoute {
   mirror: Mirror;
   localUrl: string;
+  downloads?: Downloads;
 }
 
 /** The Basic header for a URL that holds a login. */
@@ -16,7 +20,7 @@ export function loginIn({ username, password }: URL): string | undefined {
 
 /** Reads from a mirror on an install's behalf, so that the mirror's login stays outside the sandbox. */
 export async function readFromMirror(
-  { mirror, localUrl }: MirrorRoute,
+  { mirror, localUrl, downloads }: MirrorRoute,
   path: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -24,14 +28,19 @@ export async function readFromMirror(
   const url = new URL(mirror.url);
   const root = url.origin + url.pathname.replace(/\/?$/, "/");
   const authorization = mirror.authorization ?? loginIn(url);
+  const cache = request.method === "GET" && isRelease(path) ? downloads : undefined;
+  const kept = await cache?.get(root + path, authorization);
+  if (kept) return pipeline(kept.createReadStream(), response.setHeader("content-type", BYTES));
+  // What is kept for others must depend on nothing that this install says but the address.
+  const accept = (!cache && request.headers.accept) || "*/*";
   const abandoned = new AbortController();
   response.once("close", () => abandoned.abort());
   const answer = await fetch(root + path, {
     signal: abandoned.signal,
     method: request.method,
-    headers: { accept: request.headers.accept ?? "*/*", ...(authorization && { authorization }) },
+    headers: { accept, ...(authorization && { authorization }) },
   });
-  const type = answer.headers.get("content-type") ?? "application/octet-stream";
+  const type = answer.headers.get("content-type") ?? BYTES;
   response.writeHead(answer.status, { "content-type": type });
   // An error page may repeat the request's headers.
   if (!answer.ok || !answer.body) {
@@ -41,6 +50,7 @@ export async function readFromMirror(
     // An index links to its own downloads, which need the login too.
     response.end((await answer.text()).replaceAll(root, localUrl));
   } else {
-    await pipeline(answer.body, response);
+    const mayKeep = cache && answer.status === 200 && !/no-store/i.test(answer.headers.get("cache-control") ?? "");
+    await pipeline(mayKeep ? cache.keeping(root + path, authorization, answer.body) : answer.body, response);
   }
 }

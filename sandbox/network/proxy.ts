@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { type Duplex, pipeline } from "node:stream";
 import type { Registries } from "../ecosystems/ecosystem.ts";
 import { newTemporaryFolder } from "../isolation/scratch.ts";
+import type { Downloads } from "./downloads.ts";
 import { lookupOnce } from "./lookup.ts";
 import { type MirrorRoute, readFromMirror } from "./mirror.ts";
 import { openTunnel } from "./tunnel.ts";
@@ -28,6 +29,7 @@ export async function startProxy(
   registries: Registries[],
   env: NodeJS.ProcessEnv,
   relayPort: number | null,
+  downloads?: Downloads,
 ): Promise<RegistryProxy> {
   // A socket's path must be short, so it cannot live in the cache folder.
   const folder = newTemporaryFolder("proxy");
@@ -37,7 +39,7 @@ export async function startProxy(
 
   const origin = `http://127.0.0.1:${relayPort ?? (server.address() as AddressInfo).port}`;
   const mirrors = registries.flatMap((each) => each.mirrors);
-  const routes = mirrors.map((mirror, index) => ({ mirror, localUrl: `${origin}/mirror/${index}/` }));
+  const routes = mirrors.map((mirror, index) => ({ mirror, localUrl: `${origin}/mirror/${index}/`, downloads }));
   const allowed = allowedAuthorities(registries, env);
   const refusedHosts = new Set<string>();
   const lookup = lookupOnce();

@@ -76,3 +76,17 @@ function outcomeOf(events: Event[]): Pick<TestResult, "status" | "message"> | nu
 function outputOf(events: Event[]): string {
   return events.flatMap(({ Output }) => (FRAMING.test(Output) ? [] : Output)).join("");
 }
+
+/** Of the tests that a report so far shows to be running, the one that began last. */
+export function runningIn(events: string): string | undefined {
+  const running = new Set<string>();
+  const turns = /"Action":"(run|cont|pause|pass|fail|skip)","Package":"([^"]*)"(?:,"Test":"((?:[^"\\]|\\.)*)")?/g;
+  for (const [, action, importPath, test] of events.matchAll(turns)) {
+    const name = `${importPath}: ${test ?? ""}`;
+    if (action === "run" || action === "cont") running.add(name);
+    else if (test) running.delete(name);
+    // A package that crashes leaves its tests without an end.
+    else for (const each of running) if (each.startsWith(name)) running.delete(each);
+  }
+  return [...running].at(-1);
+}

@@ -3,7 +3,7 @@ import { readWithin } from "../isolation/confined.ts";
 import { copyPath, removeFolder } from "../isolation/folders.ts";
 import type { Surroundings } from "../isolation/jail.ts";
 import type { PreparingStep } from "../isolation/preparation.ts";
-import type { Finished, TimeLimit } from "../isolation/process.ts";
+import type { Finished } from "../isolation/process.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import { remember } from "../remember.ts";
 import { TroubleError } from "../trouble.ts";
@@ -28,12 +28,10 @@ export interface Build {
 /** Builds each tree once for all its runs. No run can write to a build, and none outlives the job. */
 export class Builds {
   readonly #tester: Tester;
-  readonly #hangLimit: Promise<TimeLimit | null>;
   readonly #made = new Map<string, Promise<Build | null>>();
 
-  constructor(tester: Tester, hangLimit: Promise<TimeLimit | null>) {
+  constructor(tester: Tester) {
     this.#tester = tester;
-    this.#hangLimit = hangLimit;
   }
 
   /** The tree after CI's preparing steps and the invocation's build. Null if the run must do these for itself. */
@@ -63,7 +61,7 @@ export class Builds {
       script: `(\n${script || ":"}\n)\nstatus=$?\n${LIST_PROCESSES}\nexit $status`,
       directory: project.root,
       toolchains: project.toolchains,
-      time: { ...job.timeLimit("The build", project.timeout), sooner: this.#hangLimit },
+      time: { ...job.timeLimit("The build", project.timeout), sooner: [this.#tester.pace.hangLimit.promise] },
       signal: job.signal,
     });
     if (finished.trouble) throw new TroubleError(finished.trouble);

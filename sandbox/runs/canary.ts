@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Run, Suite } from "../../gate/schema/evidence.ts";
+import { wasCalledOff } from "./pace.ts";
 import type { Tester } from "./tester.ts";
 
 type Canary = Suite["canary"];
@@ -47,8 +48,9 @@ async function plantInFirst(
   return null;
 }
 
-function verdictOn({ tests }: Run, name: string): Canary {
-  const status = tests.find(({ id }) => id.toLowerCase().includes(name))?.status;
+function verdictOn(run: Run, name: string): Canary {
+  if (wasCalledOff(run)) return "not-planted";
+  const status = run.tests.find(({ id }) => id.toLowerCase().includes(name))?.status;
   if (status === "failed") return "reported-failing";
   return status === "passed" ? "reported-passing" : "not-reported";
 }

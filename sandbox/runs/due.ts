@@ -21,6 +21,8 @@ export interface Survey {
   exempt: string[];
 }
 
+export const rootsOf = (due: Due[]): string[] => due.flatMap(({ found }) => ("runner" in found ? found.root : []));
+
 /** Every project whose tests may depend on a `changed` path of `tree`. `named` are the other paths that runs will name. */
 export async function survey(job: Job, tree: string, changed: string[], named: string[] = []): Promise<Survey> {
   const base = await job.view(job.base.tree);

@@ -9,9 +9,10 @@ import { remember } from "../remember.ts";
 import { troubleOf } from "../trouble.ts";
 import { coverageOfFile } from "./coverage.ts";
 import { excuseOf, isEmpty, withoutTestsOf } from "./dependents.ts";
-import { type Due, survey } from "./due.ts";
+import { type Due, rootsOf, survey } from "./due.ts";
 import { testMerge, withMergeRuns } from "./merge.ts";
 import { missingIn, requireNoNewGap } from "./missing.ts";
+import { withinBudget } from "./part.ts";
 import { runSuite } from "./suite.ts";
 import { Tester } from "./tester.ts";
 
@@ -34,11 +35,12 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
   const mixedTrees = new Map<Mix, Promise<string>>();
   const treeOf = (mix: Mix) => remember(mixedTrees, mix, () => job.repository.mixTree(baseTree, headTree, mix));
   const testers = new Map<Due["found"], Tester>();
+  const reachable = plan.reachable && { ...plan.reachable, tree: headTree, roots: rootsOf(due) };
   const run = async ({ found, covers }: Due): Promise<Suite> => {
     if ("trouble" in found) return unrunSuite(found.root, "unknown", found.trouble);
     job.progress(`Running ${found.runner.name}${found.root === "." ? "" : ` in ${found.root}`}`);
     const tester = remember(testers, found, () => new Tester(job, found));
-    return runSuite(tester, { plan, headTree, covers, treeOf }).catch((error) =>
+    return withinBudget(tester, reachable, () => runSuite(tester, { plan, headTree, covers, treeOf })).catch((error) =>
       unrunSuite(found.root, found.runner.name, troubleOf(error)),
     );
   };
@@ -52,7 +54,7 @@ export async function gather(job: Job, { head, target, plan, planLines }: Patch)
   checking.catch(() => {});
   const [ran, merged] = await Promise.all([
     Promise.all(due.map(async (project) => ({ project, suite: await run(project) }))),
-    target?.behind ? testMerge(job, head, target, plan.paths) : undefined,
+    target?.behind ? testMerge(job, head, target, plan) : undefined,
   ]);
 
   const suites: Suite[] = [];

@@ -1,4 +1,5 @@
 import type { Run, Trouble } from "../../gate/schema/evidence.ts";
+import { isWhole } from "../../gate/schema/runs.ts";
 import type { Job } from "../job.ts";
 import type { WantedService } from "../services/server.ts";
 import { portOf } from "../services/servers.ts";
@@ -23,7 +24,7 @@ export async function lackingServer(job: Job, services: WantedService[], run: Ru
     if (!found || "identity" in found) continue;
     const refused = (text = ""): boolean => wasRefused(text, portOf(service));
     // Many clients try again until the time is up.
-    const isWholeBase = run.tree === job.base.tree && run.files === null;
+    const isWholeBase = run.tree === job.base.tree && isWhole(run);
     if (run.trouble && (run.trouble.kind === "timeout" || isWholeBase)) {
       const { kind, error, remedy } = run.trouble;
       return { kind, error: `${found.error} ${error}`, remedy: `${found.remedy} Otherwise: ${remedy}` };
@@ -33,10 +34,7 @@ export async function lackingServer(job: Job, services: WantedService[], run: Ru
     const [base, own] = await Promise.all([job.view(job.base.tree), job.view(run.tree)]);
     const isChanged = (file: string | null): boolean => !!file && base.files.get(file) !== own.files.get(file);
     if (needy.some(({ file }) => isChanged(file))) return found;
-    if (
-      run.files === null &&
-      (needy.length > passed.length || (passed.length === 0 && (isWholeBase || refused(run.output))))
-    )
+    if (isWhole(run) && (needy.length > passed.length || (passed.length === 0 && (isWholeBase || refused(run.output)))))
       return found;
   }
   return null;

@@ -58,7 +58,7 @@ export function printedBy({ output }: Finished): Pick<Run, "output" | "log"> {
   return { output: end, ...(!end.endsWith(log) && { log }) };
 }
 
-async function readReports(workspace: Workspace, place: keyof Places, glob: string): Promise<string[]> {
+export async function readReports(workspace: Workspace, place: keyof Places, glob: string): Promise<string[]> {
   const texts: string[] = [];
   let size = 0;
   for (const { host, prefix } of workspace.foldersBehind(place)) {

@@ -1,6 +1,7 @@
 import { dirname } from "node:path/posix";
 import type { Focus, Purpose, Run, SuiteRun, TestResult } from "../../gate/schema/evidence.ts";
 import { BEYOND_CHANCE, chanceOfWorse, hardlyPasses, type Tally } from "../../gate/schema/odds.ts";
+import { isWhole } from "../../gate/schema/runs.ts";
 import { lastingIds } from "./lasting-ids.ts";
 import { isRed, type Tester } from "./tester.ts";
 
@@ -51,7 +52,7 @@ function tallier(runs: Run[]): (test: TestResult) => Tally {
   };
 }
 
-const wholeRuns = (runs: Run[]): Run[] => runs.filter(({ files }) => files === null);
+const wholeRuns = (runs: Run[]): Run[] => runs.filter(isWhole);
 const alwaysFails = ({ runs, failures }: Tally): boolean => failures === runs;
 
 /** Whether more runs could change what is made of a test that failed at head and has passed on base. */

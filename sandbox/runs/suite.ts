@@ -2,6 +2,7 @@ import { basename } from "node:path/posix";
 import type { Mix, Run, RunPlan, Suite, SuiteRun, WantedRun } from "../../gate/schema/evidence.ts";
 import { checkCanary, workingFiles } from "./canary.ts";
 import { lastingIds, renamedTests } from "./lasting-ids.ts";
+import { wasCalledOff } from "./pace.ts";
 import { filesOf, repeat, type Sides, withPurpose, withRetries } from "./retries.ts";
 import { isRed, type Tester } from "./tester.ts";
 
@@ -26,8 +27,8 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
   const { plan, headTree, covers } = suitePlan;
   const { root, runner } = tester.project;
   const changedTests = plan.changedTests.filter(covers);
-  const wholeHead = tester.run(headTree, null, { withCoverage: true });
   const wholeBase = tester.runBase();
+  const wholeHead = tester.run(headTree, null, { withCoverage: true, rank: "head" });
 
   const [head, base, repeats, looks, recheck, wanted, canary] = await Promise.all([
     wholeHead,
@@ -54,9 +55,12 @@ export async function runSuite(tester: Tester, suitePlan: SuitePlan): Promise<Su
     ...withPurpose("head", sides.head),
     ...wanted,
     ...withPurpose("base-tests-on-head", crossed.head),
-  ];
+  ].filter((run, index, all) => !wasCalledOff(run) || isFirstOfItsSide(run, all.slice(0, index)));
   return { root, runner: runner.name, runs: runs.map((run) => ({ ...run, ...lasting(run) })), canary, trouble: null };
 }
+
+const isFirstOfItsSide = ({ purpose }: SuiteRun, earlier: SuiteRun[]): boolean =>
+  (purpose === "base" || purpose === "head") && !earlier.some((run) => run.purpose === purpose);
 
 /** A test that needs the ones before it fails in every run that leaves them out, and those runs then tell nothing. */
 function failsOnlyAlone([first, ...others]: Run[], whole: Run): boolean {

@@ -5,7 +5,6 @@ import { Installer } from "../dependencies/installer.ts";
 import { leftOutOf } from "../dependencies/left-out.ts";
 import type { Invocation } from "../ecosystems/ecosystem.ts";
 import { writeWithin } from "../isolation/confined.ts";
-import type { TimeLimit } from "../isolation/process.ts";
 import { Workspace } from "../isolation/workspace.ts";
 import type { Job } from "../job.ts";
 import { withUniqueIds } from "../reports/results.ts";
@@ -13,9 +12,10 @@ import { withShortfall } from "../runtimes/shortfall.ts";
 import { troubleOf } from "../trouble.ts";
 import { afterBuild, type Build, Builds, restOf } from "./builds.ts";
 import { type Coverage, readCoverage } from "./coverage.ts";
-import { hangLimitAfter } from "./hang-limit.ts";
+import { hangLimitAfter, TestWatch } from "./hang-limit.ts";
 import { lackingServer } from "./lacking-server.ts";
-import { outputOf, printedBy, removeOldReports, stopped, unreadable } from "./output.ts";
+import { outputOf, printedBy, readReports, removeOldReports, stopped, unreadable } from "./output.ts";
+import { Pace, type Rank } from "./pace.ts";
 import type { Project } from "./project.ts";
 
 type Outcome = Pick<Run, "exitCode" | "tests" | "trouble" | "output" | "log" | "leftOut" | "milliseconds">;
@@ -26,6 +26,13 @@ export interface Variation {
   focus?: Focus;
   /** Keeps what the policy's coverage report says of this run. */
   withCoverage?: boolean;
+  rank?: Rank;
+}
+
+/** The test files that stand in for a suite that is too slow, and why. */
+export interface Part {
+  files: string[];
+  why: string;
 }
 
 /** Runs one project's tests, each time on a fresh copy of a tree. Trouble comes back in the run. */
@@ -34,9 +41,12 @@ export class Tester {
   readonly project: Project;
   /** Of the run that asked for it, where the policy names a report. */
   coverage: Coverage | undefined;
+  pace = new Pace();
   readonly #installer: Installer;
-  readonly #hangLimit = Promise.withResolvers<TimeLimit | null>();
-  readonly #builds = new Builds(this, this.#hangLimit.promise);
+  readonly #builds = new Builds(this);
+  #part: Part | undefined;
+  /** The base takes its turn first, since it tells how long the others may take. */
+  #baseInLine: PromiseWithResolvers<void> | undefined;
 
   constructor(job: Job, project: Project) {
     this.job = job;
@@ -44,18 +54,38 @@ export class Tester {
     this.#installer = new Installer(job, project);
   }
 
+  /** From now on, this part is run wherever the whole suite is asked for. */
+  limitTo(part: Part): void {
+    this.#part = part;
+    this.pace = new Pace();
+    this.coverage = undefined;
+  }
+
+  /** Null for the whole suite. */
+  async suiteFilesIn(tree: string): Promise<string[] | null> {
+    const view = await this.job.view(tree);
+    return this.#part?.files.filter((path) => view.files.has(path)) ?? null;
+  }
+
   async run(tree: string, files: string[] | null, variation: Variation = {}): Promise<Run> {
     return withShortfall(await this.#run(tree, files, variation), this.project.toolchains);
   }
 
   async #run(tree: string, files: string[] | null, variation: Variation): Promise<Run> {
+    const { rank = "lesser", focus, edits } = variation;
     const about = { tree, files, command: this.project.runner.usualCommand, cached: false };
     try {
-      const invocation = this.project.runner.invocation(files, await this.job.view(tree), variation.focus);
+      const { invocation, ...scope } = await this.#invocationOf(tree, files, focus);
+      Object.assign(about, scope);
       await this.installed(tree);
-      const build = await this.#builds.of(tree, invocation, Object.keys(variation.edits ?? {}));
-      const outcome = await this.job.inTurn(() => this.#carryOut(invocation, tree, variation, build));
-      const run = { ...about, ...outcome, files: invocation.files, at: new Date().toISOString() };
+      const build = await this.#builds.of(tree, invocation, Object.keys(edits ?? {}));
+      if (rank !== "base") await this.#baseInLine?.promise;
+      const name = JSON.stringify([rank, tree, files, focus, edits]);
+      const running = this.job.inTurn(() =>
+        this.pace.follow(rank, name, (signal) => this.#carryOut(invocation, tree, variation, build, signal)),
+      );
+      if (rank === "base") this.#baseInLine?.resolve();
+      const run = { ...about, ...(await running), at: new Date().toISOString() };
       const lacking = await lackingServer(this.job, this.project.surroundings.services ?? [], run);
       return lacking ? { ...run, tests: [], trouble: lacking } : run;
     } catch (error) {
@@ -66,17 +96,30 @@ export class Tester {
 
   /** The whole suite on the base, from the cache if it is there. */
   async runBase(): Promise<Run> {
-    const run = await this.#cachedBaseRun();
-    this.#hangLimit.resolve(this.project.timeout === undefined ? hangLimitAfter(run) : null);
+    const inLine = Promise.withResolvers<void>();
+    this.#baseInLine = inLine;
+    const run = await this.#cachedBaseRun().finally(inLine.resolve);
+    this.pace.hangLimit.resolve(this.project.timeout === undefined ? hangLimitAfter(run) : null);
     return run;
+  }
+
+  async #invocationOf(tree: string, files: string[] | null, focus: Focus | undefined) {
+    const { runner } = this.project;
+    const [view, part] = await Promise.all([this.job.view(tree), this.suiteFilesIn(tree)]);
+    const invocation = runner.invocation(files, view, focus);
+    if (invocation.files || !part || !this.#part) return { invocation, files: invocation.files };
+    // Its files include those that this tree lacks, so that their tests are seen to be gone.
+    const scope = { files: this.#part.files, partial: this.#part.why };
+    return { invocation: (runner.part ?? runner.invocation)(part, view), ...scope };
   }
 
   async #cachedBaseRun(): Promise<Run> {
     const { base, runCache } = this.job;
-    const key = await this.baseKey().catch(() => null);
+    const whole = await this.baseKey().catch(() => null);
+    const key = whole && this.#part ? hash("sha256", JSON.stringify([whole, this.#part])) : whole;
     const cached = key ? await runCache.get(key) : null;
     if (cached) return { ...cached, cached: true };
-    const run = await this.run(base.tree, null);
+    const run = await this.run(base.tree, null, { rank: "base" });
     // A failure that no test accounts for could not be rerun by name.
     const explained = run.exitCode === 0 || run.tests.some(isRed);
     if (key && !run.trouble && explained) await runCache.put(key, run);
@@ -118,19 +161,25 @@ export class Tester {
     tree: string,
     { edits = {}, withCoverage }: Variation,
     build: Build | null,
+    calledOff: AbortSignal,
   ): Promise<Outcome> {
-    const { jail, signal } = this.job;
-    const { root, toolchains, timeout, report } = this.project;
-    signal?.throwIfAborted();
+    const { jail, policy } = this.job;
+    const { root, runner, toolchains, timeout, report } = this.project;
+    const signal = AbortSignal.any([calledOff, this.job.signal ?? calledOff]);
+    signal.throwIfAborted();
     await using workspace = await (build?.copy() ?? this.workspaceWith(tree));
     for (const [path, text] of Object.entries(edits)) await writeWithin(workspace.places.tree, path, text);
-    const coverage = withCoverage && this.project.coverage;
+    const coverage = withCoverage && !this.#part && this.project.coverage;
     for (const glob of [report, coverage]) if (glob) await removeOldReports(workspace, join(root, glob));
 
     using _running = this.job.activities.begin(this.#describe(invocation, tree));
     // The whole suite's time sets other limits, so it counts the build.
     const started = Date.now() - (build && !invocation.files ? build.milliseconds : 0);
-    const time = { ...this.job.timeLimit("The test run", timeout), sooner: this.#hangLimit.promise };
+    const runningTest = async () =>
+      runner.runningTest?.((place, glob) => readReports(workspace, place, glob)).catch(() => undefined);
+    using watch = timeout === undefined ? new TestWatch(policy.budget.minutes, runningTest) : null;
+    const sooner = [this.pace.hangLimit.promise, ...(watch ? [watch.limit] : [])];
+    const time = { ...this.job.timeLimit("The test run", timeout), sooner };
     const ran = await jail.run(workspace, {
       ...this.project.surroundings,
       script: invocation.command,
@@ -145,7 +194,11 @@ export class Tester {
     const output = exitCode === 0 ? {} : printedBy(finished);
     const leftOut = await leftOutOf(await this.#installer.layerFor(tree));
     const outcome = { exitCode, trouble, tests: [], milliseconds: Date.now() - started, ...output, ...leftOut };
-    if (trouble) return { ...outcome, trouble: stopped(trouble, finished) };
+    if (trouble) {
+      const hung = trouble.kind === "timeout" && (await runningTest());
+      const error = hung ? `${trouble.error} It was in "${hung.slice(0, 300)}".` : trouble.error;
+      return { ...outcome, trouble: stopped({ ...trouble, error }, finished) };
+    }
     const left = outputOf(finished, workspace, jail.placesOf(workspace), root);
     try {
       const tests = await invocation.read(left);

@@ -6,7 +6,7 @@ import { list, reviewMarkdown } from "../report/details.ts";
 import { ADVICE_MEANS, isGap, PASS_MEANS, whereIs } from "../report/outcome.ts";
 import { code, LONGEST_MESSAGE, sentence } from "../report/quoting.ts";
 import { remarkOn, reviewOf } from "../report/review.ts";
-import { count, heldFor, whoSettles } from "../report/wording.ts";
+import { heldFor, testsRun, whoSettles } from "../report/wording.ts";
 import { Given } from "../trail/events.ts";
 
 /** As much of `assay check --json` as is shown. */
@@ -39,7 +39,7 @@ export function summaryOf(checked: Checked, isAdvice = false): string {
       heldFor(isAdvice),
       findings.filter((finding) => blocks(finding) && !isGap(finding)),
     ),
-    tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run.` : "No test results.",
+    `${testsRun(tests)}.`,
     verdict === "PASS" && PASS_MEANS,
     section("Notes", notes),
   ];

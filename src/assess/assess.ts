@@ -1,8 +1,10 @@
 import { typedClaims } from "../../gate/facts/claims/typed/collect.ts";
 import { nearestTests } from "../../gate/facts/reach/reach.ts";
+import { roleOf } from "../../gate/facts/roles.ts";
 import { screen } from "../../gate/injection/screen.ts";
 import { planLines } from "../../gate/plan/lines.ts";
 import { planRuns } from "../../gate/plan/plan.ts";
+import { reachableTests } from "../../gate/plan/reachable.ts";
 import type { Evidence } from "../../gate/schema/evidence.ts";
 import type { Opinions } from "../../gate/schema/opinions.ts";
 import type { Submission } from "../../gate/schema/submission.ts";
@@ -34,6 +36,10 @@ export async function assess(
   const { submission, traced: tracing } = await trace(repository, snapshot);
   const plan = planRuns(submission);
   const nearTests = tracing.then(({ reach }) => nearestTests(reach));
+  const reachable = {
+    files: async () => reachableTests(submission, (await tracing).reach),
+    isTest: (path: string) => roleOf({ path }) === "test",
+  };
   const linesFor = async (evidence: Evidence) => planLines({ ...submission, ...(await tracing), evidence });
   const [evidence, traced] = await Promise.all([
     plan &&
@@ -42,7 +48,7 @@ export async function assess(
         base,
         head,
         target,
-        plan: { ...plan, nearTests },
+        plan: { ...plan, nearTests, reachable },
         planLines: linesFor,
         policy,
         signal,

@@ -4,7 +4,7 @@ import { blocks, type Finding, isUnchecked, type Span, type Verdict } from "../.
 import type { TaskState } from "../supervisor/state.ts";
 import { isWorking } from "../supervisor/transitions.ts";
 import { GRADES, type Review, reviewOf } from "./review.ts";
-import { count, named } from "./wording.ts";
+import { count, named, testsRun } from "./wording.ts";
 
 /** Where a task stands, in the terms that every report shares. Every sentence here is written by code. */
 export interface Outcome {
@@ -115,7 +115,7 @@ function shownBy({ tests, checks, claims, requirements }: Decision): string[] {
   return [
     ...named("Failed before the patch, passed after", fixed(false)),
     ...named("Could not load before the patch (weaker evidence), passed after", fixed(true)),
-    tests ? `At least ${count(tests.passedAtLeast, "test")} passed in Assay's own run` : "No test results",
+    testsRun(tests),
     ...named("Already failing at base", tests?.alreadyFailing ?? []),
     ...named("Need what the sandbox lacks", tests?.notRunHere ?? []),
     ...named("Flaky", tests?.flaky ?? []),

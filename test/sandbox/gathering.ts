@@ -28,12 +28,14 @@ export const byPurpose = (suite) => ({
 });
 
 /** A repository with `files` as its base, and a sandbox with an empty cache. */
-export async function sandboxed(files, { policy = {}, env = {}, isolate = true } = {}) {
+export async function sandboxed(
+  files,
+  { policy = {}, env = {}, isolate = true, cacheDirectory = scratchFolder(), name = "sample/project" } = {},
+) {
   const sample = sampleRepository(files);
-  const repository = await Repository.overLocal(sample.path, "sample/project");
+  const repository = await Repository.overLocal(sample.path, name);
   onTestFinished(() => repository.close());
   const base = await repository.resolve(sample.git("rev-parse", "HEAD"));
-  const cacheDirectory = scratchFolder();
   const progress = [];
   const onProgress = (text) => progress.push(text);
   const sandbox = new Sandbox({ cacheDirectory, isolate, onProgress, env: { ...process.env, ...env } });

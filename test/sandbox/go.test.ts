@@ -1,9 +1,14 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { listingOf } from "../../sandbox/dependencies/layer.ts";
 import { adoptionOf } from "../../sandbox/ecosystems/go/adoption.ts";
 import { go } from "../../sandbox/ecosystems/go/go.ts";
 import { modulesOf } from "../../sandbox/ecosystems/go/modules.ts";
-import { parseGoEvents } from "../../sandbox/reports/go-events.ts";
+import { standardLibrary } from "../../sandbox/ecosystems/go/standard-library.ts";
+import { parseGoEvents, runningIn } from "../../sandbox/reports/go-events.ts";
 import { sandboxed, statuses } from "./gathering.ts";
 
 const installed = await go.toolchain(process.env).catch(() => null);
@@ -11,6 +16,7 @@ if (!installed) console.warn("Go is not installed: its sandbox tests are skipped
 
 const module = (name, more = "") => `module example.invalid/${name}\n\ngo 1.21\n${more}`;
 const tests = (name, body) => `package ${name}\n\nimport "testing"\n\n${body}\n`;
+const holds = (folder, text) => spawnSync("grep", ["-rqF", text, folder]).status === 0;
 const viewOf = (files) => ({
   id: "",
   files: new Map(Object.entries(files)),
@@ -31,7 +37,7 @@ describe.skipIf(!installed)("go test", () => {
       "app/crash/crash_test.go > TestLast": "passed",
       "example.invalid/app/broken": "broken",
     };
-    const { suite } = await sandboxed({
+    const { suite, cacheDirectory, progress } = await sandboxed({
       "go.work": "go 1.21\n\nuse (\n\t./lib\n\t./app // the program\n)\n",
       "vendor/modules.txt": "## workspace\n# example.invalid/far v1.0.0\n## explicit; go 1.21\nexample.invalid/far\n",
       "vendor/example.invalid/far/far.go": "package far\n\nconst Three = 3\n",
@@ -73,7 +79,52 @@ func TestLast(t *testing.T) {}\n`,
       file: "app/broken",
       message: expect.stringContaining("undefined: absent"),
     });
+
+    // A second repository compiles nothing of the standard library, and neither leaves anything in it.
+    const layers = join(cacheDirectory, "dependencies");
+    const sharedKey = readdirSync(layers).find((key) => !holds(join(layers, key), "example.invalid/lib"));
+    const shared = join(layers, sharedKey);
+    const before = await listingOf(shared);
+    const writer = `package other\n\nimport (\n"os"\n"testing"\n)
+func TestOwnCache(t *testing.T) { if os.WriteFile(os.Getenv("HOME")+"/.cache/go-build/README", nil, 0o666) != nil { t.Fail() } }
+func TestShared(t *testing.T) { if _, err := os.Stat("${shared}"); err == nil { t.Fail() } }\n`;
+    const files = { "go.mod": module("other"), "other_test.go": writer };
+    const other = await sandboxed(files, { cacheDirectory, name: "sample/other", policy: { checks: "off" } });
+    const { head } = await other.suite({ "other.go": "package other\n" });
+    expect(head[0].tests.map(({ status }) => status)).toEqual(["passed", "passed"]);
+    const compiles = (lines) => lines.filter((line) => line.startsWith("Compiling Go")).length;
+    expect([progress, other.progress].map(compiles)).toEqual([1, 0]);
+    expect(await listingOf(shared)).toBe(before);
   }, 240_000);
+});
+
+test("only a public package's name can go from a repository to the shared build", () => {
+  const lines = [
+    "test net/http",
+    "vet math/rand/v2",
+    "test internal/abi",
+    "test ../a",
+    "test a;b",
+    "test a.invalid/b",
+    "fmt",
+  ];
+  expect(lines.filter(standardLibrary("").isPart)).toEqual(lines.slice(0, 2));
+});
+
+test("an unfinished report tells which test is running", () => {
+  const report = (...events) =>
+    events.map(([Action, Test]) => JSON.stringify({ Action, Package: "a", Test })).join("\n");
+  const begun = [
+    ["run", "TestA"],
+    ["pause", "TestA"],
+    ["run", "TestB"],
+    ["run", "TestB/one"],
+    ["pass", "TestB/one"],
+  ];
+  expect(runningIn(report(...begun))).toBe("a: TestB");
+  expect(runningIn(report(...begun, ["run", "TestB/two"]))).toBe("a: TestB/two");
+  expect(runningIn(report(...begun, ["pass", "TestB"]))).toBeUndefined();
+  expect(runningIn(report(...begun, ["fail"]))).toBeUndefined();
 });
 
 test("a go.work answers for the modules that it uses", async () => {

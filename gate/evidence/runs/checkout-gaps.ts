@@ -13,7 +13,7 @@ export function* missingContent({ suites }: Evidence): Iterable<Hit> {
 }
 
 export function* untestedMerge({ merge, suites }: Evidence): Iterable<Hit> {
-  const wholeRuns = suites.flatMap((suite) => [firstRun(suite, "merge"), firstRun(suite, "tip")]);
+  const wholeRuns = suites.flatMap((suite) => [firstRun(suite, "tip"), firstRun(suite, "merge")]);
   const trouble = merge?.trouble ?? wholeRuns.find((run) => run?.trouble)?.trouble;
   if (trouble)
     yield { message: `The merge with the target branch could not be tested: ${trouble.error}`, settle: trouble.remedy };

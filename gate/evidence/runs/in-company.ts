@@ -1,11 +1,11 @@
 import { outcomesThatAre, type TestOutcome } from "../../facts/outcomes/outcomes.ts";
 import { overallResult } from "../../facts/outcomes/results.ts";
 import type { Rule } from "../../rule.ts";
-import { runsOf } from "../../schema/runs.ts";
+import { isWhole, runsOf } from "../../schema/runs.ts";
 import { because, spanOf } from "./wording.ts";
 
 export function failsEveryWholeRun(test: TestOutcome): boolean {
-  const wholeRuns = runsOf(test.suite, "head").filter(({ files }) => files === null);
+  const wholeRuns = runsOf(test.suite, "head").filter(isWhole);
   const { status, runs } = overallResult(wholeRuns, test);
   return test.base.status === "passed" && status === "failed" && runs > 1;
 }

@@ -6,7 +6,7 @@ import { languageFor, treeOf } from "../../languages/index.ts";
 import { overlapsAdded } from "../../patch/lines.ts";
 import type { Rule } from "../../rule.ts";
 import type { Change } from "../../schema/patch.ts";
-import { firstRun, suitesOf } from "../../schema/runs.ts";
+import { firstRun, isPartial, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import type { Query } from "../../syntax/grammar.ts";
 import { firstLine, lastLine } from "../../syntax/nodes.ts";
@@ -67,6 +67,7 @@ function unreported(submission: Submission): Map<Change, Declaration[]> {
 
 /** Old tests of the same kind lie beside it, and the command runs none of them either. */
 function liesOutsideTheSuite(submission: Submission, path: string): boolean {
+  if (suitesOf(submission.evidence).some(isPartial)) return false;
   const kindOf = (each: string): string => `${posix.dirname(each)}/${endingOf(each)}`;
   const files = outcomesOf(submission)
     .filter(({ base }) => base.runs > 0)

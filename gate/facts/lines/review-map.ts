@@ -1,6 +1,7 @@
 import { derived } from "../../derived.ts";
 import { DOES_NOT_COMPILE, type MappedLine, type Proof, type Trial, untried } from "../../schema/lines.ts";
 import type { Change } from "../../schema/patch.ts";
+import { isPartial, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { changedCode } from "../code-lines.ts";
 import { outcomesThatAre } from "../outcomes/outcomes.ts";
@@ -50,6 +51,8 @@ function markOf(submission: Submission, trials: Trial[]): Mark {
   const [unnoticed, unreached, noticed] = [first("unnoticed"), first("unreached"), first("noticed")];
   if (unnoticed) return { status: "loose", detail: unnoticed.detail };
   const built = breakages.filter(({ because }) => because !== DOES_NOT_COMPILE);
+  if (unreached && suitesOf(submission.evidence).some(isPartial))
+    return { status: "unknown", detail: `of the tests that ran, none runs the part where ${unreached.detail}` };
   if (unreached && built.every(({ outcome }) => outcome === "unreached"))
     return { status: "unrun", detail: "no test runs it" };
   if (unreached) return { status: "loose", detail: `no test runs the part where ${unreached.detail}` };

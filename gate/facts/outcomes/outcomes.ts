@@ -1,7 +1,7 @@
 import { derived } from "../../derived.ts";
 import type { TestSummary } from "../../schema/decision.ts";
 import type { Run, Suite, TestResult } from "../../schema/evidence.ts";
-import { firstRun, runsOf, suitesOf } from "../../schema/runs.ts";
+import { firstRun, isWhole, runsOf, suitesOf } from "../../schema/runs.ts";
 import type { Submission } from "../../schema/submission.ts";
 import { belongsToTests } from "../roles.ts";
 import { cannotRunHere } from "./blame.ts";
@@ -9,6 +9,7 @@ import { type Conclusion, conclude, type TestResults } from "./conclusion.ts";
 import { type Declaration, declarationsOf } from "./declarations.ts";
 import { type Identity, identitiesBetween } from "./identities.ts";
 import { hasRun, type OverallResult, overallResult } from "./results.ts";
+import { filesRunIn } from "./suite-health.ts";
 
 /** What all the runs show of one test. */
 export interface TestOutcome extends TestResults, Pick<TestResult, "id" | "title" | "file"> {
@@ -55,10 +56,7 @@ function onBaseCodeOf(submission: Submission, crossRun: OverallResult, test: Kno
 function resultAtHead(head: Run[], base: OverallResult, test: TestResult): OverallResult {
   const overall = overallResult(head, test);
   if (overall.status !== "passed" || !hasRun(base.status)) return overall;
-  const inWhole = overallResult(
-    head.filter(({ files }) => files === null),
-    test,
-  );
+  const inWhole = overallResult(head.filter(isWhole), test);
   return inWhole.status === "absent" || inWhole.status === "skipped" ? inWhole : overall;
 }
 
@@ -135,8 +133,12 @@ export function summariseTests(submission: Submission): TestSummary | null {
   const { failing = [], lacking = [] } = Object.groupBy(outcomesThatAre(submission, "already-failing"), (test) =>
     cannotRunHere(test) ? "lacking" : "failing",
   );
+  const parts = suitesOf(submission.evidence)
+    .flatMap((suite) => firstRun(suite, "head") ?? [])
+    .filter(({ partial, trouble }) => partial && !trouble);
   return {
     passedAtLeast: believed.filter((test) => test.head.status === "passed" && isInWholeRun(test)).length,
+    ...(parts.length > 0 && { onlyRan: parts.flatMap(filesRunIn) }),
     fixed: believed
       .filter(({ conclusion }) => conclusion === "fixed")
       .map(({ title, weak, onBaseCode: { message } }) => ({

@@ -68,7 +68,9 @@ export function overallResult(runs: Run[], test: Test): OverallResult {
   const whole = runs.filter((run) => !run.trouble);
   const results = whole.flatMap((run) => resultsIn(run, test));
   if (results.length === 0) {
-    const covered = whole.some((run) => run.files === null || (test.file && filesRun(run)?.has(test.file)));
+    const covered = whole.some(
+      (run) => run.files === null || (test.file ? filesRun(run)?.has(test.file) : run.partial),
+    );
     return { status: covered ? "absent" : "unknown", ...NOT_SHOWN };
   }
   const failures = results.filter((result) => isRed(result.status));

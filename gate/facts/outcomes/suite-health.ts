@@ -13,6 +13,12 @@ export const isMostlyRedOnBothSides = derived(
   (suite: Suite): boolean => isMostlyRed(firstRun(suite, "base")) && isMostlyRed(firstRun(suite, "head")),
 );
 
+/** A runner may ignore a file that it was given. */
+export function filesRunIn({ files, tests }: Run): string[] {
+  const reported = [...new Set(tests.flatMap(({ file }) => file ?? []))];
+  return reported.length > 0 ? reported.sort() : (files ?? []);
+}
+
 /** A suite that could not be set up may have no runner to go by. */
 export function nameOf({ root, runner }: Suite): string {
   const name = runner === "unknown" ? "the project" : runner;

@@ -70,6 +70,14 @@ test_packages() {
   keep_and_resume
 }
 
+# Prints the packages in the folders that $ASSAY_OUT/reached lists, and those with no tests, which only need to compile.
+# An empty list would mean the current folder, so a package with no tests stands for none.
+packages_reached() {
+  go_list -e -find -f '{{.Dir}}	{{.ImportPath}}	{{or .TestGoFiles .XTestGoFiles}}' ./... |
+    awk -F '\t' 'FILENAME == ARGV[1] { sub(/\/\.$/, ""); reached[$0] = 1; next } $1 in reached || $3 == "[]" { print $2 }' "$ASSAY_OUT/reached" - |
+    grep . || echo unsafe
+}
+
 # Takes absolute paths of test files in one package, which is the current folder's.
 test_files() {
   printf '%s\n' "$@" >"$ASSAY_OUT/files"

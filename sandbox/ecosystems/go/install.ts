@@ -5,11 +5,9 @@ import type { Install } from "../ecosystem.ts";
 import { quote } from "../shell.ts";
 import { adoptionOf } from "./adoption.ts";
 import { type Module, modulesOf, predatesModules } from "./modules.ts";
+import { FULL_VET, partsNeeded, standardLibrary, VET } from "./standard-library.ts";
 
 const MANIFEST = /(^|\/)(go\.(mod|sum|work|work\.sum)|vendor\/modules\.txt)$/;
-
-/** The checks that `go test` makes before it runs a package. */
-export const VET = "go vet -atomic -bool -buildtags -errorsas -ifaceassert -nilfunc -printf -stringintconv";
 
 const TASKS = /^\.github\/workflows\/|^(GNUmakefile|[Mm]akefile|[Jj]ustfile)$/;
 
@@ -19,7 +17,7 @@ async function warmingOf(tree: TreeView): Promise<string[]> {
     tree,
     [...tree.files.keys()].filter((path) => TASKS.test(path)),
   );
-  return tasks.some(({ text }) => /\bvet\b/.test(text)) ? ["go vet -json ./... >/dev/null 2>&1"] : [];
+  return tasks.some(({ text }) => /\bvet\b/.test(text)) ? [FULL_VET] : [];
 }
 
 /** Go refuses to work in a module that lies under a go.work which does not use it. */
@@ -31,14 +29,17 @@ export async function installFor(tree: TreeView, root: string): Promise<Install 
   const modules = await modulesOf(tree, root);
   if (modules.length === 0) return null;
   const warming = await warmingOf(tree);
-  const steps = modules.flatMap((module) => {
-    const isVendored = tree.files.has(join(module.inWorkspace ? root : module.folder, "vendor/modules.txt"));
-    const download = `${isVendored ? "go list -m" : "go mod download"} || exit`;
-    return [enter(module), download, "go list -e -deps -test -export ./... >/dev/null", `${VET} ./...`, ...warming];
-  });
   const adoption = predatesModules(tree) ? await adoptionOf(tree) : [];
+  const inEachModule = (...steps: string[]): string => {
+    const all = modules.flatMap((module) => {
+      const isVendored = tree.files.has(join(module.inWorkspace ? root : module.folder, "vendor/modules.txt"));
+      return [enter(module), `${isVendored ? "go list -m" : "go mod download"} || exit`, ...steps];
+    });
+    return [...adoption, ...all, "exit 0"].join("\n");
+  };
   return {
-    command: [...adoption, ...steps, "exit 0"].join("\n"),
+    command: inEachModule("go list -e -deps -test -export ./... >/dev/null", `${VET} ./...`, ...warming),
+    shared: standardLibrary(inEachModule(partsNeeded(warming.length > 0))),
     directory: root,
     inputs: [...tree.files.keys()].filter((path) => MANIFEST.test(path)),
     keeps: (path) => adoption.length > 0 && MANIFEST.test(path),

@@ -2,13 +2,14 @@ import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path/posix";
 import type { TestResult } from "../../../gate/schema/evidence.ts";
 import { OWN_ROOT } from "../../own-files.ts";
-import { declarationsIn, parseGoEvents } from "../../reports/go-events.ts";
+import { declarationsIn, parseGoEvents, runningIn } from "../../reports/go-events.ts";
 import { nearestWith, type TreeView } from "../../tree-view.ts";
 import type { Invocation, Runner, RunOutput } from "../ecosystem.ts";
 import { isOperator, quote, stepsOf } from "../shell.ts";
 import { GoDriver } from "./driver.ts";
-import { enter, VET } from "./install.ts";
+import { enter } from "./install.ts";
 import { isModule, isWorkspaceMember, type Module, modulesOf } from "./modules.ts";
+import { VET } from "./standard-library.ts";
 
 const FUNCTIONS = join(OWN_ROOT, "sandbox/ecosystems/go/functions.sh");
 const PACKAGE_PATTERN = /^["']?\.\.?(\/|["']?$)|\/\.\.\.["']?$/;
@@ -37,6 +38,19 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
       const script = [functions, ...definitions(call), ...steps, "exit $status"];
       return { command: script.join("\n"), files: limited && files, read };
     },
+    part(files, tree): Invocation {
+      const present = modules.filter(({ folder }) => command || isModule(tree, folder));
+      const folders = [...new Set(files.map(dirname))].map((folder) => `"$ASSAY_TREE"/${quote(folder)}`);
+      const reached = { ...call, packages: ["$(packages_reached)"] };
+      const steps = present.flatMap((module) => whole(module, reached, !command));
+      const script = [functions, ...definitions(call), `printf '%s\\n' ${folders.join(" ")} >"$ASSAY_OUT/reached"`];
+      return {
+        command: [...script, ...steps, "exit $status"].join("\n"),
+        files: takesSubsets(call) ? files : null,
+        read,
+      };
+    },
+    runningTest: async (reports) => runningIn((await reports("out", "round")).join("")),
     driver: (copy) => new GoDriver(copy, { ...call, modules, prelude: [functions, ...definitions(call)].join("\n") }),
     plantCanary,
   };

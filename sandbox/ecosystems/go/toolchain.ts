@@ -44,10 +44,12 @@ export async function goRegistries(env: NodeJS.ProcessEnv): Promise<Registries> 
   const { GOPROXY = "" } = await operatorSettings(env);
   const url = GOPROXY.split(/[,|]/).find((each) => /^https?:/.test(each)) ?? PUBLIC_PROXY;
   // The public proxy sends large downloads to a storage host that anyone can write to, so Assay fetches those itself.
-  const first = url === PUBLIC_PROXY ? `${PUBLIC_PROXY}|` : "";
+  // It keeps what it fetches, so it is asked first, unless only the tunnel through the operator's proxy leads out.
+  const order = (localUrl: string): string[] =>
+    env.HTTPS_PROXY || env.https_proxy ? [PUBLIC_PROXY, localUrl] : [localUrl, PUBLIC_PROXY];
   return {
     hosts: ["proxy.golang.org", "sum.golang.org"],
-    mirrors: [{ url, env: (localUrl) => ({ GOPROXY: first + localUrl }) }],
+    mirrors: [{ url, env: (localUrl) => ({ GOPROXY: url === PUBLIC_PROXY ? order(localUrl).join("|") : localUrl }) }],
   };
 }
 

@@ -22,6 +22,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string, 
     name: [...new Set(frameworks.map(({ name }) => name))].join(", "),
     usualCommand: plan.usualCommand,
     invocation: (files, tree) => invocationOf(plan, files, tree),
+    runsAnyFileNamed: frameworks.some(({ name }) => !["jest", "vitest", "mocha"].includes(name)),
     driver: (copy) => driverFor(plan, copy),
     leavesUntested: (path) => plan.untested.some(({ folder }) => ownerOf(plan.members, path)?.folder === folder),
     plantCanary(path, text, name) {

@@ -32,6 +32,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
     testFiles: testModulesIn(base, root),
     invocation: (files, tree, focus = {}) => invocationOf(suite, files, tree, focus),
     driver: (copy) => warmDriver(copy, call.framework, (files) => stepsOf(suite, files, copy.tree), times),
+    runningTest: async (reports) => (await reports("out", "running"))[0] || undefined,
     plantCanary: (path, text, name) =>
       path.endsWith(".py") && !path.endsWith("conftest.py") ? `${text}\n\n\n${canaryTest(name)}\n` : null,
   };

@@ -12,6 +12,7 @@ if __name__ == "__main__":
     gc.disable()
 
 import assay_bytecode
+import assay_running
 import pytest
 from assay_focus import is_wanted
 from assay_report import Report
@@ -95,6 +96,12 @@ class Recorder:
     def pytest_collectreport(self, report):
         if report.failed:
             record(place_of(self.root, report.nodeid)[0], [], "broken", report)
+
+    def pytest_runtest_logstart(self, nodeid):
+        assay_running.started(nodeid)
+
+    def pytest_runtest_logfinish(self, nodeid):
+        assay_running.ended(nodeid)
 
     def pytest_runtest_logreport(self, report):
         is_subtest = hasattr(report, "context")

@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 import assay_bytecode
+import assay_running
 from assay_focus import is_wanted
 from assay_report import Report
 
@@ -66,6 +67,12 @@ class Recorded(unittest.TestSuite):
         for case, status, message in outcomes + [(case, "skipped", "") for case in self.cases if id(case) not in decided]:
             self.report.add(self.file_of(case), names_of(case), status, message)
         return result
+
+    def on_startTest(self, test):
+        assay_running.started(test.id())
+
+    def on_stopTest(self, test):
+        assay_running.ended(test.id())
 
     def on_addSuccess(self, test):
         self.outcomes.append((test, "passed", ""))

@@ -1,5 +1,5 @@
 import type { Suite } from "../../../schema/evidence.ts";
-import { firstRun, suitesOf } from "../../../schema/runs.ts";
+import { firstRun, isPartial, suitesOf } from "../../../schema/runs.ts";
 import type { Submission } from "../../../schema/submission.ts";
 import { cannotRunHere, mayBeTheSandbox } from "../../outcomes/blame.ts";
 import { findTests, outcomesOf, outcomesThatAre, type TestOutcome } from "../../outcomes/outcomes.ts";
@@ -28,6 +28,9 @@ function gapInRuns({ evidence }: Submission): string | undefined {
   return suites.map(distrustOf).find(Boolean);
 }
 
+const testsLeftOut = ({ evidence }: Submission): string | undefined =>
+  suitesOf(evidence).some(isPartial) ? "Only the tests that the change can reach ran." : undefined;
+
 export function judgeTestsPass(submission: Submission): Ruling {
   const brought = outcomesThatAre(submission, "regressed", "new-failing", "new-flaky").filter(
     (test) => !mayBeTheSandbox(test),
@@ -46,13 +49,15 @@ export function judgeTestsPass(submission: Submission): Ruling {
   if (flaky.length > 0) return ruling("doubtful", `${titlesOf(flaky)} failed in some runs.`);
   const failedCommand = suitesOf(submission.evidence).find((suite) => firstRun(suite, "head")?.exitCode !== 0);
   if (failedCommand) return ruling("open", "No test is reported as failing, but the test command failed.");
+  const leftOut = testsLeftOut(submission);
+  if (leftOut) return ruling("open", `${leftOut} At least ${passed} passed, and none failed.`);
   return ruling("verified", `At least ${passed} passed at head, and none failed.`, { value: passed, runs: 1 });
 }
 
 export function judgeFixes(submission: Submission, name: string): Ruling {
   const [test, ...others] = findTests(submission, name);
   if (!test) {
-    const gap = gapInRuns(submission);
+    const gap = gapInRuns(submission) ?? testsLeftOut(submission);
     return gap ? ruling("open", gap) : ruling("refuted", "No test of that name ran at head.", { runs: 1 });
   }
   if (others.length > 0) {
