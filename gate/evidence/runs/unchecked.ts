@@ -32,7 +32,8 @@ function* troubleIn(suite: Suite): Iterable<Hit> {
     if (!first?.trouble) continue;
     const contrast = hasFinished(suite, "base") && first.purpose === "head" ? ", though it did on base" : "";
     const which = REQUIRED_RUNS.get(first.purpose);
-    yield troubled(`The run of ${nameOf(suite)} ${which} gave no whole report${contrast}`, first.trouble);
+    const fate = first.trouble.kind === "install" ? "could not start" : "gave no whole report";
+    yield troubled(`The run of ${nameOf(suite)} ${which} ${fate}${contrast}`, first.trouble);
   }
 }
 
