@@ -29,6 +29,19 @@ test.each([
   ["Flask's manage.py", { ...SITE, "manage.py": "import flask" }, "python3 -m unittest"],
   ["a library's example", { "example/manage.py": MANAGE, "test_a.py": "import unittest" }, "python3 -m unittest"],
   ["a library's own script", { "runtests.py": "get_runner(settings)", "test_a.py": "" }, "python3 runtests.py"],
+  [
+    "a library that tox tests",
+    {
+      "tox.ini": "[testenv]\nsetenv = DJANGO_SETTINGS_MODULE=tests.settings\ncommands = python -m django test a",
+      "test_a.py": "",
+    },
+    "python3 -m django test --settings=tests.settings",
+  ],
+  [
+    "a library whose CI has a manage.py",
+    { ...workflow("- run: coverage run demo/manage.py test"), "demo/manage.py": MANAGE, "test_a.py": "" },
+    "python3 demo/manage.py test",
+  ],
 ])("finds the runner of %s", async (_, files, command) => {
   expect((await python.runner(treeOf(files), ".")).usualCommand).toBe(command);
 });

@@ -26,6 +26,12 @@ interface Command {
   folder: string;
 }
 
+/** One way in which the tests are run, with the commands that may install something for it. */
+interface TestRun {
+  test: Call;
+  commands: Command[];
+}
+
 /** They install, start or report on tests, and no test imports them. */
 const ONLY_FOR_CI =
   /^(pip|pipx|wheel|uv|poetry.*|pipenv|pdm|hatch|tox.*|nox.*|twine|coveralls|codecov|pytest-github.*)$/;
@@ -39,8 +45,8 @@ const TAKES_VALUE =
 const PACKAGE = /^([a-z\d][\w.-]*)(\[[\w, .-]*\])?\s*([<>=!~]=?[^$@]*|;[^$@]*)?$/i;
 
 export async function installedByHand(tree: TreeView, root: string, manifests: Manifest[]): Promise<ByHand> {
-  const runs = (await runsInCi(tree, root)) ?? (await runsOfSessions(tree, root));
-  const items = commonTo(runs.map((commands) => commands.flatMap((command) => itemsIn(tree, command))));
+  const runs = await testRunsOf(tree, root);
+  const items = commonTo(runs.map(({ commands }) => commands.flatMap((command) => itemsIn(tree, command))));
   const own = manifests.map(({ pyproject }) => normal(pyproject.project?.name ?? pyproject.tool?.poetry?.name ?? ""));
   const isMember = (folder: string): boolean => manifests.some((manifest) => manifest.folder === folder);
   const lists = items.filter((item) => "folder" in item);
@@ -98,8 +104,12 @@ function runsTests({ words, folder }: Call, root: string): boolean {
   );
 }
 
-/** For each way in which the tests are run, the commands that may install something. Null if no job runs them. */
-async function runsInCi(tree: TreeView, root: string): Promise<Command[][] | null> {
+export async function testRunsOf(tree: TreeView, root: string): Promise<TestRun[]> {
+  return (await runsInCi(tree, root)) ?? runsOfSessions(tree, root);
+}
+
+/** Those of the first job that has any. */
+async function runsInCi(tree: TreeView, root: string): Promise<TestRun[] | null> {
   const onLinux = (await jobsOf(tree)).filter(({ runsOn }) => !runsOn.some((label) => /windows|macos/i.test(label)));
   const usual = onLinux.filter(({ workflow, id }) => !SPECIAL_JOB.test(`${workflow} ${id}`));
   for (const rows of Map.groupBy(usual, ({ workflow, id }) => `${workflow} ${id}`).values()) {
@@ -109,7 +119,7 @@ async function runsInCi(tree: TreeView, root: string): Promise<Command[][] | nul
   return null;
 }
 
-async function runsOfSessions(tree: TreeView, root: string): Promise<Command[][]> {
+async function runsOfSessions(tree: TreeView, root: string): Promise<TestRun[]> {
   return runsAmong(await callsOf(tree, { script: "tox\nnox -s test tests unit", folder: root }), root);
 }
 
@@ -124,19 +134,20 @@ async function callsIn(tree: TreeView, { steps }: CiJob): Promise<Call[]> {
   return (await Promise.all(calls)).flat();
 }
 
-function runsAmong(calls: Call[], root: string): Command[][] {
-  return calls.flatMap((test, at) => {
-    if (!runsTests(test, root)) return [];
-    const session = test.through.findLast(({ installs }) => installs);
-    // A session has an environment of its own.
-    if (session)
-      return [(session.installs ?? []).map((args) => ({ words: ["pip", "install", ...args], folder: session.folder }))];
-    // `uv run` installs too, and a call no longer shows its launcher.
-    const launchers = test.through.flatMap(({ script }) =>
-      commandsOf(script).map(({ words }) => ({ words: words.map(({ text }) => text), folder: test.folder })),
-    );
-    return [[...calls.slice(0, at), ...launchers.filter(({ words }) => words[0] === "uv" && words[1] === "run")]];
-  });
+const runsAmong = (calls: Call[], root: string): TestRun[] =>
+  calls.flatMap((test, at) => (runsTests(test, root) ? { test, commands: commandsFor(test, calls.slice(0, at)) } : []));
+
+function commandsFor(test: Call, earlier: Call[]): Command[] {
+  // A session has an environment of its own.
+  const session = test.through.findLast(({ installs }) => installs);
+  if (session?.installs)
+    return session.installs.map((args) => ({ words: ["pip", "install", ...args], folder: session.folder }));
+  // `uv run` installs too, and a call no longer shows its launcher.
+  const written = test.through.flatMap(({ script }) =>
+    commandsOf(script).map(({ words }) => words.map(({ text }) => text)),
+  );
+  const launchers = written.filter(([program, verb]) => program === "uv" && verb === "run");
+  return [...earlier, ...launchers.map((words) => ({ words, folder: test.folder }))];
 }
 
 function itemsIn(tree: TreeView, { words, folder }: Command): Item[] {

@@ -1,6 +1,8 @@
 import { basename, dirname, join } from "node:path/posix";
+import { valuesOf } from "../../ci/tasks/task.ts";
 import { isInside, type TreeView } from "../../tree-view.ts";
 import { isOperator, stepsOf, unquote } from "../shell.ts";
+import { testRunsOf } from "./by-hand.ts";
 import type { Call } from "./frameworks.ts";
 import { filesIn, testModulesIn } from "./layout.ts";
 
@@ -30,6 +32,26 @@ export async function djangoCall(base: TreeView, root: string): Promise<Call | n
     return { framework: "django", options, folder: dirname(script) };
   }
   return null;
+}
+
+/** A library has no manage.py, so only its CI, tox or nox tells that Django runs its tests, and with which settings. */
+export async function djangoCallOfCi(base: TreeView, root: string): Promise<Call | null> {
+  const [first] = await testRunsOf(base, root);
+  if (!first) return null;
+  const { words, folder, env, program = words[0] } = first.test;
+  const asWritten = [program, ...words.slice(1)].filter((word) => !word?.includes("$"));
+  const call = isInside(root, folder) && (await djangoCallIn(base, folder, asWritten.join(" ")));
+  if (!call) return null;
+  const given = valuesOf(call.options, /^--settings$/)[0] ?? env.DJANGO_SETTINGS_MODULE;
+  const [script = "", action] = call.options;
+  if (action !== "test") return { ...call, folder, options: [script] };
+  if (given === undefined && script === "django") return null;
+  const options = [
+    ...(given && /^[\w.]+$/.test(given) ? [`--settings=${given}`] : []),
+    ...valuesOf(call.options, /^--pythonpath$/).map((path) => `--pythonpath=${path}`),
+  ];
+  // Its labels and tags could leave tests out.
+  return { ...call, folder, options: [script, "test", ...options] };
 }
 
 /** Null unless the command is one plain call of Django's `test`, or of a script that starts its runner. */

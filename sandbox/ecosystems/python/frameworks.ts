@@ -1,7 +1,7 @@
 import { basename, join } from "node:path/posix";
 import type { TreeView } from "../../tree-view.ts";
 import { isOperator, stepsOf, unquote } from "../shell.ts";
-import { djangoCall } from "./django.ts";
+import { djangoCall, djangoCallOfCi } from "./django.ts";
 import { filesIn, recipesOf, testModulesIn } from "./layout.ts";
 import { isRequirementsFile, type Manifest } from "./manifest.ts";
 
@@ -25,7 +25,7 @@ export async function usualCall(base: TreeView, root: string, manifests: Manifes
   const files = filesIn(base, root);
   const hasOwnFile = files.some((path) => ["conftest.py", "pytest.ini"].includes(basename(path)));
   const settings = manifests.map(({ allText }) => allText).join("\n");
-  const django = hasOwnFile ? null : await djangoCall(base, root);
+  const django = hasOwnFile ? null : ((await djangoCall(base, root)) ?? (await djangoCallOfCi(base, root)));
   if (hasOwnFile || (!django && settings.includes("pytest"))) return pytest;
   const read = async (paths: string[]): Promise<string> => (await Promise.all(paths.map(base.read))).join("\n");
   const [tests, requirements, recipes] = await Promise.all([

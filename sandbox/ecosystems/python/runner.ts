@@ -40,7 +40,7 @@ export async function runnerFor(base: TreeView, root: string, command?: string):
 
 function usualCommandOf({ framework, options, root, folder = root }: Suite): string {
   if (framework !== "django") return `python3 -m ${framework}`;
-  return `${folder === root ? "" : `cd ${quote(relative(root, folder))} && `}python3 ${options.join(" ")}`;
+  return `${folder === root ? "" : `cd ${quote(relative(root, folder))} && `}python3 ${options[0] === "django" ? "-m " : ""}${options.join(" ")}`;
 }
 
 const pythonIn = (tree: TreeView, folder: string): string =>
