@@ -126,7 +126,14 @@ export class Sandbox {
     const settings = { loginFiles, limits: this.#limits, env: this.#env, hidden: [homedir(), dirname(cache)] };
     const megabytes = this.#limits.ASSAY_CACHE_MB;
     const downloads = new Downloads(join(cache, "downloads"), megabytes * DOWNLOADS_SHARE);
-    const servers = new Servers({ env: this.#env, folder: join(cache, "services"), scratch });
+    const store = new RuntimeStore(join(cache, "runtimes"));
+    const servers = new Servers({
+      env: this.#env,
+      folder: join(cache, "services"),
+      scratch,
+      store,
+      progress: onProgress,
+    });
     const facilities = {
       jail: new Jail({
         ...settings,
@@ -135,7 +142,7 @@ export class Sandbox {
         bubblewrap: isolate ? await probeBubblewrap(settings, scratch) : null,
       }),
       layerCache: new LayerCache(join(cache, "dependencies"), megabytes * (1 - DOWNLOADS_SHARE)),
-      runtimeStore: new RuntimeStore(join(cache, "runtimes")),
+      runtimeStore: store,
       runCache: new ResultCache(join(cache, "base-runs"), Run),
       checkCache: new ResultCache(join(cache, "base-checks"), CheckRun),
       overruns: new ResultCache(join(cache, "slow-suites"), Overrun),

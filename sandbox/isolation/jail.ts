@@ -1,4 +1,3 @@
-import { mkdtemp } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import type { LoginFile, Registries, Toolchain } from "../ecosystems/ecosystem.ts";
 import type { Limits } from "../limits.ts";
@@ -98,7 +97,8 @@ export class Jail {
       signal: command.signal,
     };
     const shell = ["-c", around(prepared(command, env, workspace))];
-    const confinement = async ({ forbidNamespaces, hasSizes }: Bubblewrap) => ({
+    await using memory = bubblewrap && !bubblewrap.hasSizes ? await workspace.passingFolder() : null;
+    const confinement = async ({ forbidNamespaces }: Bubblewrap) => ({
       places: workspace.places,
       overlays: await workspace.mountableOverlays(),
       readOnly: [
@@ -106,7 +106,7 @@ export class Jail {
         ...new Set([...Object.values(certificates), ...(stage?.mounts ?? [])]),
       ],
       services: stage?.folder,
-      sharedMemory: hasSizes ? undefined : await mkdtemp(join(workspace.folder, "shm-")),
+      sharedMemory: memory?.folder,
       history: workspace.history,
       directory: command.directory,
       proxySocket: proxy?.socket ?? null,

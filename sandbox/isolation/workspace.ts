@@ -52,6 +52,12 @@ export class Workspace {
     return overlay;
   }
 
+  /** An empty folder for one command. It counts towards the cap on disk. */
+  async passingFolder(): Promise<{ folder: string } & AsyncDisposable> {
+    const folder = await mkdtemp(join(this.folder, "passing-"));
+    return { folder, [Symbol.asyncDispose]: () => removeFolder(folder) };
+  }
+
   /** Leaves out any whose mount point an earlier command has turned into a link. */
   async mountableOverlays(): Promise<Overlay[]> {
     const mountable: Overlay[] = [];

@@ -133,7 +133,7 @@ export class Tester {
     const { command } = runner.invocation(null, await this.job.view(tree));
     const parts = [this.job.cacheScope(toolchains), tree, root, command, report, await this.#installer.keyFor(tree)];
     const checkout = await Promise.all([this.job.clones.contentsKey(tree), this.job.clones.historyKey(tree)]);
-    const servers = await this.job.jail.settings.servers?.identityOf(surroundings.services);
+    const servers = await this.job.jail.settings.servers?.identityOf(surroundings.services, this.job.signal);
     return hash("sha256", JSON.stringify([parts, surroundings, servers, checkout]));
   }
 

@@ -1,7 +1,7 @@
 import { globSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { askProgram, identityOf } from "../ecosystems/programs.ts";
-import type { Runtime } from "./runtime.ts";
+import type { Fetchable, Runtime } from "./runtime.ts";
 import { floorTo, intersect, type Range, type Span, type Version, versionIn } from "./versions.ts";
 
 export interface Installation {
@@ -25,7 +25,7 @@ export const inData = (env: NodeJS.ProcessEnv, path: string): string =>
 
 /** Null for one that is missing or does not start. */
 export async function installationAt(
-  runtime: Runtime,
+  runtime: Fetchable,
   path: string,
   env: NodeJS.ProcessEnv,
 ): Promise<Installation | null> {

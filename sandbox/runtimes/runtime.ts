@@ -38,6 +38,9 @@ export interface Runtime {
   sources: Source[];
 }
 
+/** All that the store needs to know of a program. */
+export type Fetchable = Pick<Runtime, "program" | "describe" | "sources"> & { name: string };
+
 export interface Ask {
   /** Where it is written. */
   source: string;
@@ -59,7 +62,7 @@ export interface Source {
 
 /** It holds no text of a repository's, so none can steer what a fetch puts in the shared cache. */
 export interface Order {
-  runtime: Runtime;
+  runtime: Fetchable;
   /** Within one series. */
   span: Span;
   folder: string;

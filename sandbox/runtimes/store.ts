@@ -5,7 +5,7 @@ import { messageOf } from "../../gate/schema/errors.ts";
 import { findProgram } from "../ecosystems/programs.ts";
 import { entriesByAge, removeFolder } from "../isolation/folders.ts";
 import { type Installation, installationAt } from "./installations.ts";
-import type { Order, Runtime, Source } from "./runtime.ts";
+import type { Fetchable, Order, Source } from "./runtime.ts";
 import { formatVersion, includes } from "./versions.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -26,7 +26,7 @@ export class RuntimeStore {
   }
 
   /** Those that work. */
-  async list(runtime: Runtime, env: NodeJS.ProcessEnv): Promise<Installation[]> {
+  async list(runtime: Fetchable, env: NodeJS.ProcessEnv): Promise<Installation[]> {
     const names = (await readdir(this.#folder).catch(() => [])).filter((name) => name.startsWith(`${runtime.name}-`));
     const found = await Promise.all(names.map((name) => this.#at(runtime, join(this.#folder, name), env)));
     return found.filter((each) => each !== null);
@@ -81,7 +81,7 @@ export class RuntimeStore {
     }
   }
 
-  async #at(runtime: Runtime, link: string, env: NodeJS.ProcessEnv): Promise<Installation | null> {
+  async #at(runtime: Fetchable, link: string, env: NodeJS.ProcessEnv): Promise<Installation | null> {
     const [found, folder] = await Promise.all([installationAt(runtime, link, env), this.#folderBehind(link)]);
     return found && folder ? { ...found, folder } : null;
   }

@@ -36,7 +36,7 @@ export const postgres: Server = {
     join(prefix, existsSync(join(prefix, "share/postgres.bki")) ? "share" : "share/postgresql"),
   ],
   debianPackage: "postgresql",
-  condaPackage: "postgresql",
+  conda: { name: "postgresql", program: "bin/postgres", oldest: 14, newest: 17 },
   refusesRoot: true,
   template: (launcher) =>
     LOCALES.map(

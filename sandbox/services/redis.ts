@@ -16,7 +16,7 @@ export const redis: Server = {
   usualFolders: () => [],
   needs: (prefix) => (existsSync(join(prefix, "conda-meta")) ? [join(prefix, "lib")] : []),
   debianPackage: "redis-server",
-  condaPackage: "valkey-server",
+  conda: { name: "valkey-server", program: "bin/valkey-server", oldest: 7, newest: 9 },
   refusesRoot: false,
 
   plan({ port, user, password }, { isolated }) {

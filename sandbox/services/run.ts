@@ -40,7 +40,7 @@ async function run(
 
   const available: Available[] = [];
   for (const service of wanted) {
-    const found = await servers.find(service);
+    const found = await servers.find(service, command.signal);
     if ("identity" in found) available.push({ ...service, installation: found });
     else if (!service.detected) throw new TroubleError(found);
     else for (const name of service.variables ?? []) delete env[name];

@@ -25,7 +25,8 @@ export interface Server {
   /** What its programs read, beside their own folder, when they are installed under `prefix`. */
   needs(prefix: string): string[];
   debianPackage: string;
-  condaPackage: string;
+  /** What to fetch from conda-forge: the newest release up to a major version that this was tried with. */
+  conda: { name: string; program: string; oldest: number; newest: number };
   refusesRoot: boolean;
   /** A script that makes the folder `data`, once. Each service starts from a copy. */
   template?(launcher: string): string;

@@ -2,16 +2,24 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { messageOf } from "../../gate/schema/errors.ts";
 import type { Trouble } from "../../gate/schema/evidence.ts";
 import type { Service } from "../../gate/schema/policy.ts";
 import { copyPath } from "../isolation/folders.ts";
 import type { Jail } from "../isolation/jail.ts";
 import { Workspace } from "../isolation/workspace.ts";
+import { condaForge } from "../runtimes/sources.ts";
+import type { RuntimeStore } from "../runtimes/store.ts";
+import { MAJOR } from "../runtimes/versions.ts";
 import { endOf, TroubleError } from "../trouble.ts";
 import { postgres } from "./postgres.ts";
 import { redis } from "./redis.ts";
-import { findServer, type Installation, type Server } from "./server.ts";
+import { findServer, type Installation, installationOf, type Server } from "./server.ts";
 import { Stage } from "./stage.ts";
+
+const FETCH_MS = 5 * 60_000;
+/** Each run asks for its servers, and must not wait for a fetch that has just failed. */
+const RETRY_MS = 30 * 60_000;
 
 export const SERVERS: Record<Service["name"], Server> = { postgres, redis, valkey: redis };
 
@@ -31,37 +39,57 @@ export interface ServersSettings {
   /** Where templates are kept. No sandbox sees it. */
   folder: string;
   scratch: string;
-  /** Gets a server that the machine lacks. Null where there is no way to. */
-  fetch?(server: Server): Promise<Installation | null>;
+  /** Keeps those that the machine lacks. Without it, none is fetched. */
+  store?: RuntimeStore;
+  progress?(text: string): void;
 }
 
 /** The servers that this machine has or can get. */
 export class Servers {
   readonly #settings: ServersSettings;
   readonly #making = new Map<string, Promise<void>>();
+  readonly #failures = new Map<Server, { at: number; why: string }>();
 
   constructor(settings: ServersSettings) {
     this.#settings = settings;
   }
 
   /** Its installation, or why there is none. */
-  async find({ name }: Service): Promise<Installation | Trouble> {
+  async find({ name }: Service, signal?: AbortSignal): Promise<Installation | Trouble> {
     const server = SERVERS[name];
-    let cause = "";
-    try {
-      const found = findServer(server, name, this.#settings.env) ?? (await this.#settings.fetch?.(server));
-      if (found) return found;
-    } catch (error) {
-      if (!(error instanceof TroubleError)) throw error;
-      cause = ` ${error.message}`;
-    }
-    const error = `The tests need ${server.title}, which is not installed.${cause}`;
+    const found = findServer(server, name, this.#settings.env) ?? (await this.#fetch(server, signal));
+    if (typeof found !== "string") return found;
+    const error = `The tests need ${server.title}, which is not installed. ${found}`.trim();
     return { kind: "no-runner", error, remedy: cureFor(server) };
   }
 
+  /** The fetched server, or what kept it from being fetched. */
+  async #fetch(server: Server, cancel?: AbortSignal): Promise<Installation | string> {
+    const { store, env, progress } = this.#settings;
+    const failure = this.#failures.get(server);
+    if (failure && Date.now() - failure.at < RETRY_MS) return failure.why;
+    if (!store) return "";
+    const { name, program, oldest, newest } = server.conda;
+    const runtime = { name, program, sources: [condaForge(name)] };
+    const span = { from: oldest * MAJOR, below: (newest + 1) * MAJOR };
+    const signal = AbortSignal.any([AbortSignal.timeout(FETCH_MS), ...(cancel ? [cancel] : [])]);
+    try {
+      const [kept] = await store.list(runtime, env);
+      const announce = () => progress?.(`Fetching ${server.title} from conda-forge`);
+      const fetched = kept ?? (await store.fetch({ runtime, span, env, signal }, announce));
+      await store.touch(fetched);
+      return installationOf(server, fetched.program);
+    } catch (error) {
+      cancel?.throwIfAborted();
+      const why = `It could not be fetched from ${messageOf(error)}`;
+      this.#failures.set(server, { at: Date.now(), why });
+      return why;
+    }
+  }
+
   /** Differs whenever the servers do, so that a result from before one was installed is not used after. */
-  async identityOf(services: Service[] = []): Promise<(string | null)[]> {
-    const found = await Promise.all(services.map((service) => this.find(service)));
+  async identityOf(services: Service[] = [], signal?: AbortSignal): Promise<(string | null)[]> {
+    const found = await Promise.all(services.map((service) => this.find(service, signal)));
     return found.map((each) => ("identity" in each ? each.identity : null));
   }
 

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "../../demo/installed-app.ts";
 import { variablesFor } from "../../sandbox/ci/detection/variables.ts";
 import { Jail } from "../../sandbox/isolation/jail.ts";
@@ -12,6 +12,7 @@ import { Workspace } from "../../sandbox/isolation/workspace.ts";
 import { timeLimit } from "../../sandbox/job.ts";
 import { limitsFrom } from "../../sandbox/limits.ts";
 import { lackingServer, wasRefused } from "../../sandbox/runs/lacking-server.ts";
+import { RuntimeStore } from "../../sandbox/runtimes/store.ts";
 import { onLoopback } from "../../sandbox/services/host-network.ts";
 import { postgres } from "../../sandbox/services/postgres.ts";
 import { findServer } from "../../sandbox/services/server.ts";
@@ -99,6 +100,16 @@ test.skipIf(!hasValkey)("a server that does not start gives its own error, and n
   const { stdout, trouble } = await (await jailed()).run("echo tested", [{ name: "redis", user: "two words" }]);
   expect(stdout).not.toContain("tested");
   expect(trouble).toMatchObject({ ...startTrouble("", ""), error: expect.stringMatching(/did not start.*spaces/is) });
+});
+
+test("a server that can be neither found nor fetched is named, with the cure", async () => {
+  const programs = vi.spyOn(postgres, "programs", "get").mockReturnValue([["absent-server"]]);
+  onTestFinished(() => programs.mockRestore());
+  const servers = new Servers({ env: { PATH: "" }, store: new RuntimeStore(scratchFolder()) });
+  expect(await servers.find({ name: "postgres" })).toMatchObject({
+    error: expect.stringMatching(/need PostgreSQL.*micromamba is not installed/),
+    remedy: expect.stringContaining("apt install postgresql"),
+  });
 });
 
 test("a missing server stops a run only if the policy asks for it", async () => {

@@ -58,6 +58,11 @@ add_what_builds() {
   return 1
 }
 
+# Runs a command for at most a minute. A Mac has no `timeout`.
+fill_bytecode() {
+  ASSAY_FILL_BYTECODE=1 python3 -Ic 'import os, signal, sys; signal.alarm(60); os.execvp(sys.argv[1], sys.argv[1:])' "$@"
+}
+
 finish() {
   # psycopg needs the machine's libpq, or this build of it.
   driver=$("$ASSAY_UV" pip freeze --quiet | sed -n 's/^psycopg==//p')
@@ -67,13 +72,12 @@ finish() {
     "$ASSAY_UV" pip install --no-deps --no-sources --reinstall --requirement "$TMPDIR/copied.txt" || exit
   fi
   # Compiles the tests and what they import, so that each run need not.
-  within_a_minute='import os, signal, sys; signal.alarm(60); os.execvp(sys.argv[1], sys.argv[1:])'
-  ASSAY_FILL_BYTECODE=1 python3 -Ic "$within_a_minute" python3 "$ASSAY_TOOLS/python/assay_pytest.py" "$TMPDIR/collected" \
+  fill_bytecode python3 "$ASSAY_TOOLS/python/assay_pytest.py" "$TMPDIR/collected" \
     --collect-only --quiet -o cache_dir="$TMPDIR/pytest-cache" >/dev/null 2>&1 || true
 }
 
 # Does the same for the Django site in a folder, which pytest may be unable to load.
 load_site() {
-  (cd "$ASSAY_TREE/$1" && ASSAY_FILL_BYTECODE=1 timeout 60 python3 "$ASSAY_TOOLS/python/assay_django.py" "$TMPDIR/collected" \
+  (cd "$ASSAY_TREE/$1" && fill_bytecode python3 "$ASSAY_TOOLS/python/assay_django.py" "$TMPDIR/collected" \
     manage.py check) >/dev/null 2>&1 || true
 }

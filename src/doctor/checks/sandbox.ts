@@ -73,7 +73,7 @@ export const services: Check[] = (["postgres", "redis"] as const).map((name) => 
     const server = SERVERS[name];
     if (!findServer(server, name, patient.env)) {
       return findProgram("micromamba", patient.env)
-        ? absent("not installed", "Assay fetches it from conda-forge for the first project that needs it.")
+        ? absent("not installed", "Assay fetches it once from conda-forge, when a project needs it.")
         : absent("not installed", cureFor(server));
     }
     const opened = await openJail(patient).catch(() => null);
