@@ -96,3 +96,13 @@ test("the cache drops its least recently used layers", async () => {
   }
   expect(["oldest", "older", "new"].map((key) => existsSync(join(folder, key)))).toEqual([false, true, true]);
 });
+
+test("a scope's mirror outranks the address in the project's .npmrc", async () => {
+  const { env, downloads } = await privateRegistry("@sample:registry");
+  const files = {
+    "package.json": manifest({ dependencies: { "@sample/a": "1.0.0" } }),
+    ".npmrc": "@sample:registry=https://registry.example.invalid/",
+  };
+  await (await sandboxed(files, { env })).workbench();
+  expect(downloads).toEqual(["@sample/a@1.0.0"]);
+});

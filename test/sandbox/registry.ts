@@ -15,25 +15,25 @@ export async function serve(handler) {
 }
 
 /** An npm mirror that needs a login, and the operator's settings for it. Each package exports its version. */
-export async function privateRegistry() {
+export async function privateRegistry(setting = "registry") {
   const token = ["sample", "login"].join("-");
   const downloads = [];
   const { host } = await serve(({ url, headers }, response) => {
     if (headers.authorization !== `Bearer ${token}`) return response.writeHead(401).end();
-    const [, , name, file] = url.split("/");
+    const [, , name, file] = url.split("/").map(decodeURIComponent);
     if (file) {
       downloads.push(`${name}@${file.replace(".tgz", "")}`);
       return response.end(tarball(name, file.replace(".tgz", "")));
     }
     const release = (version) => [
       version,
-      { name, version, dist: { tarball: `http://${host}/npm/${name}/${version}.tgz` } },
+      { name, version, dist: { tarball: `http://${host}/npm/${encodeURIComponent(name)}/${version}.tgz` } },
     ];
     const versions = Object.fromEntries(["1.0.0", "2.0.0"].map(release));
     response.setHeader("content-type", "application/json").end(JSON.stringify({ name, versions }));
   });
   const npmrc = join(scratchFolder(), "npmrc");
-  writeFileSync(npmrc, `registry = http://${host}/npm/\r\n//${host}/:_authToken=\${SAMPLE_LOGIN}\r\n`);
+  writeFileSync(npmrc, `${setting} = http://${host}/npm/\r\n//${host}/:_authToken=\${SAMPLE_LOGIN}\r\n`);
   return { token, downloads, env: { npm_config_userconfig: npmrc, npm_config_registry: "", SAMPLE_LOGIN: token } };
 }
 

@@ -25,6 +25,8 @@ export async function nodeToolchain(env: NodeJS.ProcessEnv, choice?: Choice): Pr
       npm_config_update_notifier: "false",
       npm_config_audit: "false",
       npm_config_fund: "false",
+      // From version 11, pnpm would install again before each script, with no registry in reach.
+      pnpm_config_verify_deps_before_run: "false",
       // Native addons build against the local headers, since nodejs.org is no registry.
       npm_config_nodedir: prefix,
     }),

@@ -3,8 +3,11 @@ const { afterEach, beforeEach } = require("bun:test");
 require("./preload.cjs");
 
 const { env } = process;
+// Some versions keep the first file's name for all the others, so a name counts only once it has changed.
+let first;
 beforeEach(() => {
-  env.ASSAY_TEST = JSON.stringify([Bun.main]);
+  first ??= Bun.main;
+  env.ASSAY_TEST = Bun.main === first ? "" : JSON.stringify([Bun.main]);
 });
 afterEach(() => {
   env.ASSAY_TEST = "";
