@@ -24,7 +24,9 @@ const REPORTING = [
     command: `cmake -B build && cmake --build build && ctest --test-dir build --output-junit "$PWD/${REPORT}"`,
   },
 ];
-const USUAL_REPORTS = "**/{*junit*.xml,TEST-*.xml,*results*.xml,*report*.xml,*.tap}";
+/** The scripts that a command calls may name its report. */
+const MOST_NAMES = 200;
+const USUAL_REPORTS = "{,!(node_modules)/**/}{*junit*.xml,TEST-*.xml,*results*.xml,*report*.xml,*.tap}";
 
 /** The commands by which a person would run a folder's tests. `text` is where each is written down. */
 export async function commandsIn(tree: TreeView, root: string): Promise<{ command: string; text?: string }[]> {
@@ -41,8 +43,10 @@ export async function commandsIn(tree: TreeView, root: string): Promise<{ comman
 /** For tests that no known runner reads: each command with TAP on its output, or with a report that it may write. */
 export async function commandCures({ tree, root, said, tests }: Failure): Promise<Cure[]> {
   const commands = tests.command ? [{ command: tests.command, text: tests.command }] : await commandsIn(tree, root);
-  return commands.flatMap(({ command, text }) => {
-    const named = (`${text}\n${said}`.match(/(?<![\w./$*-])\w[\w./-]*\.(xml|tap)\b/g) ?? []).filter(
+  const cures = commands.map(async ({ command, text }) => {
+    const called = (text?.match(/[\w./-]+\.\w+/g) ?? []).slice(0, MOST_NAMES);
+    const scripts = await Promise.all(called.map((path) => tree.read(join(root, path))));
+    const named = ([text, said, ...scripts].join("\n").match(/(?<![\w./$*-])\w[\w./-]*\.(xml|tap)\b/g) ?? []).filter(
       (path) => !tree.files.has(join(root, path)),
     );
     const reports = text === undefined ? [REPORT] : [...new Set(named)].slice(0, 1).concat("", USUAL_REPORTS);
@@ -51,4 +55,5 @@ export async function commandCures({ tree, root, said, tests }: Failure): Promis
       tests: { ...tests, command, ...(report && { report }) },
     }));
   });
+  return (await Promise.all(cures)).flat();
 }

@@ -3,22 +3,13 @@ import type { Check } from "../../gate/schema/checks.ts";
 import type { Missing } from "../../gate/schema/evidence.ts";
 import { POLICY_PATH } from "../../gate/schema/policy.ts";
 import type { JobRequest } from "../../sandbox/job.ts";
-import type { TriedProject } from "../../sandbox/runs/tryout.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
-import { foldersAbove, type TreeView, viewTree } from "../../sandbox/tree-view.ts";
+import { foldersAbove, viewTree } from "../../sandbox/tree-view.ts";
 import { policyFrom } from "../local/policy.ts";
-import { commandsIn } from "./commands.ts";
+import { type Folder, foldersOf, foldersWithCommands, onlyBorrows, withoutSuites } from "./folders.ts";
 import { Layout } from "./layout.ts";
 import { mend, works } from "./mend.ts";
-import { type Settings, type Site, testsOf, withoutCheck, withoutTests, withTests } from "./settings.ts";
-
-export interface Folder extends Site {
-  projects: TriedProject[];
-  /** Its projects as they were before any cure. */
-  atFirst: TriedProject[];
-  cures: string[];
-  inVain: string[];
-}
+import { type Settings, testsOf, withoutCheck, withoutTests, withTests } from "./settings.ts";
 
 export interface Exploration {
   folders: Folder[];
@@ -60,9 +51,9 @@ export async function explore(
   const tryTests = async (settings: Settings, paths: string[]) =>
     sandbox.tryTests({ ...request, policy: await policyOf(settings) }, paths);
   const first = await tryTests(given, layout.samples);
-  const found = [...Map.groupBy(first.projects, ({ root }) => root)].map(([root, projects]) =>
-    folderAt(root, [...new Set(projects.flatMap(({ paths }) => paths))], projects),
-  );
+  const nearest = foldersOf(first.projects);
+  const borrowing = nearest.filter((folder) => onlyBorrows(folder, nearest, layout));
+  const found = nearest.filter((folder) => !borrowing.includes(folder));
   // Beside known projects, a `test` target over code with no tests only calls theirs.
   const unknown = await foldersWithCommands(tree, first.uncovered, found);
   const all = [...found, ...unknown.filter(({ paths }) => found.length === 0 || layout.holdsTests(paths))];
@@ -88,7 +79,9 @@ export async function explore(
   }
 
   const answered = new Set(folders.flatMap(({ paths, projects }) => (projects.length > 0 ? paths : [])));
-  const uncovered = first.uncovered.filter((path) => !answered.has(path));
+  const uncovered = [...first.uncovered, ...borrowing.flatMap(({ paths }) => paths)].filter(
+    (path) => !answered.has(path),
+  );
   const { bare, unreached } = await withoutSuites(tree, layout, folders, uncovered);
   const tested = folders.filter(({ paths }) => !paths.every((path) => bare.includes(path)));
   const untested = layout.patternsFor(bare);
@@ -113,47 +106,4 @@ export async function explore(
     missing: first.missing,
     settings,
   };
-}
-
-const folderAt = (root: string, paths: string[], projects: TriedProject[]): Folder => ({
-  root,
-  paths,
-  projects,
-  atFirst: projects,
-  cures: [],
-  inVain: [],
-});
-
-/** For code that no project answers for: the nearest folder with a way to run tests, unless that folder has a project. */
-async function foldersWithCommands(tree: TreeView, uncovered: string[], taken: Folder[]): Promise<Folder[]> {
-  const above = [...new Set(uncovered.flatMap(foldersAbove))];
-  const commands = await Promise.all(above.map((folder) => commandsIn(tree, folder)));
-  const roots = new Set([...above.filter((_, at) => commands[at]?.length), ...taken.map(({ root }) => root)]);
-  const byRoot = Map.groupBy(uncovered, (path) => foldersAbove(path).find((folder) => roots.has(folder)));
-  return [...byRoot].flatMap(([root, paths]) =>
-    root && !taken.some((each) => each.root === root) ? folderAt(root, paths, []) : [],
-  );
-}
-
-/** Tests that exist and do not run are never switched off: only code that has none is `bare`. */
-async function withoutSuites(
-  tree: TreeView,
-  layout: Layout,
-  folders: Folder[],
-  uncovered: string[],
-): Promise<{ bare: string[]; unreached: string[] }> {
-  const bare: string[] = [];
-  for (const { root, paths, projects } of folders) {
-    const foundNone = projects.every(
-      ({ run, trouble }) => !run?.tests.length && (!trouble || ["no-runner", "report"].includes(trouble.kind)),
-    );
-    if (foundNone && !layout.holdsTests(paths) && (await commandsIn(tree, root)).length === 0) bare.push(...paths);
-  }
-  const withCommand = new Set(folders.flatMap(({ paths }) => paths));
-  const byEnding = Map.groupBy(
-    uncovered.filter((path) => !withCommand.has(path)),
-    (path) => path.split(".").at(-1),
-  );
-  const unreached = [...byEnding.values()].filter((paths) => layout.holdsTests(paths)).flat();
-  return { bare: [...bare, ...[...byEnding.values()].flat().filter((path) => !unreached.includes(path))], unreached };
 }

@@ -3,7 +3,8 @@ import { countPassed, countRed } from "../../gate/facts/outcomes/suite-health.ts
 import type { Check } from "../../gate/schema/checks.ts";
 import { describeDetected } from "../../sandbox/ci/detection/detect.ts";
 import type { TriedProject } from "../../sandbox/runs/tryout.ts";
-import { cannotRun, type Exploration, type Folder } from "./explore.ts";
+import { cannotRun, type Exploration } from "./explore.ts";
+import type { Folder } from "./folders.ts";
 import { works } from "./mend.ts";
 
 const MOST_FAILURES = 3;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Policy } from "../../gate/schema/policy.ts";
 import { curesFor } from "../../src/init/cures.ts";
+import { foldersOf, onlyBorrows } from "../../src/init/folders.ts";
 import { Layout } from "../../src/init/layout.ts";
 import { withTests } from "../../src/init/settings.ts";
 
@@ -43,4 +44,18 @@ test("a cure for the root does not reach a project inside it", () => {
 test("the patterns for untested code match no other code", () => {
   const layout = new Layout(["a.js", "b.py", "src/a.js", "src/gen/c.py", "ops/x/d.py"], [], Policy.parse({}));
   expect(layout.patternsFor(layout.samples.filter((path) => path.endsWith(".py")))).toEqual(["*.py", "src/gen", "ops"]);
+});
+
+test.each([
+  ["api", true],
+  ["e2e", false],
+])("a root that fails on the tests in %s has none of its own: %s", (inner, expected) => {
+  const paths = [`${inner}/tests/test_a.py`];
+  const layout = new Layout(["deploy.sh", ...paths], [], Policy.parse({}));
+  const folders = foldersOf([
+    { root: ".", paths: ["deploy.sh", ...paths], run: null },
+    { root: inner, paths, run: null },
+  ]);
+  expect(folders.map((folder) => folder.paths)).toEqual([["deploy.sh"], paths]);
+  expect(onlyBorrows(folders[0], folders, layout)).toBe(expected);
 });

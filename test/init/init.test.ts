@@ -48,7 +48,8 @@ writeFileSync("data/sum.log", "");\n`;
 test("an unknown runner gets its command and report", async () => {
   const { path } = sampleRepository({
     "add.sh": "echo $(($1 + $2))\n",
-    "run-tests.sh": `echo '<testsuite tests="1"><testcase name="adds"/></testsuite>' > out.xml\n`,
+    "run-tests.sh": "sh test/all.sh\n",
+    "test/all.sh": `echo '<testsuite tests="1"><testcase name="adds"/></testsuite>' > out.xml\n`,
   });
   const { exitCode, policy } = await cli().json("init", "--repo", path);
   expect([exitCode, parse(policy)]).toEqual([0, { tests: { command: "bash run-tests.sh", report: "out.xml" } }]);
