@@ -5,6 +5,7 @@ import { variablesFor } from "../ci/detection/variables.ts";
 import { customInstall, customRunner } from "../ecosystems/custom.ts";
 import type { Ecosystem, Install, Reach, Runner, Toolchain } from "../ecosystems/ecosystem.ts";
 import { ECOSYSTEMS } from "../ecosystems/ecosystems.ts";
+import { quote } from "../ecosystems/shell.ts";
 import type { Surroundings } from "../isolation/jail.ts";
 import type { Runtimes } from "../runtimes/runtimes.ts";
 import type { Asker } from "../runtimes/wants.ts";
@@ -136,6 +137,9 @@ function projectOf(
     if (settings.setup !== undefined) return settings.setup.trim() ? customInstall(settings.setup, root) : null;
     for (const ecosystem of ecosystems) {
       const found = await ecosystem.install(tree, root, settings.command ? undefined : detected?.command, settings);
+      // The install fills the build cache, so it must build with the tests' tags.
+      const tags = ecosystem.program === "go" && detected?.env.GOFLAGS;
+      if (found && tags) return { ...found, command: `export GOFLAGS="$GOFLAGS "${quote(tags)}\n${found.command}` };
       if (found) return found;
     }
     return null;
