@@ -1,3 +1,4 @@
+export const STILL_RUNNING = "Still running";
 const EVERY_MS = 10_000;
 const MOST_NAMED = 3;
 
@@ -22,7 +23,7 @@ export class Activities {
   #report(): void {
     const all = [...this.#running].map(({ name, since }) => `${name} (${Math.round((Date.now() - since) / 1000)} s)`);
     const more = all.length > MOST_NAMED ? ` and ${all.length - MOST_NAMED} more` : "";
-    if (all.length > 0) this.#say(`Still running: ${all.slice(0, MOST_NAMED).join(", ")}${more}`);
+    if (all.length > 0) this.#say(`${STILL_RUNNING}: ${all.slice(0, MOST_NAMED).join(", ")}${more}`);
     else {
       clearInterval(this.#timer);
       this.#timer = undefined;

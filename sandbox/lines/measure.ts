@@ -68,6 +68,7 @@ async function measureIn(
   const ledger = new Ledger(breakages, steady, plan.newTests);
   const likely = plan.likelyTests.filter((path) => passed.some(({ file }) => file === path));
   let whyUntried = OUT_OF_BUDGET;
+  using _running = tester.job.activities.begin("the breaking of the changed lines");
   try {
     const files = plan.files.filter(({ path }) => breakages.some((each) => each.path === path));
     const memory = await Memory.open(tester, await tester.job.view(tree), plan, changedTests);

@@ -1,4 +1,5 @@
 import { redact } from "../../gate/facts/secrets/redact.ts";
+import { STILL_RUNNING } from "../../sandbox/progress.ts";
 import { visible } from "../report/quoting.ts";
 import { redactedJson } from "../trail/redact-all.ts";
 import { writeOut } from "./output.ts";
@@ -21,6 +22,7 @@ const QUIET_MS = 1000;
 const COUNT_EVERY_MS = 5000;
 const LONGEST_SILENCE_MS = 14_000;
 let latest = { step: "", at: 0 };
+let begun = { text: "", at: 0 };
 let reminder: NodeJS.Timeout | undefined;
 
 /**
@@ -29,10 +31,10 @@ let reminder: NodeJS.Timeout | undefined;
  */
 export function printProgress(text: string, elapsed = performance.now()): void {
   clearInterval(reminder);
-  const started = performance.now();
+  if (!text.startsWith(STILL_RUNNING)) begun = { text, at: performance.now() };
   const remind = (): void => {
     const now = performance.now();
-    writeProgress(`Still at work, ${((now - started) / 1000).toFixed(0)} s after: ${text}`, now);
+    writeProgress(`Still at work, ${((now - begun.at) / 1000).toFixed(0)} s after: ${begun.text}`, now);
   };
   reminder = setInterval(remind, LONGEST_SILENCE_MS).unref();
   const step = text.replace(/\d+ of \d+/, "");

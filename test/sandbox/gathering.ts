@@ -2,6 +2,7 @@ import { onTestFinished } from "vitest";
 import { Policy } from "../../gate/schema/policy.ts";
 import { runsOf } from "../../gate/schema/runs.ts";
 import { Repository } from "../../sandbox/git/repository.ts";
+import { STILL_RUNNING } from "../../sandbox/progress.ts";
 import { Runtimes } from "../../sandbox/runtimes/runtimes.ts";
 import { RuntimeStore } from "../../sandbox/runtimes/store.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
@@ -37,7 +38,7 @@ export async function sandboxed(
   onTestFinished(() => repository.close());
   const base = await repository.resolve(sample.git("rev-parse", "HEAD"));
   const progress = [];
-  const onProgress = (text) => progress.push(text);
+  const onProgress = (text) => text.startsWith(STILL_RUNNING) || progress.push(text);
   const sandbox = new Sandbox({ cacheDirectory, isolate, onProgress, env: { ...process.env, ...env } });
   const request = { repository, base, policy: Policy.parse(policy) };
 

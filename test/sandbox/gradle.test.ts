@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { detect } from "../../sandbox/ci/detection/detect.ts";
 import { gradle } from "../../sandbox/ecosystems/java/gradle/gradle.ts";
 import { findProgram } from "../../sandbox/ecosystems/programs.ts";
 import { sandboxed, statuses } from "./gathering.ts";
-import { treeOf } from "./trees.ts";
+import { treeOf, workflow } from "./trees.ts";
 
 const installed = findProgram("gradle", process.env) !== null && (await gradle.toolchain(process.env)) !== null;
 if (!installed) console.warn("SKIPPED: the Gradle build needs a JDK and gradle on PATH.");
@@ -74,6 +75,15 @@ describe("a Gradle project", () => {
   test("takes a command that is one call of Gradle", async () => {
     expect(await isProject(BUILD, ".", "./gradlew check -Pslow")).toBe(true);
     expect(await isProject(BUILD, ".", "./gradlew check | tee log")).toBe(false);
+  });
+
+  test("gets its workflow's variables, and never its call", async () => {
+    const tree = treeOf({ ...BUILD, ...workflow("- run: APP_MODE=ci ./gradlew build") });
+    expect(await detect(tree, ".", gradle)).toMatchObject({
+      env: { APP_MODE: "ci" },
+      canStandIn: false,
+      command: undefined,
+    });
   });
 
   test("says so if it needs Android's tools", async () => {

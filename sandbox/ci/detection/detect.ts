@@ -46,7 +46,8 @@ export function detect(base: TreeView, root: string, ecosystem: Ecosystem): Prom
 }
 
 async function read(base: TreeView, root: string, ecosystem: Ecosystem): Promise<Detected | null> {
-  const all = await candidatesFor(base, root, runnersOf(ecosystem));
+  const runners = runnersOf(ecosystem);
+  const all = await candidatesFor(base, root, runners);
   const [best] = all;
   if (!best) return null;
   const { job, call, needs } = best;
@@ -71,9 +72,11 @@ async function read(base: TreeView, root: string, ecosystem: Ecosystem): Promise
     lacking: [...new Set(needs.lacking.map(({ kind }) => kind))],
     runtime: Object.fromEntries(versions.filter(([name]) => name in versionsOf(rows.map((each) => each.job)))),
     call: callOf(best, root),
-    canStandIn: !(await linuxJobsOf(base)).some(({ calls }) =>
-      calls.some(({ through }) => through.some(({ name, folder }) => name === "test" && folder === root)),
-    ),
+    canStandIn:
+      runners.standsIn &&
+      !(await linuxJobsOf(base)).some(({ calls }) =>
+        calls.some(({ through }) => through.some(({ name, folder }) => name === "test" && folder === root)),
+      ),
     command: options.command,
   };
 }

@@ -7,6 +7,8 @@ import type { Call } from "../calls.ts";
 /** How to tell that a command runs one language's tests. */
 export interface Runners {
   manifests: string[];
+  /** Whether CI's call can be run as it is. Not where the install fetches only what the usual command needs. */
+  standsIn: boolean;
   /** The words from the runner's name on, past whatever wraps it. */
   callIn(words: string[]): string[] | null;
   /** Whether it is in a task that is named like tests, whose runner cannot be seen. */
@@ -20,7 +22,7 @@ const RUNS_NOTHING = /^(--(version|help|collect-only|no-run|list)|-DskipTests(=t
 const TEST_SCRIPT = /^test([:-](unit|ci))?$/;
 const TEST_TASK = /(^|:)(tests?|unit|cov|cover|coverage|ci)$/;
 
-const LANGUAGES: { manifest: string; starts: RegExp; tasks: RegExp }[] = [
+const LANGUAGES: { manifest: string; starts: RegExp; tasks: RegExp; standsIn?: false }[] = [
   {
     manifest: "package.json",
     starts: /^(vitest|jest|mocha|ava|tape?|bun test|(react-scripts|ng) test|(node|tsx)( \S+)* --test) /,
@@ -39,8 +41,14 @@ const LANGUAGES: { manifest: string; starts: RegExp; tasks: RegExp }[] = [
   },
   {
     manifest: "pom.xml",
-    starts: /^(mvnw?|gradlew?) (.* )?(\S*:)?(test|check|build|verify|package|install) |^mvnw? (-\S+ )*$/,
+    starts: /^mvnw? (.* )?(\S*:)?(test|check|build|verify|package|install) |^mvnw? (-\S+ )*$/,
     tasks: /^(task|mise)$/,
+  },
+  {
+    manifest: "build.gradle",
+    starts: /^gradlew? (.* )?(\S*:)?(test|check|build) /,
+    tasks: /^(task|mise)$/,
+    standsIn: false,
   },
 ];
 
@@ -48,6 +56,7 @@ export function runnersOf({ manifests }: Ecosystem): Runners {
   const language = LANGUAGES.find(({ manifest }) => manifests.includes(manifest));
   return {
     manifests,
+    standsIn: language?.standsIn ?? true,
     callIn(words) {
       const plain = words.map((word) => unquote(word));
       if (!language || MENTIONS.test(plain[0] ?? "")) return null;
