@@ -86,6 +86,7 @@ test.each([
     "./[sql]' --group=pyproject.toml:web c",
   ],
   ["Poetry's groups", steps("poetry install --with web", "poetry run pytest"), "./ --group=pyproject.toml:web"],
+  ["the groups of a task", steps("uv sync --group web", "uv run poe ci"), "./ --group=pyproject.toml:web"],
   ["what all rows share", { ".github/workflows/ci.yml": MATRIX }, "./ django six==1.16"],
   ["nothing from another index", steps("pip install --index-url https://example.invalid a", "pytest"), "./"],
   ["nothing from a job without tests", steps("pip install a", "a ."), "./"],

@@ -32,6 +32,10 @@ interface TestRun {
   commands: Command[];
 }
 
+const RUNNER =
+  /^(coverage run .*|python\S* .*)?\b(py\.?test|unittest|(manage\.py|django(-admin)?) test|runtests\.py)( |$)/;
+/** Such tasks are known only by name. `hatch run` and `pdm run` leave just that. */
+const TEST_TASK = /^((poe|task|inv|invoke|pdm) (tests?|ci|cov(er(age)?)?)\b|(tests?|cov)$)/;
 /** They install, start or report on tests, and no test imports them. */
 const ONLY_FOR_CI =
   /^(pip|pipx|wheel|uv|poetry.*|pipenv|pdm|hatch|tox.*|nox.*|twine|coveralls|codecov|pytest-github.*)$/;
@@ -94,14 +98,8 @@ function commonTo([first = [], ...others]: Item[][]): Item[] {
 }
 
 function runsTests({ words, folder }: Call, root: string): boolean {
-  const isHere =
-    isInside(root, folder) || (isInside(folder, root) && words.some((word) => word.includes(relative(folder, root))));
-  return (
-    isHere &&
-    /^(coverage run .*|python\S* .*)?\b(py\.?test|unittest|(manage\.py|django(-admin)?) test|runtests\.py)( |$)/.test(
-      words.join(" "),
-    )
-  );
+  const namesRoot = isInside(folder, root) && words.some((word) => word.includes(relative(folder, root)));
+  return (isInside(root, folder) || namesRoot) && [RUNNER, TEST_TASK].some((kind) => kind.test(words.join(" ")));
 }
 
 export async function testRunsOf(tree: TreeView, root: string): Promise<TestRun[]> {
