@@ -24,7 +24,7 @@ export const condaForge = (name: string): Source => ({
     const prefix = join(folder, "env");
     const spec = `${name}>=${formatVersion(span.from)},<${formatVersion(span.below)}a0`;
     const channel = ["--override-channels", "--channel", "conda-forge"];
-    const args = ["create", "--yes", "--quiet", "--always-copy", "--prefix", prefix, ...channel, spec];
+    const args = ["create", "--yes", "--always-copy", "--prefix", prefix, ...channel, spec];
     await runInstaller("micromamba", args, order, { CONDA_REGISTER_ENVS: "false", MAMBA_REGISTER_ENVS: "false" });
     return join(prefix, runtime.program);
   },
