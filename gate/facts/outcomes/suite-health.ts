@@ -13,9 +13,9 @@ export const isMostlyRedOnBothSides = derived(
   (suite: Suite): boolean => isMostlyRed(firstRun(suite, "base")) && isMostlyRed(firstRun(suite, "head")),
 );
 
-/** A runner may ignore a file that it was given. */
+/** A runner may ignore a file that it was given, and what is broken may be a package with no tests. */
 export function filesRunIn({ files, tests }: Run): string[] {
-  const reported = [...new Set(tests.flatMap(({ file }) => file ?? []))];
+  const reported = [...new Set(tests.flatMap(({ file, status }) => (status !== "broken" && file) || []))];
   return reported.length > 0 ? reported.sort() : (files ?? []);
 }
 

@@ -21,6 +21,12 @@ describe("on a part of the suite", () => {
     expect(testsRun(summariseTests(input))).toContain("only the 1 test file that the change can reach ran");
   });
 
+  test("a package that does not compile is not counted as a test file that ran", () => {
+    const broken = { id: "cmd", title: "cmd", file: "cmd", status: "broken" };
+    const head = [part({}, { tests: [...GREEN.head[0].tests, broken] })];
+    expect(summariseTests(patch({ ...GREEN, head })).onlyRan).toEqual([FILE]);
+  });
+
   test("a claim about the whole suite is neither verified nor refuted", () => {
     const input = patch(GREEN);
     const rulings = [judgeTestsPass(input), judgePassingCount(input, 900, true), judgeFixes(input, "far away")];
