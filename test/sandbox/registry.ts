@@ -30,7 +30,9 @@ export async function privateRegistry(setting = "registry") {
       { name, version, dist: { tarball: `http://${host}/npm/${encodeURIComponent(name)}/${version}.tgz` } },
     ];
     const versions = Object.fromEntries(["1.0.0", "2.0.0"].map(release));
-    response.setHeader("content-type", "application/json").end(JSON.stringify({ name, versions }));
+    response
+      .setHeader("content-type", "application/json")
+      .end(JSON.stringify({ name, versions, "dist-tags": { latest: "2.0.0" } }));
   });
   const npmrc = join(scratchFolder(), "npmrc");
   writeFileSync(npmrc, `${setting} = http://${host}/npm/\r\n//${host}/:_authToken=\${SAMPLE_LOGIN}\r\n`);
