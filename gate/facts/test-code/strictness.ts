@@ -53,7 +53,7 @@ const saysMore = (long: Expression, short: Expression): boolean =>
 const isShortened = (before: Expression, after: Expression): boolean =>
   saysMore(before, after) && !saysMore(after, before);
 
-const isSummary = (subject: Expression): boolean =>
+export const isSummary = (subject: Expression): boolean =>
   isOperator(subject, "typeof") ||
   /^(len|length|size|type|bool|Boolean|isArray)$/.test(
     subject.kind === "member" && subject.word === "type" ? "" : lastNameOf(subject),
