@@ -16,7 +16,7 @@ test("a file as Windows saves it reads the same", () => {
 });
 
 test.each([
-  ["paused: true\npull_request: all\n", /line 2: .*"pull_request".*settings are: rules, .*pull_requests/],
+  ["paused: true\npull_request: all\n", /line 2: .*"pull_request".*settings are: mode, rules, .*pull_requests/],
   ["tests:\n  comand: make\n", /line 2: .*"comand".*are: directory, setup, command/],
   ["budget:\n  step: 5\n", /line 2: .*"step".*are: minutes, lines, steps/],
   ["paths:\n  - match: a\n    rule: {}\n", /line 3: .*"rule".*are: match, rules, tests, checks, lines, require$/],
