@@ -92,6 +92,7 @@ function shop(description, after = SHOP.replace("float(text)", "float(text.strip
 
 test.each([
   ["Fixes `cents` and `sell`.", ["verified", "refuted"]],
+  ["Fixes `cents` and `sell` so that both take spaces.", ["verified", "refuted"]],
   ["Updates `buy` and `ring` to accept spaces.", ["unverified", "unverified"]],
   ["Strips spaces in both `buy` and `sell`.", ["unverified", "refuted"]],
   ["Documents the spaces in `buy` and `sell`.", []],

@@ -45,10 +45,10 @@ const addsTests: Shape["read"] = ({ count = "1" }) => [{ kind: "adds-tests", cou
 const SORT = anyOf("function, method, class, helper, flag, option, parameter, constant, field, type, module, file");
 const ARTICLE = pattern`(?:(?:an?|the|new|unused|old|called|named|${SORT}) ){0,5}`;
 const NAME = /`[^`]+`|[\w./@-]*\w(?:\(\))?/;
-const MORE_NAMES = /(?:(?:,|,? and) `[^`]+`(?=$|[.,;]| (?:and|to|in|for|from)\b)){0,9}/;
-const NAMES = pattern`${ARTICLE}(?<name>${NAME})(?<more>${MORE_NAMES})(?: ${SORT}s?)?`;
 /** After a name, these show that the name itself is the object: "a.yml parsing" is something else. */
 const OBJECT_ENDS = pattern`$|[.,;:](?: |$)| [(—–-]| ${anyOf("to, for, with, and, that, which, so, in, as")}`;
+const MORE_NAMES = pattern`(?:(?:,|,? and) \x60[^\x60]+\x60(?=${OBJECT_ENDS}| from\b)){0,9}`;
+const NAMES = pattern`${ARTICLE}(?<name>${NAME})(?<more>${MORE_NAMES})(?: ${SORT}s?)?`;
 const FILE = pattern`(?:both )?(?:the )?(?<path>${NAME})(?: file)?`;
 /** "The hook runs and removes `x`" tells what code does, so a later clause counts only in an account of the patch. */
 const ACCOUNT = pattern`^(?!.*\b(?:that|to \w+ \w+.* and) )(?:$|${AUTHOR}|${ADD}|${REMOVE}|${EDIT}|\w{2,}(?:[^s\W]s|ed) )`;
