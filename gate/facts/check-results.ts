@@ -3,7 +3,7 @@ import type { CheckSummary } from "../schema/decision.ts";
 import type { Submission } from "../schema/submission.ts";
 import { newDiagnostics } from "./new-diagnostics.ts";
 
-export function resultOf(submission: Submission, check: Check): CheckSummary["result"] {
+function resultOf(submission: Submission, check: Check): CheckSummary["result"] {
   const { head, base } = check;
   if (head.trouble) return "not-run";
   if (newDiagnostics(submission).some((each) => each.check === check && !each.isWarning)) return "new-errors";

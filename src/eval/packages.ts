@@ -1,5 +1,5 @@
 import { diceFor } from "./dice.ts";
-import { json, type Sample, WORKFLOW } from "./sample.ts";
+import { json, type Sample, WORKFLOW, workflow } from "./sample.ts";
 
 /** A published package with a command and a linter of its own. Nothing has to be installed, and no test loads `script`. */
 export interface Package extends Sample {
@@ -10,17 +10,6 @@ export interface Package extends Sample {
   options: string;
   script: string;
 }
-
-const workflow = (...commands: string[]): string => `on:
-  pull_request:
-permissions:
-  contents: read
-jobs:
-  test:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-${commands.map((command) => `      - run: ${command}\n`).join("")}`;
 
 const JAVASCRIPT_LINTER = `import { readdirSync, readFileSync } from "node:fs";
 

@@ -43,7 +43,7 @@ budget:
   lines: 300
 `;
 
-const CI = `on:
+export const workflow = (...commands: string[]): string => `on:
   pull_request:
 permissions:
   contents: read
@@ -52,8 +52,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: npm test
-`;
+${commands.map((command) => `      - run: ${command}\n`).join("")}`;
+
+const CI = workflow("npm test");
 
 const UPLOAD_ONCE = "def upload(store, report):\n    return store.put(report)\n";
 const UPLOAD = `def upload(store, report):

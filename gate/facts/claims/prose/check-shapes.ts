@@ -15,7 +15,7 @@ const FILLER = /^(?:(?:all|both|the) )+| checks?$/gi;
 const TESTS = /^(?:tests|test suite)$/i;
 
 /** One of a list of things that are said to pass: "types", "the linter", or a command. */
-export function checkNamed(subject: string): Assertion[] {
+function checkNamed(subject: string): Assertion[] {
   const words = unquoted(subject).replace(FILLER, "").toLowerCase();
   const isCommand = subject.startsWith("`");
   const noun = NOUNS.find(([, says]) => (isCommand ? says.test(words) : words.match(says)?.[0] === words));
